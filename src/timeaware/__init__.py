@@ -1,0 +1,3 @@
+"""A sense of time for coding agents."""
+
+__version__ = "0.1.0"
