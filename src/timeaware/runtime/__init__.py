@@ -1,0 +1,5 @@
+"""The hook runtime: standard library only, Python 3.9+, copied out by setup.
+
+It runs on every tool call and imports are its main cost, so `typing`, `dataclasses`, `pathlib`
+and `argparse` stay off that path, and what only some events need is imported where it is used.
+"""

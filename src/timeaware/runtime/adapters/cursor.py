@@ -1,0 +1,67 @@
+"""Cursor's hook payloads, as of its SDK 1.5.3."""
+
+from __future__ import annotations
+
+import json
+
+from .. import calls
+from ..event import Call, Event, text
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from . import Payload
+
+KINDS = {
+    "beforeSubmitPrompt": "prompt",
+    "postToolUse": "call",
+    "postToolUseFailure": "call",
+    "stop": "turn_end",
+    "preCompact": "compaction",
+}
+
+
+def read(payload: Payload, *_: str) -> Event | None:
+    kind = KINDS.get(text(payload.get("hook_event_name")))
+    if kind is None:
+        return None
+    roots = payload.get("workspace_roots")
+    return Event(
+        agent="cursor",
+        kind=kind,
+        session=text(payload.get("conversation_id")),
+        id=text(payload.get("tool_use_id")),
+        folder=text(roots[0]) if isinstance(roots, list) and roots else "",
+        call=_call(payload) if kind == "call" else None,
+        human=kind == "prompt",
+        can_speak=kind in ("prompt", "call"),
+        stamps_prompts=True,
+    )
+
+
+def answer(payload: Payload, note: str, **_: bool) -> Payload:
+    return {"additional_context": note} if note else {}
+
+
+def _call(payload: Payload) -> Call:
+    # An unstreamed command and an MCP tool report their failures inside a success.
+    output = _output(text(payload.get("tool_output")))
+    failed = payload["hook_event_name"] == "postToolUseFailure" or output.get("isError") is True
+    call = calls.describe(
+        payload.get("tool_name"),
+        payload.get("tool_input"),
+        duration_ms=payload.get("duration"),
+        success=not failed,
+        exit_code=output.get("exitCode"),
+        error=payload.get("error_message") or payload.get("tool_output"),
+    )
+    if payload.get("is_interrupt"):
+        call.failure = ""
+    return call
+
+
+def _output(encoded: str) -> Payload:
+    try:
+        output = json.loads(encoded)
+    except ValueError:
+        return {}
+    return output if isinstance(output, dict) else {}

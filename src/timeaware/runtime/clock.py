@@ -1,0 +1,131 @@
+"""The current time, time zones, and the formats that a time is told in."""
+
+from __future__ import annotations
+
+import os
+import sys
+import time
+
+from .durations import DAY, HOUR
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from datetime import tzinfo
+
+# Spelt out because strftime follows the locale.
+WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+# Setup puts this beside the runtime where the OS has no zone database.
+BUNDLED_ZONES = "tzdata.zip"
+
+
+def now() -> float:
+    return float(os.environ.get("TIMEAWARE_NOW") or time.time())
+
+
+def utc(moment: float) -> str:
+    seconds, milliseconds = divmod(round(moment * 1000), 1000)
+    return time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(seconds)) + f".{milliseconds:03}Z"
+
+
+def from_utc(text: str) -> float:
+    from datetime import datetime
+
+    return datetime.fromisoformat(text.replace("Z", "+00:00")).timestamp()
+
+
+class Zone:
+    """`local`, `UTC` or an IANA name. An unknown name raises ValueError."""
+
+    def __init__(self, name: str = "local") -> None:
+        self._name = name
+        self._rules = None if name in ("local", "UTC") else _rules(name)
+
+    @property
+    def name(self) -> str:
+        """The IANA name, or nothing where the machine does not tell."""
+        if self._name != "local":
+            return self._name
+        given = os.environ.get("TZ", "").lstrip(":")
+        path = os.path.realpath(given or "/etc/localtime")
+        if "zoneinfo" in path:
+            return path.rpartition("zoneinfo")[2].partition("/")[2]
+        return "" if os.path.isabs(given) else given
+
+    def offset(self, moment: float) -> int:
+        if self._rules is None:
+            return time.localtime(moment).tm_gmtoff if self._name == "local" else 0
+        from datetime import datetime
+
+        shift = datetime.fromtimestamp(moment, self._rules).utcoffset()
+        return int(shift.total_seconds()) if shift else 0
+
+    def day(self, moment: float) -> int:
+        return int((moment + self.offset(moment)) // DAY)
+
+    def hour(self, moment: float) -> list[int]:
+        """The offset is part of it, so the hour repeated after summer time is a new one."""
+        offset = self.offset(moment)
+        return [int((moment + offset) // HOUR), offset]
+
+    def from_wall_clock(self, wall: float) -> float:
+        return wall - self.offset(wall - self.offset(wall))
+
+    def short(self, moment: float) -> str:
+        return self.format("%H:%M", moment)
+
+    def dated(self, moment: float) -> str:
+        return f"{self._weekday(moment)} {self.format('%Y-%m-%d %H:%M', moment)}"
+
+    def full(self, moment: float) -> str:
+        return f"{self.dated(moment)} {self._offset_text(moment)}"
+
+    def iso(self, moment: float) -> str:
+        stamp = self.format("%Y-%m-%dT%H:%M", moment) + self._offset_text(moment)
+        return f"{stamp} {self._weekday(moment)[:3]}"
+
+    def seen_from(self, reference: float, moment: float) -> str:
+        """The clock time alone on the reference's day, else with its date."""
+        return self.short(moment) if self.day(moment) == self.day(reference) else self.dated(moment)
+
+    def format(self, pattern: str, moment: float) -> str:
+        return time.strftime(pattern, time.gmtime(moment + self.offset(moment)))
+
+    def _weekday(self, moment: float) -> str:
+        return WEEKDAYS[(self.day(moment) + 3) % 7]  # The epoch was a Thursday.
+
+    def _offset_text(self, moment: float) -> str:
+        offset = self.offset(moment)
+        return f"{'-' if offset < 0 else '+'}{abs(offset) // HOUR:02}:{abs(offset) // 60 % 60:02}"
+
+
+def choose_zone(setting: str, agents_own: str = "") -> Zone:
+    try:
+        return Zone(agents_own if setting == "local" and agents_own else setting)
+    except ValueError:
+        return Zone()  # The agent's own setting is not ours to refuse.
+
+
+def zone_spellings() -> dict[str, str]:
+    """Every zone by its name and by its city, in lower case."""
+    _offer_bundled_zones()
+    from zoneinfo import available_timezones
+
+    names = sorted(available_timezones(), reverse=True)
+    cities = {name.rpartition("/")[2].lower(): name for name in names if "GMT" not in name}
+    return {**cities, **{name.lower(): name for name in names}}
+
+
+def _rules(name: str) -> tzinfo:
+    _offer_bundled_zones()
+    from zoneinfo import ZoneInfo
+
+    try:
+        return ZoneInfo(name)
+    except (KeyError, OSError, ValueError):
+        raise ValueError("expected local, UTC or an IANA name such as Europe/Paris") from None
+
+
+def _offer_bundled_zones() -> None:
+    archive = os.path.join(os.path.dirname(__file__), BUNDLED_ZONES)
+    if archive not in sys.path and os.path.exists(archive):
+        sys.path.append(archive)

@@ -1,0 +1,23 @@
+"""The launcher's own command line."""
+
+from __future__ import annotations
+
+import io
+from contextlib import redirect_stderr, redirect_stdout, suppress
+
+from . import config, ledger, parsing, show
+
+
+def main(arguments: list[str], install: str) -> int:
+    commands = {"ledger": ledger, "config": config, "show": show}
+    parser = parsing.parser_for(commands, "timeaware-hook", "The hook that agents call.")
+    parser.set_defaults(install=install)
+    return parsing.run(parsing.parse(parser, arguments))
+
+
+def capture(arguments: list[str], install: str) -> str:
+    """A command's output, for a shim's slash command. Its words never pass through a shell."""
+    output = io.StringIO()
+    with redirect_stdout(output), redirect_stderr(output), suppress(SystemExit):
+        main(arguments, install)
+    return output.getvalue().rstrip()

@@ -1,0 +1,106 @@
+"""List a session's tool calls, with their times and results."""
+
+from __future__ import annotations
+
+import argparse
+import json
+from collections import deque
+from collections.abc import Iterable
+from typing import Any
+
+from .. import clock, durations, ledger, settings
+from ..errors import TimeawareError
+from . import lookup, parsing
+from .table import printable, table
+
+EXAMPLES = """
+  timeaware ledger --failed --since 10m   what has just failed
+  timeaware ledger --tool Bash --last     the latest shell command
+  timeaware ledger --json                 every call, one JSON object a line
+"""
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--session", metavar="ID", help="default: the calling agent's, else the newest here")
+    add("--agent", metavar="ID", type=str.lower, help="only this agent's sessions")
+    add("--tool", metavar="NAME", help="only this tool, or this label such as 'git push'")
+    add("--args-hash", metavar="H", help="only calls with these arguments")
+    add("--since", metavar="10m", type=parsing.duration, help="only calls this recent")
+    add("--failed", action="store_true", help="only failures")
+    add("--last", action="store_true", help="only the latest match")
+    add("--count", action="store_true", help="print the number of matches")
+    add("--path", action="store_true", help="print the ledger's file")
+    add("--json", action="store_true", help="print JSON Lines")
+
+
+def run(options: argparse.Namespace) -> int:
+    session = lookup.find(options.install, options.session, options.agent)
+    if options.path:
+        if not session or not ledger.existing_files(session):
+            raise TimeawareError(
+                "there is no ledger yet", "It starts with an agent's first prompt."
+            )
+        print(*ledger.existing_files(session), sep="\n")
+        return 0
+    calls = _matching(ledger.read(session) if session else [], options)
+    if options.last:
+        calls = deque(calls, maxlen=1)
+    if options.count:
+        print(sum(1 for _ in calls))
+    elif options.json:
+        for call in calls:
+            print(json.dumps(call))
+    else:
+        print(_table(list(calls), options.install))
+    return 0
+
+
+def precise(milliseconds: float | None) -> str | None:
+    if milliseconds is None:
+        return None
+    return (
+        f"{milliseconds / 1000:.1f}s"
+        if milliseconds < 10_000
+        else durations.brief(milliseconds / 1000)
+    )
+
+
+def outcome(call: dict[str, Any]) -> str:
+    if call.get("success") is False:
+        return f"exit {call['exit_code']}" if call.get("exit_code") else "failed"
+    return "ok" if call.get("success") else "unknown"
+
+
+def _matching(
+    rows: Iterable[dict[str, Any]], options: argparse.Namespace
+) -> Iterable[dict[str, Any]]:
+    earliest = "" if options.since is None else clock.utc(max(0, clock.now() - options.since))
+    tool = (options.tool or "").lower()
+    return (
+        row
+        for row in rows
+        if row.get("kind") == "call"
+        and row.get("finished_at", "") >= earliest
+        and (
+            not tool or tool in (str(row.get("tool")).lower(), str(row.get("label") or "").lower())
+        )
+        and (not options.args_hash or str(row.get("args_hash")).startswith(options.args_hash))
+        and (not options.failed or row.get("success") is False)
+    )
+
+
+def _table(calls: list[dict[str, Any]], install: str) -> str:
+    if not calls:
+        return "No calls match."
+    agent, now = str(calls[0].get("agent")), clock.now()
+    zone = clock.Zone(settings.load(agent, install).timezone)
+    rows: list[tuple[object, ...]] = [
+        ("FINISHED", "AGO", "TOOL", "LABEL", "TOOK", "RESULT", "ARGS")
+    ]
+    for call in calls:
+        finished = clock.from_utc(call["finished_at"])
+        when = zone.format("%m-%d %H:%M:%S", finished), durations.brief(now - finished)
+        what = call.get("tool"), call.get("label"), precise(call.get("duration_ms"))
+        rows.append((*when, *what, outcome(call), call.get("args_hash")))
+    return printable(f"{agent} session {calls[0].get('session')}") + "\n" + table(rows)

@@ -1,0 +1,52 @@
+"""Finds the session that a query means."""
+
+from __future__ import annotations
+
+import os
+
+from .. import settings, store
+from ..errors import TimeawareError
+from ..event import digest
+
+
+def known(install: str) -> list[tuple[float, store.Session]]:
+    """Sessions newest first, from every state folder: an agent may have its own."""
+    folders = {
+        settings.load(agent, install).state_folder for agent in ["", *settings.agents(install)]
+    }
+    found = [entry for folder in sorted(folders) for entry in store.newest_first(folder)]
+    return sorted(found, key=lambda entry: entry[0], reverse=True)
+
+
+def find(install: str, wanted: str | None, agent: str | None) -> store.Session | None:
+    """The one named, else the calling agent's, else the newest in this folder, else the newest."""
+    sessions = [s for _, s in known(install) if agent in (None, s.agent)]
+    if wanted:
+        return _named(sessions, wanted)
+    # Agents that give their shell the id all use a variable with this ending.
+    callers = tuple(
+        digest(value) for name, value in os.environ.items() if name.endswith("_SESSION_ID")
+    )
+    calling = next((session for session in sessions if session.name.endswith(callers)), None)
+    return calling or next(filter(_is_here, sessions), None) or next(iter(sessions), None)
+
+
+def _named(sessions: list[store.Session], wanted: str) -> store.Session:
+    ending = digest(wanted)
+    if exact := [session for session in sessions if session.name.endswith(ending)]:
+        return exact[0]
+    begun = [s for s in sessions if (state := s.load()) and str(state.session).startswith(wanted)]
+    if len(begun) != 1:
+        problem = f"{len(begun) or 'no'} sessions match {wanted!r}"
+        raise TimeawareError(problem, "`timeaware sessions` lists them.")
+    return begun[0]
+
+
+def _is_here(session: store.Session) -> bool:
+    state = session.load()
+    if not state or not isinstance(state.folder, str) or not os.path.isdir(state.folder):
+        return False
+    folder, here = os.path.realpath(state.folder), os.path.realpath(os.getcwd())
+    inside = here.startswith(os.path.join(folder, ""))
+    # Everything lies inside a session that was started in the home folder.
+    return here == folder or (inside and folder != os.path.realpath(os.path.expanduser("~")))

@@ -1,0 +1,73 @@
+"""What the launcher's and the manager's command lines share."""
+
+from __future__ import annotations
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from types import ModuleType
+
+from .. import durations
+from ..errors import TimeawareError, from_os_error
+from .table import printable
+
+
+def parser_for(commands: dict[str, ModuleType], name: str, about: str) -> argparse.ArgumentParser:
+    """Each module has a docstring, `EXAMPLES`, `add_arguments(parser)` and `run(options)`."""
+    layout = argparse.RawDescriptionHelpFormatter
+    parser = argparse.ArgumentParser(
+        name, description=about, formatter_class=layout, allow_abbrev=False
+    )
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for command, module in commands.items():
+        subparser = subparsers.add_parser(
+            command,
+            help=module.__doc__,
+            description=module.__doc__,
+            epilog="examples:" + module.EXAMPLES.replace("timeaware ", f"{name} "),
+            formatter_class=layout,
+            allow_abbrev=False,
+        )
+        module.add_arguments(subparser)
+        subparser.set_defaults(run=module.run)
+    return parser
+
+
+def parse(parser: argparse.ArgumentParser, arguments: Sequence[str] | None) -> argparse.Namespace:
+    """Words may follow a flag too, as in `setup claude --yes codex`, which argparse refuses."""
+    options, rest = parser.parse_known_args(arguments)
+    if rest and (not hasattr(options, "words") or any(word.startswith("-") for word in rest)):
+        parser.error(f"unrecognized arguments: {printable(' '.join(rest))}")
+    if rest:
+        options.words = [*options.words, *rest]
+    return options
+
+
+def duration(text: str) -> int:
+    try:
+        return durations.parse(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+
+
+def run(options: argparse.Namespace) -> int:
+    """Run the chosen command, and turn what goes wrong into a message and an exit code."""
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # A cp1252 console lacks most letters.
+    try:
+        exit_code = int(options.run(options))
+        sys.stdout.flush()
+        return exit_code
+    except KeyboardInterrupt:
+        print("Stopped. It is safe to run this again.", file=sys.stderr)
+        return 130
+    except BrokenPipeError:  # As in `timeaware ledger | head`.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except (TimeawareError, OSError) as caught:
+        error = from_os_error(caught) if isinstance(caught, OSError) else caught
+        print(f"timeaware: {printable(str(error))}", file=sys.stderr)
+        return error.exit_code

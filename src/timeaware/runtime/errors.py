@@ -1,0 +1,38 @@
+"""The one error that a person is shown."""
+
+from __future__ import annotations
+
+
+class TimeawareError(Exception):
+    """What is wrong, what to do about it, and the file concerned."""
+
+    def __init__(
+        self, problem: str, fix: str = "", path: object = None, exit_code: int = 1
+    ) -> None:
+        super().__init__(problem)
+        self.problem = problem
+        self.fix = fix
+        self.path = None if path is None else str(path)
+        self.exit_code = exit_code
+
+    def __str__(self) -> str:
+        where = f"{self.path}: " if self.path else ""
+        return f"{where}{self.problem}. {self.fix}".rstrip()
+
+
+def usage_error(problem: str, fix: str = "", path: object = None) -> TimeawareError:
+    return TimeawareError(problem, fix, path, exit_code=2)
+
+
+def from_os_error(error: OSError, path: object = None) -> TimeawareError:
+    fix = "Check the path, its permissions and the free space, then run this again."
+    return TimeawareError(error.strerror or str(error), fix, path or error.filename)
+
+
+def suggestion(word: str, known: dict[str, str] | list[str]) -> str:
+    """Ask after the nearest known word. A mapping gives other spellings of each."""
+    from difflib import get_close_matches
+
+    spellings = known if isinstance(known, dict) else {name: name for name in known}
+    nearest = get_close_matches(word.lower(), spellings, n=1)
+    return f"Did you mean {spellings[nearest[0]]}? " if nearest else ""

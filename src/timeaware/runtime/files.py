@@ -1,0 +1,148 @@
+"""Locking, replacing and appending, on every OS."""
+
+from __future__ import annotations
+
+import os
+import sys
+import time
+
+BINARY = getattr(os, "O_BINARY", 0)
+PRIVATE = 0o600
+
+if sys.platform == "win32":
+    import msvcrt
+
+    def _try_lock(descriptor: int) -> None:
+        msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+
+else:
+    import fcntl
+
+    def _try_lock(descriptor: int) -> None:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+
+
+class Lock:
+    """An exclusive lock on a sidecar file. Entering raises TimeoutError after `wait` seconds."""
+
+    def __init__(self, path: str, wait: float, *, temporary: bool = False) -> None:
+        self.path = path
+        self.wait = wait
+        self.temporary = temporary
+
+    def __enter__(self) -> None:
+        deadline = time.monotonic() + self.wait
+        while not self._acquire():
+            if time.monotonic() >= deadline:
+                raise TimeoutError(f"{self.path} is locked")
+            time.sleep(0.004)
+
+    def __exit__(self, *_: object) -> None:
+        # POSIX must unlink while it still holds the lock; Windows cannot unlink an open file.
+        if self.temporary and sys.platform != "win32":
+            remove(self.path)
+        os.close(self.descriptor)
+        if self.temporary and sys.platform == "win32":
+            try:
+                remove(self.path)
+            except PermissionError:
+                return  # The next holder has it open, and will remove it.
+
+    def _acquire(self) -> bool:
+        self.descriptor = _open_private(self.path, os.O_RDWR)
+        try:
+            _try_lock(self.descriptor)
+            # The last holder may have unlinked the file that we opened.
+            if os.path.samestat(os.fstat(self.descriptor), os.stat(self.path)):
+                return True
+        except (BlockingIOError, PermissionError, FileNotFoundError):
+            pass
+        os.close(self.descriptor)
+        return False
+
+
+def read(path: str) -> bytes | None:
+    try:
+        with open(path, "rb") as file:
+            return file.read()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+
+
+def remove(path: str) -> None:
+    try:
+        os.unlink(path)
+    except (FileNotFoundError, NotADirectoryError):
+        return
+
+
+def append(path: str, lines: bytes) -> None:
+    """Add whole lines in one write, on a new line if the last writer was cut off."""
+    with open(_open_private(path, os.O_RDWR | os.O_APPEND), "r+b", buffering=0) as file:
+        if file.seek(0, os.SEEK_END):
+            file.seek(-1, os.SEEK_END)
+            lines = lines if file.read(1) == b"\n" else b"\n" + lines
+        file.write(lines)
+
+
+def touch(path: str, when: float) -> None:
+    os.close(_open_private(path, os.O_WRONLY))
+    os.utime(path, (when, when))
+
+
+def temporary_name(path: str) -> str:
+    """Fixed, since writers hold a lock: the next run reuses what a killed one left."""
+    folder, name = os.path.split(path)
+    return os.path.join(folder, f".{name}.timeaware-tmp")
+
+
+def replace(path: str, content: bytes, mode: int = PRIVATE, *, careful: bool = False) -> None:
+    """Swap in the whole content or none of it.
+
+    A careful write also keeps the old file's owner and permissions, and reaches the disk first.
+    """
+    temporary = temporary_name(path)
+    remove(temporary)
+    try:
+        with open(
+            os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL | BINARY, mode), "wb"
+        ) as file:
+            if careful and os.path.exists(path):
+                _copy_access(path, temporary)
+            file.write(content)
+            if careful:
+                file.flush()
+                os.fsync(file.fileno())
+        _rename(temporary, path)
+    except BaseException:
+        remove(temporary)
+        raise
+
+
+def _open_private(path: str, flags: int) -> int:
+    flags |= os.O_CREAT | BINARY
+    try:
+        return os.open(path, flags, PRIVATE)
+    except FileNotFoundError:
+        os.makedirs(os.path.dirname(path), 0o700, exist_ok=True)
+        return os.open(path, flags, PRIVATE)
+
+
+def _copy_access(source: str, target: str) -> None:
+    import shutil
+
+    if sys.platform != "win32":
+        old = os.stat(source)
+        os.chown(target, old.st_uid, old.st_gid)
+    shutil.copystat(source, target)
+    os.utime(target)
+
+
+def _rename(source: str, target: str) -> None:
+    # Windows refuses while an editor or a virus scanner has the target open.
+    for _ in range(20 if sys.platform == "win32" else 0):
+        try:
+            return os.replace(source, target)
+        except PermissionError:
+            time.sleep(0.05)
+    return os.replace(source, target)

@@ -1,0 +1,137 @@
+"""Every setting: its default, how it is read, and the presets' values for it."""
+
+from __future__ import annotations
+
+import os
+
+from . import clock, durations
+from .durations import DAY, HOUR, MINUTE
+from .paths import USER_STATE
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, Callable
+
+YES, NO = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
+NO_WARNINGS = {"slow_call": None, "slowdown": False, "retry_window": None, "unattended": None}
+STAMPS_ALONE = {**NO_WARNINGS, "baseline": False, "gap": None, "compaction": False}
+PRESETS: dict[str, dict[str, Any]] = {
+    "balanced": {},
+    "glance": {**STAMPS_ALONE, "interval": 5 * MINUTE},
+    "sparse": {**NO_WARNINGS, "stamp": "full", "hourly": False, "changes": False},
+    "gaps": {
+        **STAMPS_ALONE,
+        "stamp": "none",
+        "gap": 2 * HOUR,
+        "changes": False,
+        "exclude_platforms": ["cron"],
+    },
+    "every-turn": {**STAMPS_ALONE, "stamp": "iso", "interval": 0, "midrun": "off"},
+    "detailed": {"details": True},
+}
+
+
+class Key:
+    """`read` takes text as a person types it, and raises ValueError with what is allowed."""
+
+    def __init__(
+        self, default: object, read: Callable[[str], Any], meaning: str, *choices: str
+    ) -> None:
+        self.default = default
+        self.meaning = meaning
+        self.choices = choices
+        self._read = read
+
+    def parse(self, given: object) -> Any:
+        if isinstance(given, list) and self._read is _names:
+            given = ",".join(map(str, given))
+        if not isinstance(given, (str, int, float)):
+            raise ValueError("expected one value")
+        value = self._read(str(given).strip())
+        if self.choices and value not in self.choices:
+            raise ValueError(f"expected one of {', '.join(self.choices)}")
+        return value
+
+
+def stored(value: object) -> object:
+    """A parsed value as the settings file holds it."""
+    if value is None:
+        return "off"
+    return durations.exact(value) if type(value) is int else value
+
+
+def _switch(text: str) -> bool:
+    if text.lower() not in YES + NO:
+        raise ValueError("expected true or false")
+    return text.lower() in YES
+
+
+def _word(text: str) -> str:
+    return text.lower().replace("_", "-").replace(" ", "-")
+
+
+def _midrun(text: str) -> str:
+    return "on" if text.lower() in YES else "off" if text.lower() in NO else _word(text)
+
+
+def _interval(text: str) -> int | None:
+    if text.lower() in ("off", "never", "false", "no"):
+        return None
+    return 0 if text.lower() == "every" else durations.parse(text)
+
+
+def _span(text: str) -> int | None:
+    seconds = _interval(text)
+    if seconds == 0:
+        raise ValueError("expected a duration of 1s or more, or off")
+    return seconds
+
+
+def _zone(text: str) -> str:
+    name = {"local": "local", "utc": "UTC"}.get(text.lower(), text)
+    try:
+        clock.Zone(name)
+    except ValueError:
+        name = clock.zone_spellings().get(text.lower().replace(" ", "_"), text)
+        clock.Zone(name)
+    return name
+
+
+def _names(text: str) -> list[str]:
+    names = (name.strip("[]\"'").lower() for name in text.replace(",", " ").split())
+    return [name for name in names if name]
+
+
+def _folder(text: str) -> str:
+    if "\0" in text or not os.path.isabs(os.path.expanduser(text)):
+        raise ValueError("expected an absolute path, or one that starts with ~")
+    return text
+
+
+KEYS = {
+    "enabled": Key(True, _switch, "false pauses everything"),
+    "preset": Key("balanced", _word, "a set of values for the other settings", *PRESETS),
+    "interval": Key(10 * MINUTE, _interval, "between stamps; every stamps each message"),
+    "gap": Key(30 * MINUTE, _span, "a pause this long is told"),
+    "midnight": Key(True, _switch, "speak when the date changes"),
+    "hourly": Key(True, _switch, "a full stamp in each new hour"),
+    "stamp": Key("short", _word, "the form of a stamp", "short", "full", "iso", "none"),
+    "timezone": Key("local", _zone, "local, UTC or an IANA name"),
+    "baseline": Key(True, _switch, "the first note says what notes are"),
+    "compaction": Key(True, _switch, "tell the time that a summary covers"),
+    "changes": Key(True, _switch, "after a gap, name the files that changed"),
+    "details": Key(False, _switch, "turn number and session length on prompts"),
+    "slow_call": Key(2 * MINUTE, _span, "a call this long is told"),
+    "slowdown": Key(True, _switch, "tell when a call takes twice its usual time"),
+    "retry_window": Key(10 * MINUTE, _span, "a failure repeated within this is told"),
+    "unattended": Key(15 * MINUTE, _span, "this long with no user input is told"),
+    "check_in": Key(None, _span, "unattended this long, ask the model to check in"),
+    "midrun": Key("auto", _midrun, "notes on tool results", "auto", "on", "off"),
+    "visible": Key(True, _switch, "show notes to you too, where the agent can"),
+    "exclude_platforms": Key([], _names, "platforms and triggers that get no notes"),
+    "ledger": Key(True, _switch, "record calls, prompts and notes"),
+    "compress_after": Key(DAY, _span, "compress a ledger idle this long"),
+    "retention": Key(30 * DAY, _span, "delete a session idle this long"),
+    "state_dir": Key(f"~/{USER_STATE}", _folder, "where state and ledgers go"),
+    "debug": Key(False, _switch, "log each decision to debug.log"),
+}

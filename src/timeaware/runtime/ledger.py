@@ -1,0 +1,86 @@
+"""The ledger's rows: written by the hook, read back by queries."""
+
+from __future__ import annotations
+
+import json
+import os
+
+from . import files
+from .clock import utc
+from .errors import TimeawareError
+from .event import Event
+from .store import Session
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+    from typing import Any
+
+    Row = dict[str, Any]
+
+VERSION = 1
+
+
+def rows(event: Event, note: str) -> list[Row]:
+    found: list[Row] = []
+    if event.kind == "call" and event.call:
+        call = event.call
+        found.append(
+            {
+                "kind": "call",
+                "tool_use_id": event.id[:200] or None,
+                "tool": call.tool,
+                "label": call.label,
+                "args_hash": call.args_hash,
+                "started_at": utc(event.began),
+                "finished_at": utc(event.time),
+                "duration_ms": None if call.duration is None else round(call.duration * 1000),
+                "success": call.success,
+                "exit_code": call.exit_code,
+            }
+        )
+    elif event.kind == "prompt":
+        found.append({"kind": "prompt", "at": utc(event.began), "human": event.human})
+    elif event.kind in ("turn_end", "compaction"):
+        found.append({"kind": event.kind, "at": utc(event.time)})
+    if note:
+        found.append({"kind": "note", "at": utc(event.time), "text": note})
+    whose = {
+        "agent": event.agent,
+        "session": event.session[:200],
+        "subagent": event.subagent or None,
+    }
+    return [{"v": VERSION, **row, **whose} for row in found]
+
+
+def append(session: Session, new_rows: list[Row]) -> None:
+    if new_rows:
+        lines = "".join(json.dumps(row, separators=(",", ":")) + "\n" for row in new_rows)
+        files.append(session.ledger_file, lines.encode())
+
+
+def existing_files(session: Session) -> list[str]:
+    """Oldest first: a session resumed after compression has both."""
+    return [path for path in (session.compressed_file, session.ledger_file) if os.path.exists(path)]
+
+
+def read(session: Session) -> Iterator[Row]:
+    import gzip
+    import zlib
+
+    for path in existing_files(session):
+        try:
+            with gzip.open(path) if path.endswith(".gz") else open(path, "rb") as lines:
+                yield from whole_rows(lines)
+        except (EOFError, zlib.error, gzip.BadGzipFile):
+            raise TimeawareError("is damaged", "Delete it to read the newer rows.", path) from None
+
+
+def whole_rows(lines: Iterable[bytes]) -> Iterator[Row]:
+    for line in lines:
+        try:
+            row = json.loads(line)
+        except ValueError:
+            continue  # Torn by a crash or a full disk.
+        if isinstance(row, dict) and isinstance(row.get("finished_at", row.get("at")), str):
+            yield row

@@ -1,0 +1,120 @@
+"""The settings in force: preset < machine file < user file < one agent's values < environment."""
+
+from __future__ import annotations
+
+import json
+import os
+from types import SimpleNamespace
+
+from . import paths
+from .errors import TimeawareError, from_os_error
+from .keys import KEYS, PRESETS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    Layer = tuple[str, str, dict[str, Any]]  # its name, where it is set, its values
+
+VERSION = 1
+LARGEST_FILE = 8 * 2**20
+
+
+class Settings(SimpleNamespace):
+    """One attribute for each of KEYS. Durations are seconds, or None for off."""
+
+    sources: dict[str, str]
+    unreadable: list[TimeawareError]
+    ignored: list[tuple[str, str, object]]  # where, key, value
+
+    @property
+    def state_folder(self) -> str:
+        return os.path.normpath(os.path.expanduser(str(self.state_dir)))
+
+
+def load(agent: str = "", install: str = paths.SYSTEM_INSTALL) -> Settings:
+    documents, unreadable = _documents(install)
+    shared: list[Layer] = [
+        (name, path, {key: value for key, value in values.items() if key not in ("v", "agents")})
+        for name, path, values in documents
+    ]
+    own: list[Layer] = [
+        (f"{name}, {agent}", path, values.get("agents", {}).get(agent, {}))
+        for name, path, values in documents
+    ]
+    environment: list[Layer] = [
+        ("environment", variable, {key: os.environ[variable]})
+        for key in KEYS
+        if os.environ.get(variable := f"TIMEAWARE_{key.upper()}")
+    ]
+    settings = resolve(shared + own + environment)
+    settings.unreadable = unreadable
+    return settings
+
+
+def agents(install: str) -> list[str]:
+    """The agents that have values of their own."""
+    return [agent for _, _, values in _documents(install)[0] for agent in values.get("agents", {})]
+
+
+def resolve(layers: list[Layer]) -> Settings:
+    """Later layers win. A bad value is left out, and listed in `ignored`."""
+    given, sources, ignored = {}, {}, []
+    for name, where, values in layers:
+        for typed, value in values.items():
+            key = key_name(typed)
+            try:
+                given[key] = KEYS[key].parse(value)
+                sources[key] = name
+            except (KeyError, ValueError):
+                ignored.append((where, typed, value))
+    defaults = {name: key.default for name, key in KEYS.items()}
+    preset = PRESETS[given.get("preset", KEYS["preset"].default)]
+    sources = {**dict.fromkeys(KEYS, "default"), **dict.fromkeys(preset, "preset"), **sources}
+    return Settings(
+        **{**defaults, **preset, **given}, sources=sources, ignored=ignored, unreadable=[]
+    )
+
+
+def key_name(typed: str) -> str:
+    return typed.strip().lower().replace("-", "_")
+
+
+def read_file(path: str) -> dict[str, Any]:
+    try:
+        with open(path, "rb") as file:
+            size = os.fstat(file.fileno()).st_size
+            if size > LARGEST_FILE:
+                raise TimeawareError("is over the limit of 8 MiB", "Shorten or delete it.", path)
+            return parse_file(file.read(), path)
+    except (FileNotFoundError, NotADirectoryError):
+        return {}
+    except OSError as error:
+        raise from_os_error(error, path) from None
+
+
+def parse_file(content: bytes, path: str) -> dict[str, Any]:
+    fix = "Correct it (plain JSON, with no comments or trailing commas), or delete it."
+    try:
+        document = json.loads(content) if content.strip(b"\xef\xbb\xbf \t\r\n") else {}
+    except json.JSONDecodeError as error:
+        raise TimeawareError(f"line {error.lineno} is not valid JSON", fix, path) from None
+    except UnicodeDecodeError:
+        raise TimeawareError("is not UTF-8 text", "Save it as UTF-8.", path) from None
+    except (RecursionError, ValueError):
+        raise TimeawareError("holds a value too large or deep to read", fix, path) from None
+    agents = document.get("agents", {}) if isinstance(document, dict) else None
+    if not isinstance(agents, dict) or not all(isinstance(own, dict) for own in agents.values()):
+        shape = 'Use the form {"gap": "1h", "agents": {"pi": {"preset": "sparse"}}}.'
+        raise TimeawareError("is not an object of settings", shape, path)
+    return dict(document)
+
+
+def _documents(install: str) -> tuple[list[Layer], list[TimeawareError]]:
+    documents, unreadable = [], []
+    for name, path in ("machine", paths.machine_settings(install)), ("user", paths.user_settings()):
+        try:
+            documents.append((name, path, read_file(path)))
+        except TimeawareError as error:
+            unreadable.append(error)
+    return documents, unreadable

@@ -1,0 +1,103 @@
+"""Checks and writes settings. Unlike the hook, this refuses a bad value and says why."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+from typing import Any
+
+from . import clock, files, keys, paths, settings
+from .errors import TimeawareError, suggestion, usage_error
+
+
+def known_key(typed: str) -> str:
+    key = settings.key_name(typed)
+    if key not in keys.KEYS:
+        fix = f"{suggestion(key, list(keys.KEYS))}`timeaware config` lists the settings."
+        raise usage_error(f"there is no setting {typed!r}", fix)
+    return key
+
+
+def checked(typed: str, given: object) -> tuple[str, object]:
+    """The key and the value as the file holds them."""
+    key = known_key(typed)
+    try:
+        return key, keys.stored(keys.KEYS[key].parse(given))
+    except ValueError as error:
+        known = clock.zone_spellings() if key == "timezone" else list(keys.KEYS[key].choices)
+        nearest = suggestion(str(given).replace(" ", "_"), known)
+        raise usage_error(f"bad value for {key}: {error}", nearest.strip()) from None
+
+
+def problems(chosen: settings.Settings) -> list[TimeawareError]:
+    """Why the hook ignores each file and value that it does."""
+    found = list(chosen.unreadable)
+    for where, key, value in chosen.ignored:
+        try:
+            checked(key, value)
+        except TimeawareError as error:
+            found.append(TimeawareError(error.problem, error.fix or "Correct or remove it.", where))
+    return found
+
+
+def with_values(
+    content: bytes | None, path: str, values: dict[str, Any], agent: str = ""
+) -> bytes | None:
+    """The file's content with these values, where None removes one. All else is kept."""
+    old = settings.parse_file(content or b"", path)
+    if old.get("v", settings.VERSION) != settings.VERSION:
+        raise TimeawareError("was written by a newer timeaware", "Upgrade timeaware.", path)
+    new = json.loads(json.dumps(old))
+    layer = new.setdefault("agents", {}).setdefault(agent, {}) if agent else new
+    for key, value in values.items():
+        for spelling in [typed for typed in layer if settings.key_name(typed) == key]:
+            if spelling != key or value is None:
+                del layer[spelling]
+        if value is not None:
+            layer[key] = value
+    if agent and not layer:
+        del new["agents"][agent]
+        if not new["agents"]:
+            del new["agents"]
+    if new == old:
+        return content
+    return json.dumps({"v": settings.VERSION, **new}, indent=2).encode() + b"\n"
+
+
+def update(values: dict[str, Any], agent: str = "") -> None:
+    refuse_foreign_home()
+    path = os.path.realpath(paths.user_settings())
+    settings.read_file(path)
+    if is_read_only(path):
+        raise TimeawareError("is read-only", "Change it where it is managed.", path)
+    with files.Lock(f"{path}.lock", wait=10, temporary=True):
+        before = files.read(path)
+        after = with_values(before, path, values, agent)
+        if after is not None and after != before:
+            files.replace(path, after, 0o644, careful=True)
+
+
+def unset(typed: str, agent: str) -> str:
+    """A misspelt key can be removed too, if the file holds it."""
+    document = settings.read_file(paths.user_settings())
+    layer = document.get("agents", {}).get(agent, {}) if agent else document
+    if typed in ("v", "agents") or settings.key_name(typed) not in map(settings.key_name, layer):
+        return known_key(typed)
+    update({settings.key_name(typed): None}, agent)
+    return settings.key_name(typed)
+
+
+def is_read_only(path: str) -> bool:
+    """The mode counts even for root, whom it would not stop: it says what the owner wants."""
+    return os.path.exists(path) and not (os.access(path, os.W_OK) and os.stat(path).st_mode & 0o222)
+
+
+def refuse_foreign_home() -> None:
+    if sys.platform != "win32" and paths.in_foreign_home(paths.home()):
+        import pwd
+
+        uid = os.stat(paths.home()).st_uid
+        owner = next((user.pw_name for user in pwd.getpwall() if user.pw_uid == uid), f"'#{uid}'")
+        fix = f"Run it as that user: sudo -Hu {owner} timeaware ..."
+        raise TimeawareError("is another user's home", fix, paths.home())

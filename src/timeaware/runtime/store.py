@@ -1,0 +1,60 @@
+"""A session's files: its state, its lock and its ledger."""
+
+from __future__ import annotations
+
+import json
+import os
+
+from . import files
+from .event import digest
+from .state import VERSION, State
+
+
+class Session:
+    def __init__(self, state_folder: str, name: str) -> None:
+        self.name = name
+        self.agent = name.partition("-")[0]
+        stem = os.path.join(sessions_folder(state_folder), name)
+        self.state_file = f"{stem}.json"
+        self.lock_file = f"{stem}.lock"
+        self.ledger_file = f"{stem}.jsonl"
+        self.compressed_file = f"{stem}.jsonl.gz"
+
+    def load(self) -> State | None:
+        """A fresh state for a missing or corrupt one, and None for a newer release's."""
+        try:
+            saved = json.loads(files.read(self.state_file) or b"{}")
+            return None if saved.get("v", VERSION) > VERSION else State(**saved)
+        except (ValueError, TypeError, AttributeError, RecursionError):
+            return State()
+
+    def save(self, state: State, now: float) -> None:
+        files.replace(
+            self.state_file, json.dumps(state, default=vars, separators=(",", ":")).encode()
+        )
+        os.utime(self.state_file, (now, now))
+
+
+def session_name(agent: str, session_id: str) -> str:
+    """The id is hashed: it is the agent's text, and may be no file name at all."""
+    return f"{agent}-{digest(session_id)}"
+
+
+def sessions_folder(state_folder: str) -> str:
+    return os.path.join(state_folder, "sessions")
+
+
+def newest_first(state_folder: str) -> list[tuple[float, Session]]:
+    """Every session on disk, with the time that it was last used."""
+    folder = sessions_folder(state_folder)
+    used: dict[str, float] = {}
+    for entry in os.listdir(folder) if os.path.isdir(folder) else []:
+        name, _, suffix = entry.partition(".")
+        # The state's time decides; another file's serves only where the state is gone.
+        if suffix == "json" or (suffix in ("jsonl", "jsonl.gz", "lock") and name not in used):
+            try:
+                used[name] = os.path.getmtime(os.path.join(folder, entry))
+            except FileNotFoundError:
+                continue
+    ordered = sorted(used, key=used.__getitem__, reverse=True)
+    return [(used[name], Session(state_folder, name)) for name in ordered]

@@ -1,0 +1,47 @@
+"""What the hook leaves for `doctor`, since a hook that fails in silence hides its own breakage."""
+
+from __future__ import annotations
+
+import json
+import os
+
+from . import files
+from .clock import utc
+
+LARGEST_LOG = 64 * 1024
+
+
+def mark(state_folder: str, agent: str, what: str, now: float) -> None:
+    files.touch(_mark_file(state_folder, agent, what), now)
+
+
+def last(state_folder: str, agent: str, what: str) -> float | None:
+    path = _mark_file(state_folder, agent, what)
+    return os.path.getmtime(path) if os.path.exists(path) else None
+
+
+def log(state_folder: str, name: str, now: float, **fields: object) -> None:
+    path = log_file(state_folder, name)
+    if os.path.exists(path) and os.path.getsize(path) > LARGEST_LOG:
+        os.replace(path, f"{path}.1")
+    files.append(path, json.dumps({"v": 1, "at": utc(now), **fields}).encode() + b"\n")
+
+
+def log_file(state_folder: str, name: str) -> str:
+    return os.path.join(state_folder, f"{name}.log")
+
+
+def describe(error: BaseException) -> str:
+    """The kind and the place, without the message, which may quote a payload."""
+    place, frame = "", error.__traceback__
+    while frame:
+        path = frame.tb_frame.f_code.co_filename
+        if path.startswith(os.path.dirname(__file__)):
+            place = f"{os.path.basename(path)}:{frame.tb_lineno}"
+        frame = frame.tb_next
+    reason = f" ({error.strerror})" if isinstance(error, OSError) and error.strerror else ""
+    return f"{type(error).__name__}{reason} in {place}"
+
+
+def _mark_file(state_folder: str, agent: str, what: str) -> str:
+    return os.path.join(state_folder, "agents", f"{agent}.{what}")

@@ -1,0 +1,50 @@
+"""Compresses idle ledgers and deletes old sessions: at most daily, in a bounded batch."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from . import files, store
+from .durations import DAY
+from .settings import Settings
+
+MOST_SESSIONS = 500
+MOST_SECONDS = 0.5
+
+
+def run_if_due(settings: Settings, now: float) -> None:
+    marker = os.path.join(settings.state_folder, "upkeep")
+    if os.path.exists(marker) and abs(now - os.path.getmtime(marker)) < DAY:
+        return
+    files.touch(marker, now)
+    sessions = store.newest_first(settings.state_folder)
+    done, stop = 0, time.monotonic() + MOST_SECONDS
+    for used, session in reversed(sessions):
+        expired = settings.retention and now - used > settings.retention
+        idle = settings.compress_after and now - used > settings.compress_after
+        if not (expired or (idle and os.path.exists(session.ledger_file))):
+            continue
+        try:
+            with files.Lock(session.lock_file, wait=0, temporary=True):
+                (_delete if expired else _compress)(session)
+        except TimeoutError:
+            continue  # It has just been resumed.
+        done += 1
+        if done >= MOST_SESSIONS or time.monotonic() > stop:
+            return
+
+
+def _delete(session: store.Session) -> None:
+    for path in session.compressed_file, session.ledger_file, session.state_file:
+        files.remove(path)
+
+
+def _compress(session: store.Session) -> None:
+    import gzip
+
+    # Gzip members can be joined, so a resumed session's rows follow the earlier ones.
+    earlier = files.read(session.compressed_file) or b""
+    rows = (files.read(session.ledger_file) or b"").rstrip(b"\n") + b"\n"
+    files.replace(session.compressed_file, earlier + gzip.compress(rows, 3), careful=True)
+    files.remove(session.ledger_file)
