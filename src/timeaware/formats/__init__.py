@@ -1,0 +1,1 @@
+"""Lossless edits to JSON, TOML and YAML: text is spliced, never serialised again."""

@@ -1,0 +1,109 @@
+"""Comma-separated members between brackets: JSON, YAML's flow style and TOML's inline tables."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from .text import Splice, indent_at, newline
+
+
+class Member(NamedTuple):
+    start: int
+    key_end: int
+    value_start: int
+    end: int
+    comma: int | None
+
+
+class Lexicon:
+    """Enough of a syntax to find members. The text has been parsed before, so it is valid."""
+
+    def __init__(self, string: str, comment: str, separator: str) -> None:
+        self.comment = comment
+        self._coarse = re.compile(rf"{string}|{comment}|(?P<open>[\[{{])|(?P<close>[\]}}])", re.S)
+        self._fine = re.compile(
+            rf"(?P<comment>{comment})|{string}|(?P<open>[\[{{])|(?P<close>[\]}}])|(?P<comma>,)"
+            rf"|(?P<separator>{separator})|[^\s\ufeff,{separator}\[\]{{}}\"'/#]+",
+            re.S,
+        )
+
+    def end_of(self, text: str, opening: int) -> int:
+        depth = 0
+        for token in self._coarse.finditer(text, opening):
+            if token.lastgroup == "open":
+                depth += 1
+            elif token.lastgroup == "close" and (depth := depth - 1) == 0:
+                return token.end()
+        return len(text)
+
+    def members(self, text: str, opening: int) -> list[Member]:
+        found: list[Member] = []
+        start = value_start = key_end = end = -1
+        position = opening + 1
+        while token := self._fine.search(text, position):
+            kind = token.lastgroup
+            position = self.end_of(text, token.start()) if kind == "open" else token.end()
+            if kind in ("comma", "close"):
+                if start >= 0:
+                    comma = token.start() if kind == "comma" else None
+                    found.append(Member(start, key_end, value_start, end, comma))
+                if kind == "close":
+                    break
+                start = value_start = -1
+            elif kind == "separator":
+                key_end, value_start = end, -1
+            elif kind != "comment":
+                start = token.start() if start < 0 else start
+                value_start = token.start() if value_start < 0 else value_start
+                end = position
+        return found
+
+
+def append(
+    text: str, last: Member, comment: str, render: Callable[[str | None], str]
+) -> list[Splice]:
+    """Add a member laid out like `last`. `render` takes an indent, or None for one line."""
+    lead = text[_blank_start(text, last.start) : last.start]
+    if "\n" not in lead:
+        tight = not lead and " " not in text[last.key_end : last.value_start] and ": " not in text
+        return [Splice(last.end, last.end, ("," if tight else ", ") + render(None))]
+    indent = indent_at(text, last.start)
+    line = newline(text) + indent + render(indent)
+    # A comment on the last member's line stays on that line.
+    at = last.end if last.comma is None else last.comma + 1
+    if remarks := re.compile(rf"(?:[ \t]*(?:{comment}))*[ \t]*(?=[\r\n])", re.S).match(text, at):
+        at = remarks.end()
+    if last.comma is not None:
+        return [Splice(at, at, line + ",")]
+    return [Splice(last.end, last.end, ","), Splice(at, at, line)]
+
+
+def remove(text: str, members: list[Member], index: int) -> list[Splice]:
+    """Take out one member and one comma: the inverse of `append`. Comments around it stay."""
+    member = members[index]
+    start, end = _blank_start(text, member.start), member.end
+    comma = member.comma if member.comma is not None or not index else members[index - 1].comma
+    if comma is not None and comma >= end and not text[end:comma].strip():
+        end, comma = comma + 1, None
+    rest = re.compile(r"[ \t]*").match(text, end)
+    following = rest.end() if rest else end
+    own_line = "\n" in text[start : member.start]
+    goes_on = text[following : following + 1] not in ("\r", "\n")
+    closes = text[following : following + 1] in "]}" and not re.search(
+        "[/#]", _line_before(text, start)
+    )
+    # What follows on our line must not be pulled up into the line, or the comment, before.
+    if goes_on and (own_line or not index) and not closes:
+        start, end = member.start, following
+    return [Splice(start, end)] + ([] if comma is None else [Splice(comma, comma + 1)])
+
+
+def _blank_start(text: str, index: int) -> int:
+    """The start of the spaces, and at most one line break, before `index`."""
+    while text[index - 1] in " \t":
+        index -= 1
+    return index - (2 if text.endswith("\r\n", 0, index) else text.endswith("\n", 0, index))
+
+
+def _line_before(text: str, index: int) -> str:
+    return re.sub(r'"(?:[^"\\]|\\.)*"', "", text[text.rfind("\n", 0, index) + 1 : index])

@@ -1,0 +1,227 @@
+"""A config file being edited. A splice counts only if the result parses to the intended value."""
+
+import codecs
+import json
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from importlib import import_module
+from pathlib import Path
+from typing import Any, Protocol
+
+from timeaware.runtime.errors import TimeawareError
+
+from . import values
+from .text import KeyPath, Span, Splice, dotted, line_number, spliced, too_deep
+
+SYNTAXES = {
+    "json": ("json_syntax", "parse_strict"),
+    "jsonc": ("json_syntax", "parse_with_comments"),
+    "json5": ("json_syntax", "parse_json5"),
+    "toml": ("toml_syntax", "parse"),
+    "yaml": ("yaml_syntax", "parse"),
+}
+APPEND = -1
+
+# For each key path: None if we made it, else the source text that we replaced.
+Undo = dict[str, str | None]
+
+
+class Syntax(Protocol):
+    def span(self, text: str, path: KeyPath) -> Span | None: ...
+    def remove(self, text: str, path: KeyPath) -> list[Splice]: ...
+    def replace(self, text: str, path: KeyPath, source: str) -> list[Splice]: ...
+    def source_of(self, text: str, path: KeyPath, value: Any) -> str: ...
+    def insert(
+        self, text: str, path: KeyPath, key: str | None, value: Any
+    ) -> Iterator[list[Splice]]:
+        """Ways to add a member to the container at `path`, best first."""
+
+
+class Document:
+    """With no `undo` from a receipt, every container that a removal empties is taken for ours."""
+
+    def __init__(
+        self, path: Path, content: bytes | None, syntax: str, undo: Undo | None = None
+    ) -> None:
+        module, parser = SYNTAXES[syntax]
+        self._syntax: Syntax = import_module(f".{module}", __package__)
+        self._parser: Callable[[str], Any] = getattr(self._syntax, parser)
+        self.path, self.before = path, content
+        self.undo = None if undo is None else dict(undo)
+        self.has_bom = (content or b"").startswith(codecs.BOM_UTF8)
+        self.diff: list[str] = []
+        self.additions: list[tuple[KeyPath, Any]] = []
+        with self._naming_the_file():
+            self.text = _decode(content or b"")
+            self.original = self.value = self._parse(self.text)
+            self._expect((), dict)
+
+    @property
+    def after(self) -> bytes | None:
+        if not self.diff:
+            return self.before
+        # With no receipt, a link says that someone keeps this file.
+        ours = self.made(()) and not (self.undo is None and self.path.is_symlink())
+        if ours and _is_blank(self.text):
+            return None
+        return self.text.encode("utf-8-sig" if self.has_bom else "utf-8")
+
+    def get(self, *path: str | int) -> Any:
+        return values.at(self.value, path)
+
+    def track(self) -> None:
+        """Start to record what to undo. Only while the file holds nothing of ours."""
+        self.undo = self.undo or {}
+
+    def made(self, path: KeyPath) -> bool:
+        return self.undo is None or self.undo.get(json.dumps(path), "") is None
+
+    def recorded(self, path: KeyPath) -> bool:
+        return json.dumps(path) in (self.undo or {})
+
+    def add(self, path: KeyPath, value: Any) -> None:
+        """Add a missing key, or an item where the path ends in APPEND. Parents are made."""
+        self.additions.append((path, value))
+        depth = next(i for i, step in enumerate(path) if not values.has(self.get(*path[:i]), step))
+        holder, step = path[:depth], path[depth]
+        for inner in reversed(path[depth + 1 :]):
+            value = [value] if inner == APPEND else {inner: value}
+        key = None if step == APPEND else str(step)
+        with self._naming_the_file():
+            self._expect(holder, list if key is None else dict)
+            if not self.get(*holder):
+                self._remember(holder)
+            intended = values.added(self.value, holder, [value] if key is None else {key: value})
+            self._commit(self._syntax.insert(self.text, holder, key, value), intended, path)
+        for end in range(depth + 1, len(path) + (path[-1] != APPEND)):
+            self._record(path[:end], None)
+
+    def put(self, path: KeyPath, value: Any, *, remember: bool = True) -> None:
+        if not values.has(self.get(*path[:-1]), path[-1]):
+            return self.add(path, value)
+        if self.get(*path) == value:
+            return None
+        self.additions.append((path, value))
+        with self._naming_the_file():
+            if remember and not self.recorded(path):
+                self._remember(path)
+            source = self._syntax.source_of(self.text, path, value)
+            splices = self._syntax.replace(self.text, path, source)
+            return self._commit([splices], values.replaced(self.value, path, value), path)
+
+    def remove(self, path: KeyPath, *, prune: bool = True) -> None:
+        """Undo `add` or `put`, and then the containers that this leaves empty."""
+        with self._naming_the_file():
+            while path and not self._restore(path):
+                if values.has(self.get(*path[:-1]), path[-1]):
+                    intended = values.removed(self.value, path)
+                    self._commit([self._syntax.remove(self.text, path)], intended, path)
+                path = path[:-1]
+                if not (
+                    prune and self._is_empty(path) and (self.made(path) or self.recorded(path))
+                ):
+                    return
+            if not path:
+                self._restore(path)
+
+    def _is_empty(self, path: KeyPath) -> bool:
+        if self.get(*path):
+            return False
+        exists = not path or values.has(self.get(*path[:-1]), path[-1])
+        return not exists or _is_blank(self._source(path) or "")  # A comment inside keeps it.
+
+    def _remember(self, path: KeyPath) -> None:
+        source = self._source(path)
+        if not path and self.before is None:
+            self._record(path, None)
+        elif source is not None and (
+            self.get(*path) or _is_blank(source) or source.isalpha() or source == "~"
+        ):
+            self._record(path, source)
+
+    def _record(self, path: KeyPath, source: str | None) -> None:
+        if self.undo is not None:
+            self.undo[json.dumps(path)] = source
+
+    def _restore(self, path: KeyPath) -> bool:
+        source = (self.undo or {}).get(json.dumps(path))
+        if source is None or (path and not values.has(self.get(*path[:-1]), path[-1])):
+            return False
+        splices = self._syntax.replace(self.text, path, source)
+        old = values.at(self._parse(spliced(self.text, splices)), path)
+        self._commit([splices], values.replaced(self.value, path, old), path)
+        return True
+
+    def _source(self, path: KeyPath) -> str | None:
+        span = self._syntax.span(self.text, path)
+        return self.text[span[0] : span[1]] if span else None
+
+    def _commit(self, candidates: Iterable[list[Splice]], intended: Any, path: KeyPath) -> None:
+        for splices in candidates:
+            text = spliced(self.text, splices)
+            try:
+                value = self._parse(text)
+            except TimeawareError:
+                continue
+            if values.same(values.trimmed(value, path[:-1]), values.trimmed(intended, path[:-1])):
+                self.diff += _hunk(self.text, splices)
+                self.text, self.value = text, value
+                return
+        problem = f"{dotted(path[:-1])} cannot be edited without changing something else"
+        raise TimeawareError(problem, "Write it out plainly, with no anchors, and run this again.")
+
+    def _parse(self, text: str) -> Any:
+        try:
+            value = self._parser(text)
+        except RecursionError:
+            raise too_deep() from None
+        values.check_depth(value)
+        return value
+
+    def _expect(self, path: KeyPath, kind: type) -> None:
+        found = self.get(*path)
+        if found is not None and not isinstance(found, kind):
+            names: dict[type, str] = {dict: "an object", list: "a list", str: "a string"}
+            problem = (
+                f"{dotted(path)} is {names.get(type(found), 'a single value')}, not {names[kind]}"
+            )
+            raise TimeawareError(problem, "Correct it and run this again.")
+
+    @contextmanager
+    def _naming_the_file(self) -> Iterator[None]:
+        try:
+            yield
+        except TimeawareError as error:
+            error.path = str(self.path)
+            raise
+
+
+def _decode(content: bytes) -> str:
+    try:
+        return content.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise TimeawareError(
+            f"line {line} is not UTF-8", "Save the file as UTF-8, not UTF-16 or Latin-1."
+        ) from None
+
+
+def _is_blank(source: str) -> bool:
+    return not source.strip("{}[] \t\r\n")
+
+
+def _hunk(text: str, splices: list[Splice]) -> list[str]:
+    """Only the spans that change: the lines around them may hold keys."""
+    lines = []
+    for start, end, new in sorted(splices):
+        for sign, source in ("-", text[start:end]), ("+", new):
+            lines += [sign + line for line in source.splitlines() if line.strip(", \t")]
+    first = max(
+        splices,
+        key=lambda splice: splice.end - splice.start + len(splice.text),
+        default=Splice(0, 0),
+    )
+    line = line_number(text, first.start) + (
+        first.text or text[first.start : first.end]
+    ).startswith(("\r", "\n"))
+    return [f"@@ line {line}", *lines]

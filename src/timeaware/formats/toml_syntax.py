@@ -1,0 +1,141 @@
+"""TOML. Only tables and their plain values are edited, never arrays."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import tomli
+
+from timeaware.runtime.errors import TimeawareError
+
+from . import brackets
+from .text import KeyPath, Span, Splice, dotted, insert_lines, invalid, next_line, remove_lines
+
+ONE_LINE_STRING = r""""[^"\\]*(?:\\.[^"\\]*)*"|'[^']*'"""
+STRING = r'"""[^"\\]*(?:(?:\\.|"(?!""))[^"\\]*)*"{3,5}|' + r"'''.*?'{3,5}|" + ONE_LINE_STRING
+COMMENT = r"#[^\r\n]*"
+LEXICON = brackets.Lexicon(STRING, COMMENT, "=")
+BARE_KEY = r"[A-Za-z0-9_-]+"
+KEY_PART = re.compile(rf"{BARE_KEY}|{ONE_LINE_STRING}")
+KEY = rf"(?:{KEY_PART.pattern})(?:[ \t]*\.[ \t]*(?:{KEY_PART.pattern}))*"
+STATEMENT = re.compile(
+    rf"{COMMENT}|\[\[?[ \t]*(?P<header>{KEY})[ \t]*\]\]?"
+    rf"|(?P<key>{KEY})[ \t]*=[ \t]*(?P<value>{STRING}|[\[{{]|[^\s#]+(?: \d[^\s#]*)?)",
+    re.S,
+)
+
+
+class Statement(NamedTuple):
+    table: KeyPath
+    path: KeyPath
+    start: int
+    value_start: int | None  # None for a header
+    end: int
+
+
+def parse(text: str) -> Any:
+    try:
+        return tomli.loads(text)
+    except tomli.TOMLDecodeError as error:
+        raise invalid("TOML", error.lineno, error.msg) from None
+    except ValueError:
+        raise TimeawareError("holds a number too long to read", "Shorten it.") from None
+
+
+def span(text: str, path: KeyPath) -> Span | None:
+    """None for a table made of headers or dotted keys, which is in no one place."""
+    holder = next((s for s in _statements(text) if s.value_start and _under(path, s.path)), None)
+    if holder is None or holder.value_start is None:
+        return None
+    found = holder.value_start, holder.end
+    for depth in range(len(holder.path), len(path)):
+        members, index = _inline_member(text, found[0], path[: depth + 1])
+        found = members[index].value_start, members[index].end
+    return found
+
+
+def insert(text: str, path: KeyPath, key: str | None, value: Any) -> Iterator[list[Splice]]:
+    new = (*path, str(key))
+    if inline := span(text, path):
+        member = f"{_key(new[-1:])} = {_inline(value)}"
+        members = LEXICON.members(text, inline[0])
+        fill = [Splice(*inline, f"{{ {member} }}")]
+        yield brackets.append(text, members[-1], COMMENT, lambda _: member) if members else fill
+    elif isinstance(value, dict):
+        while len(value) == 1 and isinstance(inner := next(iter(value.values())), dict):
+            new, value = (*new, *value), inner
+        lines = [f"[{_key(new)}]", *(f"{_key((k,))} = {_inline(v)}" for k, v in value.items())]
+        yield insert_lines(text, len(text), [""] * bool(text) + lines)
+    else:
+        for sibling in _statements(text):
+            if _under(sibling.path, path) and _under(path, sibling.table):
+                line = f"{_key(new[len(sibling.table) :])} = {_inline(value)}"
+                yield insert_lines(text, next_line(text, sibling.end), [line])
+
+
+def remove(text: str, path: KeyPath) -> list[Splice]:
+    if inline := span(text, path[:-1]):
+        return brackets.remove(text, *_inline_member(text, inline[0], path))
+    splices: list[Splice] = []
+    for statement in reversed([s for s in _statements(text) if _under(s.path, path)]):
+        is_header = statement.value_start is None
+        splice = remove_lines(text, statement.start, statement.end, with_blank_line=is_header)
+        # From the end backwards, since taking the last line also takes the line break before it.
+        text = text[: splice.start] + text[splice.end :]
+        if splices and splice.end >= splices[-1].start:
+            splice = Splice(splice.start, splice.end + splices[-1].end - splices.pop().start)
+        splices.append(splice)
+    return splices
+
+
+def replace(text: str, path: KeyPath, source: str) -> list[Splice]:
+    found = span(text, path)
+    return [Splice(*found, source)] if found else []
+
+
+def source_of(text: str, path: KeyPath, value: Any) -> str:
+    return _inline(value)
+
+
+def _statements(text: str) -> Iterator[Statement]:
+    table: KeyPath = ()
+    position = 0
+    while match := STATEMENT.search(text, position):
+        position = match.end()
+        if match["header"]:
+            table = _parts(match["header"])
+            yield Statement(table, table, match.start(), None, position)
+        elif match["key"]:
+            if match["value"] in "[{":
+                position = LEXICON.end_of(text, match.start("value"))
+            path = table + _parts(match["key"])
+            yield Statement(table, path, match.start(), match.start("value"), position)
+
+
+def _inline_member(text: str, opening: int, path: KeyPath) -> tuple[list[brackets.Member], int]:
+    members = LEXICON.members(text, opening)
+    keys = [_parts(text[member.start : member.key_end]) for member in members]
+    if path[-1:] not in keys:
+        problem = f"{dotted(path)} is a dotted key inside an inline table"
+        raise TimeawareError(problem, "Write it as a [table] and run this again.")
+    return members, keys.index(path[-1:])
+
+
+def _parts(key: str) -> KeyPath:
+    parts = KEY_PART.findall(key)
+    return tuple(tomli.loads(f"k={part}")["k"] if part[0] in "\"'" else part for part in parts)
+
+
+def _under(path: KeyPath, ancestor: KeyPath) -> bool:
+    return path[: len(ancestor)] == ancestor
+
+
+def _key(path: KeyPath) -> str:
+    return ".".join(p if re.fullmatch(BARE_KEY, p) else _inline(p) for p in map(str, path))
+
+
+def _inline(value: Any) -> str:
+    if isinstance(value, dict):
+        return "{ " + ", ".join(f"{_key((k,))} = {_inline(v)}" for k, v in value.items()) + " }"
+    return json.dumps(value, ensure_ascii=False)

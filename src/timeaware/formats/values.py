@@ -1,0 +1,77 @@
+"""What an edit should do to the parsed value. Each splice is checked against this."""
+
+import warnings
+from typing import Any
+
+from .text import DEEPEST, KeyPath, too_deep
+
+
+def at(value: Any, path: KeyPath) -> Any:
+    """The value at a path, or None."""
+    for step in path:
+        if not has(value, step):
+            return None
+        value = value[step]
+    return value
+
+
+def has(container: Any, step: str | int) -> bool:
+    if isinstance(step, int):
+        return isinstance(container, list) and 0 <= step < len(container)
+    return isinstance(container, dict) and step in container
+
+
+def added(value: Any, path: KeyPath, addition: dict[str, Any] | list[Any]) -> Any:
+    """With new members in the container at `path`."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", DeprecationWarning)  # jsonmerge 1.9 with jsonschema 4.18+
+        import jsonmerge  # Slow to import, and only an addition needs it.
+
+        # The default for a list would replace the user's entries.
+        schema = {"mergeStrategy": "append" if isinstance(addition, list) else "objectMerge"}
+        merged = jsonmerge.merge(at(value, path) or type(addition)(), addition, schema)
+    return replaced(value, path, merged)
+
+
+def replaced(value: Any, path: KeyPath, new: Any) -> Any:
+    if not path:
+        return new
+    copy = value.copy()
+    copy[path[0]] = replaced(value[path[0]], path[1:], new)
+    return copy
+
+
+def removed(value: Any, path: KeyPath) -> Any:
+    container = at(value, path[:-1]).copy()
+    del container[path[-1]]
+    return replaced(value, path[:-1], container)
+
+
+def trimmed(value: Any, path: KeyPath) -> Any:
+    """Without empty containers along `path`: a YAML or TOML block goes with its last line."""
+    while path and at(value, path) in (None, {}, []) and isinstance(path[-1], str):
+        if has(at(value, path[:-1]), path[-1]):
+            value = removed(value, path)
+        path = path[:-1]
+    return value or None
+
+
+def same(one: Any, other: Any) -> bool:
+    if one == other:
+        return True
+    if isinstance(one, dict) and isinstance(other, dict):
+        return one.keys() == other.keys() and all(same(one[key], other[key]) for key in one)
+    if isinstance(one, list) and isinstance(other, list):
+        return len(one) == len(other) and all(map(same, one, other))
+    return bool(one != one and other != other)  # Both are NaN.
+
+
+def check_depth(value: Any) -> None:
+    level = [value]
+    for _ in range(DEEPEST + 1):
+        # By identity, since YAML's aliases share their values.
+        containers = {id(item): item for item in level if isinstance(item, (dict, list))}.values()
+        if not containers:
+            return
+        level = [item for c in containers for item in (c.values() if isinstance(c, dict) else c)]
+    raise too_deep()
