@@ -1,0 +1,44 @@
+"""Faults that make Claude Code 2.1.358 ignore a whole settings file, our entries with it."""
+
+from pathlib import Path
+
+from ..draft import Draft, Finding
+
+# The keys that people most often type by hand; the full schema is Claude Code's own.
+KEY_TYPES = {
+    "permissions": dict,
+    "env": dict,
+    "statusLine": dict,
+    "enabledPlugins": dict,
+    "model": str,
+    "cleanupPeriodDays": int,
+    "disableAllHooks": bool,
+    "includeCoAuthoredBy": bool,
+}
+
+
+def finish(draft: Draft, folder: Path) -> None:
+    document = draft.opened(folder / "settings.json")
+    if draft.removing or document is None:
+        return
+    faults = [
+        key for key, kind in KEY_TYPES.items() if not isinstance(document.get(key), kind | None)
+    ]
+    groups = document.get("hooks", "PreToolUse")
+    if isinstance(groups, list) and not all(map(_is_valid_group, groups)):
+        faults.append("hooks.PreToolUse")
+    if faults:
+        problem = (
+            f"{document.path}: Claude Code ignores this whole file, since {faults[0]} is not valid"
+        )
+        draft.obstacles.append(Finding(problem, "Correct it; `claude doctor` has the details."))
+
+
+def _is_valid_group(group: object) -> bool:
+    handlers = group.get("hooks") if isinstance(group, dict) else None
+    return isinstance(handlers, list) and all(
+        isinstance(handler, dict)
+        and handler.get("type")
+        and (handler["type"] != "command" or "command" in handler)
+        for handler in handlers
+    )

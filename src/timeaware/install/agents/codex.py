@@ -1,0 +1,153 @@
+"""Codex runs a hook only once its hash is trusted in config.toml, under its file and position."""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from timeaware.formats.document import Document
+from timeaware.formats.text import KeyPath
+
+from ..change import Role, read
+from ..draft import Draft, Finding
+from ..edits import Hooks
+from ..machine import Target
+
+STATE = ("hooks", "state")
+APPROVE = Finding(
+    "Codex skips hooks until you trust them",
+    "Approve ours under /hooks in Codex, or run setup with --trust.",
+)
+
+
+def finish(draft: Draft, folder: Path) -> None:
+    hooks = draft.opened(folder / "hooks.json")
+    if hooks and not draft.removing:
+        _check_loadable(draft, hooks)
+    if draft.target.is_system:
+        return  # Trusted by policy.
+    home = draft.manifest.home(Target(draft.target.machine, "user"))
+    path = (home if draft.target.scope == "project" else folder) / "config.toml"
+    if draft.removing and b"hooks.json:" not in (read(path) or b""):
+        return
+    config = draft.document(path, "toml", Role.CONSENT)
+    ours_before, theirs_before = _handlers(draft, folder, hooks.original if hooks else None)
+    ours, theirs = _handlers(draft, folder, hooks.value if hooks else None)
+    for key in _outdated_keys(draft, folder, config, ours_before):
+        if key not in ours and (key not in theirs_before or key in ours_before):
+            _withdraw(config, key)
+    for old, new in zip(theirs_before, theirs, strict=True):
+        _move(config, old, new)
+    if not draft.removing:
+        _seek_trust(draft, config, ours)
+
+
+def diagnose(draft: Draft) -> Iterator[Finding]:
+    from .codex_server import disagreements
+
+    return disagreements(draft)
+
+
+def trust_hash(event: str, entry: dict[str, Any], matcher: object = None) -> str:
+    """Codex's private recipe, as of 0.177.3. The tests and doctor hold it to the real Codex."""
+    identity: dict[str, Any] = {"event_name": _snake(event), "hooks": [{"async": False, **entry}]}
+    if matcher is not None and event in ("SessionStart", "PostToolUse"):
+        identity["matcher"] = matcher
+    text = json.dumps(identity, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
+    return "sha256:" + hashlib.sha256(text.encode()).hexdigest()
+
+
+def hooks_edit(draft: Draft) -> Hooks:
+    return next(edit for edit in draft.manifest.edit if isinstance(edit, Hooks))
+
+
+def _handlers(draft: Draft, folder: Path, value: Any) -> tuple[dict[str, str], list[str]]:
+    """Our keys with their hashes, and everyone else's keys in order."""
+    edit, ours, theirs = hooks_edit(draft), {}, []
+    for path, entry in edit.entries(value).items():
+        if edit.is_ours(draft, entry):
+            matcher = value["hooks"][path[1]][path[2]].get("matcher")
+            ours[_key(folder, path)] = trust_hash(str(path[1]), entry, matcher)
+        else:
+            theirs.append(_key(folder, path))
+    return ours, theirs
+
+
+def _outdated_keys(draft: Draft, folder: Path, config: Document, ours: dict[str, str]) -> list[str]:
+    """Trust in our entries for this file, also where someone has deleted the entry itself."""
+    edit, state = hooks_edit(draft), config.get(*STATE)
+    hashes = [trust_hash(event, edit.wanted(draft, event)) for event in edit.events]
+    return [
+        key
+        for key in reversed(state if isinstance(state, dict) else {})
+        if key in ours
+        or (key.startswith(_file(folder)) and config.get(*STATE, key, "trusted_hash") in hashes)
+    ]
+
+
+def _withdraw(config: Document, key: str) -> None:
+    table, trust = (*STATE, key), (*STATE, key, "trusted_hash")
+    was_there = config.recorded(trust) and not config.made(table)
+    config.remove(trust if was_there and config.get(*trust) else table)
+
+
+def _move(config: Document, old: str, new: str) -> None:
+    """A handler that followed ours in one group moves up, and must take its trust along."""
+    if old != new and (state := config.get(*STATE, old)):
+        if config.get(*STATE, new) is not None:
+            config.remove((*STATE, new), prune=False)
+        config.add((*STATE, new), state)
+        config.remove((*STATE, old), prune=False)
+
+
+def _seek_trust(draft: Draft, config: Document, ours: dict[str, str]) -> None:
+    missing = {k: h for k, h in ours.items() if config.get(*STATE, k, "trusted_hash") != h}
+    if missing and not draft.trust:
+        draft.wants_consent = True
+        draft.obstacles.append(APPROVE)
+    elif missing:
+        config.track()
+        for key, digest in missing.items():
+            config.put((*STATE, key, "trusted_hash"), digest)
+    if any(config.get(*STATE, key, "enabled") is False for key in ours):
+        problem = f"{config.path}: one of our hooks has enabled = false"
+        draft.obstacles.append(Finding(problem, "Switch it on under /hooks in Codex."))
+    if (
+        any(event != "state" for event in config.get("hooks") or ())
+        and draft.target.scope == "user"
+    ):
+        problem = f"{config.path} has hooks too, so Codex will warn that it loads both forms"
+        draft.warnings.append(
+            Finding(problem, "All of them run. Move them to hooks.json to end the warning.")
+        )
+
+
+def _check_loadable(draft: Draft, hooks: Document) -> None:
+    entries = hooks_edit(draft).entries(hooks.value).values()
+    faults = {
+        "it starts with a byte order mark": hooks.has_bom,
+        "its top level may hold only hooks and description": set(hooks.value)
+        - {"hooks", "description"},
+        "a handler has no type": any(not isinstance(e, dict) or "type" not in e for e in entries),
+        "a timeout is not a whole number": any(
+            isinstance(e, dict) and not isinstance(e.get("timeout"), int | None) for e in entries
+        ),
+    }
+    for fault in (fault for fault, found in faults.items() if found):
+        problem = f"{hooks.path}: Codex ignores this whole file, since {fault}"
+        draft.obstacles.append(Finding(problem, "Correct that, and Codex will load it."))
+
+
+def _file(folder: Path) -> str:
+    # Codex resolves its folder, but not a link at the file itself.
+    return f"{folder.resolve() / 'hooks.json'}:"
+
+
+def _key(folder: Path, path: KeyPath) -> str:
+    return f"{_file(folder)}{_snake(str(path[1]))}:{path[2]}:{path[4]}"
+
+
+def _snake(event: str) -> str:
+    return re.sub(r"(?<!^)(?=[A-Z])", "_", event).lower()

@@ -1,0 +1,73 @@
+"""Asks Codex what it makes of our entries. In a scratch home, as its server writes many files."""
+
+import json
+import subprocess
+import tempfile
+import threading
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from .. import detect
+from ..draft import Draft, Finding
+from .codex import hooks_edit, trust_hash
+
+WAIT = 30
+
+
+def disagreements(draft: Draft) -> Iterator[Finding]:
+    program = detect.binary(draft.manifest, draft.target.machine)
+    if not program or draft.target.is_system:
+        return
+    edit = hooks_edit(draft)
+    entries = {event: edit.wanted(draft, event) for event in edit.events}
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
+        hooks = {event: [{"hooks": [entry]}] for event, entry in entries.items()}
+        Path(home, "hooks.json").write_text(json.dumps({"hooks": hooks}), encoding="utf-8")
+        listed = list_hooks(program, {**draft.target.machine.environ, "CODEX_HOME": home}, home)
+    if listed is None:
+        yield Finding(
+            "Codex did not list its hooks, so it may be too old to have any", "Upgrade Codex."
+        )
+    elif not {trust_hash(*pair) for pair in entries.items()} <= {
+        h.get("currentHash") for h in listed
+    }:
+        problem = "This Codex does not load our entries, or hashes them otherwise than --trust does"
+        yield Finding(
+            problem, "Check and approve them under /hooks in Codex, and upgrade timeaware."
+        )
+
+
+def list_hooks(program: str, environ: dict[str, str], cwd: str) -> list[dict[str, Any]] | None:
+    requests = [
+        {
+            "id": 1,
+            "method": "initialize",
+            "params": {"clientInfo": {"name": "timeaware", "version": "1"}},
+        },
+        {"method": "initialized"},
+        {"id": 2, "method": "hooks/list", "params": {"cwds": [cwd]}},
+    ]
+    pipes: dict[str, Any] = {
+        "stdin": subprocess.PIPE,
+        "stdout": subprocess.PIPE,
+        "stderr": subprocess.DEVNULL,
+    }
+    try:
+        with subprocess.Popen(
+            [program, "app-server"], env=environ, cwd=cwd, bufsize=0, **pipes
+        ) as server:
+            assert server.stdin and server.stdout
+            timer = threading.Timer(WAIT, server.terminate)
+            timer.start()
+            try:
+                server.stdin.write(
+                    "".join(json.dumps(request) + "\n" for request in requests).encode()
+                )
+                answer = next(a for a in map(json.loads, server.stdout) if a.get("id") == 2)
+                return list(answer["result"]["data"][0]["hooks"])
+            finally:
+                timer.cancel()
+                server.terminate()
+    except (OSError, ValueError, LookupError, StopIteration):
+        return None

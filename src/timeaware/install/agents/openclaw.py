@@ -1,0 +1,43 @@
+"""OpenClaw's profiles, and a config whose plugins lie in another file."""
+
+from pathlib import Path
+
+from timeaware.formats.document import Document
+from timeaware.runtime.errors import TimeawareError
+
+from ..change import read
+from ..draft import Draft
+from ..machine import Machine
+
+CHOOSERS = ("OPENCLAW_STATE_DIR", "OPENCLAW_CONFIG_PATH", "OPENCLAW_PROFILE")
+
+
+def folders(home: Path, machine: Machine) -> list[Path]:
+    """The one that the environment chooses, else every profile."""
+    if home.name.lower() == ".openclaw-default":
+        return [home.with_name(".openclaw")]
+    if any(map(machine.environ.get, CHOOSERS)):
+        return [home]
+    profiles = sorted(config.parent for config in home.parent.glob(".openclaw-*/openclaw.json"))
+    return [home, *profiles] if home.exists() or not profiles else profiles
+
+
+def finish(draft: Draft, folder: Path) -> None:
+    document = draft.opened(draft.manifest.edit[-1].location(draft, folder))
+    if draft.removing or document is None or not document.diff:
+        return
+    # A key of ours beside an include would override the included plugins.
+    included = [
+        key for key in (("plugins",), ("plugins", "entries")) if document.get(*key, "$include")
+    ]
+    if included or b"plugins" in _included_at_top(document):
+        fix = "Move the plugins section into this file, and run this again."
+        raise TimeawareError("its plugins come from an $include", fix, document.path)
+
+
+def _included_at_top(document: Document) -> bytes:
+    names = document.get("$include") or []
+    paths = (
+        document.path.parent / str(name) for name in (names if isinstance(names, list) else [names])
+    )
+    return b"".join(read(path) or b"" for path in paths)

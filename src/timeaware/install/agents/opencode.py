@@ -1,0 +1,14 @@
+"""With any plugin, OpenCode 1.19 waits at start for an npm install of its own."""
+
+from pathlib import Path
+
+from ..draft import Draft, Finding
+
+
+def finish(draft: Draft, folder: Path) -> None:
+    if not draft.removing and not (folder / "node_modules").is_dir():
+        problem = (
+            "On a closed network, any plugin makes OpenCode wait about two minutes at each start"
+        )
+        fix = "There, set npm_config_offline=true, or fetch-retries=0 in its folder's .npmrc."
+        draft.warnings.append(Finding(problem, fix))

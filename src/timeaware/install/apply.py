@@ -1,0 +1,166 @@
+"""Writes a plan. There is no journal: every prefix of the writes is safe, and a rerun converges."""
+
+import os
+import signal
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from timeaware.runtime import files
+from timeaware.runtime.errors import TimeawareError, from_os_error
+
+from . import backups, folders, launcher
+from .change import Change, Role, read
+from .machine import Target
+from .plan import AgentPlan, Plan
+
+LOCK_WAIT = 60
+COMPILE = (
+    "import sys, compileall; compileall.compile_dir(sys.argv[1], ddir=sys.argv[2], force=True)"
+)
+
+
+def apply(plan: Plan, replan: Callable[[], Plan] | None = None) -> Plan:
+    """Returns the plan that was carried out, with each agent's error if it had one.
+
+    `replan` is for a run that nobody confirmed: another may have finished while this one waited.
+    """
+    target = plan.request.target
+    made = folders.missing([_lock(target)])
+    with exclusive(target):
+        if replan and plan.is_stale():
+            plan = replan()
+        for path in folders.leftovers(plan):
+            files.remove(str(path))
+        made |= folders.made(target) | folders.missing(
+            c.path for c in plan.changes if c.after is not None
+        )
+        if plan.removing:
+            _uninstall(plan)
+        else:
+            for change in folders.changes(target, made):
+                write(change)
+            _setup(plan)
+        folders.remove_empty(folders.vacated(plan) | (made if plan.removing else set()))
+        keep = (
+            set()
+            if folders.is_all_that_is_left(target, _lock(target))
+            else set(filter(Path.exists, made))
+        )
+        for change in folders.changes(target, keep):
+            write(change)
+    if plan.removing:
+        folders.remove_empty(made | {target.records, target.install})
+    return plan
+
+
+@contextmanager
+def exclusive(target: Target) -> Iterator[None]:
+    """One writer at a time, who finishes even after Ctrl-C."""
+    # Every user must be able to read a system install, whatever root's umask.
+    umask = os.umask(0o022) if target.is_system else None
+    try:
+        target.records.mkdir(0o755 if target.is_system else 0o700, parents=True, exist_ok=True)
+        with files.Lock(str(_lock(target)), LOCK_WAIT, temporary=True):
+            handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+            try:
+                yield
+            finally:
+                signal.signal(signal.SIGINT, handler)
+    finally:
+        if umask is not None:
+            os.umask(umask)
+
+
+def write(change: Change) -> None:
+    real = change.path.resolve()
+    try:
+        if change.role is Role.DATA:
+            return files.remove(str(change.path))
+        if not _is_pending(change):
+            return None
+        if change.after is None:
+            files.remove(str(real))
+            # A link to a file of ours is useless without it; a link to a config is the user's.
+            return files.remove(str(change.path)) if change.role is Role.FILE else None
+        real.parent.mkdir(
+            0o700 if real.parent.name == "backups" else 0o777, parents=True, exist_ok=True
+        )
+        # A runtime that a power cut damages only falls silent, and setup mends it.
+        careful = change.role not in (Role.RUNTIME, Role.MARKER)
+        return files.replace(str(real), change.after, change.mode, careful=careful)
+    except OSError as error:
+        raise from_os_error(error, change.path) from None
+
+
+def back_up(target: Target, change: Change, reason: str) -> None:
+    if change.back_up and _is_pending(change):
+        for copy in backups.changes(target, change, reason):
+            write(copy)
+
+
+def _is_pending(change: Change) -> bool:
+    current = read(change.path)
+    if current not in (change.before, change.after):
+        raise TimeawareError(
+            "changed after the plan was made, so it was left alone", "Run this again.", change.path
+        )
+    return current != change.after
+
+
+def _setup(plan: Plan) -> None:
+    # What is no longer needed goes last, once nothing names it.
+    shared = sorted(plan.shared, key=lambda change: change.role)
+    for change in (c for c in shared if c.role <= Role.RUNTIME and c.after is not None):
+        write(change)
+    _compile(plan)
+    for change in (c for c in shared if c.role > Role.RUNTIME and c.after is not None):
+        write(change)
+    for agent in plan.agents:
+        _apply_agent(plan, agent, "setup")
+    for change in (c for c in reversed(shared) if c.after is None):
+        write(change)
+
+
+def _uninstall(plan: Plan) -> None:
+    refused = [agent for agent in plan.agents if agent.error]
+    for agent in plan.agents:
+        _apply_agent(plan, agent, "uninstall")
+    if [agent for agent in plan.agents if agent.error] != refused:
+        plan.shared = []  # An agent is still wired, so it keeps its runtime.
+    for change in sorted(plan.shared, key=lambda change: change.role, reverse=True):
+        write(change)
+
+
+def _apply_agent(plan: Plan, agent: AgentPlan, verb: str) -> None:
+    ordered = sorted(agent.changes, key=lambda change: change.role)
+    if agent.draft.removing:
+        ordered.reverse()
+    agent.changes = []
+    try:
+        for change in ordered if not plan.request.purge else ():
+            back_up(plan.request.target, change, f"{verb} {agent.id}")
+        for change in ordered:
+            write(change)
+            agent.changes.append(change)
+    except TimeawareError as error:
+        agent.error = error
+
+
+def _compile(plan: Plan) -> None:
+    """Before the launcher is swapped, so that no hook has to start without bytecode."""
+    target = plan.request.target
+    renewed = any(change.role in (Role.RUNTIME, Role.LAUNCHER) for change in plan.shared)
+    if not plan.python or not (renewed or plan.request.force):
+        return
+    folder = launcher.runtime_folder(target)
+    python = sys.executable if target.is_system and target.machine.root else plan.python
+    # Bytecode only saves time, so a failure here is no reason to stop.
+    command = [python, "-I", "-S", "-B", "-c", COMPILE, str(folder), target.portable(folder)]
+    subprocess.run(command, capture_output=True)
+
+
+def _lock(target: Target) -> Path:
+    return target.records / "setup.lock"

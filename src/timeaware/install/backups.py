@@ -1,0 +1,54 @@
+"""Copies of configs as they were before a change. For people: uninstall never uses one."""
+
+import os
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from timeaware.runtime import clock
+
+from .change import Change, Role
+from .machine import Machine, Target
+from .receipt import read_record, record
+
+
+@dataclass
+class Backup:
+    id: str
+    path: Path
+    created_at: str
+    reason: str
+    mode: int
+    copy: Path
+    target: Target
+
+
+def listed(machine: Machine) -> list[Backup]:
+    """The user's, and the machine's where they can be read. Newest first."""
+    found = []
+    for target in Target(machine, "user"), Target(machine, "system"):
+        folder = target.records / "backups"
+        for about in folder.glob("*.json") if os.access(folder, os.R_OK) else ():
+            saved, copy = read_record(about), about.with_suffix(".bak")
+            if {"path", "created_at", "reason", "mode"} <= saved.keys() and copy.is_file():
+                facts = saved["created_at"], saved["reason"], saved["mode"]
+                found.append(
+                    Backup(about.stem, target.from_portable(saved["path"]), *facts, copy, target)
+                )
+    return sorted(found, key=lambda backup: backup.created_at, reverse=True)
+
+
+def changes(target: Target, change: Change, reason: str) -> list[Change]:
+    now = time.time()
+    name = time.strftime("%Y%m%d-%H%M%S-", time.localtime(now)) + os.urandom(3).hex()
+    stem = target.records / "backups" / name
+    about = {
+        "path": target.portable(change.path),
+        "created_at": clock.utc(now),
+        "reason": reason,
+        "mode": change.path.stat().st_mode & 0o777,
+    }
+    return [
+        Change(stem.with_suffix(".bak"), None, change.before, Role.RECEIPT, 0o600),
+        Change(stem.with_suffix(".json"), None, record(about), Role.RECEIPT, 0o600),
+    ]

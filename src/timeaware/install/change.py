@@ -1,0 +1,85 @@
+"""One file's change, and the reading and checking that planning needs."""
+
+import os
+import stat
+from dataclasses import dataclass, field
+from enum import IntEnum
+from pathlib import Path
+
+from timeaware.runtime import settings_file
+from timeaware.runtime.errors import TimeawareError, from_os_error
+
+LARGEST = 8 * 2**20
+
+
+class Role(IntEnum):
+    """Setup writes in this order and uninstall in reverse, so that stopping anywhere is safe."""
+
+    DATA = -1  # state, ledgers and backups, which only --purge touches, and never reads
+    RECEIPT = 0
+    RUNTIME = 1
+    LAUNCHER = 2
+    SETTINGS = 3
+    MARKER = 4
+    FILE = 5
+    CONFIG = 6
+    CONSENT = 7
+
+
+@dataclass
+class Change:
+    path: Path
+    before: bytes | None
+    after: bytes | None
+    role: Role
+    mode: int = 0o644  # for a new file
+    diff: list[str] = field(default_factory=list)
+    back_up: bool = False
+    summary: list[str] = field(default_factory=list)  # the diff in a few words
+
+    @property
+    def action(self) -> str:
+        return "create" if self.before is None else "delete" if self.after is None else "update"
+
+
+def read(path: Path) -> bytes | None:
+    try:
+        found = path.stat()
+        if not stat.S_ISREG(found.st_mode):
+            raise TimeawareError("is not a regular file", "Move it away and run this again.", path)
+        if found.st_size > LARGEST:
+            raise TimeawareError(
+                "is over the limit of 8 MiB", "Shorten it and run this again.", path
+            )
+        return path.read_bytes()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except OSError as error:
+        raise from_os_error(error, path) from None
+
+
+def towards(path: Path, after: bytes | None, role: Role, mode: int = 0o644) -> list[Change]:
+    """The change that gives a file of our own this content, if it needs one."""
+    before = read(path)
+    return [] if before == after else [Change(path, before, after, role, mode)]
+
+
+def files_under(folder: Path) -> list[Path]:
+    """Links to folders are not followed."""
+    return sorted(Path(parent, name) for parent, _, names in os.walk(folder) for name in names)
+
+
+def why_unwritable(path: Path) -> str | None:
+    real = path.resolve()
+    folder = next(parent for parent in real.parents if os.path.exists(parent))
+    if real.is_relative_to("/nix/store"):
+        return "is managed by Nix"
+    if not folder.is_dir():
+        return f"cannot be made, since {folder} is a file"
+    if settings_file.is_read_only(str(real)):
+        return "is read-only"
+    if settings_file.is_read_only(str(folder)):
+        return "is in a read-only folder"
+    if real.exists() and real.stat().st_nlink > 1:
+        return "has another hard link, which a safe write would cut"
+    return None

@@ -1,0 +1,30 @@
+"""Finds agents by their programs and folders. None is started: some update themselves on start."""
+
+import os
+import re
+import shutil
+from pathlib import Path
+
+from .machine import Machine, Target
+from .manifest import Manifest
+
+
+def binary(manifest: Manifest, machine: Machine) -> str | None:
+    folders = machine.environ.get("PATH", "").split(os.pathsep)
+    if machine.is_wsl:  # Windows' PATH is appended there, but its agents are another machine's.
+        drives = re.escape(machine.system_path("/mnt").as_posix()) + "/[a-z](/|$)"
+        folders = [folder for folder in folders if not re.match(drives, folder)]
+    path = os.pathsep.join(filter(None, folders))
+    return next(filter(None, (shutil.which(name, path=path) for name in manifest.binaries)), None)
+
+
+def folders(manifest: Manifest, target: Target) -> list[Path]:
+    """A project's or the machine's folder is evidence too, for that scope."""
+    targets = {"user": Target(target.machine, "user"), target.scope: target}.values()
+    return [f for each in targets if manifest.supports(each) for f in manifest.folders(each)]
+
+
+def is_present(manifest: Manifest, target: Target) -> bool:
+    return any(map(os.path.isdir, folders(manifest, target))) or bool(
+        binary(manifest, target.machine)
+    )

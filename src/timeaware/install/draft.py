@@ -1,0 +1,122 @@
+"""One agent's files as they will be. Edits work on this, and never on the disk."""
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from timeaware.formats.document import APPEND, Document
+from timeaware.formats.text import KeyPath, dotted
+from timeaware.runtime.errors import TimeawareError
+
+from .change import Change, Role, read, why_unwritable
+from .machine import Target
+from .receipt import Receipt
+
+if TYPE_CHECKING:
+    from .manifest import Manifest
+
+
+@dataclass
+class Finding:
+    problem: str
+    fix: str
+
+    def __str__(self) -> str:
+        return f"{self.problem}. {self.fix}"
+
+
+@dataclass
+class Draft:
+    manifest: "Manifest"
+    target: Target
+    receipt: Receipt
+    force: bool = False
+    trust: bool = False
+    removing: bool = False
+    obstacles: list[Finding] = field(default_factory=list)  # these stop notes until someone acts
+    warnings: list[Finding] = field(default_factory=list)
+    wants_consent: bool = False
+    managed: dict[Path, str] = field(default_factory=dict)  # files that something else owns
+    touched: list[Path] = field(default_factory=list)
+    _files: dict[Path, Change] = field(default_factory=dict)
+    _documents: dict[Path, tuple[Document, Role]] = field(default_factory=dict)
+
+    def read(self, path: Path) -> bytes | None:
+        self.target.check_inside(path)
+        self.touched.append(path)
+        return read(path)
+
+    def write(self, change: Change) -> None:
+        if change.before != change.after:
+            self._files[change.path.resolve()] = change
+
+    def document(self, path: Path, syntax: str, role: Role = Role.CONFIG) -> Document:
+        """Edits to one file share one document, also through links."""
+        real = path.resolve()
+        if real not in self._documents:
+            # Consent lives in the user's own config, whatever the scope.
+            content = read(path) if role is Role.CONSENT else self.read(path)
+            undo = self.receipt.undo.get(self.target.portable(real))
+            self._documents[real] = Document(path, content, syntax, undo), role
+        return self._documents[real][0]
+
+    def opened(self, path: Path) -> Document | None:
+        return self._documents.get(path.resolve(), (None,))[0]
+
+    def changes(self) -> list[Change]:
+        """Raises if any of them could not be written. Brings the receipt up to date."""
+        changes = list(self._files.values())
+        for real, (document, role) in self._documents.items():
+            before, after = document.before, document.after
+            if before == after:
+                continue
+            if document.undo is not None:
+                self.receipt.undo[self.target.portable(real)] = document.undo
+            # The agent may come to keep keys in a file that we made.
+            mode = 0o600 if self.target.scope == "user" or role is Role.CONSENT else 0o644
+            back_up = before is not None and after is not None
+            changes.append(
+                Change(
+                    document.path,
+                    before,
+                    after,
+                    role,
+                    mode,
+                    document.diff,
+                    back_up,
+                    _summary(document),
+                )
+            )
+        for change in sorted(changes, key=lambda change: change.role, reverse=True):
+            if problem := self.managed.get(change.path) or why_unwritable(change.path):
+                raise TimeawareError(problem, self._by_hand(change.path), change.path)
+        return changes
+
+    def _by_hand(self, path: Path) -> str:
+        document = self.opened(path)
+        if self.target.is_system and not path.exists():
+            return "System scope needs root or an administrator."
+        if not document:
+            return "Make it writable and run this again."
+        if not document.additions:
+            return "Remove the timeaware entries where it is managed, and run this again."
+        lines = (_snippet(key, value) for key, value in document.additions)
+        return "\n".join(["Add this where it is managed, and run this again:", *lines])
+
+
+def _snippet(key: KeyPath, value: object) -> str:
+    if key[-1] == APPEND:
+        return f"in the list {dotted(key[:-1])}: {json.dumps(value)}"
+    quoted = tuple(json.dumps(step) if "." in str(step) else step for step in key)
+    return f"{dotted(quoted)} = {json.dumps(value)}"
+
+
+def _summary(document: Document) -> list[str]:
+    places = [
+        key[:2] if key[0] == "hooks" or key[-1] == APPEND else key for key, _ in document.additions
+    ]
+    names = dict.fromkeys(
+        ".".join(str(step) for step in place if step != APPEND) for place in places
+    )
+    return [f"adds to {', '.join(names)}"] if names else ["takes out our entries"]

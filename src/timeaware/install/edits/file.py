@@ -1,0 +1,69 @@
+"""A whole file of ours, dropped into an agent's folder.
+
+Its header holds a checksum of the rest. So any release, on any machine and with no receipt,
+can tell a file of ours from one that someone edited.
+"""
+
+import hashlib
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from timeaware import resources
+from timeaware.runtime.errors import TimeawareError
+
+from ..change import Change, Role
+from ..draft import Draft, Finding
+from ..machine import SCOPES
+
+SEAL = re.compile(rb"(Written by timeaware setup, checksum )([0-9a-f]{12})")
+
+
+@dataclass
+class File:
+    path: str
+    template: str
+    is_skill: bool = False
+    scopes: list[str] = field(default_factory=lambda: list(SCOPES))
+
+    def location(self, draft: Draft, folder: Path) -> Path:
+        return folder / self.path
+
+    def add(self, draft: Draft, folder: Path) -> None:
+        path = self.location(draft, folder)
+        before, after = draft.read(path), sealed(resources.template(self.template).encode())
+        if before is not None and _normal(before) == after:
+            return
+        foreign = bool(before) and not _is_intact(before or b"")
+        if foreign and not draft.force:
+            fix = "Move it away, or replace it with --force, which keeps a backup."
+            raise TimeawareError("has been edited, or is not ours", fix, path)
+        draft.write(Change(path, before, after, Role.FILE, back_up=foreign))
+
+    def remove(self, draft: Draft, folder: Path) -> None:
+        path = self.location(draft, folder)
+        before = draft.read(path)
+        if before is not None:
+            edited = not _is_intact(before)
+            if edited and not (draft.force and (draft.receipt.homes or SEAL.search(before))):
+                if draft.receipt.homes or SEAL.search(before):
+                    fix = "Delete it yourself, or use --force, which keeps a backup."
+                    draft.warnings.append(Finding(f"{path}: kept, since it has been edited", fix))
+                return
+            draft.write(Change(path, before, None, Role.FILE, back_up=edited))
+        for cached in path.parent.glob(f"__pycache__/{path.stem}.*.pyc"):
+            draft.write(Change(cached, draft.read(cached), None, Role.FILE))
+
+
+def sealed(content: bytes) -> bytes:
+    checksum = hashlib.sha256(SEAL.sub(rb"\1", content)).hexdigest()[:12]
+    return SEAL.sub(rb"\g<1>" + checksum.encode(), content)
+
+
+def _is_intact(content: bytes) -> bool:
+    return bool(SEAL.search(content)) and sealed(_normal(content)) == _normal(content)
+
+
+def _normal(content: bytes) -> bytes:
+    """Git on Windows checks a committed file out with other line endings."""
+    return content.replace(b"\r\n", b"\n")

@@ -1,0 +1,112 @@
+"""Our entries in a JSON file of hooks: append, update in place, and never move a neighbour."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from timeaware.formats.document import APPEND, Document
+from timeaware.formats.text import KeyPath
+
+from .. import hook_command
+from ..draft import Draft
+from ..machine import SCOPES
+
+
+@dataclass
+class Hooks:
+    path: str
+    events: list[str]
+    entry: dict[str, Any]
+    syntax: str = "json"
+    grouped: bool = True  # entries lie in groups: [{"hooks": [entry]}]
+    positional: bool = False  # the agent knows a group by its index
+    requires: dict[str, Any] = field(default_factory=dict)  # at the top level, beside "hooks"
+    scopes: list[str] = field(default_factory=lambda: list(SCOPES))
+    is_skill = False
+
+    def location(self, draft: Draft, folder: Path) -> Path:
+        return folder / self.path
+
+    def add(self, draft: Draft, folder: Path) -> None:
+        document = draft.document(self.location(draft, folder), self.syntax)
+        if not self._ours(draft, document):
+            document.track()
+        # Where the user has hooks, these keys would switch on what they had left off.
+        if len(self.entries(document.value)) == len(self._ours(draft, document)):
+            for key, value in self.requires.items():
+                if key not in (document.value or {}):
+                    document.add((key,), value)
+        for event in self.events:
+            entry = self.wanted(draft, event)
+            if present := [path for path in self._ours(draft, document) if path[1] == event]:
+                document.put(present[0], entry, remember=False)
+            else:
+                self._append(document, event, entry)
+        ours = self._ours(draft, document)
+        firsts = {next(path for path in ours if path[1] == event) for event in self.events}
+        for path in reversed([path for path in ours if path not in firsts]):
+            self._take_out(document, path)
+
+    def remove(self, draft: Draft, folder: Path) -> None:
+        path = self.location(draft, folder)
+        if hook_command.LAUNCHER.encode() not in (draft.read(path) or b""):
+            return
+        document = draft.document(path, self.syntax)
+        for entry in reversed(ours := self._ours(draft, document)):
+            self._take_out(document, entry)
+        if ours and not self.entries(document.value):
+            only_those = set(document.value or {}) <= set(self.requires)
+            for key in reversed(self.requires):
+                if key in (document.value or {}) and (
+                    document.recorded((key,)) or (document.undo is None and only_those)
+                ):
+                    document.remove((key,))
+
+    def wanted(self, draft: Draft, event: str) -> dict[str, Any]:
+        forms = hook_command.forms(draft.manifest.command, draft.target, event)
+        return {key: forms.get(value, value) for key, value in self.entry.items()}
+
+    def entries(self, value: Any) -> dict[KeyPath, Any]:
+        """Everyone's entries by their paths, in the file's order."""
+        hooks = value.get("hooks") if isinstance(value, dict) else None
+        found: dict[KeyPath, Any] = {}
+        for event, items in hooks.items() if isinstance(hooks, dict) else ():
+            for index, item in enumerate(_listed(items)):
+                if not self.grouped:
+                    found["hooks", event, index] = item
+                elif isinstance(item, dict):
+                    for inner, entry in enumerate(_listed(item.get("hooks"))):
+                        found["hooks", event, index, "hooks", inner] = entry
+        return found
+
+    def is_ours(self, draft: Draft, entry: object) -> bool:
+        return hook_command.is_ours(entry, draft.manifest.command, draft.manifest.id)
+
+    def _ours(self, draft: Draft, document: Document) -> list[KeyPath]:
+        return [
+            path
+            for path, entry in self.entries(document.value).items()
+            if self.is_ours(draft, entry)
+        ]
+
+    def _append(self, document: Document, event: str, entry: dict[str, Any]) -> None:
+        groups = _listed(document.get("hooks", event))
+        if self.positional and {"hooks": []} in groups:
+            document.add(("hooks", event, groups.index({"hooks": []}), "hooks", APPEND), entry)
+        else:
+            document.add(("hooks", event, APPEND), {"hooks": [entry]} if self.grouped else entry)
+
+    def _take_out(self, document: Document, path: KeyPath) -> None:
+        if not self.grouped:
+            return document.remove(path)
+        group, handlers = path[:3], path[:4]
+        holds_a_place = self.positional and document.get(*path[:2], int(path[2]) + 1) is not None
+        if len(document.get(*handlers)) > 1 or document.recorded(handlers):
+            return document.remove(path)
+        return (
+            document.put(handlers, [], remember=False) if holds_a_place else document.remove(group)
+        )
+
+
+def _listed(value: object) -> list[Any]:
+    return value if isinstance(value, list) else []

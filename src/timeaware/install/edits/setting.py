@@ -1,0 +1,67 @@
+"""One key, or one item of a list, in an agent's own config."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from timeaware.formats.document import APPEND
+
+from ..draft import Draft
+from ..machine import SCOPES
+
+
+@dataclass
+class Setting:
+    path: list[str]  # the first whose variables are set
+    syntax: str
+    key: list[str]
+    value: Any = None  # only added where the key is missing: a value that is there is the user's
+    item: str = ""
+    only_if_listed: bool = False  # for a list whose mere existence shuts others out
+    managed_by: list[str] = field(default_factory=list)  # a $VARIABLE, or a file in the folder
+    scopes: list[str] = field(default_factory=lambda: list(SCOPES))
+    is_skill = False
+
+    def location(self, draft: Draft, folder: Path) -> Path:
+        return draft.target.machine.expand(self.path, folder)
+
+    def add(self, draft: Draft, folder: Path) -> None:
+        document = draft.document(self._claim(draft, folder), self.syntax)
+        present, item = document.get(*self.key), self._item(draft, folder)
+        if not item and present is None:
+            document.track()
+            document.put(tuple(self.key), self.value)
+        elif (
+            item
+            and (present or not self.only_if_listed)
+            and not (isinstance(present, list) and item in present)
+        ):
+            document.track()
+            document.add((*self.key, APPEND), item)
+
+    def remove(self, draft: Draft, folder: Path) -> None:
+        path = self._claim(draft, folder)
+        if b"timeaware" not in (draft.read(path) or b""):
+            return
+        document = draft.document(path, self.syntax)
+        present, item = document.get(*self.key), self._item(draft, folder)
+        if item and isinstance(present, list):
+            # An exclusive list that held us alone must not be emptied into allowing everything.
+            if not (self.only_if_listed and present == [item]):
+                for index in reversed([i for i, listed in enumerate(present) if listed == item]):
+                    document.remove((*self.key, index))
+        elif not item and present is not None:
+            document.remove(tuple(self.key))
+
+    def _item(self, draft: Draft, folder: Path) -> str:
+        url = "file:///" + quote(draft.target.machine.final_path(folder).lstrip("/"), safe="/:")
+        return self.item.replace("{folder_url}", url)
+
+    def _claim(self, draft: Draft, folder: Path) -> Path:
+        path = self.location(draft, folder)
+        for sign in self.managed_by:
+            value = draft.target.machine.environ.get(sign[1:], "") if sign.startswith("$") else ""
+            if value.lower() not in ("", "0", "false") or (folder / sign).exists():
+                draft.managed[path] = f"is managed by a package manager ({sign} says so)"
+        return path

@@ -1,0 +1,89 @@
+"""The command in a hook entry: how it is written for each OS, and how it is known again."""
+
+import re
+import sys
+from functools import cache
+
+from timeaware.runtime import paths
+from timeaware.runtime.errors import TimeawareError
+
+from .machine import Target
+
+LAUNCHER = "timeaware-hook"
+PLACEHOLDER = r"\{launcher(?:_cmd|_word)?\}"
+ANY_LAUNCHER = (
+    r"(?:\$HOME|\$\{HOME\}|~|(?:[A-Za-z]:)?(?:/(?:[^\s/\"';|&]+|\"[^\"/]+\"))*)"
+    r"/(?:(?:\.local|usr/local)/share|ProgramData)/timeaware/timeaware-hook(?:\.cmd)?"
+)
+# Also as someone would type it, or as an agent imports it from another.
+PLAIN_FORM = rf"""(?:sh )?(["']?){ANY_LAUNCHER}\1 \w+(?: 2>/dev/null)?(?: \|\| true|; exit 0)?"""
+
+
+def forms(templates: dict[str, str], target: Target, event: str) -> dict[str, str]:
+    """What an entry may name: `{posix}`, `{windows}`, and `{command}` for the one that applies."""
+    native = "windows" if target.machine.os == "windows" and target.scope != "project" else "posix"
+    filled = {
+        f"{{{name}}}": _fill(template, target, event)
+        for name, template in templates.items()
+        if name == native or "{launcher_word}" not in template
+    }
+    return {**filled, "{command}": filled[f"{{{native}}}"]}
+
+
+def is_ours(entry: object, templates: dict[str, str], agent: str) -> bool:
+    """The whole command must be one that only runs the launcher, as written on any OS."""
+    command = entry.get("command", entry.get("bash")) if isinstance(entry, dict) else None
+    if not isinstance(command, str) or LAUNCHER not in command:
+        return False
+    return bool(_pattern(agent, *templates.values()).fullmatch(command.strip()))
+
+
+def windows_word(path: str) -> str:
+    """A path that Git Bash, PowerShell and cmd all take as the name of a program.
+
+    They disagree on a leading quote, but all three join quotes inside a word.
+    """
+    path = path.replace("\\", "/")
+    if re.search(r'[$`%!^"\u201c-\u201e]', path):
+        problem = "its name holds a character that Windows shells cannot all quote ($ ` % ! ^)"
+        raise TimeawareError(
+            problem, "Use --scope system, or turn on short (8.3) file names.", path
+        )
+    return "/".join(
+        part if re.fullmatch(r"[\w.:~-]*", part) else f'"{part}"' for part in path.split("/")
+    )
+
+
+def short_name(path: str) -> str:
+    """The 8.3 form, where the volume keeps one."""
+    if sys.platform == "win32":
+        import ctypes
+
+        buffer = ctypes.create_unicode_buffer(1024)
+        if 0 < ctypes.windll.kernel32.GetShortPathNameW(path, buffer, len(buffer)) < len(buffer):
+            return buffer.value
+    return path
+
+
+def _fill(template: str, target: Target, event: str) -> str:
+    posix = windows = f"$HOME/{paths.USER_INSTALL}"
+    if target.is_system:
+        posix, windows = paths.POSIX_SYSTEM_INSTALL, paths.WINDOWS_SYSTEM_INSTALL
+    command = template.replace("{event}", event).replace("{launcher}", f"{posix}/{LAUNCHER}")
+    command = command.replace("{launcher_cmd}", f"{windows}/{LAUNCHER}.cmd")
+    if "{launcher_word}" not in command:
+        return command
+    home = str(target.machine.home)
+    home = home if re.fullmatch(r"[\w.:\\/-]+", home, re.ASCII) else short_name(home)
+    word = windows_word(f"{windows}/{LAUNCHER}.cmd".replace("$HOME", home))
+    return command.replace("{launcher_word}", word)
+
+
+@cache
+def _pattern(agent: str, *templates: str) -> re.Pattern[str]:
+    def loosened(template: str) -> str:
+        pieces = (re.escape(piece) for piece in re.split(PLACEHOLDER, template))
+        words = (re.sub(rf"\b{agent}\b|\\\{{event\\\}}", r"\\w+", piece) for piece in pieces)
+        return ANY_LAUNCHER.join(words)
+
+    return re.compile("|".join([PLAIN_FORM, *map(loosened, templates)]))

@@ -1,0 +1,134 @@
+"""The machine and the scope that a command works on, and where our own files go there."""
+
+import hashlib
+import os
+import re
+import sys
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import platformdirs
+
+from timeaware.runtime import paths, settings_file
+from timeaware.runtime.errors import TimeawareError, usage_error
+
+SCOPES = ("user", "project", "system")
+VARIABLE = re.compile(r"\$([A-Z_]+)")
+
+
+@dataclass(frozen=True)
+class Machine:
+    os: str
+    home: Path
+    cwd: Path
+    environ: Mapping[str, str]
+    records: Path
+    root: Path | None = None
+    is_wsl: bool = False
+
+    @classmethod
+    def current(cls, root: str | None = None) -> "Machine":
+        is_wsl = sys.platform == "linux" and "microsoft" in os.uname().release.lower()
+        return cls(
+            os={"win32": "windows", "darwin": "macos"}.get(sys.platform, "linux"),
+            home=Path.home(),
+            cwd=Path.cwd(),
+            environ=dict(os.environ),
+            records=platformdirs.user_state_path("timeaware", appauthor=False),
+            root=Path(root).expanduser().resolve() if root else None,
+            is_wsl=is_wsl or "WSL_DISTRO_NAME" in os.environ,
+        )
+
+    def system_path(self, path: str) -> Path:
+        return self.root / re.sub(r"^([A-Z]:)?/", "", path) if self.root else Path(path)
+
+    def final_path(self, path: Path) -> str:
+        """As the machine built from `--root` will see it."""
+        if self.root and path.is_relative_to(self.root):
+            drive = "C:/" if self.os == "windows" else "/"
+            return drive + path.relative_to(self.root).as_posix()
+        return path.as_posix()
+
+    def expand(self, choices: list[str], base: Path) -> Path:
+        """The first choice whose variables are all set."""
+        choice = next(c for c in choices if all(map(self.environ.get, VARIABLE.findall(c))))
+        text = VARIABLE.sub(lambda variable: self.environ[variable[1]], choice)
+        if text == "~" or text.startswith(("~/", "~\\")):
+            return self.home / text[2:]
+        return (self.cwd if choice.startswith("$") else base) / text
+
+    @cached_property
+    def project(self) -> Path:
+        """The repository around the working folder. A home kept in git does not count."""
+        around = (f for f in (self.cwd, *self.cwd.parents) if not self.home.is_relative_to(f))
+        return next((folder for folder in around if (folder / ".git").exists()), self.cwd)
+
+
+@dataclass(frozen=True)
+class Target:
+    machine: Machine
+    scope: str
+
+    @property
+    def is_system(self) -> bool:
+        return self.scope == "system"
+
+    @property
+    def install(self) -> Path:
+        """Holds the launcher and the runtime. Projects use the user's."""
+        if not self.is_system:
+            return self.machine.home / paths.USER_INSTALL
+        windows = self.machine.os == "windows"
+        folder = paths.WINDOWS_SYSTEM_INSTALL if windows else paths.POSIX_SYSTEM_INSTALL
+        return self.machine.system_path(folder)
+
+    @property
+    def records(self) -> Path:
+        """Holds receipts and backups."""
+        if not self.is_system:
+            return self.machine.records
+        windows = self.machine.os == "windows"
+        return (
+            self.install / "records" if windows else self.machine.system_path("/var/lib/timeaware")
+        )
+
+    @property
+    def settings(self) -> Path:
+        if self.is_system:
+            return self.install / paths.MACHINE_SETTINGS
+        return self.machine.home / paths.USER_SETTINGS
+
+    @property
+    def key(self) -> str:
+        """Tells this target's records from another's."""
+        if self.scope != "project":
+            return self.scope
+        return "project-" + hashlib.sha256(bytes(self.machine.project.resolve())).hexdigest()[:12]
+
+    @property
+    def boundary(self) -> Path | None:
+        """No agent's file may resolve outside this."""
+        return {"project": self.machine.project, "system": self.machine.root}.get(self.scope)
+
+    def portable(self, path: Path) -> str:
+        """A path for a record, which `from_portable` finds again."""
+        return self.machine.final_path(path) if self.is_system else str(path)
+
+    def from_portable(self, path: str) -> Path:
+        return self.machine.system_path(path) if self.is_system else Path(path)
+
+    def check_usable(self) -> None:
+        if (
+            self.scope == "project"
+            and self.machine.project.resolve() == self.machine.home.resolve()
+        ):
+            raise usage_error("the home folder is not a project", "Run this inside a project.")
+        if not self.is_system:
+            settings_file.refuse_foreign_home()
+
+    def check_inside(self, path: Path) -> None:
+        if self.boundary and not path.resolve().is_relative_to(self.boundary.resolve()):
+            problem = f"resolves to {path.resolve()}, outside {self.boundary}"
+            raise TimeawareError(problem, "Replace the link, or use another scope.", path)

@@ -1,0 +1,212 @@
+"""Turns a request into the changes that would meet it. It reads files and writes none."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from timeaware import resources
+from timeaware.runtime import settings_file
+from timeaware.runtime.errors import TimeawareError, from_os_error
+
+from . import agents, detect, interpreter, launcher, manifest, purge, receipt, switches
+from .change import Change, Role, read, towards, why_unwritable
+from .draft import Draft
+from .machine import Target
+from .receipt import Receipt
+from .request import Request
+
+
+@dataclass
+class AgentPlan:
+    draft: Draft
+    changes: list[Change] = field(default_factory=list)
+    error: TimeawareError | None = None
+    was_wired: bool = False
+    needs_runtime: bool = False
+
+    @property
+    def id(self) -> str:
+        return self.draft.manifest.id
+
+    @property
+    def supported(self) -> bool:
+        return self.draft.manifest.supports(self.draft.target)
+
+
+@dataclass
+class Plan:
+    request: Request
+    agents: list[AgentPlan]
+    removing: bool = False
+    shared: list[Change] = field(default_factory=list)  # the runtime, settings and choices
+    python: str | None = None
+
+    @property
+    def changes(self) -> list[Change]:
+        return self.shared + [change for agent in self.agents for change in agent.changes]
+
+    def is_stale(self) -> bool:
+        return any(
+            read(change.path) != change.before
+            for change in self.changes
+            if change.role is not Role.DATA
+        )
+
+
+def wanted_agents(target: Target) -> list[str]:
+    """What a bare setup takes: all that is installed or detected, but what the person declined."""
+    wanted = []
+    for agent in resources.agent_ids():
+        saved = receipt.load(target, agent)
+        if not saved.declined and (saved.homes or detect.is_present(manifest.load(agent), target)):
+            wanted.append(agent)
+    return wanted
+
+
+def setup(request: Request) -> Plan:
+    target = request.target
+    chosen = [a for a in request.named or wanted_agents(target) if a not in request.declined]
+    plan = Plan(request, [_attempt(_add, agent, request) for agent in chosen])
+    if any(agent.needs_runtime for agent in plan.agents) or (chosen and _in_use(plan)):
+        plan.python = interpreter.choose(target, request.python, launcher.recorded_python(target))
+        plan.shared += launcher.install(target, plan.python)
+    elif any(agent.changes for agent in plan.agents):
+        plan.shared += launcher.remove(target)  # The last hooks have become a skill alone.
+    plan.shared += _settings_changes(request)
+    for agent in request.declined:
+        if not receipt.load(target, agent).homes:
+            plan.shared += receipt.changes(target, agent, Receipt(declined=True))
+    return _checked(plan)
+
+
+def uninstall(request: Request) -> Plan:
+    plans = [_attempt(_remove, agent, request) for agent in request.named or resources.agent_ids()]
+    plan = Plan(request, plans, removing=True)
+    _keep_shared_files(plan)
+    if not _in_use(plan):
+        plan.shared += launcher.remove(request.target)
+    if request.purge:
+        plan.shared += purge.changes(request.target, in_use=_in_use(plan))
+    return _checked(plan)
+
+
+def _attempt(fill: Callable[[AgentPlan, Request], None], agent: str, request: Request) -> AgentPlan:
+    """One agent's refusal does not stop the others."""
+    draft = Draft(manifest.load(agent), request.target, Receipt(), request.force, request.trust)
+    plan = AgentPlan(draft)
+    try:
+        if plan.supported:
+            draft.receipt = receipt.load(request.target, agent)
+            plan.was_wired = (
+                bool(draft.receipt.homes) or launcher.marker(request.target, agent).exists()
+            )
+            fill(plan, request)
+    except (TimeawareError, OSError) as error:
+        plan.error = from_os_error(error) if isinstance(error, OSError) else error
+        plan.changes, plan.needs_runtime = [], False
+    except RuntimeError as error:  # How Path.resolve reports a loop of links, before Python 3.13.
+        plan.error = TimeawareError(str(error), "Mend the link and run this again.")
+    return plan
+
+
+def _add(plan: AgentPlan, request: Request) -> None:
+    draft, target, saved = plan.draft, request.target, plan.draft.receipt
+    skill_only = saved.skill_only if request.skill_only is None else request.skill_only
+    draft.removing = skill_only
+    folders = draft.manifest.folders(target)
+    for folder in folders:
+        for edit in draft.manifest.edits(target.scope):
+            (edit.remove if skill_only and not edit.is_skill else edit.add)(draft, folder)
+        _finish(draft, folder)
+    plan.needs_runtime = draft.manifest.has_hooks(target.scope) and not skill_only
+    for switch, finding in (
+        switches.findings(draft, situational=False) if plan.needs_runtime else ()
+    ):
+        if switch.refuses:
+            raise TimeawareError(finding.problem, finding.fix)
+        draft.obstacles.append(finding)
+    plan.changes = draft.changes() + launcher.marker_changes(
+        target, plan.id, wanted=plan.needs_runtime
+    )
+    if plan.changes or saved.declined or saved.skill_only != skill_only:
+        homes = list(dict.fromkeys([*saved.homes, *map(target.portable, folders)]))
+        plan.changes += receipt.changes(target, plan.id, Receipt(homes, saved.undo, skill_only))
+
+
+def _remove(plan: AgentPlan, request: Request) -> None:
+    draft, target = plan.draft, request.target
+    draft.removing = True
+    # The receipt knows folders that today's environment may not name.
+    remembered = map(target.from_portable, draft.receipt.homes)
+    for folder in dict.fromkeys([*draft.manifest.folders(target), *remembered]):
+        for edit in draft.manifest.edits(target.scope):
+            edit.remove(draft, folder)
+        _finish(draft, folder)
+    plan.changes = draft.changes() + launcher.marker_changes(target, plan.id, wanted=False)
+    # Removed by name, it stays out of a later bare setup.
+    declined = (
+        bool(request.named) and not request.purge and bool(plan.changes or draft.receipt.declined)
+    )
+    plan.changes += receipt.changes(target, plan.id, Receipt(declined=declined))
+
+
+def _finish(draft: Draft, folder: Path) -> None:
+    if finish := agents.function(draft.manifest.id, "finish"):
+        finish(draft, folder)
+
+
+def _in_use(plan: Plan) -> bool:
+    target = plan.request.target
+    leaving = {
+        c.path for a in plan.agents for c in a.changes if c.role is Role.MARKER and c.after is None
+    }
+    return any(marker not in leaving for marker in launcher.users(target))
+
+
+def _keep_shared_files(plan: Plan) -> None:
+    """People link their agents' skill folders together. A shared copy goes with its last user."""
+    target = plan.request.target
+    leaving = [agent.id for agent in plan.agents if not agent.error]
+    needed = {
+        os.path.realpath(target.from_portable(home) / edit.path)
+        for agent in resources.agent_ids()
+        if agent not in leaving
+        for home in receipt.load(target, agent).homes
+        for edit in manifest.load(agent).edits(target.scope)
+        if edit.is_skill and isinstance(edit.path, str)
+    }
+    for agent in plan.agents:
+        agent.changes = [c for c in agent.changes if os.path.realpath(c.path) not in needed]
+
+
+def _settings_changes(request: Request) -> list[Change]:
+    if not any(request.settings.values()):
+        return []
+    path = request.target.settings
+    content = read(path)
+    for agent, values in request.settings.items():
+        content = (
+            settings_file.with_values(content, str(path), values, agent) if values else content
+        )
+    changes = towards(path, content, Role.SETTINGS)
+    for change in changes:
+        change.diff = [
+            f"+{f'agents.{agent}.' if agent else ''}{key} = {value}"
+            for agent, values in request.settings.items()
+            for key, value in values.items()
+        ]
+    return changes
+
+
+def _checked(plan: Plan) -> Plan:
+    for change in {change.path.parent: change for change in plan.shared}.values():
+        if problem := why_unwritable(change.path):
+            needs_root = "System scope needs root or an administrator."
+            fix = (
+                needs_root
+                if plan.request.target.is_system
+                else "Make it writable and run this again."
+            )
+            raise TimeawareError(problem, fix, change.path)
+    return plan

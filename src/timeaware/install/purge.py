@@ -1,0 +1,41 @@
+"""What `uninstall --purge` also deletes. By name, since `state_dir` may hold other things too."""
+
+import re
+from pathlib import Path
+
+from timeaware.runtime import paths, settings
+
+from .change import Change, Role, files_under
+from .machine import Target
+
+STATE_FILES = re.compile(
+    r"sessions/\.?\w+-[0-9a-f]{12}\.(json|jsonl|jsonl\.gz|lock)(\.timeaware-tmp)?"
+    r"|agents/\w+\.(fired|spoke)|(errors|debug)\.log(\.1)?|upkeep"
+)
+
+
+def state_folders(target: Target) -> set[Path]:
+    if target.is_system:
+        return set()  # State is each user's own.
+    agents = ["", *settings.agents(paths.SYSTEM_INSTALL)]
+    return {
+        target.machine.home / paths.USER_STATE,
+        *(Path(settings.load(a).state_folder) for a in agents),
+    }
+
+
+def changes(target: Target, *, in_use: bool) -> list[Change]:
+    found = [target.settings] if target.settings.exists() else []
+    for folder in sorted(state_folders(target)):
+        nearby = [
+            *folder.glob("*"),
+            *files_under(folder / "sessions"),
+            *files_under(folder / "agents"),
+        ]
+        found += [
+            path for path in nearby if STATE_FILES.fullmatch(path.relative_to(folder).as_posix())
+        ]
+    found += files_under(target.records / "backups")
+    if not in_use:
+        found += files_under(target.records / "receipts")
+    return [Change(path, b"", None, Role.DATA) for path in found]

@@ -1,0 +1,87 @@
+import { spawn } from "node:child_process";
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+
+const TIMEOUT_MS = 3000;
+
+/** @typedef {{text: string, visible?: boolean}} Answer */
+
+/** @param {string} agent */
+function startLauncher(agent) {
+  const windows = process.platform === "win32";
+  const system = windows ? "C:/ProgramData/timeaware" : "/usr/local/share/timeaware";
+  const launcher = [join(homedir(), ".local/share/timeaware"), system]
+    .map((folder) => join(folder, windows ? "timeaware-hook.cmd" : "timeaware-hook"))
+    .find((path) => existsSync(path));
+  if (!launcher) throw new Error("timeaware is not installed");
+  /** @type {["pipe", "pipe", "ignore"]} */
+  const stdio = ["pipe", "pipe", "ignore"];
+  if (!windows) return spawn("/bin/sh", [launcher, "shim", agent], { stdio });
+  const command = ["/d", "/s", "/c", `""${launcher}" shim ${agent}"`];
+  const options = { stdio, windowsHide: true, windowsVerbatimArguments: true };
+  return spawn(process.env.ComSpec ?? "cmd.exe", command, options);
+}
+
+/**
+ * Sends the runtime one event. Whatever goes wrong, it answers in time, if only with no text.
+ * @param {string} agent
+ * @param {object} event
+ * @returns {Promise<Answer>}
+ */
+export async function ask(agent, event) {
+  try {
+    const input = JSON.stringify({ v: 1, ...event });
+    const child = startLauncher(agent);
+    const output = await new Promise((resolve) => {
+      let text = "";
+      const timer = setTimeout(() => {
+        child.kill("SIGKILL");
+        child.stdout.destroy();
+        resolve("");
+      }, TIMEOUT_MS);
+      const finish = () => {
+        clearTimeout(timer);
+        resolve(text);
+      };
+      child.on("error", finish).on("close", finish);
+      child.stdout.on("data", (chunk) => {
+        text += chunk;
+      });
+      child.stdin.on("error", () => {}).end(input);
+    });
+    const answer = JSON.parse(output);
+    return typeof answer.text === "string" ? answer : { text: "" };
+  } catch {
+    return { text: "" };
+  }
+}
+
+/**
+ * A handler that cannot throw into its host.
+ * @param {(...values: any[]) => any} handler
+ * @returns {(...values: any[]) => Promise<any>}
+ */
+export function guarded(handler) {
+  return async (...values) => {
+    try {
+      return await handler(...values);
+    } catch {
+      return undefined;
+    }
+  };
+}
+
+/** A map that forgets its oldest entries, for hosts that run for weeks. */
+export class Recent extends Map {
+  /** @param {any} key @param {any} value */
+  set(key, value) {
+    if (this.size >= 1000 && !this.has(key)) this.delete(this.keys().next().value);
+    return super.set(key, value);
+  }
+}
+
+/** @param {any} content A string, or a list of blocks. */
+export function textOf(content) {
+  return Array.isArray(content) ? content.map((block) => block?.text ?? "").join("\n") : content;
+}
