@@ -1,0 +1,1 @@
+"""One module a command. Each imports its machinery in `run`, so no command pays for another's."""

@@ -1,0 +1,40 @@
+"""Wire timeaware into your agents. Run it again to upgrade."""
+
+import argparse
+
+from . import flags
+
+EXAMPLES = """
+  timeaware setup                             choose from the agents found here
+  timeaware setup --dry-run                   see the changes first
+  timeaware setup claude codex --yes --trust  for a script
+  timeaware setup --set preset=sparse         with a setting
+  timeaware setup --scope project             files that a team can commit
+"""
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    flags.add(parser, "AGENT", "--scope", "--dry-run", "--yes", "--json", "--force", "--root")
+    add = parser.add_argument
+    add("--trust", action="store_true", help="approve our hooks, and no others, in Codex")
+    add(
+        "--set", metavar="KEY=VALUE", action="append", default=[], help="a setting; may be repeated"
+    )
+    add("--policy", metavar="FILE.toml", help="read agents, scope, trust and settings from a file")
+    add("--python", metavar="PATH", help="the interpreter that hooks run on")
+    add(
+        "--skill-only", action=argparse.BooleanOptionalAction, help="install the skill and no hooks"
+    )
+
+
+def run(options: argparse.Namespace) -> int:
+    from timeaware.install import plan, request
+    from timeaware.ui import flow
+
+    with flow.errors_as_json(options):
+        wanted = request.from_options(options)
+        if flow.may_ask(options):
+            from timeaware.ui import wizard
+
+            wizard.complete(wanted)
+        return flow.carry_out(lambda: plan.setup(wanted), options)

@@ -1,0 +1,25 @@
+"""Show each agent's state. Exits 3 if setup has work to do."""
+
+import argparse
+
+from . import flags
+
+EXAMPLES = """
+  timeaware status                         every agent found here
+  timeaware status --scope system --json   for a fleet's drift check
+"""
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    flags.add(parser, "AGENT", "--scope", "--json", "--root")
+
+
+def run(options: argparse.Namespace) -> int:
+    from timeaware.install import plan, request
+    from timeaware.ui import flow, report, result
+
+    with flow.errors_as_json(options):
+        planned = plan.setup(request.from_options(options))
+        outcome = result.of_status(planned)
+    print(result.as_json(outcome) if options.json else report.status(outcome, planned))
+    return outcome.exit_code

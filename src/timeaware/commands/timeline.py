@@ -1,0 +1,41 @@
+"""Show a session as it happened, and where its time went."""
+
+import argparse
+from pathlib import Path
+
+from timeaware.runtime import clock, ledger, settings
+from timeaware.runtime.commands import lookup, parsing
+from timeaware.runtime.commands.table import printable
+from timeaware.runtime.errors import TimeawareError
+
+EXAMPLES = """
+  timeaware timeline                      the newest session in this folder
+  timeaware timeline --session 3f2a9c     one from `timeaware sessions`
+  timeaware timeline --html session.html  as a page with a chart
+"""
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--session", metavar="ID", help="its id, or the start of it")
+    parser.add_argument("--since", metavar="1d", type=parsing.duration, help="only this recent")
+    parser.add_argument("--html", metavar="FILE", type=Path, help="write a self-contained page")
+
+
+def run(options: argparse.Namespace) -> int:
+    from timeaware.views import timeline, timeline_page, timeline_text
+
+    session = lookup.find(options.install, options.session, None)
+    chosen = settings.load(session.agent if session else "", options.install)
+    earliest = 0 if options.since is None else clock.now() - options.since
+    story = timeline.build(ledger.read(session) if session else [], earliest, chosen.gap)
+    if not story.entries:
+        raise TimeawareError(
+            "there is nothing to show yet", "`timeaware sessions` lists recent sessions."
+        )
+    zone = clock.Zone(chosen.timezone)
+    if options.html:
+        options.html.expanduser().write_bytes(timeline_page.render(story, zone).encode())
+        print(printable(f"Wrote {options.html}"))
+    else:
+        print(timeline_text.render(story, zone))
+    return 0

@@ -1,0 +1,1 @@
+"""Whether an install is alive, and if not, why."""

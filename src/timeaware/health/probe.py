@@ -1,0 +1,79 @@
+"""Runs what is installed as the agent would, with a scratch state folder, and asks its version."""
+
+import json
+import re
+import shutil
+import subprocess
+import tempfile
+from string import Template
+
+from timeaware.install import detect, hook_command
+from timeaware.install.draft import Draft, Finding
+from timeaware.install.edits import Hooks
+from timeaware.runtime.notes import LABEL
+
+SHIM_PROMPT = {"v": 1, "kind": "prompt", "session": "probe", "human": True, "can_speak": True}
+# Whatever the user's settings, these make a first prompt speak.
+SPEAKING = {"TIMEAWARE_ENABLED": "true", "TIMEAWARE_BASELINE": "true", "TIMEAWARE_DEBUG": "false"}
+WAIT = 20
+
+
+def why_silent(draft: Draft) -> str | None:
+    """None if the hook answers with a note."""
+    command = _command(draft)
+    if command is None:
+        return "the shell that runs it was not found"
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        environ = {**draft.target.machine.environ, **SPEAKING, "TIMEAWARE_STATE_DIR": scratch}
+        payload = json.dumps(draft.manifest.probe or SHIM_PROMPT).encode()
+        try:
+            result = subprocess.run(
+                command, input=payload, env=environ, capture_output=True, timeout=WAIT
+            )
+        except (OSError, subprocess.TimeoutExpired):
+            return "it does not start, or does not end"
+    if result.returncode:
+        return f"it exits {result.returncode}"
+    if LABEL.encode() not in result.stdout:
+        return "it prints no note"
+    return None if result.stdout.rstrip().endswith(b"}") else "its answer is not JSON"
+
+
+def too_old(draft: Draft) -> Finding | None:
+    manifest = draft.manifest
+    program = manifest.oldest and detect.binary(manifest, draft.target.machine)
+    if not program:
+        return None
+    try:
+        output = subprocess.run(
+            [program, "--version"], stdin=subprocess.DEVNULL, capture_output=True, timeout=WAIT
+        )
+    except (OSError, subprocess.TimeoutExpired):
+        return Finding(f"{program} does not run", f"Install {manifest.name} again.")
+    found = re.search(r"\d+\.\d+\.\d+", output.stdout.decode(errors="replace"))
+    if found and _numbers(found[0]) < _numbers(manifest.oldest):
+        return Finding(
+            f"{manifest.name} {found[0]} is too old", f"Upgrade it to {manifest.oldest} or later."
+        )
+    return None
+
+
+def _command(draft: Draft) -> list[str] | None:
+    manifest, target = draft.manifest, draft.target
+    windows = target.machine.os == "windows"
+    hooks = next((edit for edit in manifest.edits(target.scope) if isinstance(edit, Hooks)), None)
+    if hooks is None:
+        launcher = str(target.install / hook_command.LAUNCHER)
+        return [*([f"{launcher}.cmd"] if windows else ["/bin/sh", launcher]), "shim", manifest.id]
+    # Where the installed entry differs from this, the agent is reported as outdated.
+    entry = hooks.wanted(draft, hooks.events[0])
+    line = entry.get("command") or entry["powershell" if windows else "bash"]
+    environ = target.machine.environ
+    for name, *flags in manifest.shell["windows" if windows else "posix"]:
+        if shell := shutil.which(Template(name).safe_substitute(environ), path=environ.get("PATH")):
+            return [shell, *flags, line]
+    return None
+
+
+def _numbers(version: str) -> list[int]:
+    return list(map(int, version.split(".")))

@@ -1,0 +1,71 @@
+"""Other time tools that would speak as well. They are named, and never removed."""
+
+import json
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from timeaware.install.change import read
+from timeaware.install.draft import Draft, Finding
+from timeaware.runtime.errors import TimeawareError
+
+
+@dataclass
+class Rival:
+    name: str
+    equivalent: str
+    command: str = ""  # part of a hook's command
+    plugin: str = ""  # in plugins.enabled
+    package: str = ""  # in settings.json
+    files: tuple[str, ...] = ()  # in the agent's folder
+
+
+RIVALS = (
+    Rival("time-awareness-hook", "--set preset=glance", command="time-awareness-hook"),
+    Rival(
+        "chronos",
+        "--set preset=detailed --set check_in=15m",
+        command="chronos/scripts",
+        files=("skills/chronos", "rules/chronos.mdc"),
+    ),
+    Rival("time_awareness", "--set preset=every-turn", plugin="time_awareness"),
+    Rival("time-gap", "--set preset=gaps", plugin="time-gap"),
+    Rival(
+        "pi-time-context",
+        "--set preset=sparse",
+        package="@sevten/pi-time-context",
+        files=("pi-time-context.json",),
+    ),
+)
+
+
+def findings(draft: Draft) -> Iterator[Finding]:
+    for folder in draft.manifest.folders(draft.target):
+        for rival in RIVALS:
+            if steps := list(dict.fromkeys(_removal(rival, draft, folder))):
+                ours = f"Our equivalent: timeaware setup {rival.equivalent}"
+                fix = f"To remove it, {' and '.join(steps)}. {ours}"
+                yield Finding(f"{rival.name} also tells the model the time", fix)
+
+
+def _removal(rival: Rival, draft: Draft, folder: Path) -> Iterator[str]:
+    for edit in draft.manifest.edits(draft.target.scope):
+        if document := draft.opened(edit.location(draft, folder)):
+            if rival.command and rival.command in json.dumps(
+                document.get("hooks"), default=str
+            ).replace("\\\\", "/"):
+                yield f"delete its hooks from {document.path}"
+            enabled = document.get("plugins", "enabled")
+            if rival.plugin and isinstance(enabled, list) and rival.plugin in enabled:
+                yield f"take it off plugins.enabled in {document.path}"
+    if rival.package and rival.package.encode() in _settings(folder):
+        yield f"take {rival.package} out of {folder / 'settings.json'}"
+    yield from (f"delete {folder / name}" for name in rival.files if os.path.exists(folder / name))
+
+
+def _settings(folder: Path) -> bytes:
+    try:
+        return read(folder / "settings.json") or b""
+    except TimeawareError:
+        return b""  # A hint is no reason to fail a setup.

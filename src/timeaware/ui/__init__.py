@@ -1,0 +1,1 @@
+"""What people and scripts see: prompts, text and JSON."""

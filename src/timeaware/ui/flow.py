@@ -1,0 +1,64 @@
+"""Plan, show, confirm, apply: the path that setup and uninstall share."""
+
+import argparse
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from timeaware.install.plan import Plan
+from timeaware.runtime.errors import TimeawareError, from_os_error, usage_error
+
+from . import report, result
+from .style import at_terminal
+
+
+def may_ask(options: argparse.Namespace) -> bool:
+    return at_terminal() and not (options.yes or options.json or options.dry_run)
+
+
+def carry_out(make_plan: Callable[[], Plan], options: argparse.Namespace) -> int:
+    plan = make_plan()
+    outcome = result.of_run(plan, dry_run=options.dry_run)
+    if outcome.changed and not options.json:
+        print(report.changes(outcome, plan, diffs=options.dry_run), end="\n\n")
+    if not options.dry_run:
+        from timeaware.install import apply, folders
+
+        if outcome.changed:
+            confirm(
+                "Make these changes?", options, lambda: report.changes(outcome, plan, diffs=True)
+            )
+        if outcome.changed or (options.yes and folders.need_tidying(plan)):
+            plan = apply.apply(plan, replan=make_plan if options.yes else None)
+            outcome = result.of_run(plan, dry_run=False)
+    print(result.as_json(outcome) if options.json else report.outcome(outcome, plan))
+    return outcome.exit_code
+
+
+def confirm(
+    question: str, options: argparse.Namespace, diff: Callable[[], str] | None = None
+) -> None:
+    if options.yes:
+        return
+    if not may_ask(options):
+        raise usage_error(
+            "this would write files, and nobody is there to ask", "Add --yes, or --dry-run to look."
+        )
+    from . import prompts
+
+    if not prompts.approve(question, diff):
+        raise TimeawareError("nothing was changed", exit_code=130)
+
+
+@contextmanager
+def errors_as_json(options: argparse.Namespace) -> Iterator[None]:
+    """With --json, a script gets its one object however the command ends."""
+    try:
+        yield
+    except (TimeawareError, OSError) as error:
+        if options.json:
+            print(
+                result.as_json(
+                    result.of_error(from_os_error(error) if isinstance(error, OSError) else error)
+                )
+            )
+        raise

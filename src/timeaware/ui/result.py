@@ -1,0 +1,160 @@
+"""One result for setup, uninstall and status. The text and the JSON are both made from it."""
+
+import json
+from dataclasses import dataclass, field
+from typing import Any
+
+from timeaware import __version__
+from timeaware.health import rivals
+from timeaware.install.change import Change, Role
+from timeaware.install.plan import AgentPlan, Plan
+from timeaware.runtime.errors import TimeawareError
+
+SCHEMA = 1
+
+
+@dataclass
+class AgentResult:
+    id: str
+    name: str
+    state: str
+    next_step: str | None
+    changes: list[Change] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Result:
+    scope: str | None
+    agents: list[AgentResult] = field(default_factory=list)
+    shared: list[Change] = field(default_factory=list)
+    errors: list[tuple[str | None, TimeawareError]] = field(default_factory=list)
+    exit_code: int = 0
+    dry_run: bool = False
+
+    @property
+    def changed(self) -> bool:
+        return bool(self.shared) or any(agent.changes for agent in self.agents)
+
+
+def of_run(plan: Plan, *, dry_run: bool) -> Result:
+    """The state that the run ends in, so a dry run gives the same result as the real one."""
+    result = _result(plan)
+    result.dry_run = dry_run
+    result.exit_code = int(bool(result.errors))
+    return result
+
+
+def of_status(plan: Plan) -> Result:
+    """The state now: an agent is current when setup would change nothing for it."""
+    result = _result(plan)
+    scope = plan.request.target.scope
+    for agent, planned in zip(result.agents, plan.agents, strict=True):
+        command = f"Run: timeaware setup {agent.id}" + f" --scope {scope}" * (scope != "user")
+        if planned.error or not planned.supported:
+            continue
+        if planned.changes and not planned.was_wired and not _has_our_entries(planned):
+            agent.state, agent.next_step = "absent", f"It is not set up. {command}"
+        elif planned.changes:
+            agent.state, agent.next_step = (
+                "outdated",
+                f"Its files differ from this version's. {command}",
+            )
+        elif planned.needs_runtime and plan.shared:
+            agent.state, agent.next_step = (
+                "outdated",
+                f"The runtime is older than this package, or damaged. {command}",
+            )
+        elif agent.state == "current":
+            agent.next_step = None
+    drift = any(agent.state not in ("current", "unsupported") for agent in result.agents)
+    result.exit_code = 3 if drift else int(bool(result.errors))
+    return result
+
+
+def of_error(error: TimeawareError) -> Result:
+    return Result(None, errors=[(None, error)], exit_code=error.exit_code)
+
+
+def as_json(result: Result) -> str:
+    agents = [
+        {
+            "id": a.id,
+            "state": a.state,
+            "changes": _changes(a.changes),
+            "next_step": a.next_step,
+            "warnings": a.warnings,
+        }
+        for a in result.agents
+    ]
+    errors = [
+        {"agent": agent, "path": e.path, "message": e.problem, "fix": e.fix}
+        for agent, e in result.errors
+    ]
+    about = {
+        "schema": SCHEMA,
+        "version": __version__,
+        "scope": result.scope,
+        "dry_run": result.dry_run,
+    }
+    found = {
+        "changed": result.changed,
+        "agents": agents,
+        "shared": _changes(result.shared),
+        "errors": errors,
+    }
+    return json.dumps(about | found, indent=2)
+
+
+def _result(plan: Plan) -> Result:
+    result = Result(plan.request.target.scope, shared=plan.shared)
+    for planned in plan.agents:
+        error = planned.error
+        if not planned.supported and planned.id in plan.request.named:
+            error = TimeawareError(
+                f"{planned.draft.manifest.name} has no {result.scope} scope", "Use --scope user."
+            )
+        if error:
+            result.errors.append((planned.id, error))
+        concerned = error or planned.changes or planned.draft.warnings or plan.request.named
+        if concerned or not plan.removing:
+            result.agents.append(_agent(planned, removing=plan.removing))
+    return result
+
+
+def _agent(planned: AgentPlan, *, removing: bool) -> AgentResult:
+    draft, manifest, scope = planned.draft, planned.draft.manifest, planned.draft.target.scope
+    warnings = [str(warning) for warning in draft.warnings]
+    if not planned.supported:
+        state, step = "unsupported", f"It has no {scope} scope, so set it up for each user."
+    elif planned.error:
+        state, step, warnings = "conflict", str(planned.error), []
+    elif removing:
+        state, step = "absent", None
+    else:
+        warnings += map(str, rivals.findings(draft))
+        warnings += [manifest.warning[scope]] if scope in manifest.warning else []
+        state = "needs-action" if draft.obstacles else "current"
+        usual = (
+            "Only the skill is installed. --no-skill-only adds the hooks."
+            if draft.removing
+            else manifest.next_step
+        )
+        step = " ".join(map(str, draft.obstacles)) or usual
+    return AgentResult(
+        manifest.id, manifest.name, state, step, planned.changes, list(dict.fromkeys(warnings))
+    )
+
+
+def _has_our_entries(planned: AgentPlan) -> bool:
+    """Files from a teammate or from synced dotfiles count, though no setup ran here."""
+    return not any(
+        c.role is Role.CONFIG or (c.role is Role.FILE and c.before is None) for c in planned.changes
+    )
+
+
+def _changes(changes: list[Change]) -> list[dict[str, Any]]:
+    return [
+        {"path": str(change.path), "action": change.action, "diff": "\n".join(change.diff) or None}
+        for change in sorted(changes, key=lambda change: change.role, reverse=True)
+    ]

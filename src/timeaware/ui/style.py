@@ -1,0 +1,52 @@
+"""Colour and wrapping. Plain in a pipe or with NO_COLOR."""
+
+import os
+import re
+import shutil
+import sys
+import textwrap
+from pathlib import Path
+
+from timeaware.runtime.commands.table import printable
+
+CODES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33}
+
+
+def at_terminal() -> bool:
+    return bool(sys.stdin and sys.stdin.isatty() and sys.stdout.isatty())
+
+
+def paint(text: str, colour: str) -> str:
+    # Windows' old console would print the codes.
+    capable = os.environ.get("TERM") != "dumb" and (
+        sys.platform != "win32" or "WT_SESSION" in os.environ
+    )
+    if not (colour and capable and sys.stdout.isatty()) or os.environ.get("NO_COLOR"):
+        return text
+    return f"\x1b[{CODES[colour]}m{text}\x1b[0m"
+
+
+def width() -> int:
+    return max(40, min(shutil.get_terminal_size().columns, 100))
+
+
+def wrap(text: str, first: str = "", indent: int | None = None) -> str:
+    """Paths and commands are never split, so they can be copied."""
+    hanging = " " * (len(first) if indent is None else indent)
+    return textwrap.fill(
+        printable(tilde(text)),
+        width(),
+        initial_indent=first,
+        subsequent_indent=hanging,
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+
+
+def tilde(text: object) -> str:
+    """With the home folder shortened wherever it starts a path."""
+    return re.sub(rf"(?<!\S){re.escape(str(Path.home()))}(?=[/\\]|$)", "~", str(text))
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

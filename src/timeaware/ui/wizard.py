@@ -1,0 +1,54 @@
+"""Interactive setup: asks what the flags left open. Enter alone takes every default."""
+
+from questionary import Choice
+
+from timeaware import resources
+from timeaware.install import detect, manifest, plan
+from timeaware.install.request import Request
+from timeaware.runtime import settings
+from timeaware.runtime.errors import TimeawareError
+
+from . import prompts, settings_menu
+from .style import paint, wrap
+
+
+def complete(request: Request) -> None:
+    if not request.named and not _pick_agents(request):
+        return
+    current = settings.load(install=str(request.target.install)).preset
+    given = request.settings.setdefault("", {})
+    agents = plan.setup(request).agents
+    wants_preset = "preset" not in given and request.target.scope != "project"
+    if wants_preset and any(agent.needs_runtime for agent in agents):
+        preset = settings_menu.pick_preset(current)
+        given.update({"preset": preset} if preset != current else {})
+    if waiting := [a.draft.manifest.name for a in agents if a.draft.wants_consent and not a.error]:
+        names = " and ".join(waiting)
+        print(
+            paint(
+                wrap(
+                    f"{names} runs only hooks that you trust. Your others are not affected.",
+                    "  ",
+                ),
+                "dim",
+            )
+        )
+        request.trust = prompts.agree(f"Trust timeaware's hooks in {names}?")
+    print()
+
+
+def _pick_agents(request: Request) -> bool:
+    target = request.target
+    wanted = plan.wanted_agents(target)
+    agents = [
+        agent for agent in map(manifest.load, resources.agent_ids()) if agent.supports(target)
+    ]
+    found = [agent for agent in agents if agent.id in wanted or detect.is_present(agent, target)]
+    if not found:
+        return False
+    choices = [Choice(agent.name, agent.id, checked=agent.id in wanted) for agent in found]
+    request.named = prompts.tick("Which agents?", choices)
+    request.declined = [agent.id for agent in found if agent.id not in request.named]
+    if not request.named:
+        raise TimeawareError("no agent was ticked, so nothing was changed", exit_code=130)
+    return True
