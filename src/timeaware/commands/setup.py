@@ -20,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--set", metavar="KEY=VALUE", action="append", default=[], help="a setting; may be repeated"
     )
-    add("--policy", metavar="FILE.toml", help="read agents, scope, trust and settings from a file")
+    add("--policy", metavar="FILE.toml", help="agents, scope, trust and settings; - is stdin")
     add("--python", metavar="PATH", help="the interpreter that hooks run on")
     add(
         "--skill-only", action=argparse.BooleanOptionalAction, help="install the skill and no hooks"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from .text import Splice, indent_at, newline
+from .text import Splice, indent_at, line_start, newline
 
 
 class Member(NamedTuple):
@@ -85,15 +85,16 @@ def remove(text: str, members: list[Member], index: int) -> list[Splice]:
     comma = member.comma if member.comma is not None or not index else members[index - 1].comma
     if comma is not None and comma >= end and not text[end:comma].strip():
         end, comma = comma + 1, None
-    rest = re.compile(r"[ \t]*").match(text, end)
-    following = rest.end() if rest else end
+    following = end
+    while text[following] in " \t":
+        following += 1
     own_line = "\n" in text[start : member.start]
-    goes_on = text[following : following + 1] not in ("\r", "\n")
-    closes = text[following : following + 1] in "]}" and not re.search(
-        "[/#]", _line_before(text, start)
-    )
+    if text[following] in "]}":
+        keeps_lead = own_line and _may_end_in_comment(text, start)
+    else:
+        keeps_lead = text[following] not in "\r\n" and (own_line or not index)
     # What follows on our line must not be pulled up into the line, or the comment, before.
-    if goes_on and (own_line or not index) and not closes:
+    if keeps_lead:
         start, end = member.start, following
     return [Splice(start, end)] + ([] if comma is None else [Splice(comma, comma + 1)])
 
@@ -105,5 +106,6 @@ def _blank_start(text: str, index: int) -> int:
     return index - (2 if text.endswith("\r\n", 0, index) else text.endswith("\n", 0, index))
 
 
-def _line_before(text: str, index: int) -> str:
-    return re.sub(r'"(?:[^"\\]|\\.)*"', "", text[text.rfind("\n", 0, index) + 1 : index])
+def _may_end_in_comment(text: str, line_end: int) -> bool:
+    line = text[line_start(text, line_end) : line_end]
+    return "//" in line or "#" in line

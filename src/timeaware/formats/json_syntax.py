@@ -20,7 +20,7 @@ from .text import (
 )
 
 STRING = r""""[^"\\]*(?:\\.[^"\\]*)*"|'[^'\\]*(?:\\.[^'\\]*)*'"""
-COMMENT = r"//[^\r\n]*|/\*.*?\*/"
+COMMENT = r"//[^\r\n]*|/\*[^*]*\*+(?:[^/*][^*]*\*+)*/"
 LEXICON = brackets.Lexicon(STRING, COMMENT, ":")
 # Unclosed strings and comments match to the end, so that bad input too is read in one pass.
 STRING_OR_COMMENT = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"?|(//[^\r\n]*|/\*.*?\*/)|/\*.*', re.S)
@@ -82,13 +82,18 @@ def insert(text: str, path: KeyPath, key: str | None, value: Any) -> Iterator[li
 
     one_line = bool(path) and "\n" not in text.strip()
     indent = None if one_line else indent_at(text, start)
-    inside = text[start + 1 : end - 1] if text[start:end] != "null" else ""
+    inside = text[start + 1 : end - 1] if text[start:end].startswith(("{", "[")) else ""
     if inside and (members := LEXICON.members(text, start)):
         yield brackets.append(text, members[-1], COMMENT, render)
     elif inside.strip():  # Nothing but comments.
         at = start + 1 + len(inside.rstrip())
         deeper = (indent or "") + _indent_unit(text)
-        yield [Splice(at, at, newline(text) + deeper + render(deeper))]
+        own_line = "\n" in text[at:end]
+        yield [
+            Splice(
+                at, at, newline(text) + deeper + render(deeper) if own_line else " " + render(None)
+            )
+        ]
     else:
         whole = _render(text, [value] if key is None else {key: value}, indent)
         yield [Splice(start, end, whole if end else whole + newline(text))]

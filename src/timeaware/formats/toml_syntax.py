@@ -60,7 +60,7 @@ def insert(text: str, path: KeyPath, key: str | None, value: Any) -> Iterator[li
     if inline := span(text, path):
         member = f"{_key(new[-1:])} = {_inline(value)}"
         members = LEXICON.members(text, inline[0])
-        fill = [Splice(*inline, f"{{ {member} }}")]
+        fill = [Splice(inline[0] + 1, inline[0] + 1, f" {member} ")]
         yield brackets.append(text, members[-1], COMMENT, lambda _: member) if members else fill
     elif isinstance(value, dict):
         while len(value) == 1 and isinstance(inner := next(iter(value.values())), dict):

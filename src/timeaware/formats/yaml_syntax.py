@@ -49,6 +49,8 @@ def parse(text: str) -> Any:
         _tree(text)  # First, as it holds the limits.
         return yaml.load(text, LOADER)
     except yaml.MarkedYAMLError as error:
+        if "nesting depth" in str(error.problem):  # The scanner's own limit, as it looks ahead.
+            raise too_deep() from None
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         source = text.splitlines()[line - 1 : line]
         tabbed = source and source[0].lstrip(" ").startswith("\t")

@@ -1,6 +1,7 @@
 """What was asked for: the flags, over a policy file."""
 
 import argparse
+import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -10,7 +11,7 @@ from timeaware.formats.document import Document
 from timeaware.runtime import settings_file
 from timeaware.runtime.errors import TimeawareError, suggestion, usage_error
 
-from .change import read
+from .change import LARGEST, read
 from .machine import SCOPES, Machine, Target
 
 POLICY_KEYS = {
@@ -64,7 +65,7 @@ def from_options(options: argparse.Namespace) -> Request:
 
 def read_policy(path: Path) -> dict[str, Any]:
     try:
-        content = read(path)
+        content = sys.stdin.buffer.read(LARGEST) if path == Path("-") else read(path)
         if content is None:
             raise TimeawareError("there is no such file", "Check the path after --policy.")
         return _checked(Document(path, content, "toml").value)

@@ -4,6 +4,7 @@ from timeaware.runtime import calls, core, settings
 from timeaware.runtime.clock import Zone
 from timeaware.runtime.durations import DAY, MINUTE
 from timeaware.runtime.event import Event
+from timeaware.runtime.notes import LABEL
 from timeaware.runtime.state import State
 from timeaware.ui.style import count, paint, wrap
 
@@ -28,7 +29,7 @@ def play(preset: str) -> list[tuple[str, str]]:
 
 
 def sample(preset: str) -> str:
-    return play(preset)[-1][1]
+    return play(preset)[-1][1].removeprefix(f"{LABEL} ")
 
 
 def as_text(preset: str) -> str:

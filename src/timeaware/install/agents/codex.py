@@ -69,9 +69,9 @@ def _handlers(draft: Draft, folder: Path, value: Any) -> tuple[dict[str, str], l
     for path, entry in edit.entries(value).items():
         if edit.is_ours(draft, entry):
             matcher = value["hooks"][path[1]][path[2]].get("matcher")
-            ours[_key(folder, path)] = trust_hash(str(path[1]), entry, matcher)
+            ours[_key(draft, folder, path)] = trust_hash(str(path[1]), entry, matcher)
         else:
-            theirs.append(_key(folder, path))
+            theirs.append(_key(draft, folder, path))
     return ours, theirs
 
 
@@ -79,11 +79,13 @@ def _outdated_keys(draft: Draft, folder: Path, config: Document, ours: dict[str,
     """Trust in our entries for this file, also where someone has deleted the entry itself."""
     edit, state = hooks_edit(draft), config.get(*STATE)
     hashes = [trust_hash(event, edit.wanted(draft, event)) for event in edit.events]
+    spellings = (folder, folder.resolve()) if draft.removing else (folder,)
+    files = tuple(f"{spelling / 'hooks.json'}:" for spelling in spellings)
     return [
         key
         for key in reversed(state if isinstance(state, dict) else {})
         if key in ours
-        or (key.startswith(_file(folder)) and config.get(*STATE, key, "trusted_hash") in hashes)
+        or (key.startswith(files) and config.get(*STATE, key, "trusted_hash") in hashes)
     ]
 
 
@@ -140,13 +142,11 @@ def _check_loadable(draft: Draft, hooks: Document) -> None:
         draft.obstacles.append(Finding(problem, "Correct that, and Codex will load it."))
 
 
-def _file(folder: Path) -> str:
-    # Codex resolves its folder, but not a link at the file itself.
-    return f"{folder.resolve() / 'hooks.json'}:"
-
-
-def _key(folder: Path, path: KeyPath) -> str:
-    return f"{_file(folder)}{_snake(str(path[1]))}:{path[2]}:{path[4]}"
+def _key(draft: Draft, folder: Path, path: KeyPath) -> str:
+    # Codex resolves links in $CODEX_HOME, but not in its default folder or at the file itself.
+    named = draft.target.scope == "user" and draft.target.machine.environ.get("CODEX_HOME")
+    file = (folder.resolve() if named else folder) / "hooks.json"
+    return f"{file}:{_snake(str(path[1]))}:{path[2]}:{path[4]}"
 
 
 def _snake(event: str) -> str:

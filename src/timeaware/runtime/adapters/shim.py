@@ -26,6 +26,7 @@ def read(payload: Payload, *arguments: str) -> Event | None:
         **{name: text(payload.get(name)) for name in TEXTS},
         **{name: payload[name] is True for name in SWITCHES if name in payload},
     )
+    event.human = event.human and not event.subagent
     covers = payload.get("covers")
     if isinstance(covers, list) and len(covers) == 2 and all(map(seconds, covers)):
         event.covers = covers

@@ -1,0 +1,192 @@
+# ruff: noqa: E501
+import plistlib
+from dataclasses import replace
+
+import pytest
+
+from tests.install.places import AGENTS, Place
+from tests.support.sandbox import payload, posix_only
+from timeaware.install import manifest
+from timeaware.install.machine import Machine
+
+pytestmark = posix_only
+CLAUDE_POLICY = "/etc/claude-code/managed-settings.json"
+OFF = {"disableAllHooks": True}
+NO_HOOKS = "[features]\nhooks = false\n"
+# Agent, scope, what the person or administrator set, and what doctor must say.
+# A path starts in the home folder, in the project (./) or at the root (/).
+SWITCHES = [
+    ("claude", "user", {".claude/settings.json": OFF}, "disableAllHooks is on"),
+    ("claude", "user", {"./.claude/settings.local.json": OFF}, "disableAllHooks is on in this project"),
+    ("claude", "system", {CLAUDE_POLICY: OFF}, "disableAllHooks is on by policy"),
+    ("claude", "user", {"/etc/claude-code/managed-settings.d/9.json": {"allowManagedHooksOnly": True}}, "allowManagedHooksOnly is on"),
+    ("claude", "user", {CLAUDE_POLICY: {"strictPluginOnlyCustomization": ["hooks"]}}, "strictPluginOnlyCustomization covers hooks"),
+    ("claude", "system", {".claude/remote-settings.json": {"model": "x"}}, "server-managed settings hide the drop-in"),
+    ("claude", "system", {"/Library/Managed Preferences/com.anthropic.claudecode.plist": plistlib.dumps({"model": "x"})}, "device-managed settings hide the drop-in"),
+    ("claude", "user", {"$CLAUDE_CODE_SIMPLE": "1"}, "CLAUDE_CODE_SIMPLE is set"),
+    ("claude", "user", {".claude/settings.json": {"permissions": []}}, "permissions is not valid"),
+    ("claude", "user", {".claude/settings.json": {"hooks": {"PreToolUse": [{"command": "x"}]}}}, "PreToolUse is not valid"),
+    ("claude", "user", {".claude/settings.json": "// mine\n{}"}, "a comment"),
+    ("codex", "user", {".codex/config.toml": ""}, "until you trust them"),
+    ("codex", "user", {".codex/config.toml": "features.codex_hooks = false"}, "hooks are switched off under [features]"),
+    ("codex", "system", {".codex/config.toml": NO_HOOKS}, "hooks are switched off under [features]"),
+    ("codex", "user", {"./.codex/config.toml": NO_HOOKS}, "hooks are switched off under [features], for this project or machine"),
+    ("codex", "user", {"/etc/codex/requirements.toml": "allow_managed_hooks_only = true"}, "allow_managed_hooks_only is on"),
+    ("codex", "project", {}, "this project is not trusted"),
+    ("codex", "user", {".codex/hooks.json": {"version": 1}}, "only hooks and description"),
+    ("codex", "user", {".codex/hooks.json": b"\xef\xbb\xbf{}"}, "byte order mark"),
+    ("cursor", "user", {".cursor/hooks.json": {"hooks": {"onSave": []}}}, "onSave is not an event"),
+    ("hermes", "user", {".hermes/config.yaml": "plugins: {disabled: [timeaware]}"}, "plugins.disabled lists timeaware"),
+    ("hermes", "user", {"/etc/hermes/config.yaml": "plugins: {enabled: []}"}, "this managed plugins.enabled replaces yours"),
+    ("hermes", "user", {"$HERMES_SAFE_MODE": "1"}, "HERMES_SAFE_MODE is set"),
+    ("opencode", "user", {"$OPENCODE_PURE": "true"}, "OPENCODE_PURE is set"),
+    ("opencode", "project", {"$OPENCODE_DISABLE_PROJECT_CONFIG": "1"}, "OPENCODE_DISABLE_PROJECT_CONFIG is set"),
+    ("pi", "user", {".pi/agent/settings.json": {"extensions": ["-extensions/timeaware.js"]}}, "shuts timeaware out"),
+    ("pi", "user", {".pi/agent/settings.json": {"extensions": ["!*.js"]}}, "shuts timeaware out"),
+    ("openclaw", "user", {".openclaw/openclaw.json": "{plugins: {enabled: false}}"}, "plugins.enabled is false"),
+    ("openclaw", "user", {".openclaw/openclaw.json": "{plugins: {deny: ['timeaware']}}"}, "plugins.deny lists timeaware"),
+    ("openclaw", "user", {".openclaw/openclaw.json": "{plugins: {entries: {timeaware: {enabled: false}}}}"}, "our entry has enabled: false"),
+    ("gemini", "user", {".gemini/settings.json": {"hooksConfig": {"enabled": False}}}, "hooksConfig.enabled is false"),
+    ("gemini", "user", {"./.gemini/settings.json": {"hooksConfig": {"enabled": False}}}, "hooksConfig.enabled is false in this project"),
+    ("gemini", "user", {".gemini/settings.json": {"hooksConfig": {"disabled": ["timeaware"]}}}, "hooksConfig.disabled lists timeaware"),
+    ("gemini", "user", {".gemini/settings.json": {"security": {"allowedExtensions": ["x"]}}}, "security.allowedExtensions shuts out a copied extension"),
+    ("gemini", "user", {"/etc/gemini-cli/settings.json": {"admin": {"extensions": {"enabled": False}}}}, "admin.extensions.enabled is false"),
+    ("gemini", "user", {".gemini/extensions/extension-enablement.json": {"timeaware": {"overrides": ["!/home/*"]}}}, "the extension is disabled, at least in some folders"),
+    ("copilot", "user", {".copilot/hooks/timeaware.json": OFF}, "disableAllHooks is on in our own file"),
+    ("copilot", "user", {"./.claude/settings.json": OFF}, "disableAllHooks is on in this project"),
+    ("copilot", "user", {"/etc/github-copilot/managed-settings.json": {"allowManagedHooksOnly": True}}, "allowManagedHooksOnly is on"),
+]  # fmt: skip
+
+
+@pytest.fixture(autouse=True)
+def rooted(box, monkeypatch):
+    """Doctor has no --root, so the machine that it sees is given one, laid out as Linux."""
+    machine = Machine.current
+
+    monkeypatch.setattr(
+        Machine, "current", lambda root=None: replace(machine(str(box.root)), os="linux")
+    )
+
+
+def problems(box, *words):
+    report = box.timeaware("doctor", *words, "--json", code=None)
+    found = report.json["problems"] + [
+        p for agent in report.json["agents"] for p in agent["problems"]
+    ]
+    assert report.code == (3 if found else 0) and all(problem["fix"] for problem in found)
+    return " ".join(f"{problem['problem']}. {problem['fix']}" for problem in found)
+
+
+@pytest.mark.parametrize(
+    ("agent", "scope", "settings", "said"),
+    SWITCHES,
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_an_off_switch_is_named(box, monkeypatch, agent, scope, settings, said):
+    Place(box, agent, scope).setup()
+    assert not settings or said not in problems(box, agent)
+    for where, content in settings.items():
+        if where.startswith("$"):
+            monkeypatch.setenv(where[1:], content)
+        else:
+            box.write(
+                {"/": box.root, "./": box.project}.get(where[: where.index("/") + 1], box.home)
+                / where.lstrip("/"),
+                content,
+            )
+    assert said in problems(box, agent)
+
+
+def test_every_switch_in_a_manifest_is_tested():
+    declared = {
+        (agent, switch.problem) for agent in AGENTS for switch in manifest.load(agent).switch
+    }
+    assert declared <= {(agent, said) for agent, _, _, said in SWITCHES}
+
+
+def test_managed_settings_that_merge_hide_nothing(box):
+    Place(box, "claude", "system").setup()
+    box.write(".claude/remote-settings.json", {"managedSourcesBehavior": "merge"})
+    assert "hide the drop-in" not in problems(box, "claude")
+
+
+def test_a_healthy_install_is_probed_without_touching_its_state(box):
+    box.timeaware("setup", *AGENTS, "--yes", "--trust", "--set", "preset=gaps")
+    before = box.tree()
+    assert box.timeaware("doctor").said.count("answers a probe") == len(AGENTS) - 1
+    assert box.tree() == before
+
+
+def test_last_fired_last_spoke_and_errors_are_reported(box):
+    Place(box, "claude").setup()
+    box.hook("claude", stdin=payload("claude/UserPromptSubmit"), at=1_700_000_000)
+    box.hook("claude", stdin=payload("claude/Stop"), at=1_700_000_060)
+    box.hook("claude", stdin=b"junk")
+    agent = box.timeaware("doctor", "--json").agent("claude")
+    assert (agent["last_spoke"], agent["last_fired"]) == (
+        "2023-11-14T22:13:20.000Z",
+        "2023-11-14T22:14:20.000Z",
+    )
+    assert "JSONDecodeError" in agent["notes"][0]["problem"]
+
+
+@pytest.mark.parametrize(
+    ("spoil", "said"),
+    [
+        (lambda box: box.launcher.unlink(), "fails a probe"),
+        (lambda box: (box.bin / "chosen").unlink(), "is dead"),
+        (lambda box: box.configure(gap="soon"), "bad value for gap"),
+        (lambda box: box.configure(enabled=False), "is paused"),
+        (lambda box: box.configure(state_dir=str(box.launcher)), "state cannot be saved"),
+        (lambda box: box.write(".config/timeaware/config.json", "{,}"), "line 1 is not valid JSON"),
+        (lambda box: box.program("claude", "echo '2.1.99 (Claude Code)'"), "2.1.99 is too old"),
+        (lambda box: box.timeaware("uninstall", "--yes"), "It is not set up"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_fault_is_named(box, spoil, said):
+    Place(box, "claude").setup("--python", box.program("chosen", f'exec {box.python} "$@"'))
+    assert problems(box, "claude") == ""
+    spoil(box)
+    assert said in problems(box, "claude")
+
+
+def test_the_fix_for_damaged_bytecode_works(box):
+    Place(box, "claude").setup()
+    bytecode = next(box.install.rglob("core.*.pyc"))
+    bytecode.write_bytes(bytecode.read_bytes()[:40])
+    command = problems(box).partition("Run: timeaware ")[2]
+    box.timeaware(*command.split(), "--yes")
+    assert problems(box) == ""
+
+
+@pytest.mark.parametrize(
+    ("agent", "path", "content", "preset"),
+    [
+        (
+            "claude",
+            "settings.json",
+            {"hooks": {"Stop": [{"hooks": [{"command": "~/bin/time-awareness-hook"}]}]}},
+            "glance",
+        ),
+        (
+            "claude",
+            "settings.json",
+            {"hooks": {"Stop": [{"hooks": [{"command": "/x/chronos/scripts/stop.sh"}]}]}},
+            "detailed",
+        ),
+        ("cursor", "rules/chronos.mdc", "rule", "detailed"),
+        ("hermes", "config.yaml", "plugins: {enabled: [time_awareness]}", "every-turn"),
+        ("hermes", "config.yaml", "plugins: {enabled: [time-gap]}", "gaps"),
+        ("pi", "settings.json", {"packages": ["npm:@sevten/pi-time-context"]}, "sparse"),
+    ],
+)
+def test_another_time_tool_is_named_and_left_in_place(box, agent, path, content, preset):
+    place = Place(box, agent)
+    original = box.write(place.folder / path, content).read_bytes()
+    for said in place.setup().said, box.timeaware("doctor").said:
+        assert (
+            "also tells the model the time" in said and f"preset={preset}" in said and path in said
+        )
+    place.uninstall()
+    assert (place.folder / path).read_bytes() == original

@@ -1,0 +1,109 @@
+"""The interactive flows, through a real pseudo-terminal of 80 columns."""
+
+import os
+import re
+
+import pexpect
+import pyte
+import pytest
+
+from tests.support.sandbox import posix_only
+
+pytestmark = posix_only
+ENTER, DOWN, CTRL_C = "\r", "\x1b[B", "\x03"
+
+
+class Terminal:
+    def __init__(self, box, *arguments, **environ):
+        program, *rest = box.command(*arguments)
+        environ = os.environ | {"TERM": "xterm-256color", "PROMPT_TOOLKIT_NO_CPR": "1", **environ}
+        self.child = pexpect.spawn(
+            program, rest, env=environ, dimensions=(40, 80), encoding="utf-8", timeout=60
+        )
+        self.raw = ""
+
+    def answer(self, question, keys):
+        # Bracketed paste goes on as each prompt starts to listen.
+        for expected in "\x1b[?2004h", question:
+            self.child.expect_exact(expected)
+            self.raw += self.child.before + self.child.after
+        self.child.send(keys)
+        return self
+
+    def end(self):
+        self.raw += self.child.read()
+        self.child.close()
+        return self.child.exitstatus
+
+    def lines(self):
+        screen = pyte.Screen(200, 400)
+        pyte.Stream(screen).feed(self.raw)
+        return [line.rstrip() for line in screen.display if line.strip()]
+
+
+@pytest.fixture(autouse=True)
+def agents(box):
+    box.write(".claude/settings.json", {"model": "x"})
+    (box.home / ".codex").mkdir()
+
+
+QUESTIONS = ("Which agents?", "Preset?", "Trust", "Make these changes?")
+
+
+@pytest.mark.parametrize("no_color", ["", "1"])
+def test_enter_alone_installs_everything_within_80_columns(box, no_color):
+    terminal = Terminal(box, "setup", NO_COLOR=no_color)
+    for question in QUESTIONS:
+        terminal.answer(question, ENTER)
+    assert terminal.end() == 0
+    box.timeaware("status")
+    assert "Claude Code  set up        Notes start with your next prompt." in terminal.lines()
+    assert max(map(len, terminal.lines())) <= 80
+    assert "3d since the last activity" in terminal.raw, "the picker shows a line of the preview"
+    assert bool(re.search(r"\x1b\[(\d+;)*3\d[;m]", terminal.raw)) != bool(no_color)
+
+
+def test_an_unticked_agent_and_a_chosen_preset_are_remembered(box):
+    terminal = (
+        Terminal(box, "setup")
+        .answer("Which agents?", DOWN + " " + ENTER)
+        .answer("Preset?", DOWN + ENTER)
+    )
+    terminal.answer("Make these changes?", DOWN + ENTER).answer("Make these changes?", ENTER)
+    assert terminal.end() == 0
+    assert any('+    "UserPromptSubmit": [' in line for line in terminal.lines())
+    assert box.timeaware("config", "preset").out == "glance\n"
+    assert not box.timeaware("setup", "--yes", "--json").json["changed"]
+    assert list((box.home / ".codex").iterdir()) == []
+
+
+def test_a_no_to_trust_leaves_codex_needing_action(box):
+    terminal = Terminal(box, "setup", "codex").answer("Preset?", ENTER).answer("Trust", "n" + ENTER)
+    assert terminal.answer("Make these changes?", ENTER).end() == 0
+    assert any("needs-action" in line for line in terminal.lines())
+
+
+@pytest.mark.parametrize(("answered", "keys"), [*((n, CTRL_C) for n in range(4)), (3, "n" + ENTER)])
+def test_ctrl_c_or_a_no_writes_nothing(box, answered, keys):
+    before = box.tree()
+    terminal = Terminal(box, "setup")
+    for question in QUESTIONS[:answered]:
+        terminal.answer(question, ENTER)
+    assert terminal.answer(QUESTIONS[answered], keys).end() == 130
+    assert box.tree() == before and "Traceback" not in terminal.raw
+
+
+def test_the_settings_menu_refuses_a_bad_value_and_takes_a_good_one(box):
+    terminal = (
+        Terminal(box, "config")
+        .answer("Change which", DOWN * 3 + ENTER)
+        .answer("interval?", "5" + ENTER)
+    )
+    terminal.child.expect("ambiguous")
+    terminal.child.send(" min" + ENTER)
+    assert terminal.answer("Change which", ENTER).end() == 0
+    assert box.timeaware("config", "interval").out == "5m\n"
+
+
+def test_a_pipe_gets_plain_text(box):
+    assert "\x1b" not in box.spawn("setup", "--yes", environ={"TERM": "xterm-256color"}).out

@@ -1,0 +1,51 @@
+"""Plays events through the core, with no files."""
+
+from datetime import datetime
+
+from tests.support.sandbox import MONDAY, ZONE
+from timeaware.runtime import calls, core, settings
+from timeaware.runtime.clock import Zone
+from timeaware.runtime.event import Event
+from timeaware.runtime.state import State
+
+
+def moment(iso):
+    return datetime.fromisoformat(iso).timestamp()
+
+
+class Day:
+    """Each method moves the clock by `after` seconds, and returns the note without its label."""
+
+    def __init__(self, start=MONDAY, zone=ZONE, deadline="", **values):
+        self.settings = settings.resolve([("test", "", values)])
+        assert not self.settings.ignored
+        self.now, self.zone, self.deadline = start, Zone(zone), deadline
+        self.state = State(folder="/project")
+
+    def event(self, kind, after=0, **fields):
+        self.now += after
+        fields = {
+            "agent": "test",
+            "session": "s1",
+            "can_speak": kind in ("prompt", "call"),
+            **fields,
+        }
+        event = Event(kind=kind, time=self.now, deadline=self.deadline, **fields)
+        note = core.step(event, self.state, self.settings, self.zone)
+        assert not note or note.startswith("[timeaware] ")
+        return note.removeprefix("[timeaware] ")
+
+    def prompt(self, after=0, human=True, **fields):
+        return self.event("prompt", after, human=human, **fields)
+
+    def call(self, after=0, command="ls", took=0, error=None, tool="Bash", **fields):
+        outcome = {"duration_ms": took * 1000, "success": error is None, "error": error}
+        return self.event(
+            "call", after, call=calls.describe(tool, {"command": command}, **outcome), **fields
+        )
+
+
+def begun(*arguments, **values):
+    day = Day(*arguments, **values)
+    day.prompt()
+    return day

@@ -1,0 +1,110 @@
+"""The installed Hermes plugin under a stand-in gateway, calling the real launcher."""
+
+import json
+import runpy
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from tests.install.places import Place
+from tests.support.sandbox import posix_only
+
+
+class Gateway:
+    def __init__(self):
+        self.handlers = {}
+
+    def register_hook(self, name, handler, **_):
+        self.handlers[name] = handler
+
+    register_middleware = register_command = register_hook
+
+    def prompt(self, session="s", message="hello", history=({"role": "user"},), platform="cli"):
+        fields = {
+            "user_message": message,
+            "conversation_history": list(history),
+            "platform": platform,
+        }
+        return (self.handlers["pre_llm_call"](session_id=session, **fields) or {}).get(
+            "context", ""
+        )
+
+    def tool(self, session="s", result='{"output": "no", "exit_code": 1}', call_id="c"):
+        fields = {"tool_name": "terminal", "args": {"command": "make"}, "tool_call_id": call_id}
+        return self.handlers["tool_execution"](
+            next_call=lambda: result, session_id=session, **fields
+        )
+
+
+@pytest.fixture
+def gateway(box):
+    Place(box, "hermes").setup()
+    host = Gateway()
+    runpy.run_path(str(Place(box, "hermes").folder / "plugins/timeaware/__init__.py"))["register"](
+        host
+    )
+    return host
+
+
+def test_two_sessions_at_once_each_get_their_own_notes(box, gateway):
+    def talk(session):
+        return gateway.prompt(session), gateway.tool(session), gateway.tool(session, call_id="d")
+
+    with ThreadPoolExecutor() as threads:
+        for baseline, first, second in threads.map(talk, ["ann", "bob"]):
+            assert "Real time" in baseline and "timeaware" not in first
+            assert (
+                json.loads(second)["exit_code"] == 1
+                and "(2 times)" in json.loads(second)["timeaware"]
+            )
+    assert sorted(row["session"] for row in box.rows()) == ["ann", "ann", "bob", "bob"]
+
+
+def test_a_note_waits_past_an_image_and_a_result_that_is_no_object(gateway):
+    assert gateway.prompt(message=[{"type": "image_url"}]) == ""
+    assert gateway.tool(result="plain text") == "plain text"
+    assert "Real time" in gateway.tool(call_id="d")
+
+
+def test_an_excluded_platform_is_left_alone_on_prompts_and_tools(box, gateway):
+    box.configure(preset="balanced", exclude_platforms=["cron"])
+    assert gateway.prompt(platform="cron") == "" and "timeaware" not in gateway.tool()
+    assert box.rows() == []
+
+
+def test_background_review_is_ignored_and_a_notification_is_no_person(box, gateway):
+    review = threading.Thread(target=gateway.prompt, name="bg-review")
+    review.start(), review.join()
+    gateway.prompt(message="[ASYNC DELEGATION done]")
+    assert [row["human"] for row in box.rows("prompt")] == [False]
+
+
+def test_a_subagent_belongs_to_its_parents_session(box, gateway):
+    gateway.prompt()
+    gateway.handlers["subagent_start"](parent_session_id="s", child_session_id="child")
+    assert "Real time" in gateway.prompt("child", platform="subagent")
+    assert [(row["session"], row["subagent"]) for row in box.rows("prompt")] == [
+        ("s", None),
+        ("s", "child"),
+    ]
+
+
+def test_a_history_that_shrank_to_a_summary_is_a_compaction(gateway):
+    gateway.prompt(history=[{"role": "user"}] * 30)
+    summary = {"role": "assistant", "content": "[CONTEXT COMPACTION] ...", "timestamp": 1}
+    assert "Summary covers" in gateway.prompt(history=[summary])
+
+
+def test_the_command_shows_settings_changes_nothing_and_shows_no_note(box, gateway):
+    gateway.prompt()
+    before = box.tree()
+    shown = gateway.handlers["timeaware"]("preset gaps")
+    assert "balanced" in shown and "[timeaware]" not in shown
+    assert box.tree() == before
+
+
+@posix_only
+def test_a_launcher_that_hangs_costs_only_the_note(box, gateway):
+    box.launcher.write_text("exec sleep 600")
+    assert gateway.tool(result='{"a": 1}') == '{"a": 1}'
