@@ -34,7 +34,9 @@ async function withNote(api, { toolCallId, toolName, args, cwd, isError, result 
   const can_speak = content.length < MOST_BLOCKS && output.length < MOST_CHARACTERS - LONGEST_NOTE;
   const event = { ...common, kind: "call", id: toolCallId, can_speak, call };
   const { text } = await ask("openclaw", event);
-  return text ? { result: { ...result, content: [...content, { type: "text", text }] } } : undefined;
+  return text
+    ? { result: { ...result, content: [...content, { type: "text", text }] } }
+    : undefined;
 }
 
 export default {

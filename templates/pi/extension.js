@@ -141,7 +141,10 @@ async function command(typed, ctx) {
   if (!words.length) return;
   const show = ["show", "pi", ctx.sessionManager.getSessionId()];
   const set = ["config", "--agent", "pi", ...words];
-  const { text } = await ask("pi", { kind: "command", arguments: words[0] === "show" ? show : set });
+  const { text } = await ask("pi", {
+    kind: "command",
+    arguments: words[0] === "show" ? show : set,
+  });
   const reply = text || "timeaware did not answer. Run `timeaware doctor`.";
   if (ctx.hasUI) ctx.ui.notify(reply, "info");
   else console.log(reply);

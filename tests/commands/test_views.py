@@ -7,7 +7,7 @@ import re
 import pytest
 
 from tests.support.sandbox import MONDAY, ZONE
-from tests.support.tools import tool
+from tests.support.tools import chromium
 from timeaware.runtime import calls, ledger, store
 from timeaware.runtime.durations import DAY, MINUTE
 from timeaware.runtime.event import Event
@@ -139,20 +139,7 @@ def test_10000_calls_in_real_chromium(box):
     box.timeaware("timeline", "--html", page)
     # Without the page's own ban on scripts, so that ours runs, and an injected one would too.
     page.write_text(re.sub("<meta http-equiv.*", "", page.read_text()) + MEASURE)
-    quiet = (
-        "headless disable-gpu disable-quic no-first-run disable-background-networking "
-        "disable-component-update disable-sync"
-    )
-    flags = [f"--{flag}" for flag in quiet.split()] + ["--no-sandbox"] * (os.geteuid() == 0)
-    offline = [
-        "--host-resolver-rules=MAP * ~NOTFOUND",
-        f"--user-data-dir={box.folder / 'chromium'}",
-    ]
-    # Its socket's path must be short.
-    ran = box.run(
-        [tool("/usr/bin/chromium"), *flags, *offline, "--dump-dom", page.as_uri()],
-        environ={"TMPDIR": "/tmp"},
-    )
+    ran = box.run([*chromium(box), "--dump-dom", page.as_uri()])
     seen = json.loads(re.search(r"<body>(.*)</body>", ran.out)[1])
     assert seen["title"].startswith("pi session &lt;img") and seen["loaded"] == 0
     assert seen["rows"] == 10_000 and seen["marks"] < 2500

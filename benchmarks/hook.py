@@ -1,0 +1,87 @@
+"""A quiet tool call through the installed command, ledger row included."""
+
+import json
+from itertools import count
+
+from tests.install.places import Place
+from tests.support.sandbox import MONDAY, payload
+from timeaware.install import launcher
+from timeaware.runtime import core, ledger, settings, store
+from timeaware.runtime.adapters import claude
+from timeaware.runtime.clock import Zone
+
+from .measure import medians, peak_memory, seconds
+
+NUMBERS = count()
+
+
+def call(box, session, **changes):
+    number = next(NUMBERS)
+    fields = {"tool_use_id": f"t{number}", "tool_input": {"command": f"make part{number % 300}"}}
+    return payload(
+        "claude/PostToolUse", session_id=session, cwd=str(box.project), **fields | changes
+    )
+
+
+def fill_session(box, folder, calls):
+    """In this process, through the real adapter, core and ledger."""
+    session = store.Session(str(folder), store.session_name("claude", "long"))
+    state, chosen, zone, rows = session.load(), settings.load(), Zone(), []
+    for number in range(calls):
+        event = claude.read(call(box, "long"))
+        event.time = MONDAY - calls + number
+        core.is_repeat(event, state)
+        rows += ledger.rows(event, core.step(event, state, chosen, zone))
+    ledger.append(session, rows)
+    session.save(state, MONDAY)
+
+
+def run(box):
+    place = Place(box, "claude")
+    place.setup()
+    box.git("init")
+    box.git("commit", "--allow-empty", "-m", "one")
+    command = ["sh", "-c", next(iter(place.entries().values()))["command"]]
+    bare = [launcher.recorded_python(place.target), "-I", "-S", "-c", "import json, hashlib"]
+
+    def hook(session, folder=box.state, changes=None, **environ):
+        sent = json.dumps(call(box, session, **changes or {})).encode()
+        return seconds(
+            command, sent, TIMEAWARE_NOW=str(MONDAY), TIMEAWARE_STATE_DIR=str(folder), **environ
+        )
+
+    def first_quiet_call(**options):
+        session = f"new{next(NUMBERS)}"
+        hook(session, **options)  # The baseline.
+        return hook(session, **options)
+
+    fill_session(box, box.state, 100_000)
+    for number in range(60):
+        read = {"file_path": str(box.write(box.project / f"file{number}.py", "x" * 5000))}
+        hook("long", changes={"tool_name": "Read", "tool_input": read})
+    for number in range(10_000):
+        for suffix in "json", "jsonl.gz":
+            box.write(box.folder / f"crowded/sessions/claude-{number:012}.{suffix}", "{}")
+
+    time = medians(
+        150,
+        bare=lambda: seconds(bare),
+        local=first_quiet_call,
+        named=lambda: first_quiet_call(TIMEAWARE_TIMEZONE="Europe/Paris"),
+        long=lambda: hook("long"),
+        crowded=lambda: first_quiet_call(folder=box.folder / "crowded"),
+    )
+    yield (
+        f"quiet call, local zone, against {time['bare'] * 1000:.0f} ms",
+        time["local"] / time["bare"],
+        1.35,
+    )
+    yield "quiet call, named zone", time["named"] / time["bare"], 1.55
+    yield "after 100,000 calls, against the first", time["long"] / time["local"], 1.1
+    yield "with 10,000 old sessions, against none", time["crowded"] / time["local"], 1.1
+    memory = medians(
+        9,
+        bare=lambda: peak_memory(bare),
+        hook=lambda: peak_memory(command, json.dumps(call(box, "long")).encode()),
+    )
+    yield "peak memory of a hook", memory["hook"] / memory["bare"], 1.2
