@@ -53,7 +53,7 @@ def test_a_windows_command_answers_and_cannot_block_without_the_launcher(box, ag
     batch_file = box.launcher.rename(f"{box.launcher}.cmd")
     windows = replace(place.target, machine=replace(place.target.machine, os="windows"))
     line = hook_command.forms(place.manifest.command, windows, place.hooks.events[0])["{windows}"]
-    assert hook_command.is_ours({"command": line}, place.manifest.command, agent)
+    assert hook_command.is_ours({"command": line}, place.manifest.command)
     powershell = [tool("powershell/bin/pwsh"), "-NoProfile", "-NonInteractive", "-Command"]
     command = [*(powershell if shell == "pwsh" else ["bash", "-c"]), line]
     assert "Real time" in json.dumps(

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from . import brackets
@@ -49,6 +50,8 @@ def parse_with_comments(text: str) -> Any:
 def parse_json5(text: str) -> Any:
     if _root(text) == len(text):
         return None
+    with suppress(ValueError):
+        return json.loads(text)  # Agents save plain JSON, which needs no import.
     import pyjson5
 
     try:

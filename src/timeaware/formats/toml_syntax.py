@@ -1,6 +1,5 @@
 """TOML. Only tables and their plain values are edited, never arrays."""
 
-import json
 import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -16,8 +15,7 @@ ONE_LINE_STRING = r""""[^"\\]*(?:\\.[^"\\]*)*"|'[^']*'"""
 STRING = r'"""[^"\\]*(?:(?:\\.|"(?!""))[^"\\]*)*"{3,5}|' + r"'''.*?'{3,5}|" + ONE_LINE_STRING
 COMMENT = r"#[^\r\n]*"
 LEXICON = brackets.Lexicon(STRING, COMMENT, "=")
-BARE_KEY = r"[A-Za-z0-9_-]+"
-KEY_PART = re.compile(rf"{BARE_KEY}|{ONE_LINE_STRING}")
+KEY_PART = re.compile(rf"[A-Za-z0-9_-]+|{ONE_LINE_STRING}")
 KEY = rf"(?:{KEY_PART.pattern})(?:[ \t]*\.[ \t]*(?:{KEY_PART.pattern}))*"
 STATEMENT = re.compile(
     rf"{COMMENT}|\[\[?[ \t]*(?P<header>{KEY})[ \t]*\]\]?"
@@ -132,10 +130,14 @@ def _under(path: KeyPath, ancestor: KeyPath) -> bool:
 
 
 def _key(path: KeyPath) -> str:
-    return ".".join(p if re.fullmatch(BARE_KEY, p) else _inline(p) for p in map(str, path))
+    import tomlkit  # Slow to import, and only an edit needs it.
+
+    return tomlkit.key(list(map(str, path))).as_string()
 
 
 def _inline(value: Any) -> str:
+    import tomlkit
+
     if isinstance(value, dict):
         return "{ " + ", ".join(f"{_key((k,))} = {_inline(v)}" for k, v in value.items()) + " }"
-    return json.dumps(value, ensure_ascii=False)
+    return str(tomlkit.item(value).as_string())

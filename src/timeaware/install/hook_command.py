@@ -10,13 +10,15 @@ from timeaware.runtime.errors import TimeawareError
 from .machine import Target
 
 LAUNCHER = "timeaware-hook"
-PLACEHOLDER = r"\{launcher(?:_cmd|_word)?\}"
-ANY_LAUNCHER = (
-    r"(?:\$HOME|\$\{HOME\}|~|(?:[A-Za-z]:)?(?:/(?:[^\s/\"';|&]+|\"[^\"/]+\"))*)"
+ANY_LAUNCHER = re.compile(
+    r"\{launcher\w*\}|(?:\$HOME|\$\{HOME\}|~|(?:[A-Za-z]:)?(?:/(?:[^\s/\"';|&]+|\"[^\"/]+\"))*)"
     r"/(?:(?:\.local|usr/local)/share|ProgramData)/timeaware/timeaware-hook(?:\.cmd)?"
 )
-# Also as someone would type it, or as an agent imports it from another.
-PLAIN_FORM = rf"""(?:sh )?(["']?){ANY_LAUNCHER}\1 \w+(?: 2>/dev/null)?(?: \|\| true|; exit 0)?"""
+# The agent, and perhaps the event. A query such as `ledger` is the user's own command.
+ARGUMENTS = re.compile(r"""(?<=\0)(["']?) (?!ledger|config)[a-z]+(?: (?:\{event\}|[a-z]\w+))?""")
+# As someone would type it, or as one agent imports it from another.
+PLAIN_SHAPE = re.compile(r"""(?:sh )?(["']?)\0\1 AGENT(?: 2>/dev/null)?(?: \|\| true|; exit 0)?""")
+LONGEST = 1000
 
 
 def forms(templates: dict[str, str], target: Target, event: str) -> dict[str, str]:
@@ -30,12 +32,13 @@ def forms(templates: dict[str, str], target: Target, event: str) -> dict[str, st
     return {**filled, "{command}": filled[f"{{{native}}}"]}
 
 
-def is_ours(entry: object, templates: dict[str, str], agent: str) -> bool:
+def is_ours(entry: object, templates: dict[str, str]) -> bool:
     """The whole command must be one that only runs the launcher, as written on any OS."""
     command = entry.get("command", entry.get("bash")) if isinstance(entry, dict) else None
-    if not isinstance(command, str) or LAUNCHER not in command:
+    if not isinstance(command, str) or LAUNCHER not in command or len(command) > LONGEST:
         return False
-    return bool(_pattern(agent, *templates.values()).fullmatch(command.strip()))
+    shape = _shape(command)
+    return shape in map(_shape, templates.values()) or bool(PLAIN_SHAPE.fullmatch(shape))
 
 
 def windows_word(path: str) -> str:
@@ -80,10 +83,6 @@ def _fill(template: str, target: Target, event: str) -> str:
 
 
 @cache
-def _pattern(agent: str, *templates: str) -> re.Pattern[str]:
-    def loosened(template: str) -> str:
-        pieces = (re.escape(piece) for piece in re.split(PLACEHOLDER, template))
-        words = (re.sub(rf"\b{agent}\b|\\\{{event\\\}}", r"\\w+", piece) for piece in pieces)
-        return ANY_LAUNCHER.join(words)
-
-    return re.compile("|".join([PLAIN_FORM, *map(loosened, templates)]))
+def _shape(command: str) -> str:
+    """The command apart from where the launcher lies and whom it is called for."""
+    return ARGUMENTS.sub(r"\1 AGENT", ANY_LAUNCHER.sub("\0", command.strip()))

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-import tomlkit
+import tomli
 
 from timeaware import resources
 
@@ -63,7 +63,7 @@ def load(agent: str) -> Manifest:
 
 
 def parse(agent: str, text: str) -> Manifest:
-    fields = tomlkit.parse(text).unwrap()
+    fields = tomli.loads(text)
     presets = {"hooks": fields.pop("hooks", {}), "skill": SKILL}
     fields["edit"] = [
         KINDS[kind](**presets.get(kind, {}) | edit)

@@ -80,7 +80,7 @@ class Hooks:
         return found
 
     def is_ours(self, draft: Draft, entry: object) -> bool:
-        return hook_command.is_ours(entry, draft.manifest.command, draft.manifest.id)
+        return hook_command.is_ours(entry, draft.manifest.command)
 
     def _ours(self, draft: Draft, document: Document) -> list[KeyPath]:
         return [
