@@ -21,10 +21,8 @@ def main(names):
             os.chdir(box.project)
             for what, figure, most in import_module(f"benchmarks.{name}").run(box):
                 missed |= figure > most
-                print(
-                    f"{figure:8.2f}  {'ok  ' if figure <= most else 'MISS'}  at most {most:<5}  {what}",
-                    flush=True,
-                )
+                verdict = "ok  " if figure <= most else "MISS"
+                print(f"{figure:8.2f}  {verdict}  at most {most:<5}  {what}", flush=True)
     return int(missed)
 
 

@@ -11,7 +11,11 @@ from timeaware import cli
 from timeaware.install import manifest
 from timeaware.runtime import keys
 
-PAGES = [REPOSITORY / "README.md", REPOSITORY / "CONTRIBUTING.md", *sorted(REPOSITORY.glob("docs/*.md"))]
+PAGES = [
+    REPOSITORY / "README.md",
+    REPOSITORY / "CONTRIBUTING.md",
+    *sorted(REPOSITORY.glob("docs/*.md")),
+]
 (COMMANDS,) = (action.choices for action in cli.build_parser()._actions if action.choices)
 
 
@@ -23,20 +27,27 @@ def test_every_setting_and_preset_is_documented_with_its_default():
     presets, settings = page("docs/settings.md").split("## Keys")
     assert re.findall(r"^\| `(\S+)` \|", presets, re.M) == list(keys.PRESETS)
     defaults = {name: keys.stored(key.default) for name, key in keys.KEYS.items()}
-    as_text = {name: value if isinstance(value, str) else json.dumps(value) for name, value in defaults.items()}
+    as_text = {
+        name: value if isinstance(value, str) else json.dumps(value)
+        for name, value in defaults.items()
+    }
     assert dict(re.findall(r"^\| `(\w+)` \| `(\S+)` \|", settings, re.M)) == as_text
 
 
 def test_every_command_and_flag_is_documented():
     lines = re.findall(r"^timeaware (\w+) +(.*)", page("docs/commands.md"), re.M)
     assert {name: set(re.findall(r"--[a-z-]+", flags)) for name, flags in lines} == {
-        name: set(parser._option_string_actions) - {"-h", "--help"} for name, parser in COMMANDS.items()
+        name: set(parser._option_string_actions) - {"-h", "--help"}
+        for name, parser in COMMANDS.items()
     }
 
 
 @pytest.mark.parametrize("command", COMMANDS)
 def test_help_has_examples_that_parse(box, command):
-    examples = re.findall(r"timeaware (\w+(?: [^\s|>)]+)*)", box.timeaware(command, "--help").out.partition("examples:")[2])
+    examples = re.findall(
+        r"timeaware (\w+(?: [^\s|>)]+)*)",
+        box.timeaware(command, "--help").out.partition("examples:")[2],
+    )
     assert any(example.startswith(command) for example in examples)
     for example in examples:
         cli.parsing.parse(cli.build_parser(), example.split())
@@ -55,4 +66,6 @@ def test_links_lead_somewhere(path):
     for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page(path)):
         linked = path.parent / target if target else path
         assert linked.exists(), target
-        assert not anchor or re.search(rf"^#+ {anchor.replace('-', '.')}$", page(linked), re.M | re.I)
+        assert not anchor or re.search(
+            rf"^#+ {anchor.replace('-', '.')}$", page(linked), re.M | re.I
+        )

@@ -101,8 +101,9 @@ def _notice_shrinking(session_id: str, history: list[Any]) -> None:
     """No hook marks a compaction or an undo, but both shorten the history."""
     known = _session(session_id)
     shrunk, known["length"] = len(history) < known.get("length", 0), len(history)
+    summary = hash(tuple(text for m in history if SUMMARY in (text := str(m.get("content")))))
+    summarised, known["summary"] = known.get("summary") != summary, summary
     if shrunk:
-        summarised = any(SUMMARY in str(message.get("content")) for message in history)
         _tell(session_id, kind="compaction" if summarised else "rewind")
 
 
@@ -134,16 +135,23 @@ def _ask(event: dict[str, Any]) -> str:
     with suppress(Exception):
         launchers = (Path.home() / ".local/share/timeaware" / name, Path(system, name))
         launcher = next(filter(Path.exists, launchers))
-        answer = subprocess.run(
-            f'cmd /d /s /c ""{launcher}" shim hermes"'
-            if windows
-            else ["/bin/sh", str(launcher), "shim", "hermes"],
-            input=json.dumps({"v": 1, **event}, default=str).encode(),
-            capture_output=True,
-            timeout=TIMEOUT,
+        command = ["/bin/sh", str(launcher), "shim", "hermes"]
+        # Not subprocess.run: on Windows it waits for the pipes even after its timeout.
+        child = subprocess.Popen(
+            f'cmd /d /s /c ""{launcher}" shim hermes"' if windows else command,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
-        text = json.loads(answer.stdout)["text"]
+        try:
+            output, _ = child.communicate(
+                json.dumps({"v": 1, **event}, default=str).encode(), TIMEOUT
+            )
+        finally:
+            child.kill()
+            child.wait()
+        text = json.loads(output)["text"]
         return text if isinstance(text, str) else ""
     return ""
 

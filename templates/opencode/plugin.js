@@ -7,12 +7,17 @@ function server({ client, directory }) {
   const parents = new Recent();
   const started = new Recent();
   const compacting = new Set();
+  const working = new Set();
 
   /** @param {string} id @returns {Promise<string>} */
   async function rootOf(id) {
     if (!parents.has(id)) {
-      const found = await guarded(() => client.session.get({ path: { id } }))();
-      parents.set(id, found?.data?.parentID);
+      const patience = new Promise((resolve) => setTimeout(resolve, 1000).unref());
+      const found = await Promise.race([
+        guarded(() => client.session.get({ path: { id } }))(),
+        patience,
+      ]);
+      if (found?.data) parents.set(id, found.data.parentID);
     }
     return parents.get(id) ? rootOf(parents.get(id)) : id;
   }
@@ -36,6 +41,7 @@ function server({ client, directory }) {
 
   return {
     "chat.message": guarded(async ({ sessionID }, { message, parts }) => {
+      working.add(sessionID);
       const ids = parts.map((/** @type {any} */ part) => part.id).sort();
       const human = parts.some((/** @type {any} */ part) => !part.synthetic);
       const event = { kind: "prompt", id: message.id, human, can_speak: ids.length > 0 };
@@ -75,7 +81,8 @@ function server({ client, directory }) {
       const { sessionID, part } = properties;
       if (type === "session.idle") {
         compacting.delete(sessionID); // A failed summary must not mark the next reply.
-        await tell(sessionID, { kind: "turn_end" });
+        // It also goes idle after a manual compaction, which is no activity.
+        if (working.delete(sessionID)) await tell(sessionID, { kind: "turn_end" });
       } else if (part?.state?.status === "error" && started.has(part.sessionID + part.callID)) {
         // A thrown error skips the hook above. A fork replays old ones, which never started here.
         const { input, error } = part.state;

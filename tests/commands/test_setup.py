@@ -50,6 +50,7 @@ def test_a_write_with_nobody_to_ask_is_refused(box):
         ("setup cluade", "Did you mean claude?"),
         ("setup claude --set preset", "KEY=VALUE"),
         ("setup claude --set gap=5", "ambiguous"),
+        ("setup claude --scope system --root . --python python3", "absolute path"),
         ("setup --dry", "unrecognized"),
         ("config --agent cluade gap 1h", "Did you mean claude?"),
         ("restore nothing", "no backups match"),
@@ -113,12 +114,10 @@ def test_status_sees_each_kind_of_drift_and_writes_nothing(box):
 
 
 def test_unsupported_is_an_error_only_for_a_named_agent(box):
-    (box.home / ".hermes").mkdir()
+    (box.home / ".adal").mkdir()
     system = ["--scope", "system", "--root", box.root, "--yes", "--json"]
-    assert box.timeaware("setup", *system).agent("hermes")["state"] == "unsupported"
-    assert (
-        box.timeaware("setup", "hermes", *system, code=1).agent("hermes")["state"] == "unsupported"
-    )
+    assert box.timeaware("setup", *system).agent("adal")["state"] == "unsupported"
+    assert box.timeaware("setup", "adal", *system, code=1).agent("adal")["state"] == "unsupported"
     assert list(box.root.iterdir()) == []
 
 
@@ -178,3 +177,21 @@ def test_purge_takes_only_our_files_from_a_shared_state_folder(box):
     assert len(list(theirs.parent.iterdir())) > 1
     box.timeaware("uninstall", "--purge", "--yes")
     assert [path for path in box.home.rglob("*") if path.is_file()] == [theirs]
+
+
+@pytest.mark.parametrize("words", [["pi"], ["--scope", "project"], []])
+def test_purge_waits_for_the_last_install_to_go(box, words):
+    path = box.write(".claude/settings.json", "{}")
+    box.timeaware("setup", "claude", "--yes", "--set", "gap=1h")
+    path.write_text(path.read_text() + "broken")
+    before = box.tree()
+    assert (
+        "Nothing was purged"
+        in box.timeaware("uninstall", *words, "--purge", "--yes", code=None).said
+    )
+    assert box.tree() == before
+
+
+def test_a_github_folder_is_no_sign_of_copilot(box):
+    (box.project / ".github/workflows").mkdir(parents=True)
+    assert states(box, "--scope", "project") == {}

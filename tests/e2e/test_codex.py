@@ -89,3 +89,16 @@ def test_doctor_agrees_with_the_real_codex_and_leaves_its_home_alone(box, start,
     assert box.tree(box.home) == before
     monkeypatch.setattr("timeaware.install.agents.codex_server.trust_hash", lambda *_: "sha256:0")
     assert "hashes them otherwise" in box.timeaware("doctor", "codex", code=3).said
+
+
+def test_trust_covers_what_a_user_added_to_our_entries(box, start):
+    agent = start("codex")
+    agent.set_up()
+    path = box.home / ".codex/hooks.json"
+    hooks = json.loads(path.read_text())
+    for (group,) in hooks["hooks"].values():
+        group["matcher"] = ".*"
+        group["hooks"][0] |= {"statusMessage": "é", "mine": 1}
+    box.write(path, hooks)
+    agent.set_up()
+    assert trust(agent, box)[0] == [("ours", "trusted")] * 4

@@ -74,6 +74,7 @@ def test_a_removal_keeps_comments_and_neighbours(syntax, before, after):
         ("yaml", "a: 1\nkey: *hunter2", "line 2"),
         ("yaml", "a: 1\nkey: !hunter2 x", "line 2"),
         ("yaml", "key: 2026-13-45", "date"),
+        ("yaml", "key: !!bool hunter2", "tagged value"),
     ],
     ids=lambda value: value[:20],
 )

@@ -68,12 +68,12 @@ def test_cursors_version_stays_for_hooks_that_the_user_added_since(box):
 
 def test_every_hermes_profile_is_wired_and_a_new_one_is_drift(box):
     place = Place(box, "hermes")
-    box.write(".hermes/profiles/work/config.yaml", "# mine\n")
+    box.write(place.folder / "profiles/work/config.yaml", "# mine\n")
     place.setup()
     assert (place.folder / "profiles/work/plugins/timeaware/plugin.yaml").exists()
-    box.write(".hermes/profiles/clone/config.yaml", "plugins:\n  enabled: [timeaware]\n")
+    box.write(place.folder / "profiles/clone/config.yaml", "plugins:\n  enabled: [timeaware]\n")
     assert place.state() == "outdated"
-    box.write(".hermes/plugins/timeaware/__pycache__/__init__.cpython-312.pyc", "bytecode")
+    box.write(place.folder / "plugins/timeaware/__pycache__/__init__.cpython-312.pyc", "bytecode")
     place.uninstall()
     assert not list(place.folder.rglob("timeaware"))
 
@@ -120,3 +120,9 @@ def test_opencode_warns_of_its_slow_start_until_it_has_installed_its_packages(bo
     assert "closed network" in Place(box, "opencode").setup().said
     (box.home / ".config/opencode/node_modules").mkdir()
     assert "closed network" not in Place(box, "opencode").setup().said
+
+
+def test_a_codex_key_outside_its_table_is_refused_by_name(box):
+    box.write(".codex/config.toml", "hooks = true\n")
+    assert "hooks is a single value, not an object" in Place(box, "codex").setup(code=1).said
+    assert Place(box, "codex").state() == "absent"

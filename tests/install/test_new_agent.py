@@ -13,7 +13,7 @@ folder.user = ["~/.newt"]
 command.posix = 'sh "{launcher}" newt 2>/dev/null || true'
 shell.posix = [["sh", "-c"]]
 hooks = { events = ["onPrompt"], entry = { command = "{command}" }, grouped = false }
-edit = [{ kind = "skill", path = "skills/timeaware/SKILL.md" }, { kind = "hooks", path = "newt.json" }]
+edit = [{ kind = "skill", path = "skills/SKILL.md" }, { kind = "hooks", path = "newt.json" }]
 """
 ADAPTER = """
 from ..event import Event

@@ -37,7 +37,7 @@ def test_after_the_agent_reformats_the_file_and_a_hook_joins_our_group(box):
     "original", ["plugins:\n  enabled: ~\n", "model: x\n", "plugins: {enabled: [a]}\n"]
 )
 def test_after_hermes_rewrites_its_yaml(box, original):
-    path = box.write(".hermes/config.yaml", original)
+    path = box.write(Place(box, "hermes").folder / "config.yaml", original)
     Place(box, "hermes").setup()
     path.write_text(yaml.safe_dump(yaml.safe_load(path.read_text())))
     Place(box, "hermes").uninstall()
@@ -51,6 +51,7 @@ def test_after_hermes_rewrites_its_yaml(box, original):
         f'sh "{LAUNCHER}" claude 2>/dev/null || true; ./mine.sh',
         f'sh "{LAUNCHER}" ledger --count >> calls.log',
         f'sh "{LAUNCHER}-mine" claude',
+        f'sh "{LAUNCHER}" ledger',
         "/opt/mine/timeaware-hook claude",
     ],
 )
@@ -161,15 +162,6 @@ def test_two_homes_share_dotfiles_and_each_has_its_own_runtime_and_trust(box):
     assert len(left) == 4 and all("desktop" in key for key in left)
 
 
-def test_uninstall_finds_a_folder_that_the_environment_no_longer_names(box, monkeypatch):
-    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(box.home / "work"))
-    box.timeaware("setup", "claude", "--yes")
-    assert (box.home / "work/settings.json").exists() and not (box.home / ".claude").exists()
-    monkeypatch.delenv("CLAUDE_CONFIG_DIR")
-    box.timeaware("uninstall", "--yes")
-    assert list(box.home.iterdir()) == []
-
-
 def test_the_runtime_stays_until_its_last_user_goes(box):
     user, project = Place(box, "claude"), Place(box, "pi", "project")
     user.setup(), project.setup()
@@ -193,3 +185,33 @@ def test_a_damaged_receipt_is_only_a_lost_hint(box, receipt):
 def test_a_newer_receipt_is_refused(box):
     box.write(box.records / "receipts/claude.user.json", {"v": 2})
     assert "newer timeaware" in Place(box, "claude").setup(code=1).said
+
+
+def test_a_file_that_was_there_before_setup_is_not_deleted(box):
+    place = Place(box, "hermes")
+    path = box.write(place.folder / "config.yaml", "plugins:\n  enabled:\n    - timeaware\n")
+    place.setup(), place.uninstall()
+    assert path.read_text() == ""
+
+
+@pytest.mark.parametrize(
+    ("agent", "variable", "value"),
+    [
+        ("claude", "CLAUDE_CONFIG_DIR", "work"),
+        ("openclaw", "OPENCLAW_CONFIG_PATH", "c/o.json"),
+        ("cursor", "XDG_STATE_HOME", "state"),
+    ],
+)
+def test_a_run_from_another_environment_finds_the_same_install(
+    box, monkeypatch, agent, variable, value
+):
+    original = box.write(".cursor/hooks.json", '{"version": 1, "hooks": {}}').read_bytes()
+    monkeypatch.setenv(variable, str(box.home / value))
+    box.timeaware("setup", agent, "--yes")
+    monkeypatch.delenv(variable)
+    assert (
+        agent != "claude"
+        or box.timeaware("status", "--json", code=None).agent(agent)["state"] == "current"
+    )
+    box.timeaware("uninstall", "--purge", "--yes")
+    assert [path.read_bytes() for path in box.home.rglob("*") if path.is_file()] == [original]

@@ -66,9 +66,9 @@ def test_an_unwritable_file_is_refused_with_the_snippet_and_the_others_go_on(box
 
 
 def test_a_package_managed_config_works_once_the_snippet_is_in(box):
-    box.write(".hermes/.managed", "")
+    box.write(Place(box, "hermes").folder / ".managed", "")
     assert 'in the list plugins.enabled: "timeaware"' in Place(box, "hermes").setup(code=1).said
-    box.write(".hermes/config.yaml", "plugins: {enabled: [timeaware]}\n")
+    box.write(Place(box, "hermes").folder / "config.yaml", "plugins: {enabled: [timeaware]}\n")
     Place(box, "hermes").setup()
 
 
@@ -124,7 +124,9 @@ def test_no_output_shows_a_key(box):
         SETTINGS, '{"env":{"KEY":"hunter2"},"hooks":{"Stop":[{"hooks":[{"command":"x hunter2"}]}]}}'
     )
     box.write(".codex/config.toml", 'token = "hunter2"')
-    box.write(".hermes/config.yaml", "plugins: {key: hunter2, enabled: [hunter2]}")
+    box.write(
+        Place(box, "hermes").folder / "config.yaml", "plugins: {key: hunter2, enabled: [hunter2]}"
+    )
     box.write(".openclaw/openclaw.json", "{key: 'hunter2'")
     for command in "setup --trust", "uninstall":
         for flags in "--dry-run", "--dry-run --json", "--yes":
@@ -177,4 +179,26 @@ def test_a_reinstall_invents_no_gap_and_an_upgrade_loses_none(box, reinstalled):
         box.timeaware("uninstall", "claude", "--yes")
     box.launcher.unlink()
     box.timeaware("setup", "claude", "--yes")
+    box.timeaware("setup", "claude", "--scope", "project", "--yes")
     assert ("since" in prompt(MONDAY + DAY)) != reinstalled
+
+
+def test_what_a_user_added_to_our_entry_stays_and_is_never_shown(box):
+    place = Place(box, "copilot")
+    place.setup()
+    path = place.folder / "hooks/timeaware.json"
+    path.write_text(
+        path.read_text().replace('"timeoutSec"', '"env": {"A": "hunter2"}, "timeoutSec"')
+    )
+    assert place.state() == "current"
+    diff = place.uninstall("--dry-run").out
+    assert '"env": {"A": "..."}' in diff and "hunter2" not in diff
+
+
+@posix_only
+def test_status_needs_no_right_to_write(box):
+    place = Place(box, "claude", "system")
+    place.setup()
+    (place.target.install / "timeaware-hook").write_text("old")
+    place.target.install.chmod(0o555)
+    assert place.state() == "outdated"

@@ -157,6 +157,9 @@ def test_no_captured_payload_causes_an_error(box):
         ("TOKEN=$(echo hunter2 | rev) make", None),
         ("TOKEN='unclosed hunter2", None),
         ("cd 'my dir' && npm test", "npm test"),
+        ("cd api; pytest|tail", "pytest"),
+        ("cd api\nmake", "make"),
+        ("cd $(a; hunter2) && make", None),
         ("ls;hunter2", "ls"),
         ("# hunter2\nls", None),
         ("", None),
@@ -176,3 +179,7 @@ def test_the_hash_covers_what_runs_and_not_its_description():
         != hashed(command="pwd")
     )
     assert len(hashed(command="ls")) == 12
+
+
+def test_only_a_shells_command_has_a_label():
+    assert describe("mcp__tty__send", {"command": "hunter2"}).label is None

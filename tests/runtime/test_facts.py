@@ -220,3 +220,25 @@ def test_a_deadline_given_again_days_later_is_a_new_one():
     assert "34m left" in day.prompt(MINUTE)
     day.event("start", 2 * DAY)
     assert "45m left" in day.prompt()
+
+
+def test_a_gap_told_late_says_when_it_was():
+    day = begun(midrun="off")
+    for after in 40 * MINUTE, 20 * MINUTE:
+        day.call(after)
+    assert "At 23:30 it had been 40m since the last activity" in day.prompt(9)
+
+
+def test_an_agent_that_reports_only_calls_claims_no_more_than_that():
+    assert "1d since the last tool call" in begun().call(DAY, ends_turns=False)
+
+
+def test_a_question_answered_days_later_ends_a_gap():
+    assert "3d since" in begun().call(3 * DAY, tool="ask_user", took=3 * DAY)
+
+
+def test_a_summary_of_a_history_older_than_our_state_has_no_start():
+    day = Day()
+    day.event("start", last_activity=day.now - DAY)
+    day.event("compaction")
+    assert "Summary covers the time up to Sunday 2026-12-13 22:50." in day.prompt()

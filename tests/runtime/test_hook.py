@@ -206,3 +206,8 @@ def test_a_quiet_call_imports_nothing_heavy(box):
         "subprocess",
         "shutil",
     }
+
+
+def test_a_provider_that_reuses_a_call_id_hides_no_failure(box):
+    note(box, FAILURE)
+    assert "(2 times)" in note(box, {**FAILURE, "duration_ms": 99}, MONDAY + 20)

@@ -42,7 +42,7 @@ def query(box, *flags, at=MONDAY + 3600, **environ):
 def test_each_filter(box):
     record(box, "prompt")
     record(box, command="git push", code=1)
-    record(box, at=MONDAY + 1, tool="Search")
+    record(box, at=MONDAY + 1, tool="Shell")
     record(box, at=MONDAY + 3500, command="pytest")
     before = box.tree()
 
@@ -51,7 +51,7 @@ def test_each_filter(box):
 
     assert labels() == ["git push", "ls", "pytest"]
     assert labels("--failed") == labels("--tool", "git push") == ["git push"]
-    assert labels("--tool", "search") == ["ls"]
+    assert labels("--tool", "shell") == ["ls"]
     assert labels("--since", "10 min") == labels("--last") == ["pytest"]
     assert labels("--args-hash", calls.describe("bash", {"command": "pytest"}).args_hash) == [
         "pytest"
@@ -130,3 +130,17 @@ def test_upkeep_is_daily_and_bounded(box):
 def test_with_the_ledger_off_there_are_no_rows(box, flags):
     record(box, TIMEAWARE_LEDGER="off")
     assert query(box, *flags) == [0] * len(flags)
+
+
+def test_upkeep_follows_each_agents_own_retention_and_leaves_strangers_alone(box):
+    box.configure(agents={"other": {"retention": "1d"}})
+    os.utime(stranger := box.write(box.state / "sessions/mine.json", "{}"), (1, 1))
+    record(box)
+    record(box, "prompt", MONDAY + 2 * DAY, agent="other")
+    assert len(query(box, "--agent", "pi")) == 1 and stranger.exists()
+
+
+def test_the_table_is_in_the_zone_that_the_agent_gave(box):
+    event = {"v": 1, "kind": "call", "session": "s", "zone": "Asia/Tokyo", "call": {"tool": "x"}}
+    box.hook("shim", "hermes", stdin=event)
+    assert "15:50:00" in box.hook("ledger", TIMEAWARE_TIMEZONE="local").out

@@ -93,7 +93,8 @@ def test_a_subagent_belongs_to_its_parents_session(box, gateway):
 def test_a_history_that_shrank_to_a_summary_is_a_compaction(gateway):
     gateway.prompt(history=[{"role": "user"}] * 30)
     summary = {"role": "assistant", "content": "[CONTEXT COMPACTION] ...", "timestamp": 1}
-    assert "Summary covers" in gateway.prompt(history=[summary])
+    assert "Summary covers" in gateway.prompt(history=[summary, {}, {}])
+    assert "Summary covers" not in gateway.prompt(message="undone", history=[summary])
 
 
 def test_the_command_shows_settings_changes_nothing_and_shows_no_note(box, gateway):

@@ -28,11 +28,10 @@ def run(options: argparse.Namespace) -> int:
     chosen = settings.load(session.agent if session else "", options.install)
     earliest = 0 if options.since is None else clock.now() - options.since
     story = timeline.build(ledger.read(session) if session else [], earliest, chosen.gap)
-    if not story.entries:
-        raise TimeawareError(
-            "there is nothing to show yet", "`timeaware sessions` lists recent sessions."
-        )
-    zone = clock.Zone(chosen.timezone)
+    if not session or not story.entries:
+        fix = "`timeaware sessions` lists recent sessions."
+        raise TimeawareError("there is nothing to show yet", fix)
+    zone = lookup.zone_of(session, options.install)
     if options.html:
         options.html.expanduser().write_bytes(timeline_page.render(story, zone).encode())
         print(printable(f"Wrote {options.html}"))

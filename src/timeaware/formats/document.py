@@ -2,6 +2,7 @@
 
 import codecs
 import json
+import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from importlib import import_module
@@ -21,6 +22,7 @@ SYNTAXES = {
     "yaml": ("yaml_syntax", "parse"),
 }
 APPEND = -1
+QUOTED = re.compile(r"""("(?:[^"\\]|\\.)*"|'[^']*')(\s*:)?|(?://|/\*|#).*""")
 
 # For each key path: None if we made it, else the source text that we replaced.
 Undo = dict[str, str | None]
@@ -57,14 +59,12 @@ class Document:
             self._expect((), dict)
 
     @property
-    def after(self) -> bytes | None:
-        if not self.diff:
-            return self.before
-        # With no receipt, a link says that someone keeps this file.
-        ours = self.made(()) and not (self.undo is None and self.path.is_symlink())
-        if ours and _is_blank(self.text):
-            return None
+    def after(self) -> bytes:
         return self.text.encode("utf-8-sig" if self.has_bom else "utf-8")
+
+    @property
+    def is_blank(self) -> bool:
+        return _is_blank(self.text)
 
     def get(self, *path: str | int) -> Any:
         return values.at(self.value, path)
@@ -214,7 +214,7 @@ def _hunk(text: str, splices: list[Splice]) -> list[str]:
     """Only the spans that change: the lines around them may hold keys."""
     lines = []
     for start, end, new in sorted(splices):
-        for sign, source in ("-", text[start:end]), ("+", new):
+        for sign, source in ("-", QUOTED.sub(_unless_ours, text[start:end])), ("+", new):
             lines += [sign + line for line in source.splitlines() if line.strip(", \t")]
     first = max(
         splices,
@@ -225,3 +225,9 @@ def _hunk(text: str, splices: list[Splice]) -> list[str]:
         first.text or text[first.start : first.end]
     ).startswith(("\r", "\n"))
     return [f"@@ line {line}", *lines]
+
+
+def _unless_ours(quoted: re.Match[str]) -> str:
+    """Someone may have put a key, or a comment with one, into an entry that we take out."""
+    known = quoted[2] or re.search('timeaware|sha256:|hooks.json:|^"command"$', quoted[1] or "")
+    return quoted[0] if known else '"..."'

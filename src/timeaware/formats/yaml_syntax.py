@@ -55,8 +55,8 @@ def parse(text: str) -> Any:
         source = text.splitlines()[line - 1 : line]
         tabbed = source and source[0].lstrip(" ").startswith("\t")
         raise invalid("YAML", line, "a tab as indent" if tabbed else str(error.problem)) from None
-    except (yaml.YAMLError, ValueError):
-        problem = "holds a control character, or a date or number that YAML cannot read"
+    except (yaml.YAMLError, ValueError, LookupError, AttributeError):
+        problem = "holds a control character, or a date or tagged value that YAML cannot read"
         raise TimeawareError(problem, "Correct it and run this again.") from None
 
 

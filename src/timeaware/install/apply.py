@@ -140,7 +140,7 @@ def _apply_agent(plan: Plan, agent: AgentPlan, verb: str) -> None:
         ordered.reverse()
     agent.changes = []
     try:
-        for change in ordered if not plan.request.purge else ():
+        for change in ordered:
             back_up(plan.request.target, change, f"{verb} {agent.id}")
         for change in ordered:
             write(change)

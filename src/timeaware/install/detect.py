@@ -20,7 +20,9 @@ def binary(manifest: Manifest, machine: Machine) -> str | None:
 
 def folders(manifest: Manifest, target: Target) -> list[Path]:
     """A project's or the machine's folder is evidence too, for that scope."""
-    targets = {"user": Target(target.machine, "user"), target.scope: target}.values()
+    targets = [Target(target.machine, "user")]
+    if target.is_system or (target.scope == "project" and not manifest.shares_project_folder):
+        targets.append(target)
     return [f for each in targets if manifest.supports(each) for f in manifest.folders(each)]
 
 

@@ -43,7 +43,6 @@ class Draft:
     _documents: dict[Path, tuple[Document, Role]] = field(default_factory=dict)
 
     def read(self, path: Path) -> bytes | None:
-        self.target.check_inside(path)
         self.touched.append(path)
         return read(path)
 
@@ -55,43 +54,42 @@ class Draft:
         """Edits to one file share one document, also through links."""
         real = path.resolve()
         if real not in self._documents:
-            # Consent lives in the user's own config, whatever the scope.
-            content = read(path) if role is Role.CONSENT else self.read(path)
             undo = self.receipt.undo.get(self.target.portable(real))
-            self._documents[real] = Document(path, content, syntax, undo), role
+            self._documents[real] = Document(path, self.read(path), syntax, undo), role
         return self._documents[real][0]
 
     def opened(self, path: Path) -> Document | None:
         return self._documents.get(path.resolve(), (None,))[0]
 
     def changes(self) -> list[Change]:
-        """Raises if any of them could not be written. Brings the receipt up to date."""
+        """Also brings the receipt up to date."""
         changes = list(self._files.values())
         for real, (document, role) in self._documents.items():
-            before, after = document.before, document.after
-            if before == after:
-                continue
-            if document.undo is not None:
+            if document.diff and document.undo is not None:
                 self.receipt.undo[self.target.portable(real)] = document.undo
-            # The agent may come to keep keys in a file that we made.
-            mode = 0o600 if self.target.scope == "user" or role is Role.CONSENT else 0o644
-            back_up = before is not None and after is not None
-            changes.append(
-                Change(
-                    document.path,
-                    before,
-                    after,
-                    role,
-                    mode,
-                    document.diff,
-                    back_up,
-                    _summary(document),
-                )
-            )
+            if document.diff:
+                changes.append(self._change(document, role))
+        # Consent lives in the user's own config, whatever the scope.
+        for change in (change for change in changes if change.role is not Role.CONSENT):
+            self.target.check_inside(change.path)
+        return changes
+
+    def check_writable(self, changes: list[Change]) -> None:
         for change in sorted(changes, key=lambda change: change.role, reverse=True):
             if problem := self.managed.get(change.path) or why_unwritable(change.path):
                 raise TimeawareError(problem, self._by_hand(change.path), change.path)
-        return changes
+
+    def _change(self, document: Document, role: Role) -> Change:
+        path, before = document.path, document.before
+        named_for_us = "timeaware" in path.stem or path.parent.parent.name == "timeaware"
+        we_made_it = named_for_us or (document.undo is not None and document.made(()))
+        # With no receipt at all, a file that held nothing else was probably ours.
+        probably = not self.receipt.homes and document.undo is None and not path.is_symlink()
+        after = None if document.is_blank and (we_made_it or probably) else document.after
+        back_up = before is not None and not (after is None and we_made_it)
+        # The agent may come to keep keys in a file that we made.
+        mode = 0o600 if self.target.scope == "user" or role is Role.CONSENT else 0o644
+        return Change(path, before, after, role, mode, document.diff, back_up, _summary(document))
 
     def _by_hand(self, path: Path) -> str:
         document = self.opened(path)

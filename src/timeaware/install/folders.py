@@ -41,7 +41,7 @@ def vacated(plan: Plan) -> set[Path]:
     target = plan.request.target
     own = [target.install, target.records / "receipts", target.records / "backups"]
     folders = {Path(parent) for folder in own for parent, _, _ in os.walk(folder)}
-    if plan.request.purge:
+    if plan.purging:
         folders.add(target.settings.parent)
         folders |= {
             f / name for f in purge.state_folders(target) for name in ("sessions", "agents")

@@ -9,7 +9,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from timeaware.runtime.errors import TimeawareError
+from timeaware.runtime.errors import TimeawareError, usage_error
 
 from .machine import Machine, Target
 
@@ -22,6 +22,8 @@ FIX = "Install Python 3.9 or later, or name one with --python PATH."
 def choose(target: Target, given: str | None, recorded: str | None) -> str:
     machine = target.machine
     if target.is_system and machine.root:
+        if given and not re.match(r"([A-Za-z]:)?[/\\]", given):
+            raise usage_error("with --root, --python must be an absolute path", f"Try {SYSTEM}.")
         return given or recorded or SYSTEM  # It is the image's, so it cannot be run here.
     if given:
         found = shutil.which(os.path.expanduser(given), path=machine.environ.get("PATH"))

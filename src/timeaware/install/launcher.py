@@ -70,10 +70,10 @@ def marker(target: Target, agent: str) -> Path:
 
 def marker_changes(target: Target, agent: str, *, wanted: bool) -> list[Change]:
     """Markers say who needs the runtime. They lie beside it, so they outlast a lost receipt."""
-    project = (
-        {"project": str(target.machine.project.resolve())} if target.scope == "project" else {}
-    )
-    return towards(marker(target, agent), record(project) if wanted else None, Role.MARKER)
+    about = {"records": target.portable(target.records)}
+    if target.scope == "project":
+        about["project"] = str(target.machine.project.resolve())
+    return towards(marker(target, agent), record(about) if wanted else None, Role.MARKER)
 
 
 def users(target: Target) -> list[Path]:

@@ -1,15 +1,15 @@
 """The machine and the scope that a command works on, and where our own files go there."""
 
 import hashlib
+import json
 import os
 import re
 import sys
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-
-import platformdirs
 
 from timeaware.runtime import paths, settings_file
 from timeaware.runtime.errors import TimeawareError, usage_error
@@ -36,7 +36,7 @@ class Machine:
             home=Path.home(),
             cwd=Path.cwd(),
             environ=dict(os.environ),
-            records=platformdirs.user_state_path("timeaware", appauthor=False),
+            records=_records_folder(Path.home()),
             root=Path(root).expanduser().resolve() if root else None,
             is_wsl=is_wsl or "WSL_DISTRO_NAME" in os.environ,
         )
@@ -132,3 +132,14 @@ class Target:
         if self.boundary and not path.resolve().is_relative_to(self.boundary.resolve()):
             problem = f"resolves to {path.resolve()}, outside {self.boundary}"
             raise TimeawareError(problem, "Replace the link, or use another scope.", path)
+
+
+def _records_folder(home: Path) -> Path:
+    """Where an earlier setup kept them: cron or Ansible may lack that terminal's XDG_STATE_HOME."""
+    for marker in (home / paths.USER_INSTALL).glob("users/*/[!.]*"):
+        with suppress(OSError, ValueError, LookupError, TypeError):
+            if (folder := Path(json.loads(marker.read_bytes())["records"])).is_dir():
+                return folder
+    import platformdirs
+
+    return platformdirs.user_state_path("timeaware", appauthor=False)

@@ -26,6 +26,7 @@ class Manifest:
     edit: list[Edit]
     next_step: str
     tested: str = ""
+    shares_project_folder: bool = False  # so that folder is no sign of the agent
     oldest: str = ""
     command: dict[str, str] = field(default_factory=dict)  # by posix or windows
     shell: dict[str, list[list[str]]] = field(default_factory=dict)  # the agent's choices, in order

@@ -41,6 +41,8 @@ class Plan:
     removing: bool = False
     shared: list[Change] = field(default_factory=list)  # the runtime, settings and choices
     python: str | None = None
+    purging: bool = False
+    warnings: list[str] = field(default_factory=list)
 
     @property
     def changes(self) -> list[Change]:
@@ -69,13 +71,24 @@ def setup(request: Request) -> Plan:
     chosen = [a for a in request.named or wanted_agents(target) if a not in request.declined]
     plan = Plan(request, [_attempt(_add, agent, request) for agent in chosen])
     if any(agent.needs_runtime for agent in plan.agents) or (chosen and _in_use(plan)):
-        plan.python = interpreter.choose(target, request.python, launcher.recorded_python(target))
+        recorded = launcher.recorded_python(target)
+        # Doctor runs the interpreter. For status, that it is there will do.
+        trusted = request.only_looking and recorded and os.path.isfile(recorded)
+        plan.python = (
+            recorded
+            if trusted and recorded
+            else interpreter.choose(target, request.python, recorded)
+        )
         plan.shared += launcher.install(target, plan.python)
     elif any(agent.changes for agent in plan.agents):
         plan.shared += launcher.remove(target)  # The last hooks have become a skill alone.
     plan.shared += _settings_changes(request)
     for agent in request.declined:
-        if not receipt.load(target, agent).homes:
+        if receipt.load(target, agent).homes:
+            plan.warnings.append(
+                f"{agent} stays installed. To remove it: timeaware uninstall {agent}"
+            )
+        else:
             plan.shared += receipt.changes(target, agent, Receipt(declined=True))
     return _checked(plan)
 
@@ -87,7 +100,7 @@ def uninstall(request: Request) -> Plan:
     if not _in_use(plan):
         plan.shared += launcher.remove(request.target)
     if request.purge:
-        plan.shared += purge.changes(request.target, in_use=_in_use(plan))
+        _plan_purge(plan)
     return _checked(plan)
 
 
@@ -114,7 +127,12 @@ def _add(plan: AgentPlan, request: Request) -> None:
     draft, target, saved = plan.draft, request.target, plan.draft.receipt
     skill_only = saved.skill_only if request.skill_only is None else request.skill_only
     draft.removing = skill_only
-    folders = draft.manifest.folders(target)
+    # The receipt knows folders that today's environment may not name.
+    remembered = list(filter(Path.is_dir, map(target.from_portable, saved.homes)))
+    named = [
+        f for f in draft.manifest.folders(target) if request.named or not remembered or f.exists()
+    ]
+    folders = list(dict.fromkeys(named + remembered))
     for folder in folders:
         for edit in draft.manifest.edits(target.scope):
             (edit.remove if skill_only and not edit.is_skill else edit.add)(draft, folder)
@@ -126,9 +144,10 @@ def _add(plan: AgentPlan, request: Request) -> None:
         if switch.refuses:
             raise TimeawareError(finding.problem, finding.fix)
         draft.obstacles.append(finding)
-    plan.changes = draft.changes() + launcher.marker_changes(
-        target, plan.id, wanted=plan.needs_runtime
-    )
+    plan.changes = draft.changes()
+    if not request.only_looking:
+        draft.check_writable(plan.changes)
+    plan.changes += launcher.marker_changes(target, plan.id, wanted=plan.needs_runtime)
     if plan.changes or saved.declined or saved.skill_only != skill_only:
         homes = list(dict.fromkeys([*saved.homes, *map(target.portable, folders)]))
         plan.changes += receipt.changes(target, plan.id, Receipt(homes, saved.undo, skill_only))
@@ -137,13 +156,14 @@ def _add(plan: AgentPlan, request: Request) -> None:
 def _remove(plan: AgentPlan, request: Request) -> None:
     draft, target = plan.draft, request.target
     draft.removing = True
-    # The receipt knows folders that today's environment may not name.
     remembered = map(target.from_portable, draft.receipt.homes)
     for folder in dict.fromkeys([*draft.manifest.folders(target), *remembered]):
         for edit in draft.manifest.edits(target.scope):
             edit.remove(draft, folder)
         _finish(draft, folder)
-    plan.changes = draft.changes() + launcher.marker_changes(target, plan.id, wanted=False)
+    plan.changes = draft.changes()
+    draft.check_writable(plan.changes)
+    plan.changes += launcher.marker_changes(target, plan.id, wanted=False)
     # Removed by name, it stays out of a later bare setup.
     declined = (
         bool(request.named) and not request.purge and bool(plan.changes or draft.receipt.declined)
@@ -162,6 +182,20 @@ def _in_use(plan: Plan) -> bool:
         c.path for a in plan.agents for c in a.changes if c.role is Role.MARKER and c.after is None
     }
     return any(marker not in leaving for marker in launcher.users(target))
+
+
+def _plan_purge(plan: Plan) -> None:
+    """Settings, state and backups are everyone's, so they go only with the last install."""
+    target = plan.request.target
+    leaving = {change.path for change in plan.changes}
+    staying = [path for path in receipt.installed(target) if path not in leaving]
+    if staying or _in_use(plan) or any(agent.error for agent in plan.agents):
+        plan.warnings.append("Nothing was purged, since timeaware is still installed elsewhere.")
+        return
+    plan.purging = True
+    plan.shared += [change for change in purge.changes(target) if change.path not in leaving]
+    for change in plan.changes:
+        change.back_up = False
 
 
 def _keep_shared_files(plan: Plan) -> None:
@@ -200,6 +234,13 @@ def _settings_changes(request: Request) -> list[Change]:
 
 
 def _checked(plan: Plan) -> Plan:
+    request, target = plan.request, plan.request.target
+    if request.only_looking:
+        return plan
+    if target.machine.root and not target.is_system:
+        plan.warnings.append("--root moves only machine-wide files. For those, add --scope system.")
+    if target.scope == "project" and any(request.settings.values()):
+        plan.warnings.append("Settings are yours, not the project's: they hold in every project.")
     for change in {change.path.parent: change for change in plan.shared}.values():
         if problem := why_unwritable(change.path):
             needs_root = "System scope needs root or an administrator."

@@ -3,13 +3,13 @@
 import re
 from pathlib import Path
 
-from timeaware.runtime import paths, settings
+from timeaware.runtime import paths, settings, store
 
 from .change import Change, Role, files_under
 from .machine import Target
 
 STATE_FILES = re.compile(
-    r"sessions/\.?\w+-[0-9a-f]{12}\.(json|jsonl|jsonl\.gz|lock)(\.timeaware-tmp)?"
+    rf"sessions/\.?{store.NAME}\.(json|jsonl|jsonl\.gz|lock)(\.timeaware-tmp)?"
     r"|agents/\w+\.(fired|spoke)|(errors|debug)\.log(\.1)?|upkeep"
 )
 
@@ -24,7 +24,7 @@ def state_folders(target: Target) -> set[Path]:
     }
 
 
-def changes(target: Target, *, in_use: bool) -> list[Change]:
+def changes(target: Target) -> list[Change]:
     found = [target.settings] if target.settings.exists() else []
     for folder in sorted(state_folders(target)):
         nearby = [
@@ -35,7 +35,5 @@ def changes(target: Target, *, in_use: bool) -> list[Change]:
         found += [
             path for path in nearby if STATE_FILES.fullmatch(path.relative_to(folder).as_posix())
         ]
-    found += files_under(target.records / "backups")
-    if not in_use:
-        found += files_under(target.records / "receipts")
+    found += files_under(target.records / "backups") + files_under(target.records / "receipts")
     return [Change(path, b"", None, Role.DATA) for path in found]

@@ -39,6 +39,18 @@ def changes(target: Target, agent: str, receipt: Receipt) -> list[Change]:
     return towards(_path(target, agent), content, Role.RECEIPT)
 
 
+def installed(target: Target) -> list[Path]:
+    """The receipts of every agent that is wired, at any scope that shares these records."""
+    saved = {path: read_record(path) for path in (target.records / "receipts").glob("*.json")}
+    homes = {path: fields.get("homes") for path, fields in saved.items()}
+    return [
+        path
+        for path, listed in homes.items()
+        if isinstance(listed, list)
+        and any(target.from_portable(str(home)).exists() for home in listed)
+    ]
+
+
 def record(fields: dict[str, Any]) -> bytes:
     return json.dumps({"v": VERSION, **fields}, indent=2).encode() + b"\n"
 

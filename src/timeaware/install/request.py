@@ -34,6 +34,7 @@ class Request:
     trust: bool = False
     force: bool = False
     purge: bool = False
+    only_looking: bool = False  # so it does not matter what could be written
 
 
 def from_options(options: argparse.Namespace) -> Request:
@@ -60,6 +61,7 @@ def from_options(options: argparse.Namespace) -> Request:
         trust=given.get("trust") or policy.get("trust", False),
         force=given.get("force", False),
         purge=given.get("purge", False),
+        only_looking="yes" not in given,
     )
 
 

@@ -9,6 +9,7 @@ from fnmatch import fnmatchcase
 from itertools import product
 from pathlib import Path
 from typing import Any
+from xml.parsers.expat import ExpatError
 
 from timeaware.formats import values
 from timeaware.formats.document import Document
@@ -115,7 +116,7 @@ def _parsed(path: Path, syntax: str, draft: Draft) -> Any:
 
             return plistlib.loads(content)
         return Document(path, content, syntax).value
-    except (TimeawareError, ValueError):
+    except (TimeawareError, ValueError, ExpatError):
         return None  # What we cannot read sets no switch that we could name.
 
 

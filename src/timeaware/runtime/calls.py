@@ -12,6 +12,7 @@ EDITS = (
     "edit write multiedit notebookedit apply_patch patch write_file replace create strreplace "
     "str_replace_editor delete"
 )
+SHELLS = "bash shell powershell terminal exec run_shell_command"
 QUESTIONS = "askuserquestion exitplanmode request_user_input question ask_user clarify"
 PATH_ARGUMENTS = ("file_path", "filePath", "path", "notebook_path", "target_file")
 INCIDENTAL_ARGUMENTS = ("description", "explanation", "justification", "timeout", "initial_wait")
@@ -33,6 +34,7 @@ NOISE = (
     r"|\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b|\b0x[0-9a-f]+|\b(?=[a-f]*\d)[0-9a-f]{7,}\b"
     r"|\b(?:\d{1,9}(?:\.\d+)? ?(?:[nuµm]?s|[mh]|(?:milli)?sec(?:ond)?s?|min(?:ute)?s?))+\b|\d{4,}"
 )
+SEPARATOR = ";"
 ERROR_ENDS = 16_000
 
 
@@ -61,24 +63,28 @@ def describe(
     call.asks_person = kind in QUESTIONS.split()
     if call.edits or kind in READS.split():
         call.files = _files(named)
-    else:
+    elif kind in SHELLS.split():
         call.label = label(text(named.get("command")))
     return call
 
 
 def label(command: str) -> str | None:
-    """The program's name, past any `VAR=value` and `cd somewhere &&`."""
-    words = _leading_words(command[:4000])
-    while words and ("=" in words[0] or (words[0] == "cd" and words[2:3] == ["&&"])):
-        if any(mark in words[0] for mark in "(`{"):
+    """The program's name, past any `VAR=value` and `cd somewhere`."""
+    words = _leading_words(command[:1000])
+    while words and ("=" in words[0] or words[0] == SEPARATOR or _only_moves(words)):
+        if any(mark in "".join(words[: 2 if words[0] == "cd" else 1]) for mark in "(`{"):
             return None  # A substitution: the next words are its arguments.
-        del words[: 3 if words[0] == "cd" else 1]
+        del words[: 2 if words[0] == "cd" else 1]
     program = words[0].replace("\\", "/").rpartition("/")[2] if words else ""
     if len(program) > 40 or not program.translate(str.maketrans("", "", "._+-")).isalnum():
         return None
     if program in HAS_SUBCOMMANDS.split() and words[1:] and words[1] in SUBCOMMANDS.split():
         return f"{program} {words[1]}"
     return program
+
+
+def _only_moves(words: list[str]) -> bool:
+    return words[0] == "cd" and words[2:3] == [SEPARATOR]
 
 
 def _leading_words(command: str) -> list[str]:
@@ -93,7 +99,9 @@ def _leading_words(command: str) -> list[str]:
             escaped = quote != "'"
         elif character in "'\"":
             quote = "" if quote else character
-        elif not character.isspace() and character != ";":
+        elif character in ";&|\n":
+            words += [SEPARATOR, ""]
+        elif not character.isspace():
             words[-1] += character
         elif words[-1]:
             words.append("")

@@ -9,19 +9,24 @@ from .settings import Settings
 from .state import MAIN, Reader, State, remember
 
 ACTIVITY = ("prompt", "call", "turn_end")
-REPEAT_WINDOW = 2
+SAME_PAYLOAD_WINDOW = 2
+SAME_ID_WINDOW = 10
 
 
 def is_repeat(event: Event, state: State) -> bool:
     """Two scopes, or an imported entry, deliver one event twice."""
     identity = [event.id, event.call and event.call.args_hash] if event.id else event.payload_hash
     key = digest(event.kind, event.subagent, identity)
-    if key in state.seen and (event.id or abs(event.time - state.seen[key]) <= REPEAT_WINDOW):
-        return True
+    if key in state.seen:
+        then, payload_hash = state.seen[key]
+        soon = abs(event.time - then) <= (SAME_ID_WINDOW if event.id else SAME_PAYLOAD_WINDOW)
+        # An id alone does not tell: some providers number their calls afresh in each reply.
+        if soon or (event.id and payload_hash == event.payload_hash):
+            return True
     if event.kind == "prompt":
-        # Some providers number their calls afresh in each turn.
-        state.seen = {old: at for old, at in state.seen.items() if event.time - at <= REPEAT_WINDOW}
-    remember(state.seen, key, event.time, 96)
+        recent = event.time - SAME_ID_WINDOW
+        state.seen = {old: seen for old, seen in state.seen.items() if seen[0] >= recent}
+    remember(state.seen, key, [event.time, event.payload_hash], 96)
     return False
 
 
@@ -47,6 +52,7 @@ def step(event: Event, state: State, settings: Settings, zone: Zone) -> str:
 def _open(event: Event, state: State) -> None:
     if state.started is None:
         state.agent, state.session, state.started = event.agent, event.session[:200], event.began
+        state.inherited = bool(event.last_activity)
     # The agent's word serves for a session that we have not seen, or a branch that it went back to.
     if event.last_activity and (state.last_activity is None or event.kind == "rewind"):
         state.last_activity = event.last_activity
@@ -55,8 +61,8 @@ def _open(event: Event, state: State) -> None:
 def _lose_earlier_notes(event: Event, state: State, reader: Reader, settings: Settings) -> None:
     reader.stamped = None
     if event.kind == "compaction" and settings.compaction:
-        until = max(reader.started, state.last_activity or event.time)
-        reader.summary = event.covers or [reader.started, until]
+        first = None if state.inherited and event.subagent == MAIN else reader.started
+        reader.summary = event.covers or [first, max(first or 0, state.last_activity or event.time)]
 
 
 def _record_activity(
@@ -64,13 +70,13 @@ def _record_activity(
 ) -> None:
     # A turn that ends late was the agent at work, never a gap.
     if event.kind != "turn_end" and state.last_activity is not None:
-        idle = max(0, event.began - state.last_activity)
+        # While a question waits for its answer, nothing is going on.
+        resumed = event.time if event.call and event.call.asks_person else event.began
+        idle = max(0, resumed - state.last_activity)
         # With no stamps, a hint of the gap is what tells of a new date.
-        new_date = settings.stamp == "none" and zone.day(event.began) > zone.day(
-            state.last_activity
-        )
+        new_date = settings.stamp == "none" and zone.day(resumed) > zone.day(state.last_activity)
         if (settings.gap and idle >= settings.gap) or (new_date and settings.midnight):
-            _owe_gap(event, state, reader, idle)
+            _owe_gap(event, state, reader, idle, resumed)
     state.last_activity = event.time
     if event.subagent != MAIN:
         return
@@ -85,11 +91,12 @@ def _record_activity(
         state.status = "working" if event.ends_turns else "unknown"
 
 
-def _owe_gap(event: Event, state: State, reader: Reader, idle: float) -> None:
+def _owe_gap(event: Event, state: State, reader: Reader, idle: float, ended: float) -> None:
     for owed in state.readers.values():
         if event.subagent != MAIN and owed is reader and reader.started == event.time:
             continue  # A subagent that has just begun saw nothing before.
-        owed.gap = max(idle, owed.gap or 0)
+        if idle >= (owed.gap or 0):
+            owed.gap, owed.gap_ended = idle, ended
         owed.changed_files = list(dict.fromkeys([*owed.changed_files, *event.changed_files]))[:100]
         owed.head_moved = owed.head_moved or event.head_moved
 

@@ -12,11 +12,15 @@ PRIVATE = 0o600
 if sys.platform == "win32":
     import msvcrt
 
+    BUSY = OSError  # Its errno varies.
+
     def _try_lock(descriptor: int) -> None:
         msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
 
 else:
     import fcntl
+
+    BUSY = BlockingIOError
 
     def _try_lock(descriptor: int) -> None:
         fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
@@ -55,7 +59,7 @@ class Lock:
             # The last holder may have unlinked the file that we opened.
             if os.path.samestat(os.fstat(self.descriptor), os.stat(self.path)):
                 return True
-        except (BlockingIOError, PermissionError, FileNotFoundError):
+        except (BUSY, FileNotFoundError):
             pass
         os.close(self.descriptor)
         return False

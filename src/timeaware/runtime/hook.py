@@ -6,7 +6,6 @@ import hashlib
 import json
 import os
 import sys
-import time
 
 from . import paths, session, settings, traces
 
@@ -17,7 +16,7 @@ if TYPE_CHECKING:
     from .adapters import Adapter
 
 LARGEST_PAYLOAD = 32 * 2**20
-COMMANDS = ("ledger", "config", "-h", "--help")
+COMMANDS = ("ledger", "config", "show", "-h", "--help")
 
 
 def main(install: str) -> None:
@@ -49,7 +48,7 @@ def _serve(arguments: list[str], install: str) -> None:
     event = adapter.read(payload, *arguments[1:])
     if event is None or not event.session:
         return _print(adapter.answer(payload, "", visible=False))
-    event.payload_hash = hashlib.sha256(raw).hexdigest()
+    event.payload_hash = hashlib.sha256(raw).hexdigest()[:12]
     event.subagent = event.subagent[:80]
     event.deadline = os.environ.get("TIMEAWARE_DEADLINE", "")[:100]
     chosen = settings.load(event.agent, install)
@@ -58,7 +57,7 @@ def _serve(arguments: list[str], install: str) -> None:
     if event.kind == "prompt" and event.time:
         from . import upkeep
 
-        upkeep.run_if_due(chosen, event.time)
+        upkeep.run_if_due(chosen.state_folder, install, event.time)
     return None
 
 
@@ -82,6 +81,4 @@ def _log(error: Exception, arguments: list[str], install: str) -> None:
     agent = arguments[-1] if arguments[0] == "shim" else arguments[0]
     chosen = settings.load(agent, install)
     if chosen.enabled and not paths.in_foreign_home(chosen.state_folder):
-        traces.log(
-            chosen.state_folder, "errors", time.time(), agent=agent, error=traces.describe(error)
-        )
+        traces.log_error(chosen.state_folder, agent, error)

@@ -50,18 +50,19 @@ def turn(event: Event, state: State) -> str:
     return ", ".join(parts)
 
 
-def gap(seconds: float) -> str:
-    return f"{brief(seconds)} since the last activity; {STALE}"
+def gap(seconds: float, since: str, ended: str) -> str:
+    when = f"At {ended} it had been " if ended else ""
+    return f"{when}{brief(seconds)} since the last {since}; {STALE}"
 
 
-def gap_hint(seconds: float, *, new_date: bool) -> str:
+def gap_hint(seconds: float, since: str, *, new_date: bool) -> str:
     date = ", and the date has changed" if new_date and seconds < DAY else ""
-    return f"It is {coarse(seconds)} since the last activity{date}; {STALE}"
+    return f"It is {coarse(seconds)} since the last {since}{date}; {STALE}"
 
 
 def changes(paths: tuple[str, ...] | list[str], project: str, *, head_moved: bool) -> list[str]:
-    prefix = os.path.join(project, "")
-    inside = [path[len(prefix) :] for path in paths if project and path.startswith(prefix)]
+    prefix = os.path.normcase(os.path.join(project, ""))
+    inside = [p[len(prefix) :] for p in paths if project and os.path.normcase(p).startswith(prefix)]
     names = [name for path in inside if (name := _plain(path.replace(os.sep, "/")))][:MOST_NAMES]
     others = len(paths) - len(names)
     files = ", ".join(names)
@@ -72,8 +73,9 @@ def changes(paths: tuple[str, ...] | list[str], project: str, *, head_moved: boo
     return [f"Changed since: {'; '.join(parts)}"] if parts else []
 
 
-def summary(*covers: float, zone: Zone) -> str:
-    first, last = covers
+def summary(first: float | None, last: float, zone: Zone) -> str:
+    if first is None:
+        return f"Summary covers the time up to {zone.dated(last)}"
     return f"Summary covers {zone.dated(first)} to {zone.seen_from(first, last)}"
 
 

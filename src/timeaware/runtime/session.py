@@ -47,7 +47,8 @@ def _advance(event: Event, session: Session, settings: Settings, install: str) -
     event.ledger_path = session.ledger_file if settings.ledger else ""
     try:
         note = _decide(event, state, settings, install)
-    except MISSHAPEN:
+    except MISSHAPEN as error:
+        traces.log_error(settings.state_folder, event.agent, error)
         state = State()
         note = _decide(event, state, settings, install)
     if note is None:
@@ -66,6 +67,7 @@ def _decide(event: Event, state: State, settings: Settings, install: str) -> str
     # A hook's folder follows the model's `cd`; the project is where the agent started.
     if event.folder not in ("", state.folder) and (not state.folder or event.kind == "start"):
         state.folder, state.head = event.folder[:1024], None
+    state.zone = event.zone[:64]
     call_facts.time_call(event, state)
     if event.kind in core.ACTIVITY and settings.changes and settings.gap:
         watch.look(event, state)
@@ -73,8 +75,10 @@ def _decide(event: Event, state: State, settings: Settings, install: str) -> str
 
 
 def _notice_reinstall(state: State, agent: str, install: str) -> None:
+    # The folder also changes when a project is set up elsewhere, so it is only the last resort.
     users = paths.users_folder(install, agent)
-    current = os.stat(users).st_mtime_ns if os.path.isdir(users) else 0
+    witnesses = (os.path.join(users, name) for name in ("user", "system", ""))
+    current = next((os.stat(path).st_mtime_ns for path in witnesses if os.path.exists(path)), 0)
     if state.installs.get(install, current) != current:
         state.forget_activity()
     state.installs[install] = current

@@ -28,15 +28,18 @@ class Reader(SimpleNamespace):
     told_deadline: float | None = None
 
     gap: float | None = None
+    gap_ended: float = 0
     changed_files: tuple[str, ...] | list[str] = ()
     head_moved: bool = False
-    summary: list[float] | None = None
+    summary: list[Any] | None = None
 
 
 class State(SimpleNamespace):
     agent: str = ""
     session: str = ""
     folder: str = ""
+    zone: str = ""  # the agent's own
+    inherited: bool = False  # it had a history before we saw it
     status: str = "waiting"
     started: float | None = None
     last_activity: float | None = None
@@ -48,7 +51,7 @@ class State(SimpleNamespace):
 
     def __init__(self, **saved: Any) -> None:
         self.readers: dict[str, Reader] = {}
-        self.seen: dict[str, float] = {}  # event key: when
+        self.seen: dict[str, list[Any]] = {}  # event key: when, and its payload's hash
         self.running: dict[str, float] = {}  # call key: when it started
         self.durations: dict[str, list[float]] = {}  # args_hash: its last runs
         self.watched: dict[str, list[Any]] = {}  # path: its fingerprint

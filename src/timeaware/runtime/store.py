@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import json
 import os
+import re
 
 from . import files
 from .event import digest
 from .state import VERSION, State
+
+NAME = r"[a-z0-9]+-[0-9a-f]{12}"
 
 
 class Session:
@@ -50,6 +53,8 @@ def newest_first(state_folder: str) -> list[tuple[float, Session]]:
     used: dict[str, float] = {}
     for entry in os.listdir(folder) if os.path.isdir(folder) else []:
         name, _, suffix = entry.partition(".")
+        if not re.fullmatch(NAME, name):
+            continue  # `state_dir` may be a folder that holds other things too.
         # The state's time decides; another file's serves only where the state is gone.
         if suffix == "json" or (suffix in ("jsonl", "jsonl.gz", "lock") and name not in used):
             try:

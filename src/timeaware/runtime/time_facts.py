@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from . import notes
 from .clock import Zone
-from .durations import HOUR
+from .durations import HOUR, MINUTE
 from .event import Event
 from .settings import Settings
 from .state import MAIN, Reader, State
@@ -70,16 +70,22 @@ def _absence(
 ) -> list[str]:
     facts = []
     if reader.summary:
-        facts.append(notes.summary(*reader.summary, zone=zone))
+        facts.append(notes.summary(reader.summary[0], reader.summary[1], zone))
     if reader.gap is not None:
-        if settings.stamp == "none":
-            new_date = zone.day(event.began - reader.gap) != zone.day(event.began)
-            facts.append(notes.gap_hint(reader.gap, new_date=new_date and settings.midnight))
-        else:
-            facts.append(notes.gap(reader.gap))
+        facts.append(_gap(event, reader.gap, reader.gap_ended, settings, zone))
         facts += notes.changes(reader.changed_files, state.folder, head_moved=reader.head_moved)
     reader.summary, reader.gap, reader.changed_files, reader.head_moved = None, None, (), False
     return facts
+
+
+def _gap(event: Event, length: float, ended: float, settings: Settings, zone: Zone) -> str:
+    # An agent that reports only its tool calls may have been talking all along.
+    since = "activity" if event.ends_turns else "tool call"
+    if settings.stamp == "none":
+        new_date = settings.midnight and zone.day(ended - length) != zone.day(ended)
+        return notes.gap_hint(length, since, new_date=new_date)
+    told_late = event.began - ended > 5 * MINUTE
+    return notes.gap(length, since, zone.seen_from(event.time, ended) if told_late else "")
 
 
 def _stamp(event: Event, reader: Reader, settings: Settings, zone: Zone, *, must: bool) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import time
 
 from . import files
 from .clock import utc
@@ -27,11 +28,15 @@ def log(state_folder: str, name: str, now: float, **fields: object) -> None:
     files.append(path, json.dumps({"v": 1, "at": utc(now), **fields}).encode() + b"\n")
 
 
+def log_error(state_folder: str, agent: str, error: BaseException) -> None:
+    log(state_folder, "errors", time.time(), agent=agent, error=_describe(error))
+
+
 def log_file(state_folder: str, name: str) -> str:
     return os.path.join(state_folder, f"{name}.log")
 
 
-def describe(error: BaseException) -> str:
+def _describe(error: BaseException) -> str:
     """The kind and the place, without the message, which may quote a payload."""
     place, frame = "", error.__traceback__
     while frame:

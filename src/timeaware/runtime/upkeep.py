@@ -5,24 +5,25 @@ from __future__ import annotations
 import os
 import time
 
-from . import files, store
+from . import files, settings, store
 from .durations import DAY
-from .settings import Settings
 
 MOST_SESSIONS = 500
 MOST_SECONDS = 0.5
 
 
-def run_if_due(settings: Settings, now: float) -> None:
-    marker = os.path.join(settings.state_folder, "upkeep")
+def run_if_due(state_folder: str, install: str, now: float) -> None:
+    marker = os.path.join(state_folder, "upkeep")
     if os.path.exists(marker) and abs(now - os.path.getmtime(marker)) < DAY:
         return
     files.touch(marker, now)
-    sessions = store.newest_first(settings.state_folder)
+    sessions = store.newest_first(state_folder)
+    rules = {agent: settings.load(agent, install) for agent in {s.agent for _, s in sessions}}
     done, stop = 0, time.monotonic() + MOST_SECONDS
     for used, session in reversed(sessions):
-        expired = settings.retention and now - used > settings.retention
-        idle = settings.compress_after and now - used > settings.compress_after
+        own = rules[session.agent]
+        expired = own.retention and now - used > own.retention
+        idle = own.compress_after and now - used > own.compress_after
         if not (expired or (idle and os.path.exists(session.ledger_file))):
             continue
         try:

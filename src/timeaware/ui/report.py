@@ -50,6 +50,7 @@ def outcome(result: Result, plan: Plan) -> str:
     lines = [
         line for agent in result.agents for line in _agent_lines(agent, _label(agent, result, plan))
     ]
+    lines += [line for warning in result.warnings for line in ("", wrap(warning))]
     if result.dry_run:
         lines += ["", "This was a dry run: nothing was written."]
     elif not result.changed and not result.errors:

@@ -29,6 +29,7 @@ class Result:
     agents: list[AgentResult] = field(default_factory=list)
     shared: list[Change] = field(default_factory=list)
     errors: list[tuple[str | None, TimeawareError]] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
     exit_code: int = 0
     dry_run: bool = False
 
@@ -101,13 +102,14 @@ def as_json(result: Result) -> str:
         "changed": result.changed,
         "agents": agents,
         "shared": _changes(result.shared),
+        "warnings": result.warnings,
         "errors": errors,
     }
     return json.dumps(about | found, indent=2)
 
 
 def _result(plan: Plan) -> Result:
-    result = Result(plan.request.target.scope, shared=plan.shared)
+    result = Result(plan.request.target.scope, shared=plan.shared, warnings=plan.warnings)
     for planned in plan.agents:
         error = planned.error
         if not planned.supported and planned.id in plan.request.named:

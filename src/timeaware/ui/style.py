@@ -30,14 +30,13 @@ def width() -> int:
     return max(40, min(shutil.get_terminal_size().columns, 100))
 
 
-def wrap(text: str, first: str = "", indent: int | None = None) -> str:
+def wrap(text: str, first: str = "") -> str:
     """Paths and commands are never split, so they can be copied."""
-    hanging = " " * (len(first) if indent is None else indent)
     return textwrap.fill(
         printable(tilde(text)),
         width(),
         initial_indent=first,
-        subsequent_indent=hanging,
+        subsequent_indent=" " * len(first),
         break_long_words=False,
         break_on_hyphens=False,
     )

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from timeaware.runtime import clock, durations
+from timeaware.runtime import calls, clock, durations
 from timeaware.runtime.commands.ledger import outcome, precise
 from timeaware.runtime.commands.table import printable
 
@@ -21,6 +21,7 @@ class Entry:
     failed: bool = False
     human: bool = False
     subagent: bool = False
+    is_question: bool = False
 
 
 @dataclass
@@ -80,7 +81,9 @@ def build(rows: Iterable[dict[str, Any]], earliest: float, gap: float | None) ->
         if entry.kind in ("prompt", "call", "turn_end") and not entry.subagent:
             waiting_since = entry.end if entry.kind == "turn_end" else None
         if entry.kind == "call":
-            timeline.tools.append((entry.start, entry.end))
+            (timeline.waiting if entry.is_question else timeline.tools).append(
+                (entry.start, entry.end)
+            )
         timeline.entries.append(entry)
         busy_until = max(busy_until, entry.end)
     return timeline
@@ -107,14 +110,10 @@ def _entry(row: dict[str, Any]) -> Entry | None:
         if kind not in texts:
             return None
         text = texts[kind]
+    text = "subagent: " * subagent + printable(text)
+    is_question = str(row.get("tool")).lower() in calls.QUESTIONS.split()
     return Entry(
-        str(kind),
-        start,
-        end,
-        "subagent: " * subagent + printable(text),
-        row.get("success") is False,
-        human,
-        subagent,
+        str(kind), start, end, text, row.get("success") is False, human, subagent, is_question
     )
 
 

@@ -16,6 +16,7 @@ from ..edits import Hooks
 from ..machine import Target
 
 STATE = ("hooks", "state")
+HASHED_KEYS = ("type", "command", "timeout", "async", "statusMessage")
 APPROVE = Finding(
     "Codex skips hooks until you trust them",
     "Approve ours under /hooks in Codex, or run setup with --trust.",
@@ -30,7 +31,8 @@ def finish(draft: Draft, folder: Path) -> None:
         return  # Trusted by policy.
     home = draft.manifest.home(Target(draft.target.machine, "user"))
     path = (home if draft.target.scope == "project" else folder) / "config.toml"
-    if draft.removing and b"hooks.json:" not in (read(path) or b""):
+    content = (read(path) or b"").decode(errors="replace")
+    if draft.removing and not hooks and not any(digest in content for digest in _our_hashes(draft)):
         return
     config = draft.document(path, "toml", Role.CONSENT)
     ours_before, theirs_before = _handlers(draft, folder, hooks.original if hooks else None)
@@ -52,7 +54,8 @@ def diagnose(draft: Draft) -> Iterator[Finding]:
 
 def trust_hash(event: str, entry: dict[str, Any], matcher: object = None) -> str:
     """Codex's private recipe, as of 0.177.3. The tests and doctor hold it to the real Codex."""
-    identity: dict[str, Any] = {"event_name": _snake(event), "hooks": [{"async": False, **entry}]}
+    hashed = {key: value for key, value in entry.items() if key in HASHED_KEYS}
+    identity: dict[str, Any] = {"event_name": _snake(event), "hooks": [{"async": False, **hashed}]}
     if matcher is not None and event in ("SessionStart", "PostToolUse"):
         identity["matcher"] = matcher
     text = json.dumps(identity, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
@@ -77,8 +80,7 @@ def _handlers(draft: Draft, folder: Path, value: Any) -> tuple[dict[str, str], l
 
 def _outdated_keys(draft: Draft, folder: Path, config: Document, ours: dict[str, str]) -> list[str]:
     """Trust in our entries for this file, also where someone has deleted the entry itself."""
-    edit, state = hooks_edit(draft), config.get(*STATE)
-    hashes = [trust_hash(event, edit.wanted(draft, event)) for event in edit.events]
+    state, hashes = config.get(*STATE), _our_hashes(draft)
     spellings = (folder, folder.resolve()) if draft.removing else (folder,)
     files = tuple(f"{spelling / 'hooks.json'}:" for spelling in spellings)
     return [
@@ -87,6 +89,11 @@ def _outdated_keys(draft: Draft, folder: Path, config: Document, ours: dict[str,
         if key in ours
         or (key.startswith(files) and config.get(*STATE, key, "trusted_hash") in hashes)
     ]
+
+
+def _our_hashes(draft: Draft) -> list[str]:
+    edit = hooks_edit(draft)
+    return [trust_hash(event, edit.wanted(draft, event)) for event in edit.events]
 
 
 def _withdraw(config: Document, key: str) -> None:
@@ -116,10 +123,8 @@ def _seek_trust(draft: Draft, config: Document, ours: dict[str, str]) -> None:
     if any(config.get(*STATE, key, "enabled") is False for key in ours):
         problem = f"{config.path}: one of our hooks has enabled = false"
         draft.obstacles.append(Finding(problem, "Switch it on under /hooks in Codex."))
-    if (
-        any(event != "state" for event in config.get("hooks") or ())
-        and draft.target.scope == "user"
-    ):
+    theirs = config.get("hooks")
+    if isinstance(theirs, dict) and set(theirs) - {"state"} and draft.target.scope == "user":
         problem = f"{config.path} has hooks too, so Codex will warn that it loads both forms"
         draft.warnings.append(
             Finding(problem, "All of them run. Move them to hooks.json to end the warning.")
@@ -144,7 +149,9 @@ def _check_loadable(draft: Draft, hooks: Document) -> None:
 
 def _key(draft: Draft, folder: Path, path: KeyPath) -> str:
     # Codex resolves links in $CODEX_HOME, but not in its default folder or at the file itself.
-    named = draft.target.scope == "user" and draft.target.machine.environ.get("CODEX_HOME")
+    machine = draft.target.machine
+    default = folder == machine.home / ".codex" and not machine.environ.get("CODEX_HOME")
+    named = draft.target.scope == "user" and not default
     file = (folder.resolve() if named else folder) / "hooks.json"
     return f"{file}:{_snake(str(path[1]))}:{path[2]}:{path[4]}"
 

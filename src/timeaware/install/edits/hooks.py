@@ -39,7 +39,8 @@ class Hooks:
         for event in self.events:
             entry = self.wanted(draft, event)
             if present := [path for path in self._ours(draft, document) if path[1] == event]:
-                document.put(present[0], entry, remember=False)
+                for key, value in entry.items():  # Keys that the user added stay.
+                    document.put((*present[0], key), value, remember=False)
             else:
                 self._append(document, event, entry)
         ours = self._ours(draft, document)

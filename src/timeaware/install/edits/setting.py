@@ -41,7 +41,14 @@ class Setting:
             document.add((*self.key, APPEND), item)
 
     def remove(self, draft: Draft, folder: Path) -> None:
-        path = self._claim(draft, folder)
+        # The receipt knows a file that a variable named at setup, and may not name now.
+        remembered = map(
+            draft.target.from_portable, draft.receipt.undo if len(self.path) > 1 else ()
+        )
+        for path in dict.fromkeys([self._claim(draft, folder), *remembered]):
+            self._remove_from(draft, folder, path)
+
+    def _remove_from(self, draft: Draft, folder: Path, path: Path) -> None:
         if b"timeaware" not in (draft.read(path) or b""):
             return
         document = draft.document(path, self.syntax)

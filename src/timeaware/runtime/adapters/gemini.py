@@ -42,11 +42,12 @@ def read(payload: Payload, *_: str) -> Event | None:
         is_shell = payload.get("tool_name") == "run_shell_command"
         # The process group's id differs in every run, and may be too short to pass for noise.
         output = output.rpartition("\nProcess Group PGID:")[0] or output
+        codes = (number_after("Exit Code: ", line) for line in output.rsplit("\n", 3)[-3:])
         event.call = calls.describe(
             payload.get("tool_name"),
             payload.get("tool_input"),
             success=not response.get("error"),
-            exit_code=number_after("Exit Code: ", output.rpartition("\n")[2]) if is_shell else None,
+            exit_code=next(filter(None, codes), None) if is_shell else None,
             error=output,
         )
     return event

@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Iterable
 from typing import Any
 
-from .. import clock, durations, ledger, settings
+from .. import clock, durations, ledger
 from ..errors import TimeawareError
 from . import lookup, parsing
 from .table import printable, table
@@ -51,8 +51,10 @@ def run(options: argparse.Namespace) -> int:
     elif options.json:
         for call in calls:
             print(json.dumps(call))
+    elif session and (listed := list(calls)):
+        print(_table(listed, lookup.zone_of(session, options.install)))
     else:
-        print(_table(list(calls), options.install))
+        print("No calls match.")
     return 0
 
 
@@ -90,11 +92,8 @@ def _matching(
     )
 
 
-def _table(calls: list[dict[str, Any]], install: str) -> str:
-    if not calls:
-        return "No calls match."
-    agent, now = str(calls[0].get("agent")), clock.now()
-    zone = clock.Zone(settings.load(agent, install).timezone)
+def _table(calls: list[dict[str, Any]], zone: clock.Zone) -> str:
+    agent, now = calls[0].get("agent"), clock.now()
     rows: list[tuple[object, ...]] = [
         ("FINISHED", "AGO", "TOOL", "LABEL", "TOOK", "RESULT", "ARGS")
     ]

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 
-from .. import settings, store
+from .. import clock, settings, store
 from ..errors import TimeawareError
-from ..event import digest
+from ..event import digest, text
 
 
 def known(install: str) -> list[tuple[float, store.Session]]:
@@ -29,6 +29,14 @@ def find(install: str, wanted: str | None, agent: str | None) -> store.Session |
     )
     calling = next((session for session in sessions if session.name.endswith(callers)), None)
     return calling or next(filter(_is_here, sessions), None) or next(iter(sessions), None)
+
+
+def zone_of(session: store.Session, install: str) -> clock.Zone:
+    """The zone that this session's notes were in."""
+    state = session.load()
+    return clock.choose_zone(
+        settings.load(session.agent, install).timezone, text(state and state.zone)
+    )
 
 
 def _named(sessions: list[store.Session], wanted: str) -> store.Session:
