@@ -1,7 +1,17 @@
-"""`python -m timeaware`."""
+"""`timeaware` and `python -m timeaware`."""
 
-import sys
+import gc
 
-from timeaware.cli import main
 
-sys.exit(main())
+def main() -> int:
+    # A run is short and mostly imports. Collecting during them, and at exit, took an eighth of it.
+    gc.disable()
+    from timeaware import cli
+
+    exit_code = cli.main()
+    gc.freeze()
+    return exit_code
+
+
+if __name__ == "__main__":
+    raise SystemExit(main())

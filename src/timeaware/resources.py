@@ -1,6 +1,7 @@
 """Finds the manifests and templates, and reads a template."""
 
 import re
+from functools import cache
 from pathlib import Path
 
 from timeaware.runtime.errors import suggestion, usage_error
@@ -26,6 +27,7 @@ def known_agent(typed: str) -> str:
     return name
 
 
+@cache
 def template(name: str) -> str:
     """With shared parts written in, so that each installed file stands alone."""
 

@@ -1,6 +1,5 @@
 """Other time tools that would speak as well. They are named, and never removed."""
 
-import json
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -41,27 +40,30 @@ RIVALS = (
 
 
 def findings(draft: Draft) -> Iterator[Finding]:
-    for folder in draft.manifest.folders(draft.target):
-        for rival in RIVALS:
-            if steps := list(dict.fromkeys(_removal(rival, draft, folder))):
-                ours = f"Our equivalent: timeaware setup {rival.equivalent}"
-                fix = f"To remove it, {' and '.join(steps)}. {ours}"
-                yield Finding(f"{rival.name} also tells the model the time", fix)
+    folders = draft.manifest.folders(draft.target)
+    for rival in RIVALS:
+        if steps := [*_in_configs(rival, draft), *_in_folders(rival, folders)]:
+            ours = f"Our equivalent: timeaware setup {rival.equivalent}"
+            fix = f"To remove it, {' and '.join(steps)}. {ours}"
+            yield Finding(f"{rival.name} also tells the model the time", fix)
 
 
-def _removal(rival: Rival, draft: Draft, folder: Path) -> Iterator[str]:
-    for edit in draft.manifest.edits(draft.target.scope):
-        if document := draft.opened(edit.location(draft, folder)):
-            if rival.command and rival.command in json.dumps(
-                document.get("hooks"), default=str
-            ).replace("\\\\", "/"):
-                yield f"delete its hooks from {document.path}"
-            enabled = document.get("plugins", "enabled")
-            if rival.plugin and isinstance(enabled, list) and rival.plugin in enabled:
-                yield f"take it off plugins.enabled in {document.path}"
-    if rival.package and rival.package.encode() in _settings(folder):
-        yield f"take {rival.package} out of {folder / 'settings.json'}"
-    yield from (f"delete {folder / name}" for name in rival.files if os.path.exists(folder / name))
+def _in_configs(rival: Rival, draft: Draft) -> Iterator[str]:
+    for document in draft.documents():
+        if rival.command and rival.command in str(document.get("hooks")).replace("\\\\", "/"):
+            yield f"delete its hooks from {document.path}"
+        enabled = document.get("plugins", "enabled")
+        if rival.plugin and isinstance(enabled, list) and rival.plugin in enabled:
+            yield f"take it off plugins.enabled in {document.path}"
+
+
+def _in_folders(rival: Rival, folders: list[Path]) -> Iterator[str]:
+    for folder in folders:
+        if rival.package and rival.package.encode() in _settings(folder):
+            yield f"take {rival.package} out of {folder / 'settings.json'}"
+        yield from (
+            f"delete {folder / name}" for name in rival.files if os.path.exists(folder / name)
+        )
 
 
 def _settings(folder: Path) -> bytes:

@@ -61,6 +61,9 @@ class Draft:
     def opened(self, path: Path) -> Document | None:
         return self._documents.get(path.resolve(), (None,))[0]
 
+    def documents(self) -> list[Document]:
+        return [document for document, _ in self._documents.values()]
+
     def changes(self) -> list[Change]:
         """Also brings the receipt up to date."""
         changes = list(self._files.values())

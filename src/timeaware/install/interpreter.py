@@ -3,9 +3,7 @@
 import os
 import re
 import shutil
-import subprocess
 import sys
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -63,6 +61,8 @@ def why_unfit(path: str, target: Target) -> str | None:
         return "there is no such program"
     if target.is_system and target.machine.os != "windows" and not _is_roots(Path(path)):
         return "every user's hooks would run it, but it is not root's alone, or not open to all"
+    import subprocess  # Late, like the others here: status needs none of them.
+
     try:
         probe = [path, "-I", "-S", "-B", "-c", PROBE]
         result = subprocess.run(probe, stdin=subprocess.DEVNULL, capture_output=True, timeout=10)
@@ -74,6 +74,8 @@ def why_unfit(path: str, target: Target) -> str | None:
 
 
 def _is_throwaway(path: str) -> bool:
+    import tempfile
+
     folders = Path(path).parents
     in_venv = any((folder / "pyvenv.cfg").exists() for folder in folders[:2])
     in_cache = any(folder.name.lower() in (".cache", "cache", "caches") for folder in folders)
@@ -83,6 +85,8 @@ def _is_throwaway(path: str) -> bool:
 def _is_stub(path: str, machine: Machine) -> bool:
     """Running one of these opens a store or an install dialog."""
     if machine.os == "macos" and path == SYSTEM:
+        import subprocess
+
         tool = shutil.which("xcode-select", path=machine.environ.get("PATH"))
         return not tool or subprocess.run([tool, "-p"], capture_output=True).returncode != 0
     return "windowsapps" in path.lower()
