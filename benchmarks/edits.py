@@ -42,6 +42,7 @@ def cost(syntax, size):
 
 
 def run(box):
+    gc.disable()  # As the command does.
     for syntax in LAYOUTS:
         cost(syntax, 1000)  # Imports.
         small, *larger = (cost(syntax, size) for size in SIZES)

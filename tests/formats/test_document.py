@@ -20,6 +20,12 @@ def opened(text, syntax, undo=None):
         ("json", '{"\\u0061": [1]}', '{"\\u0061": [1, "x"]}'),
         ("json", "null\n", '{\n  "a": [\n    "x"\n  ]\n}\n'),
         ("jsonc", '{"a": [\n  1 // one\n]}', '{"a": [\n  1, // one\n  "x"\n]}'),
+        ("json", '{"b": 1,\n"c": "#//" }', '{"b": 1,\n"c": "#//",\n"a": [\n  "x"\n] }'),
+        ("json5", "{a: [\u2028]}", '{a: ["x"]}'),
+        ("json5", "{// c\u2028a: [1]}", '{// c\u2028a: [1, "x"]}'),
+        ("json5", "{a: [1 /* c */, ]}", '{a: [1 /* c */, "x", ]}'),
+        ("json5", "{a: [\n 1\xa0// c\n]}", '{a: [\n 1,\xa0// c\n "x"\n]}'),
+        ("yaml", "a: &empty\n", "a: [x]\n"),
         ("jsonc", "// none", '{\n  "a": [\n    "x"\n  ]\n}\n// none'),
         ("json5", "{n: NaN, a: [\n  1,\n]}", '{n: NaN, a: [\n  1,\n  "x",\n]}'),
         ("yaml", "a:\n- b\n# end\n", "a:\n- b\n- x\n# end\n"),
@@ -92,3 +98,9 @@ def test_200_levels_are_allowed():
 def test_a_list_that_an_alias_shares_is_not_edited():
     with pytest.raises(TimeawareError, match="without changing something else"):
         opened("a: &list [b]\nc: *list\n", "yaml").add(("a", APPEND), "x")
+
+
+@pytest.mark.parametrize("text", ["b: 1\r", "{a: }"])
+def test_yaml_that_could_not_be_given_back_exactly_is_refused(text):
+    with pytest.raises(TimeawareError):
+        opened(text, "yaml").add(("a", APPEND), "x")

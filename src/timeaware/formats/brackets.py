@@ -66,19 +66,23 @@ def append(
     lead = text[_blank_start(text, last.start) : last.start]
     if "\n" not in lead:
         tight = not lead and " " not in text[last.key_end : last.value_start] and ": " not in text
-        return [Splice(last.end, last.end, ("," if tight else ", ") + render(None))]
+        new = " " * (not tight) + render(None)
+        if last.comma is not None:
+            return [Splice(last.comma + 1, last.comma + 1, new + ",")]
+        return [Splice(last.end, last.end, "," + new)]
     indent = indent_at(text, last.start)
     line = newline(text) + indent + render(indent)
     # A comment on the last member's line stays on that line.
     at = last.end if last.comma is None else last.comma + 1
-    if remarks := re.compile(rf"(?:[ \t]*(?:{comment}))*[ \t]*(?=[\r\n])", re.S).match(text, at):
+    space = r"(?:[^\S\r\n]|\ufeff)*"
+    if remarks := re.compile(rf"(?:{space}(?:{comment}))*{space}(?=[\r\n])").match(text, at):
         at = remarks.end()
     if last.comma is not None:
         return [Splice(at, at, line + ",")]
     return [Splice(last.end, last.end, ","), Splice(at, at, line)]
 
 
-def remove(text: str, members: list[Member], index: int) -> list[Splice]:
+def remove(text: str, members: list[Member], index: int, comment: str) -> list[Splice]:
     """Take out one member and one comma: the inverse of `append`. Comments around it stay."""
     member = members[index]
     start, end = _blank_start(text, member.start), member.end
@@ -90,7 +94,8 @@ def remove(text: str, members: list[Member], index: int) -> list[Splice]:
         following += 1
     own_line = "\n" in text[start : member.start]
     if text[following] in "]}":
-        keeps_lead = own_line and _may_end_in_comment(text, start)
+        before = text[members[index - 1].end if index else line_start(text, start) : start]
+        keeps_lead = own_line and _ends_in_line_comment(before, comment)
     else:
         keeps_lead = text[following] not in "\r\n" and (own_line or not index)
     # What follows on our line must not be pulled up into the line, or the comment, before.
@@ -106,6 +111,6 @@ def _blank_start(text: str, index: int) -> int:
     return index - (2 if text.endswith("\r\n", 0, index) else text.endswith("\n", 0, index))
 
 
-def _may_end_in_comment(text: str, line_end: int) -> bool:
-    line = text[line_start(text, line_end) : line_end]
-    return "//" in line or "#" in line
+def _ends_in_line_comment(text: str, comment: str) -> bool:
+    found = re.finditer(comment, text)
+    return any(each.end() == len(text) and not each[0].startswith("/*") for each in found)

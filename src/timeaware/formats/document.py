@@ -11,8 +11,8 @@ from typing import Any, Protocol
 
 from timeaware.runtime.errors import TimeawareError
 
-from . import values
-from .text import KeyPath, Span, Splice, dotted, line_number, spliced, too_deep
+from . import diff, values
+from .text import KeyPath, Span, Splice, dotted, spliced, too_deep
 
 SYNTAXES = {
     "json": ("json_syntax", "parse_strict"),
@@ -22,7 +22,6 @@ SYNTAXES = {
     "yaml": ("yaml_syntax", "parse"),
 }
 APPEND = -1
-QUOTED = re.compile(r"""("(?:[^"\\]|\\.)*"|'[^']*')(\s*:)?|(?://|/\*|#).*""")
 
 # For each key path: None if we made it, else the source text that we replaced.
 Undo = dict[str, str | None]
@@ -134,9 +133,8 @@ class Document:
         source = self._source(path)
         if not path and self.before is None:
             self._record(path, None)
-        elif source is not None and (
-            self.get(*path) or _is_blank(source) or source.isalpha() or source == "~"
-        ):
+        # An empty container with a comment in it keeps that as it is, so there is nothing to undo.
+        elif source is not None and (self.get(*path) not in ({}, []) or _is_blank(source)):
             self._record(path, source)
 
     def _record(self, path: KeyPath, source: str | None) -> None:
@@ -164,7 +162,7 @@ class Document:
             except TimeawareError:
                 continue
             if values.same(values.trimmed(value, path[:-1]), values.trimmed(intended, path[:-1])):
-                self.diff += _hunk(self.text, splices)
+                self.diff += diff.hunk(self.text, splices)
                 self.text, self.value = text, value
                 return
         problem = f"{dotted(path[:-1])} cannot be edited without changing something else"
@@ -207,27 +205,4 @@ def _decode(content: bytes) -> str:
 
 
 def _is_blank(source: str) -> bool:
-    return not source.strip("{}[] \t\r\n")
-
-
-def _hunk(text: str, splices: list[Splice]) -> list[str]:
-    """Only the spans that change: the lines around them may hold keys."""
-    lines = []
-    for start, end, new in sorted(splices):
-        for sign, source in ("-", QUOTED.sub(_unless_ours, text[start:end])), ("+", new):
-            lines += [sign + line for line in source.splitlines() if line.strip(", \t")]
-    first = max(
-        splices,
-        key=lambda splice: splice.end - splice.start + len(splice.text),
-        default=Splice(0, 0),
-    )
-    line = line_number(text, first.start) + (
-        first.text or text[first.start : first.end]
-    ).startswith(("\r", "\n"))
-    return [f"@@ line {line}", *lines]
-
-
-def _unless_ours(quoted: re.Match[str]) -> str:
-    """Someone may have put a key, or a comment with one, into an entry that we take out."""
-    known = quoted[2] or re.search('timeaware|sha256:|hooks.json:|^"command"$', quoted[1] or "")
-    return quoted[0] if known else '"..."'
+    return not re.search(r"[^\s\ufeff{}\[\]]", source)

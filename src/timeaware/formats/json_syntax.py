@@ -21,10 +21,12 @@ from .text import (
 )
 
 STRING = r""""[^"\\]*(?:\\.[^"\\]*)*"|'[^'\\]*(?:\\.[^'\\]*)*'"""
-COMMENT = r"//[^\r\n]*|/\*[^*]*\*+(?:[^/*][^*]*\*+)*/"
+COMMENT = r"//[^\r\n\u2028\u2029]*|/\*[^*]*\*+(?:[^/*][^*]*\*+)*/"
 LEXICON = brackets.Lexicon(STRING, COMMENT, ":")
 # Unclosed strings and comments match to the end, so that bad input too is read in one pass.
-STRING_OR_COMMENT = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"?|(//[^\r\n]*|/\*.*?\*/)|/\*.*', re.S)
+STRING_OR_COMMENT = re.compile(
+    r'"[^"\\]*(?:\\.[^"\\]*)*"?|(//[^\r\n\u2028\u2029]*|/\*.*?\*/)|/\*.*', re.S
+)
 BLANK = re.compile(rf"(?:[\s\ufeff]+|{COMMENT})*", re.S)
 
 
@@ -88,7 +90,7 @@ def insert(text: str, path: KeyPath, key: str | None, value: Any) -> Iterator[li
     inside = text[start + 1 : end - 1] if text[start:end].startswith(("{", "[")) else ""
     if inside and (members := LEXICON.members(text, start)):
         yield brackets.append(text, members[-1], COMMENT, render)
-    elif inside.strip():  # Nothing but comments.
+    elif inside.replace("\ufeff", "").strip():  # Nothing but comments.
         at = start + 1 + len(inside.rstrip())
         deeper = (indent or "") + _indent_unit(text)
         own_line = "\n" in text[at:end]
@@ -103,7 +105,7 @@ def insert(text: str, path: KeyPath, key: str | None, value: Any) -> Iterator[li
 
 
 def remove(text: str, path: KeyPath) -> list[Splice]:
-    return brackets.remove(text, *_find(text, path))
+    return brackets.remove(text, *_find(text, path), COMMENT)
 
 
 def replace(text: str, path: KeyPath, source: str) -> list[Splice]:

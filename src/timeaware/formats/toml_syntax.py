@@ -74,7 +74,7 @@ def insert(text: str, path: KeyPath, key: str | None, value: Any) -> Iterator[li
 
 def remove(text: str, path: KeyPath) -> list[Splice]:
     if inline := span(text, path[:-1]):
-        return brackets.remove(text, *_inline_member(text, inline[0], path))
+        return brackets.remove(text, *_inline_member(text, inline[0], path), COMMENT)
     splices: list[Splice] = []
     for statement in reversed([s for s in _statements(text) if _under(s.path, path)]):
         is_header = statement.value_start is None

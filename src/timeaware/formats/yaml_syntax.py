@@ -66,6 +66,10 @@ def span(text: str, path: KeyPath) -> Span | None:
 
 
 def insert(text: str, path: KeyPath, key: str | None, value: Any) -> Iterator[list[Splice]]:
+    if re.search(r"\r(?!\n)", text):
+        raise TimeawareError(
+            "has lines that end in a bare CR", "Save it with LF or CRLF line endings."
+        )
     *parents, node = _find(text, path)
     entry = [value] if key is None else {key: value}
     if node.flow and node.children:
@@ -83,7 +87,7 @@ def insert(text: str, path: KeyPath, key: str | None, value: Any) -> Iterator[li
             places = [len(text)] * (not path) + places + [line_start(text, first)]
         for at in places:
             yield insert_lines(text, at, _block(entry, indent))
-    elif node.end > node.start or (parents and parents[-1].flow):
+    elif node.end > node.start:
         yield replace(text, path, _flow(entry))
     elif parents:
         indent = _column(text, parents[-1].children[0].start) + 2
@@ -98,7 +102,7 @@ def remove(text: str, path: KeyPath) -> list[Splice]:
     is_mapping = isinstance(path[-1], str)
     if parent.flow:
         members = _flow_members(text, parent, is_mapping)
-        return brackets.remove(text, members, index // 2 if is_mapping else index)
+        return brackets.remove(text, members, index // 2 if is_mapping else index, COMMENT)
     start = parent.children[index - 1].start if is_mapping else text.rfind("-", 0, node.start)
     return [remove_lines(text, start, node.end)]
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from timeaware import resources
 from timeaware.install import agents, interpreter, launcher, plan, receipt, switches
+from timeaware.install.agent_plan import AgentPlan
 from timeaware.install.draft import Draft, Finding
 from timeaware.install.machine import SCOPES, Target
 from timeaware.install.request import Request
@@ -79,7 +80,7 @@ def _requests(request: Request) -> list[Request]:
     ]
 
 
-def _examine(agent: plan.AgentPlan, status: result.AgentResult) -> AgentHealth:
+def _examine(agent: AgentPlan, status: result.AgentResult) -> AgentHealth:
     draft = agent.draft
     health = AgentHealth(agent.id, status.name, draft.target.scope, status.state)
     if agent.error:

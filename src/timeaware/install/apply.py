@@ -12,9 +12,10 @@ from timeaware.runtime import files
 from timeaware.runtime.errors import TimeawareError, from_os_error
 
 from . import backups, folders, launcher
+from .agent_plan import AgentPlan
 from .change import Change, Role, read
 from .machine import Target
-from .plan import AgentPlan, Plan
+from .plan import Plan
 
 LOCK_WAIT = 60
 COMPILE = (

@@ -1,37 +1,18 @@
 """Turns a request into the changes that would meet it. It reads files and writes none."""
 
 import os
-from collections.abc import Callable
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from timeaware import resources
 from timeaware.runtime import settings_file
-from timeaware.runtime.errors import TimeawareError, from_os_error
+from timeaware.runtime.errors import TimeawareError
 
-from . import agents, detect, interpreter, launcher, manifest, purge, receipt, switches
+from . import agent_plan, detect, interpreter, launcher, manifest, purge, receipt
+from .agent_plan import AgentPlan
 from .change import Change, Role, read, towards, why_unwritable
-from .draft import Draft
 from .machine import Target
 from .receipt import Receipt
 from .request import Request
-
-
-@dataclass
-class AgentPlan:
-    draft: Draft
-    changes: list[Change] = field(default_factory=list)
-    error: TimeawareError | None = None
-    was_wired: bool = False
-    needs_runtime: bool = False
-
-    @property
-    def id(self) -> str:
-        return self.draft.manifest.id
-
-    @property
-    def supported(self) -> bool:
-        return self.draft.manifest.supports(self.draft.target)
 
 
 @dataclass
@@ -69,7 +50,7 @@ def wanted_agents(target: Target) -> list[str]:
 def setup(request: Request) -> Plan:
     target = request.target
     chosen = [a for a in request.named or wanted_agents(target) if a not in request.declined]
-    plan = Plan(request, [_attempt(_add, agent, request) for agent in chosen])
+    plan = Plan(request, [agent_plan.add(agent, request) for agent in chosen])
     if any(agent.needs_runtime for agent in plan.agents) or (chosen and _in_use(plan)):
         recorded = launcher.recorded_python(target)
         # Doctor runs the interpreter. For status, that it is there will do.
@@ -94,7 +75,7 @@ def setup(request: Request) -> Plan:
 
 
 def uninstall(request: Request) -> Plan:
-    plans = [_attempt(_remove, agent, request) for agent in request.named or resources.agent_ids()]
+    plans = [agent_plan.remove(agent, request) for agent in request.named or resources.agent_ids()]
     plan = Plan(request, plans, removing=True)
     _keep_shared_files(plan)
     if not _in_use(plan):
@@ -102,78 +83,6 @@ def uninstall(request: Request) -> Plan:
     if request.purge:
         _plan_purge(plan)
     return _checked(plan)
-
-
-def _attempt(fill: Callable[[AgentPlan, Request], None], agent: str, request: Request) -> AgentPlan:
-    """One agent's refusal does not stop the others."""
-    draft = Draft(manifest.load(agent), request.target, Receipt(), request.force, request.trust)
-    plan = AgentPlan(draft)
-    try:
-        if plan.supported:
-            draft.receipt = receipt.load(request.target, agent)
-            plan.was_wired = (
-                bool(draft.receipt.homes) or launcher.marker(request.target, agent).exists()
-            )
-            fill(plan, request)
-    except (TimeawareError, OSError) as error:
-        plan.error = from_os_error(error) if isinstance(error, OSError) else error
-        plan.changes, plan.needs_runtime = [], False
-    except RuntimeError as error:  # How Path.resolve reports a loop of links, before Python 3.13.
-        plan.error = TimeawareError(str(error), "Mend the link and run this again.")
-    return plan
-
-
-def _add(plan: AgentPlan, request: Request) -> None:
-    draft, target, saved = plan.draft, request.target, plan.draft.receipt
-    skill_only = saved.skill_only if request.skill_only is None else request.skill_only
-    draft.removing = skill_only
-    # The receipt knows folders that today's environment may not name.
-    remembered = list(filter(Path.is_dir, map(target.from_portable, saved.homes)))
-    named = [
-        f for f in draft.manifest.folders(target) if request.named or not remembered or f.exists()
-    ]
-    folders = list(dict.fromkeys(named + remembered))
-    for folder in folders:
-        for edit in draft.manifest.edits(target.scope):
-            (edit.remove if skill_only and not edit.is_skill else edit.add)(draft, folder)
-        _finish(draft, folder)
-    plan.needs_runtime = draft.manifest.has_hooks(target.scope) and not skill_only
-    for switch, finding in (
-        switches.findings(draft, situational=False) if plan.needs_runtime else ()
-    ):
-        if switch.refuses:
-            raise TimeawareError(finding.problem, finding.fix)
-        draft.obstacles.append(finding)
-    plan.changes = draft.changes()
-    if not request.only_looking:
-        draft.check_writable(plan.changes)
-    plan.changes += launcher.marker_changes(target, plan.id, wanted=plan.needs_runtime)
-    if plan.changes or saved.declined or saved.skill_only != skill_only:
-        homes = list(dict.fromkeys([*saved.homes, *map(target.portable, folders)]))
-        plan.changes += receipt.changes(target, plan.id, Receipt(homes, saved.undo, skill_only))
-
-
-def _remove(plan: AgentPlan, request: Request) -> None:
-    draft, target = plan.draft, request.target
-    draft.removing = True
-    remembered = map(target.from_portable, draft.receipt.homes)
-    for folder in dict.fromkeys([*draft.manifest.folders(target), *remembered]):
-        for edit in draft.manifest.edits(target.scope):
-            edit.remove(draft, folder)
-        _finish(draft, folder)
-    plan.changes = draft.changes()
-    draft.check_writable(plan.changes)
-    plan.changes += launcher.marker_changes(target, plan.id, wanted=False)
-    # Removed by name, it stays out of a later bare setup.
-    declined = (
-        bool(request.named) and not request.purge and bool(plan.changes or draft.receipt.declined)
-    )
-    plan.changes += receipt.changes(target, plan.id, Receipt(declined=declined))
-
-
-def _finish(draft: Draft, folder: Path) -> None:
-    if finish := agents.function(draft.manifest.id, "finish"):
-        finish(draft, folder)
 
 
 def _in_use(plan: Plan) -> bool:

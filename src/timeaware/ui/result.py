@@ -6,8 +6,9 @@ from typing import Any
 
 from timeaware import __version__
 from timeaware.health import rivals
+from timeaware.install.agent_plan import AgentPlan
 from timeaware.install.change import Change, Role
-from timeaware.install.plan import AgentPlan, Plan
+from timeaware.install.plan import Plan
 from timeaware.runtime.errors import TimeawareError
 
 SCHEMA = 1

@@ -66,7 +66,7 @@ def render(timeline: Timeline, zone: Zone) -> str:
         left, right = scale.x(entry.start), scale.x(entry.end)
         title = f"{zone.format('%H:%M:%S', entry.start)} {entry.text}"
         if entry.kind == "gap":
-            parts.append(_rect("gap", left + 2, right - 2, TOP, BOTTOM - TOP, title))
+            parts.append(_rect("gap", left, right, TOP, BOTTOM - TOP, title))
             if scale.fold > 36:
                 parts.append(_label((left + right) / 2, 15, brief(entry.end - entry.start)))
         # Marks on the same pixels are drawn once, which keeps a long session quick.

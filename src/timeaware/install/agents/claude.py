@@ -1,17 +1,18 @@
 """Faults that make Claude Code 2.1.358 ignore a whole settings file, our entries with it."""
 
 from pathlib import Path
+from typing import Any
 
 from ..draft import Draft, Finding
 
 # The keys that people most often type by hand; the full schema is Claude Code's own.
-KEY_TYPES = {
+KEY_TYPES: dict[str, Any] = {
     "permissions": dict,
     "env": dict,
     "statusLine": dict,
     "enabledPlugins": dict,
     "model": str,
-    "cleanupPeriodDays": int,
+    "cleanupPeriodDays": int | float,
     "disableAllHooks": bool,
     "includeCoAuthoredBy": bool,
 }

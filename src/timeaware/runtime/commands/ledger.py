@@ -61,11 +61,10 @@ def run(options: argparse.Namespace) -> int:
 def precise(milliseconds: float | None) -> str | None:
     if milliseconds is None:
         return None
-    return (
-        f"{milliseconds / 1000:.1f}s"
-        if milliseconds < 10_000
-        else durations.brief(milliseconds / 1000)
-    )
+    if milliseconds < 1000:
+        return f"{milliseconds}ms"
+    seconds = milliseconds / 1000
+    return f"{seconds:.1f}s" if seconds < 10 else durations.brief(seconds)
 
 
 def outcome(call: dict[str, Any]) -> str:
