@@ -144,3 +144,8 @@ def test_10000_calls_in_real_chromium(box):
     assert seen["title"].startswith("pi session &lt;img") and seen["loaded"] == 0
     assert seen["rows"] == 10_000 and seen["marks"] < 2500
     assert 0 < seen["gap"] < 0.06 and seen["overflow"] <= 0
+
+
+def test_a_bad_test_clock_is_named(box, monkeypatch):
+    monkeypatch.setenv("TIMEAWARE_NOW", "noon")
+    assert "TIMEAWARE_NOW" in box.timeaware("sessions", code=2).said

@@ -25,6 +25,7 @@ def opened(text, syntax, undo=None):
         ("json5", "{// c\u2028a: [1]}", '{// c\u2028a: [1, "x"]}'),
         ("json5", "{a: [1 /* c */, ]}", '{a: [1 /* c */, "x", ]}'),
         ("json5", "{a: [\n 1\xa0// c\n]}", '{a: [\n 1,\xa0// c\n "x"\n]}'),
+        ("json5", "{a: [\n 1\u2028]}", '{a: [\n 1,\n "x"\u2028]}'),
         ("yaml", "a: &empty\n", "a: [x]\n"),
         ("jsonc", "// none", '{\n  "a": [\n    "x"\n  ]\n}\n// none'),
         ("json5", "{n: NaN, a: [\n  1,\n]}", '{n: NaN, a: [\n  1,\n  "x",\n]}'),

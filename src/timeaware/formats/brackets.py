@@ -6,6 +6,9 @@ from typing import NamedTuple
 
 from .text import Splice, indent_at, line_start, newline
 
+BREAKS = "\r\n\u2028\u2029"
+SPACES = rf"(?:[^\S{BREAKS}]|\ufeff)*"
+
 
 class Member(NamedTuple):
     start: int
@@ -74,8 +77,7 @@ def append(
     line = newline(text) + indent + render(indent)
     # A comment on the last member's line stays on that line.
     at = last.end if last.comma is None else last.comma + 1
-    space = r"(?:[^\S\r\n]|\ufeff)*"
-    if remarks := re.compile(rf"(?:{space}(?:{comment}))*{space}(?=[\r\n])").match(text, at):
+    if remarks := re.compile(rf"(?:{SPACES}(?:{comment}))*{SPACES}(?=[{BREAKS}])").match(text, at):
         at = remarks.end()
     if last.comma is not None:
         return [Splice(at, at, line + ",")]
@@ -89,15 +91,14 @@ def remove(text: str, members: list[Member], index: int, comment: str) -> list[S
     comma = member.comma if member.comma is not None or not index else members[index - 1].comma
     if comma is not None and comma >= end and not text[end:comma].strip():
         end, comma = comma + 1, None
-    following = end
-    while text[following] in " \t":
-        following += 1
+    spaces = re.compile(SPACES).match(text, end)
+    following = spaces.end() if spaces else end
     own_line = "\n" in text[start : member.start]
     if text[following] in "]}":
         before = text[members[index - 1].end if index else line_start(text, start) : start]
         keeps_lead = own_line and _ends_in_line_comment(before, comment)
     else:
-        keeps_lead = text[following] not in "\r\n" and (own_line or not index)
+        keeps_lead = text[following] not in BREAKS and (own_line or not index)
     # What follows on our line must not be pulled up into the line, or the comment, before.
     if keeps_lead:
         start, end = member.start, following

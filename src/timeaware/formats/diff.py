@@ -9,19 +9,19 @@ QUOTED = re.compile(r"""("(?:[^"\\]|\\.)*"|'[^']*')(\s*:)?|(?://|/\*|#).*""")
 
 def hunk(text: str, splices: list[Splice]) -> list[str]:
     """Only the spans that change: the lines around them may hold keys."""
-    lines = []
+    lines: list[str] = []
     for start, end, new in sorted(splices):
-        for sign, source in ("-", QUOTED.sub(_unless_ours, text[start:end])), ("+", new):
-            lines += [sign + line for line in source.splitlines() if line.strip(", \t")]
-    first = max(
-        splices,
-        key=lambda splice: splice.end - splice.start + len(splice.text),
-        default=Splice(0, 0),
-    )
-    line = line_number(text, first.start) + (
-        first.text or text[first.start : first.end]
-    ).startswith(("\r", "\n"))
-    return [f"@@ line {line}", *lines]
+        old = QUOTED.sub(_unless_ours, text[start:end])
+        changed = [f"-{line}" for line in _lines(old)] + [f"+{line}" for line in _lines(new)]
+        if changed and not lines:
+            on_next_line = (old or new).startswith(("\r", "\n"))
+            lines.append(f"@@ line {line_number(text, start) + on_next_line}")
+        lines += changed
+    return lines
+
+
+def _lines(source: str) -> list[str]:
+    return [line for line in source.splitlines() if line.strip(", \t")]
 
 
 def _unless_ours(quoted: re.Match[str]) -> str:

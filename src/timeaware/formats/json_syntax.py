@@ -80,9 +80,8 @@ def insert(text: str, path: KeyPath, key: str | None, value: Any) -> Iterator[li
     start, end = span(text, path) or (0, 0)
 
     def render(indent: str | None) -> str:
-        name = (
-            "" if key is None else json.dumps(key) + (":" if _is_minified(text, indent) else ": ")
-        )
+        colon = ":" if _is_minified(text, indent) else ": "
+        name = "" if key is None else json.dumps(key) + colon
         return name + _render(text, value, indent)
 
     one_line = bool(path) and "\n" not in text.strip()

@@ -12,7 +12,7 @@ from timeaware.install.agent_plan import AgentPlan
 from timeaware.install.draft import Draft, Finding
 from timeaware.install.machine import SCOPES, Target
 from timeaware.install.request import Request
-from timeaware.runtime import clock, deadline, files, ledger, settings, settings_file, traces
+from timeaware.runtime import clock, deadline, files, ledger, settings, settings_file, store, traces
 from timeaware.runtime.durations import DAY
 from timeaware.runtime.errors import TimeawareError
 from timeaware.ui import result
@@ -104,18 +104,16 @@ def _examine_hook(draft: Draft, health: AgentHealth) -> None:
         fix = f"Run: timeaware setup {health.id} --scope {health.scope} --force"
         health.problems.append(Finding(f"The installed hook fails a probe: {reason}", fix))
     health.problems += [finding for _, finding in switches.findings(draft, situational=True)]
-    health.problems += filter(None, [probe.too_old(draft), _settings_problem(chosen, health.id)])
+    health.problems += filter(None, [probe.too_old(draft), _why_paused(chosen, health.id)])
+    health.problems += filter(None, [_why_no_state(chosen.state_folder)])
     if diagnose := agents.function(health.id, "diagnose"):
         health.problems += diagnose(draft)
     health.notes += _recent_errors(chosen.state_folder, health.id)
     if not health.last_fired:
-        flags = draft.manifest.off_flags
-        unseen = (
-            f" If it still does not, these also turn it off: {'; '.join(flags)}." if flags else ""
-        )
-        health.notes.append(
-            Finding("It has not fired yet", f"Start the agent, and have it run a tool.{unseen}")
-        )
+        fix = "Start the agent, and have it run a tool."
+        if flags := "; ".join(draft.manifest.off_flags):
+            fix += f" If it still does not, these also turn it off: {flags}."
+        health.notes.append(Finding("It has not fired yet", fix))
 
 
 def _general_problems() -> list[Finding]:
@@ -130,27 +128,23 @@ def _general_problems() -> list[Finding]:
     return found
 
 
-def _settings_problem(chosen: settings.Settings, agent: str) -> Finding | None:
-    if not chosen.enabled:
-        source = chosen.sources["enabled"]
-        fix = (
-            "Unset TIMEAWARE_ENABLED."
-            if source == "environment"
-            else f"Run: timeaware config{f' --agent {agent}' * (agent in source)} enabled true"
-        )
-        return Finding(f"timeaware is paused: enabled is false ({source})", fix)
-    state = Path(chosen.state_folder, "sessions")
-    nearest = next(folder for folder in (state, *state.parents) if os.path.exists(folder))
-    if (
-        not nearest.is_dir()
-        or not os.access(nearest, os.W_OK)
-        or shutil.disk_usage(nearest).free == 0
-    ):
-        return Finding(
-            f"{nearest}: state cannot be saved there, so hooks stay silent",
-            "Free it, or set state_dir.",
-        )
-    return None
+def _why_paused(chosen: settings.Settings, agent: str) -> Finding | None:
+    if chosen.enabled:
+        return None
+    source = chosen.sources["enabled"]
+    whose = f" --agent {agent}" if agent in source else ""
+    fix = f"Run: timeaware config{whose} enabled true"
+    problem = f"timeaware is paused: enabled is false ({source})"
+    return Finding(problem, "Unset TIMEAWARE_ENABLED." if source == "environment" else fix)
+
+
+def _why_no_state(state_folder: str) -> Finding | None:
+    sessions = Path(store.sessions_folder(state_folder))
+    nearest = next(folder for folder in (sessions, *sessions.parents) if os.path.exists(folder))
+    if nearest.is_dir() and os.access(nearest, os.W_OK) and shutil.disk_usage(nearest).free:
+        return None
+    problem = f"{nearest}: state cannot be saved there, so hooks stay silent"
+    return Finding(problem, "Make room and make it writable, or set state_dir.")
 
 
 def _interpreter_problems(target: Target) -> list[Finding]:

@@ -45,9 +45,8 @@ def _attempt(fill: Callable[[AgentPlan, Request], None], agent: str, request: Re
     try:
         if plan.supported:
             draft.receipt = receipt.load(request.target, agent)
-            plan.was_wired = (
-                bool(draft.receipt.homes) or launcher.marker(request.target, agent).exists()
-            )
+            marker = launcher.marker(request.target, agent)
+            plan.was_wired = bool(draft.receipt.homes) or marker.exists()
             fill(plan, request)
     except (TimeawareError, OSError) as error:
         plan.error = from_os_error(error) if isinstance(error, OSError) else error
@@ -61,23 +60,14 @@ def _add(plan: AgentPlan, request: Request) -> None:
     draft, target, saved = plan.draft, request.target, plan.draft.receipt
     skill_only = saved.skill_only if request.skill_only is None else request.skill_only
     draft.removing = skill_only
-    # The receipt knows folders that today's environment may not name.
-    remembered = list(filter(Path.is_dir, map(target.from_portable, saved.homes)))
-    named = [
-        f for f in draft.manifest.folders(target) if request.named or not remembered or f.exists()
-    ]
-    folders = list(dict.fromkeys(named + remembered))
+    folders = _folders(draft, request)
     for folder in folders:
         for edit in draft.manifest.edits(target.scope):
             (edit.remove if skill_only and not edit.is_skill else edit.add)(draft, folder)
         _finish(draft, folder)
     plan.needs_runtime = draft.manifest.has_hooks(target.scope) and not skill_only
-    for switch, finding in (
-        switches.findings(draft, situational=False) if plan.needs_runtime else ()
-    ):
-        if switch.refuses:
-            raise TimeawareError(finding.problem, finding.fix)
-        draft.obstacles.append(finding)
+    if plan.needs_runtime:
+        _note_switches(draft)
     plan.changes = draft.changes()
     if not request.only_looking:
         draft.check_writable(plan.changes)
@@ -99,10 +89,25 @@ def _remove(plan: AgentPlan, request: Request) -> None:
     draft.check_writable(plan.changes)
     plan.changes += launcher.marker_changes(target, plan.id, wanted=False)
     # Removed by name, it stays out of a later bare setup.
-    declined = (
-        bool(request.named) and not request.purge and bool(plan.changes or draft.receipt.declined)
-    )
+    by_name = bool(request.named) and not request.purge
+    declined = by_name and bool(plan.changes or draft.receipt.declined)
     plan.changes += receipt.changes(target, plan.id, Receipt(declined=declined))
+
+
+def _folders(draft: Draft, request: Request) -> list[Path]:
+    """Today's folders, and those in the receipt, which today's environment may not name."""
+    remembered = list(filter(Path.is_dir, map(draft.target.from_portable, draft.receipt.homes)))
+    current = draft.manifest.folders(draft.target)
+    if remembered and not request.named:
+        current = list(filter(Path.exists, current))
+    return list(dict.fromkeys(current + remembered))
+
+
+def _note_switches(draft: Draft) -> None:
+    for switch, finding in switches.findings(draft, situational=False):
+        if switch.refuses:
+            raise TimeawareError(finding.problem, finding.fix)
+        draft.obstacles.append(finding)
 
 
 def _finish(draft: Draft, folder: Path) -> None:

@@ -4,8 +4,8 @@ import os
 import signal
 import subprocess
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from timeaware.runtime import files
@@ -29,31 +29,23 @@ def apply(plan: Plan, replan: Callable[[], Plan] | None = None) -> Plan:
     `replan` is for a run that nobody confirmed: another may have finished while this one waited.
     """
     target = plan.request.target
-    made = folders.missing([_lock(target)])
+    made = folders.missing([target.lock])
     with exclusive(target):
         if replan and plan.is_stale():
             plan = replan()
         for path in folders.leftovers(plan):
             files.remove(str(path))
-        made |= folders.made(target) | folders.missing(
-            c.path for c in plan.changes if c.after is not None
-        )
+        made |= folders.made(target)
+        made |= folders.missing(change.path for change in plan.changes if change.after is not None)
         if plan.removing:
             _uninstall(plan)
         else:
-            for change in folders.changes(target, made):
-                write(change)
+            _write_all(folders.changes(target, made))
             _setup(plan)
-        folders.remove_empty(folders.vacated(plan) | (made if plan.removing else set()))
-        keep = (
-            set()
-            if folders.is_all_that_is_left(target, _lock(target))
-            else set(filter(Path.exists, made))
-        )
-        for change in folders.changes(target, keep):
-            write(change)
+        _remove_empty(folders.vacated(plan) | (made if plan.removing else set()))
+        _write_all(folders.changes(target, folders.worth_remembering(target, made)))
     if plan.removing:
-        folders.remove_empty(made | {target.records, target.install})
+        _remove_empty(made | {target.records, target.install})  # The lock was in one of them.
     return plan
 
 
@@ -64,7 +56,7 @@ def exclusive(target: Target) -> Iterator[None]:
     umask = os.umask(0o022) if target.is_system else None
     try:
         target.records.mkdir(0o755 if target.is_system else 0o700, parents=True, exist_ok=True)
-        with files.Lock(str(_lock(target)), LOCK_WAIT, temporary=True):
+        with files.Lock(str(target.lock), LOCK_WAIT, temporary=True):
             handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
             try:
                 yield
@@ -86,9 +78,8 @@ def write(change: Change) -> None:
             files.remove(str(real))
             # A link to a file of ours is useless without it; a link to a config is the user's.
             return files.remove(str(change.path)) if change.role is Role.FILE else None
-        real.parent.mkdir(
-            0o700 if real.parent.name == "backups" else 0o777, parents=True, exist_ok=True
-        )
+        private = real.parent.name == "backups"
+        real.parent.mkdir(0o700 if private else 0o777, parents=True, exist_ok=True)
         # A runtime that a power cut damages only falls silent, and setup mends it.
         careful = change.role not in (Role.RUNTIME, Role.MARKER)
         return files.replace(str(real), change.after, change.mode, careful=careful)
@@ -98,8 +89,7 @@ def write(change: Change) -> None:
 
 def back_up(target: Target, change: Change, reason: str) -> None:
     if change.back_up and _is_pending(change):
-        for copy in backups.changes(target, change, reason):
-            write(copy)
+        _write_all(backups.changes(target, change, reason))
 
 
 def _is_pending(change: Change) -> bool:
@@ -112,17 +102,15 @@ def _is_pending(change: Change) -> bool:
 
 
 def _setup(plan: Plan) -> None:
-    # What is no longer needed goes last, once nothing names it.
     shared = sorted(plan.shared, key=lambda change: change.role)
-    for change in (c for c in shared if c.role <= Role.RUNTIME and c.after is not None):
-        write(change)
+    kept = [change for change in shared if change.after is not None]
+    _write_all(change for change in kept if change.role <= Role.RUNTIME)
     _compile(plan)
-    for change in (c for c in shared if c.role > Role.RUNTIME and c.after is not None):
-        write(change)
+    _write_all(change for change in kept if change.role > Role.RUNTIME)
     for agent in plan.agents:
         _apply_agent(plan, agent, "setup")
-    for change in (c for c in reversed(shared) if c.after is None):
-        write(change)
+    # What is no longer needed goes last, once nothing names it.
+    _write_all(change for change in reversed(shared) if change.after is None)
 
 
 def _uninstall(plan: Plan) -> None:
@@ -131,8 +119,7 @@ def _uninstall(plan: Plan) -> None:
         _apply_agent(plan, agent, "uninstall")
     if [agent for agent in plan.agents if agent.error] != refused:
         plan.shared = []  # An agent is still wired, so it keeps its runtime.
-    for change in sorted(plan.shared, key=lambda change: change.role, reverse=True):
-        write(change)
+    _write_all(sorted(plan.shared, key=lambda change: change.role, reverse=True))
 
 
 def _apply_agent(plan: Plan, agent: AgentPlan, verb: str) -> None:
@@ -163,5 +150,12 @@ def _compile(plan: Plan) -> None:
     subprocess.run(command, capture_output=True)
 
 
-def _lock(target: Target) -> Path:
-    return target.records / "setup.lock"
+def _write_all(changes: Iterable[Change]) -> None:
+    for change in changes:
+        write(change)
+
+
+def _remove_empty(paths: set[Path]) -> None:
+    for folder in sorted(paths, reverse=True):
+        with suppress(OSError):  # Not empty, or gone.
+            folder.rmdir()

@@ -27,6 +27,5 @@ def folders(manifest: Manifest, target: Target) -> list[Path]:
 
 
 def is_present(manifest: Manifest, target: Target) -> bool:
-    return any(map(os.path.isdir, folders(manifest, target))) or bool(
-        binary(manifest, target.machine)
-    )
+    has_folder = any(map(os.path.isdir, folders(manifest, target)))
+    return has_folder or binary(manifest, target.machine) is not None

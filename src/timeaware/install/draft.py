@@ -96,10 +96,8 @@ class Draft:
 
     def _by_hand(self, path: Path) -> str:
         document = self.opened(path)
-        if self.target.is_system and not path.exists():
-            return "System scope needs root or an administrator."
-        if not document:
-            return "Make it writable and run this again."
+        if not document or (self.target.is_system and not path.exists()):
+            return self.target.how_to_write
         if not document.additions:
             return "Remove the timeaware entries where it is managed, and run this again."
         lines = (_snippet(key, value) for key, value in document.additions)

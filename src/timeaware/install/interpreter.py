@@ -68,9 +68,8 @@ def why_unfit(path: str, target: Target) -> str | None:
         result = subprocess.run(probe, stdin=subprocess.DEVNULL, capture_output=True, timeout=10)
     except (OSError, subprocess.TimeoutExpired):
         return "it does not run"
-    return (
-        None if result.stdout.strip() == b"timeaware" else "it is not a working Python 3.9 or later"
-    )
+    works = result.stdout.strip() == b"timeaware"
+    return None if works else "it is not a working Python 3.9 or later"
 
 
 def _is_throwaway(path: str) -> bool:

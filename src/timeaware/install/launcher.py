@@ -112,10 +112,8 @@ def _for_batch_file(python: str, home: Path) -> str:
     for path in python, short_name(python):
         if path.isascii():
             return path.replace("%", "%%")
-    if (
-        Path(python).is_relative_to(home)
-        and (rest := str(Path(python).relative_to(home))).isascii()
-    ):
+    rest = str(Path(python).relative_to(home)) if Path(python).is_relative_to(home) else python
+    if rest.isascii():
         return "%USERPROFILE%\\" + rest.replace("%", "%%")
     fix = "Name another with --python PATH."
     raise TimeawareError("a batch file cannot name this path, since it is not ASCII", fix, python)

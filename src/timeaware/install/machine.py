@@ -89,10 +89,13 @@ class Target:
         """Holds receipts and backups."""
         if not self.is_system:
             return self.machine.records
-        windows = self.machine.os == "windows"
-        return (
-            self.install / "records" if windows else self.machine.system_path("/var/lib/timeaware")
-        )
+        if self.machine.os == "windows":
+            return self.install / "records"
+        return self.machine.system_path("/var/lib/timeaware")
+
+    @property
+    def lock(self) -> Path:
+        return self.records / "setup.lock"
 
     @property
     def settings(self) -> Path:
@@ -112,6 +115,12 @@ class Target:
         """No agent's file may resolve outside this."""
         return {"project": self.machine.project, "system": self.machine.root}.get(self.scope)
 
+    @property
+    def how_to_write(self) -> str:
+        if self.is_system:
+            return "System scope needs root or an administrator."
+        return "Make it writable and run this again."
+
     def portable(self, path: Path) -> str:
         """A path for a record, which `from_portable` finds again."""
         return self.machine.final_path(path) if self.is_system else str(path)
@@ -120,10 +129,8 @@ class Target:
         return self.machine.system_path(path) if self.is_system else Path(path)
 
     def check_usable(self) -> None:
-        if (
-            self.scope == "project"
-            and self.machine.project.resolve() == self.machine.home.resolve()
-        ):
+        machine = self.machine
+        if self.scope == "project" and machine.project.resolve() == machine.home.resolve():
             raise usage_error("the home folder is not a project", "Run this inside a project.")
         if not self.is_system:
             settings_file.refuse_foreign_home()

@@ -9,7 +9,7 @@ from timeaware.runtime.errors import TimeawareError
 
 from . import agent_plan, detect, interpreter, launcher, manifest, purge, receipt
 from .agent_plan import AgentPlan
-from .change import Change, Role, read, towards, why_unwritable
+from .change import Change, Role, read, why_unwritable
 from .machine import Target
 from .receipt import Receipt
 from .request import Request
@@ -52,23 +52,14 @@ def setup(request: Request) -> Plan:
     chosen = [a for a in request.named or wanted_agents(target) if a not in request.declined]
     plan = Plan(request, [agent_plan.add(agent, request) for agent in chosen])
     if any(agent.needs_runtime for agent in plan.agents) or (chosen and _in_use(plan)):
-        recorded = launcher.recorded_python(target)
-        # Doctor runs the interpreter. For status, that it is there will do.
-        trusted = request.only_looking and recorded and os.path.isfile(recorded)
-        plan.python = (
-            recorded
-            if trusted and recorded
-            else interpreter.choose(target, request.python, recorded)
-        )
+        plan.python = _python(request)
         plan.shared += launcher.install(target, plan.python)
     elif any(agent.changes for agent in plan.agents):
         plan.shared += launcher.remove(target)  # The last hooks have become a skill alone.
     plan.shared += _settings_changes(request)
     for agent in request.declined:
         if receipt.load(target, agent).homes:
-            plan.warnings.append(
-                f"{agent} stays installed. To remove it: timeaware uninstall {agent}"
-            )
+            plan.warnings.append(f"{agent} stays installed until: timeaware uninstall {agent}")
         else:
             plan.shared += receipt.changes(target, agent, Receipt(declined=True))
     return _checked(plan)
@@ -83,6 +74,13 @@ def uninstall(request: Request) -> Plan:
     if request.purge:
         _plan_purge(plan)
     return _checked(plan)
+
+
+def _python(request: Request) -> str:
+    recorded = launcher.recorded_python(request.target)
+    if request.only_looking and recorded and os.path.isfile(recorded):
+        return recorded  # Doctor runs it. For status, that it is there will do.
+    return interpreter.choose(request.target, request.python, recorded)
 
 
 def _in_use(plan: Plan) -> bool:
@@ -124,22 +122,16 @@ def _keep_shared_files(plan: Plan) -> None:
 
 
 def _settings_changes(request: Request) -> list[Change]:
-    if not any(request.settings.values()):
+    layers = {agent: values for agent, values in request.settings.items() if values}
+    if not layers:
         return []
-    path = request.target.settings
-    content = read(path)
-    for agent, values in request.settings.items():
-        content = (
-            settings_file.with_values(content, str(path), values, agent) if values else content
-        )
-    changes = towards(path, content, Role.SETTINGS)
-    for change in changes:
-        change.diff = [
-            f"+{f'agents.{agent}.' if agent else ''}{key} = {value}"
-            for agent, values in request.settings.items()
-            for key, value in values.items()
-        ]
-    return changes
+    path, diff = request.target.settings, []
+    before = after = read(path)
+    for agent, values in layers.items():
+        after = settings_file.with_values(after, str(path), values, agent)
+        prefix = f"agents.{agent}." if agent else ""
+        diff += [f"+{prefix}{key} = {value}" for key, value in values.items()]
+    return [] if after == before else [Change(path, before, after, Role.SETTINGS, diff=diff)]
 
 
 def _checked(plan: Plan) -> Plan:
@@ -150,13 +142,8 @@ def _checked(plan: Plan) -> Plan:
         plan.warnings.append("--root moves only machine-wide files. For those, add --scope system.")
     if target.scope == "project" and any(request.settings.values()):
         plan.warnings.append("Settings are yours, not the project's: they hold in every project.")
-    for change in {change.path.parent: change for change in plan.shared}.values():
-        if problem := why_unwritable(change.path):
-            needs_root = "System scope needs root or an administrator."
-            fix = (
-                needs_root
-                if plan.request.target.is_system
-                else "Make it writable and run this again."
-            )
-            raise TimeawareError(problem, fix, change.path)
+    one_in_each_folder = {change.path.parent: change.path for change in plan.shared}
+    for path in one_in_each_folder.values():
+        if problem := why_unwritable(path):
+            raise TimeawareError(problem, target.how_to_write, path)
     return plan

@@ -33,7 +33,7 @@ class Switch:
     key: list[str] = field(default_factory=list)  # a step may give other names: "new|old"
     variable: str = ""
     registry: str = ""  # a key under HKEY_LOCAL_MACHINE whose Settings value is JSON
-    equals: Any = None
+    equals: bool | None = None
     unless: Any = None
     lists: str = ""  # a list with an item that matches this pattern, or true for all
     omits: str = ""  # a list without this item
@@ -46,9 +46,7 @@ class Switch:
         if self.unless is not None:
             return bool(value != self.unless)
         if self.equals is not None:
-            return value is self.equals or (
-                not isinstance(self.equals, bool) and value == self.equals
-            )
+            return value is self.equals
         if self.lists:
             listed = value if isinstance(value, list) else []
             return value is True or any(fnmatchcase(str(item), self.lists) for item in listed)

@@ -7,6 +7,7 @@ import sys
 import time
 
 from .durations import DAY, HOUR
+from .errors import usage_error
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,7 +20,12 @@ BUNDLED_ZONES = "tzdata.zip"
 
 
 def now() -> float:
-    return float(os.environ.get("TIMEAWARE_NOW") or time.time())
+    given = os.environ.get("TIMEAWARE_NOW")
+    if not given:
+        return time.time()
+    if not given.replace(".", "", 1).isdecimal() or float(given) >= 2**35:
+        raise usage_error("TIMEAWARE_NOW is not a time in epoch seconds", "Unset it.")
+    return float(given)
 
 
 def utc(moment: float) -> str:

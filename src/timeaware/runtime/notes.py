@@ -83,9 +83,9 @@ def took(call: Call, usual: float | None = None) -> str:
     fact = f"That call took {brief(call.duration or 0)}"
     if call.includes_wait:
         fact += ", with any wait for approval"
-    return (
-        fact if usual is None else f"{fact}; usually {brief(usual) if usual >= 1 else 'under 1s'}"
-    )
+    if usual is not None:
+        fact += f"; usually {brief(usual) if usual >= 1 else 'under 1s'}"
+    return fact
 
 
 def repeat_failure(seconds: float, count: int) -> str:

@@ -45,9 +45,8 @@ def note(
     event: Event, state: State, reader: Reader, settings: Settings, zone: Zone, facts: list[str]
 ) -> str:
     """Put what is due ahead of the event's own `facts`, and count it as told."""
-    due = _introduction(event, reader, settings, zone) + _absence(
-        event, state, reader, settings, zone
-    )
+    due = _introduction(event, reader, settings, zone)
+    due += _absence(event, state, reader, settings, zone)
     deadline = state.deadline[1] if state.deadline else None
     if deadline is not None and event.time >= deadline != reader.told_deadline:
         reader.told_deadline = deadline

@@ -14,9 +14,9 @@ from .style import count, paint, wrap
 
 
 def as_text(checkup: Checkup) -> str:
-    blocks = (
-        [[paint("General", "bold"), *_findings(checkup.problems, [])]] if checkup.problems else []
-    )
+    blocks = []
+    if checkup.problems:
+        blocks.append([paint("General", "bold"), *_findings(checkup.problems, [])])
     for agent in checkup.agents:
         title = paint(agent.name, "bold") + f" ({agent.scope} scope)"
         blocks.append([title, *_vital_signs(agent), *_findings(agent.problems, agent.notes)])
@@ -26,34 +26,24 @@ def as_text(checkup: Checkup) -> str:
 
 
 def as_json(checkup: Checkup) -> str:
-    agents = [
-        asdict(agent)
-        | {
-            name: when and clock.utc(when)
-            for name in ("last_fired", "last_spoke")
-            for when in [getattr(agent, name)]
-        }
-        for agent in checkup.agents
-    ]
+    report = asdict(checkup)
+    for agent in report["agents"]:
+        for name in "last_fired", "last_spoke":
+            agent[name] = agent[name] and clock.utc(agent[name])
     about = {"schema": SCHEMA, "version": __version__, "healthy": checkup.is_healthy}
-    return json.dumps(
-        about | {"problems": list(map(asdict, checkup.problems)), "agents": agents}, indent=2
-    )
+    return json.dumps(about | report, indent=2)
 
 
 def _vital_signs(agent: AgentHealth) -> list[str]:
     if agent.answers is None:
-        return (
-            []
-            if agent.problems
-            else [_tagged("ok", "green", "The skill is installed, and no hooks.")]
-        )
-    fired, spoke = (
-        f"{durations.brief(clock.now() - when)} ago" if when else "never"
-        for when in (agent.last_fired, agent.last_spoke)
-    )
+        return [] if agent.problems else [_tagged("ok", "green", "The skill alone is installed.")]
+    traces = f"Last fired: {_ago(agent.last_fired)}. Last spoke: {_ago(agent.last_spoke)}."
     probe = [_tagged("ok", "green", "The installed hook answers a probe.")] * agent.answers
-    return [*probe, _tagged("info", "dim", f"Last fired: {fired}. Last spoke: {spoke}.")]
+    return [*probe, _tagged("info", "dim", traces)]
+
+
+def _ago(moment: float | None) -> str:
+    return f"{durations.brief(clock.now() - moment)} ago" if moment else "never"
 
 
 def _findings(problems: list[Finding], notes: list[Finding]) -> list[str]:

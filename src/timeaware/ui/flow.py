@@ -27,12 +27,8 @@ def carry_out(make_plan: Callable[[], Plan], options: argparse.Namespace) -> int
             confirm(
                 "Make these changes?", options, lambda: report.changes(outcome, plan, diffs=True)
             )
-        # --force also compiles the runtime again, whose bytecode is in no plan.
-        if (
-            outcome.changed
-            or (options.force and plan.python)
-            or (options.yes and folders.need_tidying(plan))
-        ):
+        recompiling = options.force and plan.python  # Bytecode is in no plan.
+        if outcome.changed or recompiling or (options.yes and folders.need_tidying(plan)):
             plan = apply.apply(plan, replan=make_plan if options.yes else None)
             outcome = result.of_run(plan, dry_run=False)
     print(result.as_json(outcome) if options.json else report.outcome(outcome, plan))

@@ -33,9 +33,9 @@ def changes(result: Result, plan: Plan, *, diffs: bool) -> str:
 
 
 def change_lines(change: Change, *, diff: bool = True) -> list[str]:
-    title = printable(f"  {change.action} {tilde(change.path)}") + paint(
-        " (with a backup)" * change.back_up, "dim"
-    )
+    title = printable(f"  {change.action} {tilde(change.path)}")
+    if change.back_up:
+        title += paint(" (with a backup)", "dim")
     if not diff:
         return [title, *(paint(wrap(line, "    "), "dim") for line in change.summary)]
     body = (
@@ -55,11 +55,7 @@ def outcome(result: Result, plan: Plan) -> str:
         lines += ["", "This was a dry run: nothing was written."]
     elif not result.changed and not result.errors:
         lines += ["", "Nothing to remove." if plan.removing else "Nothing to change."]
-    if (
-        not plan.removing
-        and any(agent.needs_runtime and not agent.error for agent in plan.agents)
-        and not result.dry_run
-    ):
+    if not result.dry_run and any(agent.needs_runtime and not agent.error for agent in plan.agents):
         lines += ["", *_sample(plan.request.target)]
     return "\n".join(lines).lstrip("\n")
 

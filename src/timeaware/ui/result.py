@@ -12,6 +12,7 @@ from timeaware.install.plan import Plan
 from timeaware.runtime.errors import TimeawareError
 
 SCHEMA = 1
+SKILL_ONLY = "Only the skill is installed. --no-skill-only adds the hooks."
 
 
 @dataclass
@@ -138,11 +139,7 @@ def _agent(planned: AgentPlan, *, removing: bool) -> AgentResult:
         warnings += map(str, rivals.findings(draft))
         warnings += [manifest.warning[scope]] if scope in manifest.warning else []
         state = "needs-action" if draft.obstacles else "current"
-        usual = (
-            "Only the skill is installed. --no-skill-only adds the hooks."
-            if draft.removing
-            else manifest.next_step
-        )
+        usual = SKILL_ONLY if draft.removing else manifest.next_step
         step = " ".join(map(str, draft.obstacles)) or usual
     return AgentResult(
         manifest.id, manifest.name, state, step, planned.changes, list(dict.fromkeys(warnings))

@@ -17,11 +17,9 @@ def at_terminal() -> bool:
 
 
 def paint(text: str, colour: str) -> str:
-    # Windows' old console would print the codes.
-    capable = os.environ.get("TERM") != "dumb" and (
-        sys.platform != "win32" or "WT_SESSION" in os.environ
-    )
-    if not (colour and capable and sys.stdout.isatty()) or os.environ.get("NO_COLOR"):
+    old_console = sys.platform == "win32" and "WT_SESSION" not in os.environ  # It prints the codes.
+    plain = old_console or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+    if plain or not colour or not sys.stdout.isatty():
         return text
     return f"\x1b[{CODES[colour]}m{text}\x1b[0m"
 

@@ -43,10 +43,8 @@ class Scale:
 
     def x(self, moment: float) -> float:
         stretch = max(0, bisect_right(self.starts, moment) - 1)
-        return (
-            self.lefts[stretch]
-            + (min(moment, self.ends[stretch]) - self.starts[stretch]) * self.per_second
-        )
+        seconds = min(moment, self.ends[stretch]) - self.starts[stretch]
+        return self.lefts[stretch] + seconds * self.per_second
 
 
 def render(timeline: Timeline, zone: Zone) -> str:
@@ -80,11 +78,8 @@ def render(timeline: Timeline, zone: Zone) -> str:
 
 
 def _lane(entry: Entry) -> str | None:
-    return (
-        "Failures"
-        if entry.failed
-        else {"prompt": "Prompts", "call": "Calls", "note": "Notes"}.get(entry.kind)
-    )
+    lanes = {"prompt": "Prompts", "call": "Calls", "note": "Notes"}
+    return "Failures" if entry.failed else lanes.get(entry.kind)
 
 
 def _ticks(scale: Scale, zone: Zone) -> Iterator[str]:

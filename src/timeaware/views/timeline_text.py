@@ -33,8 +33,5 @@ def headline(timeline: Timeline) -> str:
 
 
 def kind_word(entry: Entry) -> str:
-    return (
-        "FAILED"
-        if entry.failed
-        else {"turn_end": "end", "compaction": "summary"}.get(entry.kind, entry.kind)
-    )
+    words = {"turn_end": "end", "compaction": "summary"}
+    return "FAILED" if entry.failed else words.get(entry.kind, entry.kind)

@@ -48,11 +48,8 @@ def why_void(content: bytes) -> str | None:
         config = json.loads(re.sub(r"/\*.*?\*/", "", re.sub(r"//.*", "", text), flags=re.S))
     except ValueError:
         return "a string holds // or /*, which Cursor takes for a comment"
-    if (
-        not isinstance(config, dict)
-        or type(config.get("version")) is not int
-        or config["version"] < 1
-    ):
+    version = config.get("version") if isinstance(config, dict) else None
+    if type(version) is not int or version < 1:
         return 'it needs "version": 1'
     if not isinstance(config.get("hooks"), dict):
         return 'it needs "hooks"'

@@ -56,12 +56,7 @@ class Hooks:
         for entry in reversed(ours := self._ours(draft, document)):
             self._take_out(document, entry)
         if ours and not self.entries(document.value):
-            only_those = set(document.value or {}) <= set(self.requires)
-            for key in reversed(self.requires):
-                if key in (document.value or {}) and (
-                    document.recorded((key,)) or (document.undo is None and only_those)
-                ):
-                    document.remove((key,))
+            self._remove_required(document)
 
     def wanted(self, draft: Draft, event: str) -> dict[str, Any]:
         forms = hook_command.forms(draft.manifest.command, draft.target, event)
@@ -98,15 +93,21 @@ class Hooks:
             document.add(("hooks", event, APPEND), {"hooks": [entry]} if self.grouped else entry)
 
     def _take_out(self, document: Document, path: KeyPath) -> None:
-        if not self.grouped:
-            return document.remove(path)
         group, handlers = path[:3], path[:4]
-        holds_a_place = self.positional and document.get(*path[:2], int(path[2]) + 1) is not None
-        if len(document.get(*handlers)) > 1 or document.recorded(handlers):
-            return document.remove(path)
-        return (
-            document.put(handlers, [], remember=False) if holds_a_place else document.remove(group)
-        )
+        if not self.grouped or len(document.get(*handlers)) > 1 or document.recorded(handlers):
+            document.remove(path)
+        elif self.positional and document.get(*path[:2], int(path[2]) + 1) is not None:
+            document.put(handlers, [], remember=False)  # It holds the next group's place.
+        else:
+            document.remove(group)
+
+    def _remove_required(self, document: Document) -> None:
+        left = set(document.value or {})
+        # With no receipt, they are ours if nothing else is left.
+        presumed = document.undo is None and left <= set(self.requires)
+        for key in reversed(self.requires):
+            if key in left and (presumed or document.recorded((key,))):
+                document.remove((key,))
 
 
 def _listed(value: object) -> list[Any]:

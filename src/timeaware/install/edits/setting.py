@@ -29,22 +29,18 @@ class Setting:
     def add(self, draft: Draft, folder: Path) -> None:
         document = draft.document(self._claim(draft, folder), self.syntax)
         present, item = document.get(*self.key), self._item(draft, folder)
+        listed = isinstance(present, list) and item in present
         if not item and present is None:
             document.track()
             document.put(tuple(self.key), self.value)
-        elif (
-            item
-            and (present or not self.only_if_listed)
-            and not (isinstance(present, list) and item in present)
-        ):
+        elif item and not listed and (present or not self.only_if_listed):
             document.track()
             document.add((*self.key, APPEND), item)
 
     def remove(self, draft: Draft, folder: Path) -> None:
         # The receipt knows a file that a variable named at setup, and may not name now.
-        remembered = map(
-            draft.target.from_portable, draft.receipt.undo if len(self.path) > 1 else ()
-        )
+        movable = len(self.path) > 1
+        remembered = map(draft.target.from_portable, draft.receipt.undo if movable else ())
         for path in dict.fromkeys([self._claim(draft, folder), *remembered]):
             self._remove_from(draft, folder, path)
 

@@ -7,11 +7,9 @@ from collections.abc import Iterable, Sequence
 
 def printable(text: str) -> str:
     """Outside text stays text: control characters are spelt out, not sent to the terminal."""
-    return (
-        text
-        if text.isprintable()
-        else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
-    )
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
 
 
 def table(rows: Iterable[Sequence[object]]) -> str:
