@@ -4,7 +4,7 @@ import gc
 
 
 def main() -> int:
-    # A run is short and mostly imports. Collecting during them, and at exit, took an eighth of it.
+    # A run is short and mostly imports. Collecting during them, and at exit, only slows it.
     gc.disable()
     from timeaware import cli
 

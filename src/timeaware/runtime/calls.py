@@ -88,7 +88,7 @@ def _only_moves(words: list[str]) -> bool:
 
 
 def _leading_words(command: str) -> list[str]:
-    """Split as a shell would, far enough for a label. shlex costs a tenth of the whole hook."""
+    """Split as a shell would, far enough for a label. shlex would be one more import."""
     words, quote, escaped = [""], "", False
     for character in command:
         if escaped or (quote and character not in (quote, "\\")):

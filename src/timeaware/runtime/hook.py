@@ -32,7 +32,7 @@ def main(install: str) -> None:
         except Exception as error:
             _log(error, arguments, install)
     finally:
-        os._exit(0)  # Also saves the interpreter's shutdown, a tenth of the hook's time.
+        os._exit(0)  # This also spares each call the interpreter's shutdown.
 
 
 def _serve(arguments: list[str], install: str) -> None:

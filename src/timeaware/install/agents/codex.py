@@ -133,10 +133,10 @@ def _seek_trust(draft: Draft, config: Document, ours: dict[str, str]) -> None:
 
 def _check_loadable(draft: Draft, hooks: Document) -> None:
     entries = hooks_edit(draft).entries(hooks.value).values()
+    unknown_keys = set(hooks.value) - {"hooks", "description"}
     faults = {
         "it starts with a byte order mark": hooks.has_bom,
-        "its top level may hold only hooks and description": set(hooks.value)
-        - {"hooks", "description"},
+        "its top level may hold only hooks and description": bool(unknown_keys),
         "a handler has no type": any(not isinstance(e, dict) or "type" not in e for e in entries),
         "a timeout is not a whole number": any(
             isinstance(e, dict) and not isinstance(e.get("timeout"), int | None) for e in entries
