@@ -14,7 +14,7 @@ CLAUDE_POLICY = "/etc/claude-code/managed-settings.json"
 OFF = {"disableAllHooks": True}
 NO_HOOKS = "[features]\nhooks = false\n"
 # Agent, scope, what the person or administrator set, and what doctor must say.
-# A path starts in the home folder, in the project (./) or at the root (/).
+# A path starts in the home folder, in the project (./) or at the root (/). A number is a mode.
 SWITCHES = [
     ("claude", "user", {".claude/settings.json": OFF}, "disableAllHooks is on"),
     ("claude", "user", {"./.claude/settings.local.json": OFF}, "disableAllHooks is on in this project"),
@@ -55,6 +55,8 @@ SWITCHES = [
     ("copilot", "user", {".copilot/hooks/timeaware.json": OFF}, "disableAllHooks is on in our own file"),
     ("copilot", "user", {"./.claude/settings.json": OFF}, "disableAllHooks is on in this project"),
     ("copilot", "user", {"/etc/github-copilot/managed-settings.json": {"allowManagedHooksOnly": True}}, "allowManagedHooksOnly is on"),
+    ("gemini", "system", {"/etc/gemini-cli/settings.json": 0o664}, "it is skipped, since it or its folder is not root's alone"),
+    ("copilot", "system", {"/etc/github-copilot/policy.d": 0o777}, "it is skipped, since it or its folder is not root's alone"),
 ]  # fmt: skip
 
 
@@ -88,6 +90,8 @@ def test_an_off_switch_is_named(box, monkeypatch, agent, scope, settings, said):
     for where, content in settings.items():
         if where.startswith("$"):
             monkeypatch.setenv(where[1:], content)
+        elif isinstance(content, int):
+            (box.root / where[1:]).chmod(content)
         else:
             box.write(
                 {"/": box.root, "./": box.project}.get(where[: where.index("/") + 1], box.home)

@@ -29,7 +29,7 @@ class Switch:
     files: list[str] = field(
         default_factory=list
     )  # from {user}, {project}, {system}, {root}, $VAR or /
-    syntax: str = "json"
+    syntax: str = "json"  # or "plist"; or "ownership", on for a file that is not root's alone
     key: list[str] = field(default_factory=list)  # a step may give other names: "new|old"
     variable: str = ""
     registry: str = ""  # a key under HKEY_LOCAL_MACHINE whose Settings value is JSON
@@ -103,7 +103,18 @@ def _files(pattern: str, draft: Draft) -> list[Path]:
     ]
 
 
+def _is_open_to_others(path: Path, draft: Draft) -> bool:
+    machine = draft.target.machine
+    if machine.os == "windows" or not path.exists():
+        return False
+    found = path.stat(), path.parent.stat()
+    # An image gets its owners when it is packed.
+    return any(each.st_mode & 0o022 or (each.st_uid and not machine.root) for each in found)
+
+
 def _parsed(path: Path, syntax: str, draft: Draft) -> Any:
+    if syntax == "ownership":
+        return _is_open_to_others(path, draft)
     if document := draft.opened(path):
         return document.value
     try:
