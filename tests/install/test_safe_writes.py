@@ -2,8 +2,8 @@
 
 import os
 import shutil
-import subprocess
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -111,8 +111,8 @@ def test_eight_setups_at_once_end_in_one_install(box):
     place = Place(box, "codex").seed()
     original = box.tree(place.folder)
     command = box.command("setup", "codex", "--trust", "--yes")
-    setups = [subprocess.Popen(command, stdout=subprocess.DEVNULL) for _ in range(8)]
-    assert [setup.wait() for setup in setups] == [0] * 8
+    with ThreadPoolExecutor(8) as threads:
+        list(threads.map(box.run, [command] * 8))
     assert len(place.entries()) == 4
     assert len(list(box.records.glob("backups/*.bak"))) == 1
     place.uninstall()

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from pathlib import Path
 
-from timeaware.runtime import settings_file
+from timeaware.runtime import files, settings_file
 from timeaware.runtime.errors import TimeawareError, from_os_error
 
 LARGEST = 8 * 2**20
@@ -51,7 +51,7 @@ def read(path: Path) -> bytes | None:
             raise TimeawareError(
                 "is over the limit of 8 MiB", "Shorten it and run this again.", path
             )
-        return path.read_bytes()
+        return files.patiently(path.read_bytes)
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError as error:

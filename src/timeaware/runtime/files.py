@@ -6,6 +6,12 @@ import os
 import sys
 import time
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Callable, TypeVar
+
+    Result = TypeVar("Result")
+
 BINARY = getattr(os, "O_BINARY", 0)
 PRIVATE = 0o600
 
@@ -48,8 +54,8 @@ class Lock:
         os.close(self.descriptor)
         if self.temporary and sys.platform == "win32":
             try:
-                remove(self.path)
-            except PermissionError:
+                os.unlink(self.path)
+            except (PermissionError, FileNotFoundError):
                 return  # The next holder has it open, and will remove it.
 
     def _acquire(self) -> bool:
@@ -65,6 +71,16 @@ class Lock:
         return False
 
 
+def patiently(action: Callable[..., Result], *arguments: object) -> Result:
+    """Windows denies access while an editor, a scanner or another of us is busy with the file."""
+    for _ in range(20 if sys.platform == "win32" else 0):
+        try:
+            return action(*arguments)
+        except PermissionError:
+            time.sleep(0.05)
+    return action(*arguments)
+
+
 def read(path: str) -> bytes | None:
     try:
         with open(path, "rb") as file:
@@ -75,7 +91,7 @@ def read(path: str) -> bytes | None:
 
 def remove(path: str) -> None:
     try:
-        os.unlink(path)
+        patiently(os.unlink, path)
     except (FileNotFoundError, NotADirectoryError):
         return
 
@@ -117,7 +133,7 @@ def replace(path: str, content: bytes, mode: int = PRIVATE, *, careful: bool = F
             if careful:
                 file.flush()
                 os.fsync(file.fileno())
-        _rename(temporary, path)
+        patiently(os.replace, temporary, path)
     except BaseException:
         remove(temporary)
         raise
@@ -126,7 +142,7 @@ def replace(path: str, content: bytes, mode: int = PRIVATE, *, careful: bool = F
 def _open_private(path: str, flags: int) -> int:
     flags |= os.O_CREAT | BINARY
     try:
-        return os.open(path, flags, PRIVATE)
+        return patiently(os.open, path, flags, PRIVATE)
     except FileNotFoundError:
         os.makedirs(os.path.dirname(path), 0o700, exist_ok=True)
         return os.open(path, flags, PRIVATE)
@@ -140,13 +156,3 @@ def _copy_access(source: str, target: str) -> None:
         os.chown(target, old.st_uid, old.st_gid)
     shutil.copystat(source, target)
     os.utime(target)
-
-
-def _rename(source: str, target: str) -> None:
-    # Windows refuses while an editor or a virus scanner has the target open.
-    for _ in range(20 if sys.platform == "win32" else 0):
-        try:
-            return os.replace(source, target)
-        except PermissionError:
-            time.sleep(0.05)
-    return os.replace(source, target)
