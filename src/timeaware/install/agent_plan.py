@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from timeaware.runtime.errors import TimeawareError, from_os_error
+from timeaware.runtime.errors import TimeawareError, explained
 
 from . import agents, launcher, manifest, receipt, switches
 from .change import Change
@@ -49,7 +49,7 @@ def _attempt(fill: Callable[[AgentPlan, Request], None], agent: str, request: Re
             plan.was_wired = bool(draft.receipt.homes) or marker.exists()
             fill(plan, request)
     except (TimeawareError, OSError) as error:
-        plan.error = from_os_error(error) if isinstance(error, OSError) else error
+        plan.error = explained(error)
         plan.changes, plan.needs_runtime = [], False
     except RuntimeError as error:  # How Path.resolve reports a loop of links, before Python 3.13.
         plan.error = TimeawareError(str(error), "Mend the link and run this again.")

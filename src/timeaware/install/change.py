@@ -8,8 +8,7 @@ from pathlib import Path
 
 from timeaware.runtime import files, settings_file
 from timeaware.runtime.errors import TimeawareError, from_os_error
-
-LARGEST = 8 * 2**20
+from timeaware.runtime.settings import LARGEST_FILE
 
 
 class Role(IntEnum):
@@ -47,7 +46,7 @@ def read(path: Path) -> bytes | None:
         found = path.stat()
         if not stat.S_ISREG(found.st_mode):
             raise TimeawareError("is not a regular file", "Move it away and run this again.", path)
-        if found.st_size > LARGEST:
+        if found.st_size > LARGEST_FILE:
             raise TimeawareError(
                 "is over the limit of 8 MiB", "Shorten it and run this again.", path
             )

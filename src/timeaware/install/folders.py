@@ -53,7 +53,7 @@ def leftovers(plan: Plan) -> list[Path]:
     written = [_record(target), *(path for agent in plan.agents for path in agent.draft.touched)]
     found = [Path(files.temporary_name(os.path.realpath(path))) for path in written]
     found += [path for own in _own(target) for path in files_under(own)]
-    return [path for path in found if path.name.endswith(".timeaware-tmp") and os.path.exists(path)]
+    return [path for path in found if path.name.endswith(files.TEMPORARY) and os.path.exists(path)]
 
 
 def need_tidying(plan: Plan) -> bool:

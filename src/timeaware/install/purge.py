@@ -3,13 +3,13 @@
 import re
 from pathlib import Path
 
-from timeaware.runtime import paths, settings, store
+from timeaware.runtime import files, paths, settings, store
 
 from .change import Change, Role, files_under
 from .machine import Target
 
 STATE_FILES = re.compile(
-    rf"sessions/\.?{store.NAME}\.(json|jsonl|jsonl\.gz|lock)(\.timeaware-tmp)?"
+    rf"sessions/\.?{store.NAME}\.(json|jsonl|jsonl\.gz|lock)({re.escape(files.TEMPORARY)})?"
     r"|agents/\w+\.(fired|spoke)|(errors|debug)\.log(\.1)?|upkeep"
 )
 
@@ -17,11 +17,8 @@ STATE_FILES = re.compile(
 def state_folders(target: Target) -> set[Path]:
     if target.is_system:
         return set()  # State is each user's own.
-    agents = ["", *settings.agents(paths.SYSTEM_INSTALL)]
-    return {
-        target.machine.home / paths.USER_STATE,
-        *(Path(settings.load(a).state_folder) for a in agents),
-    }
+    in_use = map(Path, settings.state_folders(paths.SYSTEM_INSTALL))
+    return {target.machine.home / paths.USER_STATE, *in_use}
 
 
 def changes(target: Target) -> list[Change]:

@@ -10,8 +10,9 @@ from timeaware import resources
 from timeaware.formats.document import Document
 from timeaware.runtime import settings_file
 from timeaware.runtime.errors import TimeawareError, suggestion, usage_error
+from timeaware.runtime.settings import LARGEST_FILE
 
-from .change import LARGEST, read
+from .change import read
 from .machine import SCOPES, Machine, Target
 
 POLICY_KEYS = {
@@ -67,7 +68,7 @@ def from_options(options: argparse.Namespace) -> Request:
 
 def read_policy(path: Path) -> dict[str, Any]:
     try:
-        content = sys.stdin.buffer.read(LARGEST) if path == Path("-") else read(path)
+        content = sys.stdin.buffer.read(LARGEST_FILE) if path == Path("-") else read(path)
         if content is None:
             raise TimeawareError("there is no such file", "Check the path after --policy.")
         return _checked(Document(path, content, "toml").value)

@@ -29,6 +29,10 @@ def from_os_error(error: OSError, path: object = None) -> TimeawareError:
     return TimeawareError(error.strerror or str(error), fix, path or error.filename)
 
 
+def explained(error: TimeawareError | OSError) -> TimeawareError:
+    return from_os_error(error) if isinstance(error, OSError) else error
+
+
 def suggestion(word: str, known: dict[str, str] | list[str]) -> str:
     """Ask after the nearest known word. A mapping gives other spellings of each."""
     from difflib import get_close_matches

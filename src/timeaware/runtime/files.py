@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 BINARY = getattr(os, "O_BINARY", 0)
 PRIVATE = 0o600
+TEMPORARY = ".timeaware-tmp"
 
 if sys.platform == "win32":
     import msvcrt
@@ -113,7 +114,7 @@ def touch(path: str, when: float) -> None:
 def temporary_name(path: str) -> str:
     """Fixed, since writers hold a lock: the next run reuses what a killed one left."""
     folder, name = os.path.split(path)
-    return os.path.join(folder, f".{name}.timeaware-tmp")
+    return os.path.join(folder, f".{name}{TEMPORARY}")
 
 
 def replace(path: str, content: bytes, mode: int = PRIVATE, *, careful: bool = False) -> None:

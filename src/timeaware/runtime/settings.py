@@ -52,9 +52,11 @@ def load(agent: str = "", install: str = paths.SYSTEM_INSTALL) -> Settings:
     return settings
 
 
-def agents(install: str) -> list[str]:
-    """The agents that have values of their own."""
-    return [agent for _, _, values in _documents(install)[0] for agent in values.get("agents", {})]
+def state_folders(install: str) -> set[str]:
+    """Every one in use: an agent may have its own."""
+    documents, _ = _documents(install)
+    agents = [agent for _, _, values in documents for agent in values.get("agents", {})]
+    return {load(agent, install).state_folder for agent in ["", *agents]}
 
 
 def resolve(layers: list[Layer]) -> Settings:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from timeaware.install.plan import Plan
-from timeaware.runtime.errors import TimeawareError, from_os_error, usage_error
+from timeaware.runtime.errors import TimeawareError, explained, usage_error
 
 from . import report, result
 from .style import at_terminal
@@ -57,9 +57,5 @@ def errors_as_json(options: argparse.Namespace) -> Iterator[None]:
         yield
     except (TimeawareError, OSError) as error:
         if options.json:
-            print(
-                result.as_json(
-                    result.of_error(from_os_error(error) if isinstance(error, OSError) else error)
-                )
-            )
+            print(result.as_json(result.of_error(explained(error))))
         raise

@@ -10,11 +10,9 @@ from ..event import digest, text
 
 
 def known(install: str) -> list[tuple[float, store.Session]]:
-    """Sessions newest first, from every state folder: an agent may have its own."""
-    folders = {
-        settings.load(agent, install).state_folder for agent in ["", *settings.agents(install)]
-    }
-    found = [entry for folder in sorted(folders) for entry in store.newest_first(folder)]
+    """Sessions newest first."""
+    folders = sorted(settings.state_folders(install))
+    found = [entry for folder in folders for entry in store.newest_first(folder)]
     return sorted(found, key=lambda entry: entry[0], reverse=True)
 
 

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from types import ModuleType
 
 from .. import durations
-from ..errors import TimeawareError, from_os_error
+from ..errors import TimeawareError, explained
 from .table import printable
 
 
@@ -68,6 +68,6 @@ def run(options: argparse.Namespace) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except (TimeawareError, OSError) as caught:
-        error = from_os_error(caught) if isinstance(caught, OSError) else caught
+        error = explained(caught)
         print(f"timeaware: {printable(str(error))}", file=sys.stderr)
         return error.exit_code
