@@ -1,6 +1,5 @@
 """What an edit should do to the parsed value. Each splice is checked against this."""
 
-import warnings
 from typing import Any
 
 from .text import DEEPEST, KeyPath, too_deep
@@ -23,14 +22,10 @@ def has(container: Any, step: str | int) -> bool:
 
 def added(value: Any, path: KeyPath, addition: dict[str, Any] | list[Any]) -> Any:
     """With new members in the container at `path`."""
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", DeprecationWarning)  # jsonmerge 1.9 with jsonschema 4.18+
-        import jsonmerge  # Slow to import, and only an addition needs it.
-
-        # The default for a list would replace the user's entries.
-        schema = {"mergeStrategy": "append" if isinstance(addition, list) else "objectMerge"}
-        merged = jsonmerge.merge(at(value, path) or type(addition)(), addition, schema)
-    return replaced(value, path, merged)
+    members = at(value, path) or ()
+    if isinstance(addition, list):
+        return replaced(value, path, [*members, *addition])
+    return replaced(value, path, dict(members) | addition)
 
 
 def replaced(value: Any, path: KeyPath, new: Any) -> Any:
