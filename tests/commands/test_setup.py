@@ -73,14 +73,6 @@ def test_one_refusal_does_not_stop_the_others_and_a_dry_run_foresees_it(box):
     ]
 
 
-def test_a_dry_run_shows_the_lines_that_setup_adds(box):
-    path = box.write(".claude/settings.json", {"model": "x"})
-    diff = box.timeaware("setup", "claude", "--dry-run").out
-    box.timeaware("setup", "claude", "--yes")
-    shown = [line[5:].rstrip(",") for line in diff.splitlines() if line.startswith("    +")]
-    assert sorted(shown) == sorted(line.rstrip(",") for line in path.read_text().splitlines()[2:-1])
-
-
 def test_setup_ends_with_a_stamp_and_where_its_zone_came_from(box, monkeypatch):
     monkeypatch.setenv("TIMEAWARE_NOW", "1797317400")
     said = box.timeaware("setup", "pi", "--yes", "--set", "timezone=tokyo").said

@@ -40,11 +40,11 @@ def run(options: argparse.Namespace) -> int:
         return 0
     if problem := why_unwritable(backup.path):
         raise TimeawareError(problem, f"The backup is at {backup.copy}.", backup.path)
-    diff = masked_diff.between(before or b"", after)
+    diff = masked_diff.between(str(backup.path), before, after)
     change = Change(
-        backup.path, before, after, Role.CONFIG, backup.mode, diff, back_up=before is not None
+        backup.path, before, after, Role.CONFIG, backup.mode, back_up=before is not None
     )
-    print("\n".join(report.change_lines(change)))
+    print("\n".join(report.change_lines(change, diff)))
     if not options.dry_run:
         flow.confirm("Restore it?", options)
         with apply.exclusive(backup.target):

@@ -11,7 +11,7 @@ from typing import Any, Protocol
 
 from timeaware.runtime.errors import TimeawareError
 
-from . import diff, values
+from . import values
 from .text import KeyPath, Span, Splice, dotted, spliced, too_deep
 
 SYNTAXES = {
@@ -47,10 +47,11 @@ class Document:
         module, parser = SYNTAXES[syntax]
         self._syntax: Syntax = import_module(f".{module}", __package__)
         self._parser: Callable[[str], Any] = getattr(self._syntax, parser)
-        self.path, self.before = path, content
+        self.path, self.before, self.syntax = path, content, syntax
         self.undo = None if undo is None else dict(undo)
         self.has_bom = (content or b"").startswith(codecs.BOM_UTF8)
-        self.diff: list[str] = []
+        self.is_changed = False
+        self.ours: list[Any] = []  # what a diff may show
         self.additions: list[tuple[KeyPath, Any]] = []
         with self._naming_the_file():
             self.text = _decode(content or b"")
@@ -81,6 +82,7 @@ class Document:
     def add(self, path: KeyPath, value: Any) -> None:
         """Add a missing key, or an item where the path ends in APPEND. Parents are made."""
         self.additions.append((path, value))
+        self.ours += [path, value]
         depth = next(i for i, step in enumerate(path) if not values.has(self.get(*path[:i]), step))
         holder, step = path[:depth], path[depth]
         for inner in reversed(path[depth + 1 :]):
@@ -101,6 +103,7 @@ class Document:
         if self.get(*path) == value:
             return None
         self.additions.append((path, value))
+        self.ours += [path, value]
         with self._naming_the_file():
             if remember and not self.recorded(path):
                 self._remember(path)
@@ -162,8 +165,7 @@ class Document:
             except TimeawareError:
                 continue
             if values.same(values.trimmed(value, path[:-1]), values.trimmed(intended, path[:-1])):
-                self.diff += diff.hunk(self.text, splices)
-                self.text, self.value = text, value
+                self.text, self.value, self.is_changed = text, value, True
                 return
         problem = f"{dotted(path[:-1])} cannot be edited without changing something else"
         raise TimeawareError(problem, "Write it out plainly, with no anchors, and run this again.")

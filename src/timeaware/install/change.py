@@ -5,6 +5,7 @@ import stat
 from dataclasses import dataclass, field
 from enum import IntEnum
 from pathlib import Path
+from typing import Any
 
 from timeaware.runtime import files, settings_file
 from timeaware.runtime.errors import TimeawareError, from_os_error
@@ -32,13 +33,22 @@ class Change:
     after: bytes | None
     role: Role
     mode: int = 0o644  # for a new file
-    diff: list[str] = field(default_factory=list)
     back_up: bool = False
     summary: list[str] = field(default_factory=list)  # the diff in a few words
+    syntax: str = ""  # of a config. A whole file of ours has none, and gets no diff.
+    ours: list[Any] = field(default_factory=list)  # the values that its diff may show
 
     @property
     def action(self) -> str:
         return "create" if self.before is None else "delete" if self.after is None else "update"
+
+    def diff(self) -> list[str]:
+        if not self.syntax:
+            return []
+        from timeaware.formats import masking  # Late, since most runs have no change to show.
+
+        ours = set(masking.words(self.ours))
+        return masking.between(str(self.path), self.before, self.after, self.syntax, ours)
 
 
 def read(path: Path) -> bytes | None:

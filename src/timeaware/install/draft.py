@@ -68,9 +68,9 @@ class Draft:
         """Also brings the receipt up to date."""
         changes = list(self._files.values())
         for real, (document, role) in self._documents.items():
-            if document.diff and document.undo is not None:
+            if document.is_changed and document.undo is not None:
                 self.receipt.undo[self.target.portable(real)] = document.undo
-            if document.diff:
+            if document.is_changed:
                 changes.append(self._change(document, role))
         # Consent lives in the user's own config, whatever the scope.
         for change in (change for change in changes if change.role is not Role.CONSENT):
@@ -92,7 +92,8 @@ class Draft:
         back_up = before is not None and not (after is None and we_made_it)
         # The agent may come to keep keys in a file that we made.
         mode = 0o600 if self.target.scope == "user" or role is Role.CONSENT else 0o644
-        return Change(path, before, after, role, mode, document.diff, back_up, _summary(document))
+        summary, syntax = _summary(document), document.syntax
+        return Change(path, before, after, role, mode, back_up, summary, syntax, document.ours)
 
     def _by_hand(self, path: Path) -> str:
         document = self.opened(path)

@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass, field
 
 from timeaware import resources
-from timeaware.runtime import settings_file
+from timeaware.runtime import settings, settings_file
 from timeaware.runtime.errors import TimeawareError
 
 from . import agent_plan, detect, interpreter, launcher, manifest, purge, receipt
@@ -125,13 +125,17 @@ def _settings_changes(request: Request) -> list[Change]:
     layers = {agent: values for agent, values in request.settings.items() if values}
     if not layers:
         return []
-    path, diff = request.target.settings, []
+    path, summary = request.target.settings, []
     before = after = read(path)
     for agent, values in layers.items():
         after = settings_file.with_values(after, str(path), values, agent)
         prefix = f"agents.{agent}." if agent else ""
-        diff += [f"+{prefix}{key} = {value}" for key, value in values.items()]
-    return [] if after == before else [Change(path, before, after, Role.SETTINGS, diff=diff)]
+        summary += [f"{prefix}{key} = {value}" for key, value in values.items()]
+    if after == before:
+        return []
+    # This file is ours, so its diff hides nothing that changes.
+    ours = [settings.parse_file(content or b"", str(path)) for content in (before, after)]
+    return [Change(path, before, after, Role.SETTINGS, summary=summary, syntax="json", ours=ours)]
 
 
 def _checked(plan: Plan) -> Plan:

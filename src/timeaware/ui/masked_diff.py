@@ -1,35 +1,27 @@
-"""A diff of whole configs that shows names and structure but no values, which may be keys."""
+"""The diff before a restore. The file may be broken, so it is masked a line at a time."""
 
 import re
-from difflib import SequenceMatcher
+
+from timeaware.formats import diff
 
 # Brackets, then perhaps a name. A digit makes it too like a token to show.
 SHOWN = re.compile(
     r"""[\s\[\]{},-]*(?:["']?[A-Za-z_][A-Za-z_.-]{0,40}["']?(?:\s*:(?=[\s"\[{]|$)|\s+=))?[\s\[\]{},]*"""
 )
-MOST_COMPARED = 2000
 
 
-def between(before: bytes, after: bytes) -> list[str]:
-    old, new = (content.decode("utf-8-sig", "replace").splitlines() for content in (before, after))
-    same = next(
-        (i for i, pair in enumerate(zip(old, new, strict=False)) if pair[0] != pair[1]),
-        min(len(old), len(new)),
-    )
-    while len(old) > same < len(new) and old[-1] == new[-1]:
-        del old[-1], new[-1]
-    old, new = old[same:], new[same:]
-    if len(old) + len(new) > MOST_COMPARED:
-        return [f"@@ line {same + 1}: {len(old)} lines become {len(new)}"]
-    lines = []
-    for tag, start, end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes():
-        if tag != "equal":
-            lines.append(f"@@ line {same + start + 1}")
-            lines += ["-" + _masked(line) for line in old[start:end]]
-            lines += ["+" + _masked(line) for line in new[new_start:new_end]]
-    return lines or ["@@ only line endings or the byte order mark differ"]
+def between(name: str, before: bytes | None, after: bytes) -> list[str]:
+    old = _side(diff.NO_FILE if before is None else name, before or b"")
+    return diff.unified(old, _side(name, after))
+
+
+def _side(name: str, content: bytes) -> diff.Side:
+    text = content.decode(errors="replace")
+    masked = "\n".join(map(_masked, text.split("\n")))
+    return diff.Side(name, text, masked, masked)
 
 
 def _masked(line: str) -> str:
     shown = SHOWN.match(line)
-    return line if shown and shown[0] == line else (shown[0] if shown else "") + "..."
+    start = shown[0] if shown else ""
+    return line if start == line else f"{start}..."

@@ -25,23 +25,30 @@ def changes(result: Result, plan: Plan, *, diffs: bool) -> str:
             (c for c in agent.changes if c.role not in BOOKKEEPING), key=lambda c: c.role
         )
         if shown:
-            lines = [line for change in shown for line in change_lines(change, diff=diffs)]
+            lines = [line for change in shown for line in _config_lines(change, diffs=diffs)]
             blocks.append([paint(agent.name, "bold"), *lines])
-    if own := _own_files(result, plan):
+    if own := _own_files(result, plan, diffs=diffs):
         blocks.append([paint("timeaware's own files", "bold"), *own])
     return "\n\n".join("\n".join(block) for block in blocks)
 
 
-def change_lines(change: Change, *, diff: bool = True) -> list[str]:
+def change_lines(change: Change, diff: list[str] | None) -> list[str]:
+    """With its diff, or else in a few words."""
     title = printable(f"  {change.action} {tilde(change.path)}")
     if change.back_up:
         title += paint(" (with a backup)", "dim")
-    if not diff:
+    if diff is None:
         return [title, *(paint(wrap(line, "    "), "dim") for line in change.summary)]
-    body = (
-        paint(printable(line.expandtabs(2)), DIFF_COLOURS.get(line[0], "")) for line in change.diff
-    )
-    return [title, *(f"    {line}" for line in body)]
+    return [title, *(f"    {_diff_line(line)}" for line in diff)]
+
+
+def _diff_line(line: str) -> str:
+    visible = line.replace("\ufeff", "").removesuffix("\r").expandtabs(2)
+    return paint(printable(visible), DIFF_COLOURS.get(line[0], ""))
+
+
+def _config_lines(change: Change, *, diffs: bool) -> list[str]:
+    return change_lines(change, change.diff() if diffs else None)
 
 
 def outcome(result: Result, plan: Plan) -> str:
@@ -100,7 +107,7 @@ def _agent_lines(agent: AgentResult, label: str) -> list[str]:
     ]
 
 
-def _own_files(result: Result, plan: Plan) -> list[str]:
+def _own_files(result: Result, plan: Plan, *, diffs: bool) -> list[str]:
     """One line for each folder: the runtime alone is some forty files."""
     target = plan.request.target
     bookkeeping = [c for agent in result.agents for c in agent.changes if c.role in BOOKKEEPING]
@@ -108,7 +115,7 @@ def _own_files(result: Result, plan: Plan) -> list[str]:
     lines = []
     for change in result.shared + bookkeeping:
         if change.role is Role.SETTINGS:
-            lines += change_lines(change)
+            lines += _config_lines(change, diffs=diffs)
         else:
             folder = next(
                 (f for f in (target.install, target.records) if change.path.is_relative_to(f)),

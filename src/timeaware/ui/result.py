@@ -155,6 +155,10 @@ def _has_our_entries(planned: AgentPlan) -> bool:
 
 def _changes(changes: list[Change]) -> list[dict[str, Any]]:
     return [
-        {"path": str(change.path), "action": change.action, "diff": "\n".join(change.diff) or None}
+        {
+            "path": str(change.path),
+            "action": change.action,
+            "diff": "".join(f"{line}\n" for line in change.diff()) or None,
+        }
         for change in sorted(changes, key=lambda change: change.role, reverse=True)
     ]

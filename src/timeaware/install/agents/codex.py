@@ -98,6 +98,7 @@ def _our_hashes(draft: Draft) -> list[str]:
 
 def _withdraw(config: Document, key: str) -> None:
     table, trust = (*STATE, key), (*STATE, key, "trusted_hash")
+    config.ours += [key, config.get(*trust)]
     was_there = config.recorded(trust) and not config.made(table)
     config.remove(trust if was_there and config.get(*trust) else table)
 

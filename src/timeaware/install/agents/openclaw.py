@@ -24,7 +24,7 @@ def folders(home: Path, machine: Machine) -> list[Path]:
 
 def finish(draft: Draft, folder: Path) -> None:
     document = draft.opened(draft.manifest.edit[-1].location(draft, folder))
-    if draft.removing or document is None or not document.diff:
+    if draft.removing or document is None or not document.is_changed:
         return
     # A key of ours beside an include would override the included plugins.
     included = [

@@ -28,7 +28,7 @@ class Hooks:
         return folder / self.path
 
     def add(self, draft: Draft, folder: Path) -> None:
-        document = draft.document(self.location(draft, folder), self.syntax)
+        document = self._open(draft, folder)
         if not self._ours(draft, document):
             document.track()
         # Where the user has hooks, these keys would switch on what they had left off.
@@ -52,7 +52,7 @@ class Hooks:
         path = self.location(draft, folder)
         if hook_command.LAUNCHER.encode() not in (draft.read(path) or b""):
             return
-        document = draft.document(path, self.syntax)
+        document = self._open(draft, folder)
         for entry in reversed(ours := self._ours(draft, document)):
             self._take_out(document, entry)
         if ours and not self.entries(document.value):
@@ -77,6 +77,14 @@ class Hooks:
 
     def is_ours(self, draft: Draft, entry: object) -> bool:
         return hook_command.is_ours(entry, draft.manifest.command)
+
+    def _open(self, draft: Draft, folder: Path) -> Document:
+        document = draft.document(self.location(draft, folder), self.syntax)
+        document.ours.append(self.requires)
+        for path in self._ours(draft, document):
+            # Someone may have put a key of their own into our entry.
+            document.ours += [document.get(*path, key) for key in self.entry]
+        return document
 
     def _ours(self, draft: Draft, document: Document) -> list[KeyPath]:
         return [

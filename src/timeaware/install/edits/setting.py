@@ -49,6 +49,7 @@ class Setting:
             return
         document = draft.document(path, self.syntax)
         present, item = document.get(*self.key), self._item(draft, folder)
+        document.ours.append(item or self.value)
         if item and isinstance(present, list):
             # An exclusive list that held us alone must not be emptied into allowing everything.
             if not (self.only_if_listed and present == [item]):
