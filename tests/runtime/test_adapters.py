@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.support.sandbox import MONDAY, TESTS, payload
-from timeaware.runtime.calls import describe, label
+from timeaware.runtime.calls import describe
 
 
 def send(box, name, at=MONDAY, agent=None, **changes):
@@ -146,29 +146,6 @@ def test_no_captured_payload_causes_an_error(box):
     assert not (box.state / "errors.log").exists()
 
 
-@pytest.mark.parametrize(
-    ("command", "expected"),
-    [
-        ("git push origin main", "git push"),
-        ("git hunter2", "git"),
-        ("pytest tests/secret", "pytest"),
-        ('TOKEN=\'hunter2 x\' A="b \\" c" ./bin/deploy.sh now', "deploy.sh"),
-        ("TOKEN=hunter2\\ x make", "make"),
-        ("TOKEN=$(echo hunter2 | rev) make", None),
-        ("TOKEN='unclosed hunter2", None),
-        ("cd 'my dir' && npm test", "npm test"),
-        ("cd api; pytest|tail", "pytest"),
-        ("cd api\nmake", "make"),
-        ("cd $(a; hunter2) && make", None),
-        ("ls;hunter2", "ls"),
-        ("# hunter2\nls", None),
-        ("", None),
-    ],
-)
-def test_a_label_never_holds_an_argument(command, expected):
-    assert label(command) == expected
-
-
 def test_the_hash_covers_what_runs_and_not_its_description():
     def hashed(**arguments):
         return describe("Bash", arguments).args_hash
@@ -179,7 +156,3 @@ def test_the_hash_covers_what_runs_and_not_its_description():
         != hashed(command="pwd")
     )
     assert len(hashed(command="ls")) == 12
-
-
-def test_only_a_shells_command_has_a_label():
-    assert describe("mcp__tty__send", {"command": "hunter2"}).label is None

@@ -1,0 +1,65 @@
+"""The words of a command that may be kept: a program's name, and a well-known subcommand."""
+
+from __future__ import annotations
+
+from .shell import Command, Script
+
+HAS_SUBCOMMANDS = (
+    "apt apt-get brew bun bundle cargo deno docker dotnet gh git go gradle helm kubectl make mvn "
+    "npm pip pnpm podman poetry terraform uv yarn"
+)
+# A list, not a pattern: any other word might be an argument.
+SUBCOMMANDS = (
+    "add apply branch build check checkout ci clean clippy clone commit compose delete deploy "
+    "destroy diff exec fetch fmt get init install issue lint log logs merge package plan pr "
+    "publish pull push rebase remove reset restore run show start stash status switch sync tag "
+    "test uninstall update upgrade vet"
+)
+LONGEST_NAME = 40
+
+
+def label(script: Script) -> str | None:
+    """The program's name, past any `VAR=value` and `cd somewhere`."""
+    if script.text.lstrip().startswith("#"):
+        return None
+    commands = [command for pipeline in script.pipelines for command in pipeline.commands]
+    for command in commands:
+        if command.keywords:
+            return name_in(command.keywords[0])
+        if command.body or any(mark in script.text[: command.start] for mark in "(`{"):
+            return None
+        only_moves = command.words[:1] == ["cd"] and len(command.words) == 2
+        if command.words and not (only_moves and command is not commands[-1]):
+            return _with_subcommand(program(command), command.words[1:2])
+    return None
+
+
+def program(command: Command) -> str | None:
+    """None where the first word may be a value after all."""
+    first = command.words[0]
+    name = name_in(first)
+    is_path_with_arguments = name != first and len(command.words) > 1
+    if command.quoted and not is_path_with_arguments:
+        return None  # PowerShell's `"text" | program`
+    follows_empty_value = any(word.endswith("=") for word in command.assignments[-1:])
+    if follows_empty_value and name not in HAS_SUBCOMMANDS.split():
+        return None  # `KEY= value`, mistyped
+    return name
+
+
+def name_in(path: str) -> str | None:
+    name = path.replace("\\", "/").rpartition("/")[2]
+    if "=" in path or "://" in path or path.startswith("-"):
+        return None
+    return name if is_plain(name, "._+-") else None
+
+
+def is_plain(word: str, punctuation: str) -> bool:
+    letters = word[: LONGEST_NAME + 1].translate(str.maketrans("", "", punctuation))
+    return len(word) <= LONGEST_NAME and letters.isalnum()
+
+
+def _with_subcommand(name: str | None, following: list[str]) -> str | None:
+    if name in HAS_SUBCOMMANDS.split() and following and following[0] in SUBCOMMANDS.split():
+        return f"{name} {following[0]}"
+    return name

@@ -1,0 +1,285 @@
+"""Splits a shell command into pipelines of simple commands. Nothing is expanded or run.
+
+Where the syntax is broken, or is more than this knows (`case`, functions, most of PowerShell),
+it stops and says so: past that point a value could be mistaken for a program.
+"""
+
+from __future__ import annotations
+
+MOST_CHARACTERS = 200_000
+MOST_STEPS = 50_000  # Each is a character or so, or a line of a here-document.
+DEEPEST = 16
+
+KEYWORDS = ("if", "then", "elif", "else", "fi", "while", "until", "do", "done", "time", "!")
+REDIRECTIONS = ("<<<", "<<-", "&>>", "<<", ">>", "<&", ">&", "<>", ">|", "&>", "<", ">")
+OPERATORS = ("&&", "||", "|&", "|", "&", ";", "\n")
+ENDS_A_WORD = " \t\r\n;&|<>()"
+SPECIAL = ENDS_A_WORD + "\\'\"`$"
+HERE_STRINGS = ("@'\n", '@"\n', "@'\r", '@"\r')  # PowerShell's
+
+
+class Command:
+    """Words have lost their quotes. Variables and substitutions stay in them as written."""
+
+    def __init__(self) -> None:
+        self.keywords: list[str] = []  # that come before it, such as `do`
+        self.assignments: list[str] = []
+        self.words: list[str] = []
+        self.redirections: list[str] = []  # such as `2>&1`
+        self.documents: list[str] = []  # the text of its here-documents
+        self.body: list[Pipeline] = []  # of a subshell or a group, which has no words
+        self.start = 0  # where its first word is in the text
+        self.quoted = False  # whether its first word opens with a quote
+
+
+class Pipeline:
+    def __init__(self) -> None:
+        self.commands: list[Command] = []
+        self.then = ";"  # or `&&`, `||` or `&`
+
+
+class Script:
+    """If it is not `understood`, it holds no more than the command that opens the text."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.pipelines: list[Pipeline] = []
+        self.understood = True
+
+
+class _UnsureError(Exception):
+    pass
+
+
+def parse(text: str) -> Script:
+    script = Script(text)
+    try:
+        _Reader(text[:MOST_CHARACTERS]).pipelines(script.pipelines, "")
+        script.understood = len(text) <= MOST_CHARACTERS
+    except _UnsureError:
+        script.understood = False
+    if not script.understood:
+        del script.pipelines[1:]
+        for pipeline in script.pipelines:
+            first = pipeline.commands[0]
+            pipeline.commands = [first if first.words and not first.assignments else Command()]
+    return script
+
+
+def is_assignment(word: str) -> bool:
+    name, equals, _ = word.partition("=")
+    return bool(equals) and name.rstrip("+").isidentifier()
+
+
+class _Reader:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.at = self.steps = self.depth = 0
+        self.awaited: list[tuple[Command, str]] = []  # here-documents, with their last lines
+
+    def pipelines(self, found: list[Pipeline], closer: str) -> None:
+        """Read into `found` up to and past `closer`, or to the end if that is empty."""
+        self.depth += 1
+        operator = ";"
+        while self.skip_to_command() not in (closer, ""):
+            if operator not in ("|", "|&"):
+                found.append(Pipeline())
+            found[-1].commands.append(Command())
+            self.command(found[-1].commands[-1])
+            operator = self.take(OPERATORS)
+            if operator == "\n":
+                self.documents()
+            elif operator in ("&&", "||", "&"):
+                found[-1].then = operator
+        if closer and not self.take((closer,)):
+            raise _UnsureError
+        self.depth -= 1
+
+    def command(self, command: Command) -> None:
+        start = self.at
+        while self.skip_blanks() and not self.sees((")",)):
+            if self.redirection(command):
+                continue
+            if self.sees(OPERATORS):
+                break
+            if not command.words and self.sees(("(", "{ ", "{\n", "{\t", "{\r")):
+                self.group(command)
+            elif command.body:
+                if self.sees(("}",)):
+                    break
+                raise _UnsureError
+            elif command.words:
+                command.words.append(self.word())
+            else:
+                self.opening_word(command)
+        if self.sees((")",)) and self.at == start:
+            raise _UnsureError
+        if command.words and command.words[0].startswith("$") and "=" in "".join(command.words[:2]):
+            self.powershell_assignment(command)
+
+    def opening_word(self, command: Command) -> None:
+        start = self.at
+        word = self.word()
+        written = self.text[start : self.at]
+        if written in ("case", "function", "coproc", "}"):
+            raise _UnsureError
+        if written in KEYWORDS:
+            command.keywords.append(word)
+        elif is_assignment(written):
+            command.assignments.append(word)
+        else:
+            command.words, command.start, command.quoted = [word], start, written[0] in "'\""
+        while written == "[[" and command.words[-1] != "]]":  # Its `&&` and `<` are plain words.
+            self.skip_blanks()
+            command.words.append(self.take((*OPERATORS, "<", ">", "(", ")")) or self.word())
+
+    def powershell_assignment(self, command: Command) -> None:
+        written = self.text[command.start : self.at]
+        if any(mark in written for mark in ("`", "@", "{", '\\"')):
+            raise _UnsureError  # It may not end where it would in a POSIX shell.
+        command.assignments, command.words = [" ".join(command.words)], []
+
+    def group(self, command: Command) -> None:
+        start = self.at
+        if self.sees(("((",)):
+            self.brackets("(", ")")
+            command.words, command.start = [self.text[start : self.at]], start
+        else:
+            self.pipelines(command.body, ")" if self.take(("(", "{")) == "(" else "}")
+
+    def redirection(self, command: Command) -> bool:
+        start = self.at
+        self.at += self.text[start] in "0123456789*"
+        operator = "" if self.sees(("<(", ">(")) else self.take(REDIRECTIONS)
+        if not operator:
+            self.at = start
+            return False
+        written = self.text[start : self.at]
+        self.skip_blanks()
+        target = self.word()
+        command.redirections.append(written + target)
+        if operator in ("<<", "<<-"):
+            indent = "\t" if operator == "<<-" else ""
+            self.awaited.append((command, indent + target.replace("\\", "")))
+        return True
+
+    def documents(self) -> None:
+        for command, last_line in self.awaited:
+            start, line = self.at, None
+            indent = "\t" if last_line.startswith("\t") else ""
+            while line != last_line.lstrip(indent) and self.peek():
+                line = self.through("\n", or_end=True).rstrip("\r").lstrip(indent)
+            command.documents.append(self.text[start : self.at])
+        self.awaited = []
+
+    def word(self) -> str:
+        start = self.at
+        parts: list[str] = []
+        if self.sees(HERE_STRINGS):
+            raise _UnsureError
+        if self.take(("<(", ">(")):
+            self.pipelines([], ")")
+            return self.text[start : self.at]
+        while character := self.peek():
+            if character == "(" and parts and parts[-1].endswith("="):  # an array
+                parts.append(self.brackets("(", ")"))
+            elif character in ENDS_A_WORD:
+                break
+            else:
+                parts.append(self.part())
+        if not parts:
+            raise _UnsureError
+        return "".join(parts)
+
+    def part(self) -> str:
+        """One quoted string, escape, expansion or plain character."""
+        character = self.text[self.at]
+        if character not in SPECIAL:
+            self.at += 1
+            return character
+        if self.take(("'",)):
+            return self.through("'")
+        if self.take(("$'",)):
+            return self.escaped_through("'")
+        if self.take(('"',)):
+            parts = []
+            while not self.take(('"',)):
+                parts.append(self.expansion())
+            return "".join(parts)
+        return self.expansion()
+
+    def expansion(self) -> str:
+        """What is special inside double quotes too, or else one character."""
+        start, character = self.at, self.peek()
+        if not character:
+            raise _UnsureError
+        self.at += 1
+        if character == "\\":
+            if self.take(("\n", "\r\n")):
+                return ""
+            # Before a plain character it stays, as in a Windows path.
+            return self.take(tuple(SPECIAL)) or character
+        if character == "`":
+            self.escaped_through("`")
+        elif character == "$" and self.sees(("((",)):
+            self.brackets("(", ")")
+        elif character == "$" and self.sees(("{",)):
+            self.brackets("{", "}")
+        elif character == "$" and self.take(("(",)):
+            self.pipelines([], ")")
+        return self.text[start : self.at]
+
+    def brackets(self, opener: str, closer: str) -> str:
+        start, outside = self.at, self.depth
+        while self.at == start or self.depth > outside:
+            if not (character := self.peek()):
+                raise _UnsureError
+            self.depth += (character == opener) - (character == closer)
+            self.part()
+        return self.text[start : self.at]
+
+    def through(self, closer: str, or_end: bool = False) -> str:
+        start, end = self.at, self.text.find(closer, self.at)
+        if end < 0 and not or_end:
+            raise _UnsureError
+        end = len(self.text) if end < 0 else end
+        self.at = end + 1
+        return self.text[start:end]
+
+    def escaped_through(self, closer: str) -> str:
+        start = self.at
+        while (character := self.peek()) not in (closer, ""):
+            self.at += 2 if character == "\\" else 1
+        return self.text[start : self.at] + self.through(closer)
+
+    def skip_to_command(self) -> str:
+        while self.skip_blanks() == "\n":
+            self.at += 1
+            self.documents()
+        return self.peek()
+
+    def skip_blanks(self) -> str:
+        """Also a comment. Gives the next character."""
+        while self.take((" ", "\t", "\r", "\\\n", "\\\r\n")):
+            pass
+        if self.sees(("#",)):
+            self.through("\n", or_end=True)
+            self.at -= 1
+        return self.peek()
+
+    def take(self, choices: tuple[str, ...]) -> str:
+        if not self.peek() or not self.sees(choices):
+            return ""
+        taken = next(choice for choice in choices if self.text.startswith(choice, self.at))
+        self.at += len(taken)
+        return taken
+
+    def sees(self, choices: tuple[str, ...]) -> bool:
+        return self.text.startswith(choices, self.at)
+
+    def peek(self) -> str:
+        """The next character, if any. Every loop comes by here, so the limits are kept here."""
+        self.steps += 1
+        if self.steps > MOST_STEPS or self.depth > DEEPEST:
+            raise _UnsureError
+        return self.text[self.at : self.at + 1]
