@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
@@ -7,20 +7,27 @@ const TIMEOUT_MS = 3000;
 
 /** @typedef {{text: string, visible?: boolean}} Answer */
 
-/** @param {string} agent */
-function startLauncher(agent) {
+/** @param {string} agent @returns {{program: string, words: string[], options: any}} */
+function launcherCommand(agent) {
   const windows = process.platform === "win32";
   const system = windows ? "C:/ProgramData/timeaware" : "/usr/local/share/timeaware";
   const launcher = [join(homedir(), ".local/share/timeaware"), system]
     .map((folder) => join(folder, windows ? "timeaware-hook.cmd" : "timeaware-hook"))
     .find((path) => existsSync(path));
   if (!launcher) throw new Error("timeaware is not installed");
-  /** @type {["pipe", "pipe", "ignore"]} */
   const stdio = ["pipe", "pipe", "ignore"];
-  if (!windows) return spawn("/bin/sh", [launcher, "shim", agent], { stdio });
-  const command = ["/d", "/s", "/c", `""${launcher}" shim ${agent}"`];
-  const options = { stdio, windowsHide: true, windowsVerbatimArguments: true };
-  return spawn(process.env.ComSpec ?? "cmd.exe", command, options);
+  if (!windows) return { program: "/bin/sh", words: [launcher, "shim", agent], options: { stdio } };
+  return {
+    program: process.env.ComSpec ?? "cmd.exe",
+    words: ["/d", "/s", "/c", `""${launcher}" shim ${agent}"`],
+    options: { stdio, windowsHide: true, windowsVerbatimArguments: true },
+  };
+}
+
+/** @param {string} output @returns {Answer} */
+function answerIn(output) {
+  const answer = JSON.parse(output);
+  return typeof answer.text === "string" ? answer : { text: "" };
 }
 
 /**
@@ -32,7 +39,8 @@ function startLauncher(agent) {
 export async function ask(agent, event) {
   try {
     const input = JSON.stringify({ v: 1, ...event });
-    const child = startLauncher(agent);
+    const { program, words, options } = launcherCommand(agent);
+    const child = spawn(program, words, options);
     const output = await new Promise((resolve) => {
       let text = "";
       const timer = setTimeout(() => {
@@ -50,8 +58,24 @@ export async function ask(agent, event) {
       });
       child.stdin.on("error", () => {}).end(input);
     });
-    const answer = JSON.parse(output);
-    return typeof answer.text === "string" ? answer : { text: "" };
+    return answerIn(output);
+  } catch {
+    return { text: "" };
+  }
+}
+
+/**
+ * Like `ask`, for a hook that cannot await. The whole host waits meanwhile.
+ * @param {string} agent
+ * @param {object} event
+ * @returns {Answer}
+ */
+export function askAndWait(agent, event) {
+  try {
+    const input = JSON.stringify({ v: 1, ...event });
+    const { program, words, options } = launcherCommand(agent);
+    const limit = { timeout: TIMEOUT_MS, killSignal: "SIGKILL" };
+    return answerIn(String(spawnSync(program, words, { ...options, ...limit, input }).stdout));
   } catch {
     return { text: "" };
   }

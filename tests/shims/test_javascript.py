@@ -10,17 +10,19 @@ from tests.support.tools import NODE, tool
 pytestmark = pytest.mark.tools
 OPENCLAW = """
 const { default: plugin } = await import(process.argv[1]);
-let middleware;
-plugin.register({ registerAgentToolResultMiddleware: (handler) => { middleware = handler; } });
-const { event, ctx } = JSON.parse(process.argv[2]);
-console.log(JSON.stringify((await middleware(event, ctx)) ?? null));
+const hooks = {};
+plugin.register({ on: (name, handler) => { hooks[name] = handler; } });
+const { event, ctx, saved } = JSON.parse(process.argv[2]);
+await hooks.after_tool_call(event, ctx);
+if (saved) hooks.tool_result_persist({ toolCallId: event.toolCallId, message: event.result }, ctx);
+console.log(JSON.stringify(event.result.content.map((block) => block.text)));
 """
 EVERY_HANDLER = """
 const { default: plugin } = await import(process.argv[1]);
 const handlers = [];
 const keep = (...values) => handlers.push(values.at(-1).handler ?? values.at(-1));
 if (plugin.server) handlers.push(...Object.values(await plugin.server({})));
-else if (plugin.register) plugin.register({ registerAgentToolResultMiddleware: (h) => keep(h) });
+else if (plugin.register) plugin.register({ on: keep });
 else { plugin({}); plugin({ on: keep, registerCommand: keep, registerEntryRenderer() {} }); }
 for (const junk of [undefined, null, {}, 7]) for (const run of handlers) await run(junk, junk);
 console.log(handlers.length);
@@ -34,13 +36,13 @@ def installed(box, agent):
     return box.write(box.folder / "shim.mjs", (place.folder / script).read_bytes())
 
 
-def middleware(box, shim, output="out", **ctx):
+def openclaw_result(box, shim, output="out", saved=True, **ctx):
     event = {
         "toolName": "exec",
-        "args": {},
+        "params": {},
         "result": {"content": [{"type": "text", "text": output}]},
     }
-    sent = json.dumps({"event": event, "ctx": {"sessionId": "s", **ctx}})
+    sent = json.dumps({"event": event, "ctx": {"sessionId": "s", **ctx}, "saved": saved})
     return box.run([tool(NODE), "--input-type=module", "-e", OPENCLAW, shim, sent], timeout=30).json
 
 
@@ -54,18 +56,23 @@ def test_no_handler_throws_whatever_it_is_given(box, agent):
 def test_a_launcher_that_hangs_or_talks_nonsense_costs_only_the_note(box, script):
     shim = installed(box, "openclaw")
     box.launcher.write_text(script)
-    assert middleware(box, shim) is None
+    assert openclaw_result(box, shim) == ["out"]
 
 
-def test_openclaws_result_is_kept_whole_and_a_full_one_keeps_the_note_for_later(box):
+def test_openclaws_result_is_kept_whole_and_a_long_one_keeps_the_note_for_later(box):
     shim = installed(box, "openclaw")
-    assert middleware(box, shim, "x" * 99_990) is None
-    output, note = middleware(box, shim)["result"]["content"]
-    assert output["text"] == "out" and "Real time" in note["text"]
+    assert openclaw_result(box, shim, "x" * 8000) == ["x" * 8000]
+    output, note = openclaw_result(box, shim)
+    assert output == "out" and "Real time" in note
+
+
+def test_a_call_whose_result_openclaw_never_saves_is_still_recorded(box):
+    assert openclaw_result(box, installed(box, "openclaw"), saved=False) == ["out"]
+    assert [row["tool"] for row in box.rows()] == ["exec"]
 
 
 def test_an_excluded_openclaw_trigger_gets_no_note(box):
     shim = installed(box, "openclaw")
     box.configure(exclude_platforms=["cron"])
-    assert middleware(box, shim, sessionKey="agent:main:cron:7") is None
-    assert middleware(box, shim, sessionKey="agent:main:main")
+    assert openclaw_result(box, shim, sessionKey="agent:main:cron:7") == ["out"]
+    assert len(openclaw_result(box, shim, sessionKey="agent:main:main")) == 2
