@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from tests.support import released
+from tests.support.sandbox import posix_only
 from timeaware.install.agents.cursor import why_void
 
 from .places import Place
@@ -22,6 +24,7 @@ def test_codex_needs_action_until_trusted_and_keeps_a_hook_that_was_switched_off
     assert not config.exists()
 
 
+@posix_only
 def test_the_codex_entry_never_changes_since_its_hash_is_trusted(box):
     Place(box, "codex", "project").setup()
     digest = "sha256:607cdba15256ed14f9582e34debfbf84ad0b814d55f43d470a5b1204248f82df"
@@ -126,3 +129,20 @@ def test_a_codex_key_outside_its_table_is_refused_by_name(box):
     box.write(".codex/config.toml", "hooks = true\n")
     assert "hooks is a single value, not an object" in Place(box, "codex").setup(code=1).said
     assert Place(box, "codex").state() == "absent"
+
+
+@posix_only
+@pytest.mark.parametrize(
+    ("agent", "file", "harmful"),
+    [
+        ("copilot", "hooks/timeaware.json", "preToolUse"),
+        ("openclaw", "extensions/timeaware/openclaw.plugin.json", "ToolResultMiddleware"),
+        ("openclaw", "extensions/timeaware/index.mjs", "ToolResultMiddleware"),
+    ],
+)
+def test_an_upgrade_takes_out_wiring_that_harmed_the_agent(box, agent, file, harmful):
+    place = Place(box, agent)
+    released.timeaware(box, "setup", agent, "--yes")
+    assert harmful in (place.folder / file).read_text() and place.state() == "outdated"
+    box.timeaware("setup", "--yes")
+    assert harmful not in (place.folder / file).read_text() and place.state() == "current"
