@@ -19,7 +19,10 @@ class Use(NamedTuple):
 
 
 class Model:
-    """Each request that offers tools gets the script's next step, or `done` when none is left."""
+    """Each request that offers tools gets the script's next step, or `done` when none is left.
+
+    A step is a Use, a list of them to run in parallel, or an HTTP error's number.
+    """
 
     def __init__(self, clock):
         self.clock = clock
@@ -37,11 +40,13 @@ class Model:
 
     def next_step(self, request):
         if not request.get("tools"):
-            return None  # A title or a summary.
+            return []  # A title or a summary.
         self.requests.append(request)
-        step = self.script.pop(0) if self.script else None
+        step = self.script.pop(0) if self.script else []
         if isinstance(step, Use):
-            self.clock.advance(step.seconds)
+            step = [step]
+        if step and isinstance(step, list):
+            self.clock.advance(max(use.seconds for use in step))
         return step
 
     def next_id(self):
@@ -58,7 +63,9 @@ class _Handler(BaseHTTPRequestHandler):
         step = model.next_step(request)
         if isinstance(step, int):
             return self.send_error(step)
-        reply = protocol(request, step, model.next_id())
+        reply_id = model.next_id()
+        uses = {f"{reply_id}_{index}": use for index, use in enumerate(step)}
+        reply = protocol(request, uses, reply_id)
         self.send_response(200)
         self.send_header(
             "content-type", "application/json" if isinstance(reply, dict) else "text/event-stream"
