@@ -6,8 +6,11 @@ import pytest
 
 from tests.install.places import AGENTS, Place
 from tests.support.sandbox import payload, posix_only
+from timeaware.health import local_zone, probe
 from timeaware.install import manifest
+from timeaware.install.draft import Draft
 from timeaware.install.machine import Machine
+from timeaware.install.receipt import Receipt
 
 pytestmark = posix_only
 CLAUDE_POLICY = "/etc/claude-code/managed-settings.json"
@@ -24,6 +27,8 @@ SWITCHES = [
     ("claude", "system", {".claude/remote-settings.json": {"model": "x"}}, "server-managed settings hide the drop-in"),
     ("claude", "system", {"/Library/Managed Preferences/com.anthropic.claudecode.plist": plistlib.dumps({"model": "x"})}, "device-managed settings hide the drop-in"),
     ("claude", "user", {"$CLAUDE_CODE_SIMPLE": "1"}, "CLAUDE_CODE_SIMPLE is set"),
+    ("claude", "user", {"$CLAUDE_CODE_SAFE_MODE": "1"}, "CLAUDE_CODE_SAFE_MODE is set"),
+    ("claude", "user", {"$TZ": "Europe/Pariss"}, "TZ=Europe/Pariss is not a time zone, so notes give UTC. Did you mean Europe/Paris?"),
     ("claude", "user", {".claude/settings.json": {"permissions": []}}, "permissions is not valid"),
     ("claude", "user", {".claude/settings.json": {"hooks": {"PreToolUse": [{"command": "x"}]}}}, "PreToolUse is not valid"),
     ("claude", "user", {".claude/settings.json": "// mine\n{}"}, "a comment"),
@@ -52,6 +57,10 @@ SWITCHES = [
     ("gemini", "user", {".gemini/settings.json": {"security": {"allowedExtensions": ["x"]}}}, "security.allowedExtensions shuts out a copied extension"),
     ("gemini", "user", {"/etc/gemini-cli/settings.json": {"admin": {"extensions": {"enabled": False}}}}, "admin.extensions.enabled is false"),
     ("gemini", "user", {".gemini/extensions/extension-enablement.json": {"timeaware": {"overrides": ["!/home/*"]}}}, "the extension is disabled, at least in some folders"),
+    ("gemini", "user", {"$GEMINI_SANDBOX": "docker"}, "GEMINI_SANDBOX: Gemini CLI's sandbox is on"),
+    ("gemini", "user", {".gemini/settings.json": {"tools": {"sandbox": True}}}, "tools.sandbox: Gemini CLI's sandbox is on"),
+    ("gemini", "user", {"./.gemini/settings.json": {"tools": {"sandbox": {"enabled": True}}}}, "Gemini CLI's sandbox is on"),
+    ("copilot", "user", {".copilot/settings.json": {"sandbox": {"enabled": True}}}, "Copilot's sandbox is on, and hides our folders"),
     ("copilot", "user", {".copilot/hooks/timeaware.json": OFF}, "disableAllHooks is on in our own file"),
     ("copilot", "user", {"./.claude/settings.json": OFF}, "disableAllHooks is on in this project"),
     ("copilot", "user", {"/etc/github-copilot/managed-settings.json": {"allowManagedHooksOnly": True}}, "allowManagedHooksOnly is on"),
@@ -103,9 +112,75 @@ def test_an_off_switch_is_named(box, monkeypatch, agent, scope, settings, said):
 
 def test_every_switch_in_a_manifest_is_tested():
     declared = {
-        (agent, switch.problem) for agent in AGENTS for switch in manifest.load(agent).switch
+        (agent, switch.problem)
+        for agent in AGENTS
+        for switch in manifest.load(agent).switch
+        if not switch.holds_midrun
     }
     assert declared <= {(agent, said) for agent, _, _, said in SWITCHES}
+
+
+def test_codex_holding_its_notes_back_is_noted_until_midrun_is_chosen(box):
+    def noted():
+        return "notes wait for your next prompt" in box.timeaware("doctor", "codex").said
+
+    Place(box, "codex").setup()
+    assert not noted()
+    config = box.home / ".codex/config.toml"
+    config.write_text('model_provider = "other"\n' + config.read_text())
+    assert noted()
+    box.timeaware("config", "--agent", "codex", "midrun", "on")
+    assert not noted()
+
+
+@pytest.mark.parametrize("zone", ["", "UTC", ":Europe/Paris", "JST-9", "<+03>-3", "EST5EDT"])
+def test_a_good_zone_variable_passes(zone):
+    assert local_zone.why_unknown(zone) is None
+
+
+def test_a_gemini_sandbox_that_is_overruled_is_no_problem(box, monkeypatch):
+    Place(box, "gemini").setup()
+    box.write(".gemini/settings.json", {"tools": {"sandbox": {"enabled": False}}})
+    assert problems(box, "gemini") == ""
+    box.write(".gemini/settings.json", {"tools": {"sandbox": "docker"}})
+    monkeypatch.setenv("GEMINI_SANDBOX", "false")
+    assert problems(box, "gemini") == ""
+
+
+def test_an_old_copilot_is_named(box):
+    Place(box, "copilot").setup()
+    box.program("copilot", "echo 'GitHub Copilot CLI 1.0.50.'")
+    assert "1.0.50 is too old" in problems(box, "copilot")
+
+
+def test_copilot_is_probed_with_windows_own_powershell_if_there_is_no_other(box):
+    place = Place(box, "copilot")
+    box.program("powershell", 'echo \'{"note": "[timeaware]"}\'')
+    machine = replace(place.target.machine, os="windows", environ={"PATH": str(box.bin)})
+    draft = Draft(place.manifest, replace(place.target, machine=machine), Receipt())
+    assert probe.why_silent(draft) is None
+
+
+def test_a_missing_home_variable_is_named(box, monkeypatch):
+    Place(box, "claude").setup()
+    # Only the machine that doctor sees loses it, so that the home stays the sandbox's.
+    machine = Machine.current()
+    homeless = replace(machine, environ={**machine.environ, "HOME": ""})
+    monkeypatch.setattr(Machine, "current", lambda root=None: homeless)
+    said = problems(box, "claude")
+    assert "HOME is not set" in said and "--force" not in said
+
+
+def test_a_finding_with_a_full_stop_in_its_path_stays_whole(box):
+    box.move_home("J. Smith")
+    Place(box, "codex").setup()
+    config = box.home / ".codex/config.toml"
+    config.write_text(config.read_text() + "[[hooks.Stop]]\nhooks = []\n")
+    note = box.timeaware("doctor", "--json").agent("codex")["notes"][0]
+    assert note["problem"].startswith(f"{config} has hooks too")
+    assert note["fix"].startswith("All of them run.")
+    warnings = box.timeaware("status", "--json").agent("codex")["warnings"]
+    assert warnings == [f"{note['problem']}. {note['fix']}"]
 
 
 def test_managed_settings_that_merge_hide_nothing(box):

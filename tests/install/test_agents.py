@@ -146,3 +146,19 @@ def test_an_upgrade_takes_out_wiring_that_harmed_the_agent(box, agent, file, har
     assert harmful in (place.folder / file).read_text() and place.state() == "outdated"
     box.timeaware("setup", "--yes")
     assert harmful not in (place.folder / file).read_text() and place.state() == "current"
+
+
+@pytest.mark.parametrize("agent", ["gemini", "cursor"])
+def test_project_scope_warns_where_one_command_cannot_serve_windows_too(box, agent):
+    assert "fail on Windows" in Place(box, agent, "project").setup().said
+    assert "fail on Windows" not in Place(box, agent).setup().said
+
+
+def test_cursors_unguarded_windows_command_is_still_ours(box):
+    old = {"command": 'C:/Users/"my home"/.local/share/timeaware/timeaware-hook.cmd cursor'}
+    box.write(".cursor/hooks.json", {"version": 1, "hooks": {"stop": [old]}})
+    place = Place(box, "cursor")
+    place.setup()
+    entries = place.entries().values()
+    assert len(entries) == len(place.hooks.events)
+    assert old["command"] not in [entry["command"] for entry in entries]

@@ -18,14 +18,13 @@ pytestmark = pytest.mark.skipif(not WINDOWS, reason="needs Windows' Python")
 
 @pytest.mark.parametrize("short_names", [True, False])
 @pytest.mark.parametrize("home", ["plain", "my home", "José O'Neil"])
-@pytest.mark.parametrize("agent", ["codex", "cursor"])
-def test_the_command_works_in_cmd_and_cannot_block_without_the_launcher(
-    box, monkeypatch, agent, home, short_names
+def test_codexs_command_works_in_cmd_and_cannot_block_without_the_launcher(
+    box, monkeypatch, home, short_names
 ):
     if not short_names:
         monkeypatch.setattr(hook_command, "short_name", lambda path: path)
     box.move_home(home)
-    place = Place(box, agent)
+    place = Place(box, "codex")
     place.setup()
     line = next(iter(place.entries().values()))["command"]
     command = f'{os.environ["COMSPEC"]} /d /s /c "{line}"'

@@ -61,8 +61,35 @@ def test_a_windows_command_answers_and_cannot_block_without_the_launcher(box, ag
     )
     batch_file.unlink()
     ran = box.run(command, place.manifest.probe, code=None, environ=POWERSHELL)
-    # Only an exit of 2 blocks Codex and Cursor.
-    assert ran.code in ((0, 1) if agent in ("codex", "cursor") else (0,)) and ran.out == ""
+    # Only an exit of 2 blocks Codex.
+    assert ran.code in ((0, 1) if agent == "codex" else (0,)) and ran.out == ""
+
+
+def in_powershell(box, line, stdin=b""):
+    command = [tool("powershell/bin/pwsh"), "-NoProfile", "-NonInteractive", "-Command", line]
+    return box.run(command, stdin, environ=POWERSHELL)
+
+
+def test_a_codex_project_has_a_command_for_a_teammate_on_windows(box):
+    place = Place(box, "codex", "project")
+    place.setup()
+    line = next(iter(place.entries().values()))["commandWindows"]
+    assert "||" not in line and str(box.home) not in line  # PowerShell 5.1 has no ||.
+    assert in_powershell(box, line, place.manifest.probe) == (0, "", "")
+    box.launcher.rename(f"{box.launcher}.cmd")
+    assert "Real time" in in_powershell(box, line, place.manifest.probe).out
+
+
+def test_cursors_windows_command_takes_a_pipe_and_hides_an_exit_of_2(box):
+    place = Place(box, "cursor")
+    place.setup()
+    batch_file = box.launcher.rename(f"{box.launcher}.cmd")
+    windows = replace(place.target, machine=replace(place.target.machine, os="windows"))
+    line = hook_command.forms(place.manifest.command, windows, "stop")["{windows}"]
+    wrapped = f"'{json.dumps(place.manifest.probe)}' | & {line}; exit $LASTEXITCODE"
+    assert "Real time" in in_powershell(box, wrapped).out
+    batch_file.write_text("#!/bin/sh\nexit 2\n")
+    assert in_powershell(box, wrapped).code == 0
 
 
 COMPLETE = {

@@ -67,7 +67,8 @@ def _command(draft: Draft) -> list[str] | None:
         return [*([f"{launcher}.cmd"] if windows else ["/bin/sh", launcher]), "shim", manifest.id]
     # Where the installed entry differs from this, the agent is reported as outdated.
     entry = hooks.wanted(draft, hooks.events[0])
-    line = entry.get("command") or entry["powershell" if windows else "bash"]
+    keys = ("commandWindows", "powershell", "command") if windows else ("bash", "command")
+    line = next(entry[key] for key in keys if key in entry)
     environ = target.machine.environ
     for name, *flags in manifest.shell["windows" if windows else "posix"]:
         if shell := shutil.which(Template(name).safe_substitute(environ), path=environ.get("PATH")):

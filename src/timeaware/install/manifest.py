@@ -33,7 +33,7 @@ class Manifest:
     probe: dict[str, Any] = field(default_factory=dict)  # a first prompt, for doctor
     switch: list[Switch] = field(default_factory=list)
     off_flags: list[str] = field(default_factory=list)  # switches that no file shows
-    warning: dict[str, str] = field(default_factory=dict)  # by scope
+    warning: dict[str, dict[str, str]] = field(default_factory=dict)  # a Finding, by scope
 
     def supports(self, target: Target) -> bool:
         return target.scope in self.folder

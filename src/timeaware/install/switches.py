@@ -35,14 +35,18 @@ class Switch:
     registry: str = ""  # a key under HKEY_LOCAL_MACHINE whose Settings value is JSON
     equals: bool | None = None
     unless: Any = None
+    default: Any = None  # what the agent takes a missing key for
     lists: str = ""  # a list with an item that matches this pattern, or true for all
     omits: str = ""  # a list without this item
     excused_by: dict[str, Any] = field(default_factory=dict)  # another key in the same file
     scopes: list[str] = field(default_factory=lambda: list(SCOPES))
     situational: bool = False  # it depends on this folder or terminal, so only doctor looks
     refuses: bool = False  # setup leaves the agent alone
+    holds_midrun: bool = False  # it only holds notes back until a prompt, with midrun=auto
 
     def is_on(self, value: Any) -> bool:
+        if value is None:
+            value = self.default
         if self.unless is not None:
             return bool(value != self.unless)
         if self.equals is not None:
@@ -63,15 +67,21 @@ def findings(draft: Draft, *, situational: bool) -> Iterator[tuple[Switch, Findi
                     yield switch, Finding(f"{where}: {switch.problem}", switch.fix)
 
 
+def agents_files(patterns: list[str], syntax: str, draft: Draft) -> dict[Path, Any]:
+    """What each file holds, or None. The patterns are as in a switch's `files`."""
+    return {
+        path: _parsed(path, syntax, draft)
+        for pattern in patterns
+        for path in _files(pattern, draft)
+    }
+
+
 def _values(switch: Switch, draft: Draft) -> Iterator[tuple[object, Any]]:
     machine = draft.target.machine
     if switch.variable:
         yield "environment", machine.environ.get(switch.variable)
-    sources: dict[object, Any] = {
-        path: _parsed(path, switch.syntax, draft)
-        for pattern in switch.files
-        for path in _files(pattern, draft)
-    }
+    sources: dict[object, Any] = {}
+    sources.update(agents_files(switch.files, switch.syntax, draft).items())
     if switch.registry:
         sources[f"HKLM\\{switch.registry}"] = _from_registry(switch.registry)
     steps = (

@@ -8,6 +8,7 @@ from timeaware import __version__
 from timeaware.health import rivals
 from timeaware.install.agent_plan import AgentPlan
 from timeaware.install.change import Change, Role
+from timeaware.install.draft import Finding
 from timeaware.install.plan import Plan
 from timeaware.runtime.errors import TimeawareError
 
@@ -22,7 +23,8 @@ class AgentResult:
     state: str
     next_step: str | None
     changes: list[Change] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
+    warnings: list[Finding] = field(default_factory=list)
+    drift: Finding | None = None  # why setup would change it
 
 
 @dataclass
@@ -51,23 +53,13 @@ def of_run(plan: Plan, *, dry_run: bool) -> Result:
 def of_status(plan: Plan) -> Result:
     """The state now: an agent is current when setup would change nothing for it."""
     result = _result(plan)
-    scope = plan.request.target.scope
     for agent, planned in zip(result.agents, plan.agents, strict=True):
-        command = f"Run: timeaware setup {agent.id}" + f" --scope {scope}" * (scope != "user")
         if planned.error or not planned.supported:
             continue
-        if planned.changes and not planned.was_wired and not _has_our_entries(planned):
-            agent.state, agent.next_step = "absent", f"It is not set up. {command}"
-        elif planned.changes:
-            agent.state, agent.next_step = (
-                "outdated",
-                f"Its files differ from this version's. {command}",
-            )
-        elif planned.needs_runtime and plan.shared:
-            agent.state, agent.next_step = (
-                "outdated",
-                f"The runtime is older than this package, or damaged. {command}",
-            )
+        if difference := _difference(planned, plan):
+            agent.state, problem = difference
+            agent.drift = Finding(problem, _setup_command(planned))
+            agent.next_step = str(agent.drift)
         elif agent.state == "current":
             agent.next_step = None
     drift = any(agent.state not in ("current", "unsupported") for agent in result.agents)
@@ -86,7 +78,7 @@ def as_json(result: Result) -> str:
             "state": a.state,
             "changes": _changes(a.changes),
             "next_step": a.next_step,
-            "warnings": a.warnings,
+            "warnings": list(map(str, a.warnings)),
         }
         for a in result.agents
     ]
@@ -128,7 +120,7 @@ def _result(plan: Plan) -> Result:
 
 def _agent(planned: AgentPlan, *, removing: bool) -> AgentResult:
     draft, manifest, scope = planned.draft, planned.draft.manifest, planned.draft.target.scope
-    warnings = [str(warning) for warning in draft.warnings]
+    warnings = list(draft.warnings)
     if not planned.supported:
         state, step = "unsupported", f"It has no {scope} scope, so set it up for each user."
     elif planned.error:
@@ -136,14 +128,30 @@ def _agent(planned: AgentPlan, *, removing: bool) -> AgentResult:
     elif removing:
         state, step = "absent", None
     else:
-        warnings += map(str, rivals.findings(draft))
-        warnings += [manifest.warning[scope]] if scope in manifest.warning else []
+        warnings += rivals.findings(draft)
+        if scope in manifest.warning:
+            warnings.append(Finding(**manifest.warning[scope]))
         state = "needs-action" if draft.obstacles else "current"
         usual = SKILL_ONLY if draft.removing else manifest.next_step
         step = " ".join(map(str, draft.obstacles)) or usual
-    return AgentResult(
-        manifest.id, manifest.name, state, step, planned.changes, list(dict.fromkeys(warnings))
-    )
+    distinct = list({str(warning): warning for warning in warnings}.values())
+    return AgentResult(manifest.id, manifest.name, state, step, planned.changes, distinct)
+
+
+def _difference(planned: AgentPlan, plan: Plan) -> tuple[str, str] | None:
+    """The state of an agent that setup would change, and the reason."""
+    if planned.changes and not planned.was_wired and not _has_our_entries(planned):
+        return "absent", "It is not set up"
+    if planned.changes:
+        return "outdated", "Its files differ from this version's"
+    if planned.needs_runtime and plan.shared:
+        return "outdated", "The runtime is older than this package, or damaged"
+    return None
+
+
+def _setup_command(planned: AgentPlan) -> str:
+    command, scope = f"Run: timeaware setup {planned.id}", planned.draft.target.scope
+    return command if scope == "user" else f"{command} --scope {scope}"
 
 
 def _has_our_entries(planned: AgentPlan) -> bool:

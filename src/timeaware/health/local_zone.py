@@ -1,0 +1,27 @@
+"""The C library takes a TZ that it does not know for UTC, without a word."""
+
+import os
+import re
+import sys
+
+from timeaware.install.draft import Finding
+from timeaware.runtime import clock
+from timeaware.runtime.errors import suggestion
+
+# A rule spelt out, such as JST-9 or <+03>-3.
+POSIX_RULE = re.compile(r"(?:[A-Za-z]{3,}|<[\w+-]{3,}>)[+-]?\d")
+
+
+def why_unknown(variable: str) -> Finding | None:
+    name = variable.removeprefix(":")
+    if name in ("", "UTC", "GMT") or POSIX_RULE.match(name):
+        return None
+    if sys.platform == "win32":
+        problem = f"Windows misreads TZ={variable}, so notes may give the wrong time"
+        return Finding(problem, "Unset TZ, or run: timeaware config timezone ZONE")
+    known = clock.zone_spellings()
+    in_database = os.path.join(os.environ.get("TZDIR", "/usr/share/zoneinfo"), name)
+    if name in known.values() or os.path.isfile(in_database):
+        return None
+    fix = f"{suggestion(name, known)}Correct TZ, or unset it."
+    return Finding(f"TZ={variable} is not a time zone, so notes give UTC", fix)

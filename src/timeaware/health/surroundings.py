@@ -1,0 +1,88 @@
+"""What a hook needs around it: settings, an environment, an interpreter and room for state."""
+
+import os
+import shutil
+import time
+from pathlib import Path
+
+from timeaware import resources
+from timeaware.install import interpreter, launcher
+from timeaware.install.draft import Draft, Finding
+from timeaware.install.machine import Target
+from timeaware.runtime import clock, deadline, files, ledger, settings, settings_file, store, traces
+from timeaware.runtime.durations import DAY
+from timeaware.runtime.errors import TimeawareError
+
+from . import local_zone
+
+
+def general_problems() -> list[Finding]:
+    every = [settings.load(agent) for agent in ["", *resources.agent_ids()]]
+    errors = {str(error): error for chosen in every for error in settings_file.problems(chosen)}
+    found = [
+        Finding(f"Ignored: {as_finding(error).problem}", error.fix) for error in errors.values()
+    ]
+    given = os.environ.get("TIMEAWARE_DEADLINE")
+    if given and deadline.moment(given, clock.now(), clock.Zone()) is None:
+        found.append(
+            Finding("TIMEAWARE_DEADLINE is not understood", "Use 17:00, an ISO time or 45m.")
+        )
+    if any(chosen.timezone == "local" for chosen in every):
+        found += filter(None, [local_zone.why_unknown(os.environ.get("TZ", ""))])
+    return found
+
+
+def why_paused(chosen: settings.Settings, agent: str) -> Finding | None:
+    if chosen.enabled:
+        return None
+    source = chosen.sources["enabled"]
+    whose = f" --agent {agent}" if agent in source else ""
+    fix = f"Run: timeaware config{whose} enabled true"
+    problem = f"timeaware is paused: enabled is false ({source})"
+    return Finding(problem, "Unset TIMEAWARE_ENABLED." if source == "environment" else fix)
+
+
+def why_no_home(draft: Draft) -> Finding | None:
+    machine = draft.target.machine
+    needs_home = draft.manifest.command and machine.os != "windows" and not draft.target.is_system
+    if not needs_home or machine.environ.get("HOME"):
+        return None
+    fix = "Set it where the agent is started, or use --scope system."
+    return Finding("HOME is not set, so the hook's command cannot find the launcher", fix)
+
+
+def why_no_state(state_folder: str) -> Finding | None:
+    sessions = Path(store.sessions_folder(state_folder))
+    nearest = next(folder for folder in (sessions, *sessions.parents) if os.path.exists(folder))
+    if nearest.is_dir() and os.access(nearest, os.W_OK) and shutil.disk_usage(nearest).free:
+        return None
+    problem = f"{nearest}: state cannot be saved there, so hooks stay silent"
+    return Finding(problem, "Make room and make it writable, or set state_dir.")
+
+
+def interpreter_problems(target: Target) -> list[Finding]:
+    python = launcher.recorded_python(target)
+    if python and (fault := interpreter.why_unfit(python, target)):
+        fix = f"Run timeaware setup --scope {target.scope}, which picks another."
+        return [Finding(f"The hooks' interpreter {python} is dead: {fault}", fix)]
+    return []
+
+
+def recent_errors(state_folder: str, agent: str) -> list[Finding]:
+    path = traces.log_file(state_folder, "errors")
+    since = clock.utc(time.time() - DAY)
+    recent = [
+        row.get("error")
+        for row in ledger.whole_rows((files.read(path) or b"").splitlines())
+        if row.get("agent") == agent and row["at"] >= since
+    ]
+    if not recent:
+        return []
+    problem = f"The hook met {len(recent)} error(s) in the last day, most recently {recent[-1]}"
+    return [
+        Finding(problem, f"They are listed in {path}. If they go on after an upgrade, report them.")
+    ]
+
+
+def as_finding(error: TimeawareError) -> Finding:
+    return Finding(f"{error.path}: {error.problem}" if error.path else error.problem, error.fix)

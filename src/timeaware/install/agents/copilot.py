@@ -1,0 +1,76 @@
+"""Copilot's sandbox, as of 1.0.102. Hooks run inside it. We name what it lacks, and add nothing."""
+
+import json
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from timeaware.formats import values
+from timeaware.runtime import paths, settings
+
+from .. import launcher, switches
+from ..draft import Draft, Finding
+
+SETTINGS = ["{user}/settings.json", "{project}/copilot/settings*.json"]
+POLICY = "{system}/managed-settings.json"
+FILESYSTEM = ("sandbox", "userPolicy", "filesystem")
+LINUX_PROGRAMS = ("bwrap", "slirp4netns")
+
+
+def diagnose(draft: Draft) -> Iterator[Finding]:
+    files = switches.agents_files([*SETTINGS, POLICY], "json5", draft)
+    enabling = [path for path, held in files.items() if values.at(held, ("sandbox", "enabled"))]
+    if not enabling:
+        return
+    sandbox = f"{enabling[0]}: Copilot's sandbox is on"
+    if missing := " and ".join(_missing_programs(draft)):
+        yield Finding(f"{sandbox}, and can start no hook without {missing}", f"Install {missing}.")
+    state = Path(settings.load("copilot", str(draft.target.install)).state_folder)
+    if lines := _lines_to_add(draft, state, list(files.values())):
+        fix = f"To allow them, add to {'.'.join(FILESYSTEM)} in {next(iter(files))}:"
+        yield Finding(f"{sandbox}, and hides our folders from the hook", f"{fix}\n{lines}")
+    if not state.is_dir():
+        yield Finding(f"{sandbox}, and shares only folders that exist", f"Make the folder {state}")
+
+
+def _missing_programs(draft: Draft) -> list[str]:
+    machine = draft.target.machine
+    if machine.os != "linux":
+        return []
+    search = machine.environ.get("PATH")
+    return [program for program in LINUX_PROGRAMS if not shutil.which(program, path=search)]
+
+
+def _lines_to_add(draft: Draft, state: Path, configs: list[Any]) -> str:
+    writable = _listed(configs, "readwritePaths")
+    readable = writable + _listed(configs, "readonlyPaths")
+    lacking = {
+        "readonlyPaths": _outside(readable, _folders_read(draft)),
+        "readwritePaths": _outside(writable, [state]),
+    }
+    return ",\n".join(
+        f'"{key}": {json.dumps(folders, ensure_ascii=False)}'
+        for key, folders in lacking.items()
+        if folders
+    )
+
+
+def _folders_read(draft: Draft) -> list[Path]:
+    """Without the settings' folder, notes would come, but by the default settings."""
+    folders = [draft.target.install, Path(paths.user_settings()).parent]
+    if python := launcher.recorded_python(draft.target):
+        for program in Path(python), Path(python).resolve():
+            home = program.parent.parent if program.parent.name == "bin" else program.parent
+            if home not in (Path("/"), Path("/usr")):
+                folders.append(home)
+    return [folder for folder in dict.fromkeys(folders) if folder.is_dir()]
+
+
+def _listed(configs: list[Any], key: str) -> list[Path]:
+    lists = (values.at(config, (*FILESYSTEM, key)) for config in configs)
+    return [Path(str(item)) for items in lists if isinstance(items, list) for item in items]
+
+
+def _outside(allowed: list[Path], folders: list[Path]) -> list[str]:
+    return [str(folder) for folder in folders if not any(map(folder.is_relative_to, allowed))]
