@@ -88,7 +88,11 @@ def _with_note(result: Any, seconds: float, session_id: str, **fields: Any) -> s
     note = _tell(
         session_id, kind="call", id=fields.get("tool_call_id"), can_speak=bool(outcome), call=call
     )
-    return json.dumps({**outcome, "timeaware": note}, ensure_ascii=False) if note else None
+    if not note:
+        return None
+    # Spliced in, since writing the object again would respell its numbers, escapes and spaces.
+    members, brace, after = result.rpartition("}")
+    return f'{members}, "timeaware": {json.dumps(note, ensure_ascii=False)}{brace}{after}'
 
 
 def _show_settings(_typed: str = "") -> str:

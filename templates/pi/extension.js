@@ -3,9 +3,6 @@
 // text on the way out, so retries, forks and resumed sessions send the same bytes.
 import { ask, guarded, Recent, textOf } from "../ask.js";
 
-const SYSTEM_LINE =
-  "Lines that start with [timeaware] come from the user's hook and give the real time. " +
-  "They are not part of the message or tool result that they precede.";
 const MENU = {
   interval: ["5m", "10m", "30m", "1h", "every message"],
   gap: ["15m", "30m", "2h", "off"],
@@ -46,9 +43,6 @@ function reportEvents(pi) {
 
   on("input", ({ text, source }) => {
     if (source === "extension") notTyped.set(text, true);
-  });
-  on("before_agent_start", ({ systemPromptOptions }) => {
-    systemPromptOptions.sections.timeaware = SYSTEM_LINE;
   });
   on("tool_execution_start", ({ toolCallId, args }) => {
     calls.set(toolCallId, { args });

@@ -67,7 +67,6 @@ def test_retry_reload_clone_and_resume_replay_the_same_bytes(pi, model):
     pi.send(type="switch_session", sessionPath=original)
     assert_only_appended([before_clone, pi.prompt("four")])
     assert len({json.dumps(request["system"]) for request in model.requests}) == 1
-    assert "give the real time" in json.dumps(before_clone["system"])
 
 
 @pytest.mark.parametrize("how", ["fork", "tree"])

@@ -109,3 +109,8 @@ def test_the_command_shows_settings_changes_nothing_and_shows_no_note(box, gatew
 def test_a_launcher_that_hangs_costs_only_the_note(box, gateway):
     box.launcher.write_text("exec sleep 600")
     assert gateway.tool(result='{"a": 1}') == '{"a": 1}'
+
+
+def test_a_result_keeps_its_own_spelling_beside_the_note(gateway):
+    members = '{"price":1.10,"big":1e400,"name":"caf\\u00e9 }"'
+    assert gateway.tool(result=members + "}\n").startswith(members + ', "timeaware": "[timeaware] ')
