@@ -52,7 +52,7 @@ def build_parser() -> argparse.ArgumentParser:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    return parsing.run(parsing.parse(build_parser(), arguments))
+    return parsing.run(build_parser(), arguments)
 
 
 def _show_help(options: argparse.Namespace) -> int:

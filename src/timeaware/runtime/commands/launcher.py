@@ -12,7 +12,7 @@ def main(arguments: list[str], install: str) -> int:
     commands = {"ledger": ledger, "config": config, "show": show}
     parser = parsing.parser_for(commands, "timeaware-hook", "The hook that agents call.")
     parser.set_defaults(install=install)
-    return parsing.run(parsing.parse(parser, arguments))
+    return parsing.run(parser, arguments)
 
 
 def capture(arguments: list[str], install: str) -> str:

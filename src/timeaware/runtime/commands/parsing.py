@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import argparse
-import io
-import os
 import sys
 from collections.abc import Sequence
 from types import ModuleType
 
 from .. import durations
 from ..errors import TimeawareError, explained
+from . import output
 from .table import printable
 
 
@@ -52,22 +51,23 @@ def duration(text: str) -> int:
         raise argparse.ArgumentTypeError(str(error)) from None
 
 
-def run(options: argparse.Namespace) -> int:
+def run(parser: argparse.ArgumentParser, arguments: Sequence[str] | None) -> int:
     """Run the chosen command, and turn what goes wrong into a message and an exit code."""
-    for stream in sys.stdout, sys.stderr:
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")  # A cp1252 console lacks most letters.
+    with output.forgiving():
+        try:
+            return _run(parser, arguments)
+        except KeyboardInterrupt:
+            print("Stopped. It is safe to run this again.", file=sys.stderr)
+            return 130
+        except (TimeawareError, OSError) as caught:
+            error = explained(caught)
+            print(f"timeaware: {printable(str(error))}", file=sys.stderr)
+            return error.exit_code
+
+
+def _run(parser: argparse.ArgumentParser, arguments: Sequence[str] | None) -> int:
     try:
-        exit_code = int(options.run(options))
+        options = parse(parser, arguments)
+        return int(options.run(options))
+    finally:
         sys.stdout.flush()
-        return exit_code
-    except KeyboardInterrupt:
-        print("Stopped. It is safe to run this again.", file=sys.stderr)
-        return 130
-    except BrokenPipeError:  # As in `timeaware ledger | head`.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
-    except (TimeawareError, OSError) as caught:
-        error = explained(caught)
-        print(f"timeaware: {printable(str(error))}", file=sys.stderr)
-        return error.exit_code
