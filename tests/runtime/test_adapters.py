@@ -156,3 +156,16 @@ def test_the_hash_covers_what_runs_and_not_its_description():
         != hashed(command="pwd")
     )
     assert len(hashed(command="ls")) == 12
+
+
+@pytest.mark.parametrize(("finished", "duration"), [(False, 2500), (True, None)])
+def test_copilots_log_gives_a_calls_start_but_never_an_earlier_calls(box, finished, duration):
+    sent = payload("copilot/postToolUse", timestamp=MONDAY * 1000)
+    about = {"toolCallId": "c", "toolName": "bash", "arguments": sent["toolArgs"]}
+    log = [{"type": "tool.execution_start", "data": about, "timestamp": "2026-12-15T06:49:57.500Z"}]
+    if finished:
+        log.append({"type": "tool.execution_complete", "data": {"toolCallId": "c"}})
+    lines = [json.dumps(entry, separators=(",", ":")) for entry in log] + ["x" * 200_000]
+    box.write(f".copilot/session-state/{sent['sessionId']}/events.jsonl", "\n".join(lines))
+    box.hook("copilot", "postToolUse", stdin=sent)
+    assert box.rows()[0]["duration_ms"] == duration

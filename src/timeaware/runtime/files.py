@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
+import errno
 import os
+import stat
 import sys
 import time
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Callable, TypeVar
+    from collections.abc import Iterator
+    from typing import BinaryIO, Callable, TypeVar
 
     Result = TypeVar("Result")
 
 BINARY = getattr(os, "O_BINARY", 0)
+# Opening a pipe, or a file that someone holds a lease on, would otherwise wait.
+NO_WAIT = getattr(os, "O_NONBLOCK", 0)
 PRIVATE = 0o600
 TEMPORARY = ".timeaware-tmp"
 
@@ -82,12 +87,34 @@ def patiently(action: Callable[..., Result], *arguments: object) -> Result:
     return action(*arguments)
 
 
-def read(path: str) -> bytes | None:
+def open_to_read(path: str) -> BinaryIO:
+    file = open(path, "rb", opener=lambda name, flags: os.open(name, flags | NO_WAIT))  # noqa: SIM115
+    if not stat.S_ISREG(os.fstat(file.fileno()).st_mode):
+        file.close()
+        raise OSError(errno.EINVAL, "is not a regular file", path)
+    return file
+
+
+def read(path: str, most: int = -1) -> bytes | None:
     try:
-        with open(path, "rb") as file:
-            return file.read()
+        with open_to_read(path) as file:
+            return file.read(most)
     except (FileNotFoundError, NotADirectoryError):
         return None
+
+
+def last_lines(path: str, most: int) -> Iterator[bytes]:
+    """The whole lines in a file's last `most` bytes, from the last backwards."""
+    with open_to_read(path) as file:
+        end, begun = file.seek(0, os.SEEK_END), b""
+        floor = max(0, end - most)
+        while end > floor:
+            start = file.seek(max(floor, end - max(2**16, len(begun))))
+            begun, *whole = (file.read(end - start) + begun).split(b"\n")
+            yield from reversed(whole)
+            end = start
+        if not floor:
+            yield begun
 
 
 def remove(path: str) -> None:
@@ -141,7 +168,7 @@ def replace(path: str, content: bytes, mode: int = PRIVATE, *, careful: bool = F
 
 
 def _open_private(path: str, flags: int) -> int:
-    flags |= os.O_CREAT | BINARY
+    flags |= os.O_CREAT | BINARY | NO_WAIT
     try:
         return patiently(os.open, path, flags, PRIVATE)
     except FileNotFoundError:

@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import json
-import mmap
-import os
 
-from .. import calls
+from .. import calls, files
 from ..event import Event, seconds, text
 from . import hook_specific_output
 from .claude import common_fields
@@ -41,18 +39,17 @@ def read(payload: Payload, *_: str) -> Event | None:
 
 def _transcript(path: str, call_id: str) -> tuple[object, Payload]:
     """The provider and the finished call. The format is internal, so both may be unknown."""
-    if not os.path.isfile(path) or not os.path.getsize(path):
+    try:
+        with files.open_to_read(path) as file:
+            provider = _record(file.readline(SEARCHED)).get("model_provider")
+    except (OSError, ValueError):
         return None, {}
-    with open(path, "rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as lines:
-        provider = _record(file.readline(SEARCHED)).get("model_provider")
-        floor, end = max(0, len(lines) - SEARCHED), len(lines)
-        while call_id and (found := lines.rfind(json.dumps(call_id).encode(), floor, end)) >= 0:
-            end = lines.rfind(b"\n", 0, found) + 1
-            lines.seek(end)
-            record = _record(lines.readline())
-            item = record.get("item") if record.get("type") == "item_completed" else None
-            if isinstance(item, dict) and item.get("id") == call_id:
-                return provider, item
+    quoted_id = json.dumps(call_id).encode()
+    for line in files.last_lines(path, SEARCHED) if call_id else ():
+        record = _record(line) if quoted_id in line else {}
+        item = record.get("item") if record.get("type") == "item_completed" else None
+        if isinstance(item, dict) and item.get("id") == call_id:
+            return provider, item
     return provider, {}
 
 

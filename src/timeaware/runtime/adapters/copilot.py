@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
-from .. import calls
-from ..event import Call, Event, text
+import json
+import os
+
+from .. import calls, clock, files
+from ..event import Call, Event, seconds, text
 from . import number_after
 
 TYPE_CHECKING = False
@@ -12,7 +15,7 @@ if TYPE_CHECKING:
 
 KINDS = {
     "userPromptTransformed": "prompt",
-    "preToolUse": "call_start",
+    "preToolUse": "call_start",  # Only a project that an earlier release set up still has it.
     "postToolUse": "call",
     "postToolUseFailure": "call",
     "preCompact": "compaction",
@@ -20,6 +23,7 @@ KINDS = {
 }
 # Text on any other event is lost on resume, which would change what the model was sent.
 SPEAKS_ON = ("userPromptTransformed", "postToolUse")
+SEARCHED = 2 * 2**20
 
 
 def read(payload: Payload, *arguments: str) -> Event | None:
@@ -30,7 +34,7 @@ def read(payload: Payload, *arguments: str) -> Event | None:
     return Event(
         agent="copilot",
         kind=kind,
-        session=text(payload.get("parentAgentId")) or text(payload.get("sessionId")),
+        session=_session(payload),
         subagent=subagent,
         folder=text(payload.get("cwd")),
         call=_call(payload, name) if kind in ("call_start", "call") else None,
@@ -57,10 +61,49 @@ def _call(payload: Payload, name: str) -> Call:
     before, marker, status = output.rpartition("<shellId: ")
     is_shell = payload.get("toolName") in ("bash", "powershell") and marker
     exit_code = number_after("completed with exit code ", status.partition(" ")[2])
-    return calls.describe(
+    call = calls.describe(
         payload.get("toolName"),
         payload.get("toolArgs"),
+        duration_ms=None if name == "preToolUse" else _milliseconds(payload),
         success=name != "postToolUseFailure",
         exit_code=exit_code if is_shell else None,
         error=payload.get("error") or before,
     )
+    call.includes_wait = True
+    return call
+
+
+def _session(payload: Payload) -> str:
+    return text(payload.get("parentAgentId")) or text(payload.get("sessionId"))
+
+
+def _milliseconds(payload: Payload) -> float | None:
+    """Since the call's start in Copilot's own log. The format is internal, so it may be unknown.
+
+    A preToolUse hook could time it, but denies every tool whenever hooks cannot start.
+    """
+    home = os.environ.get("COPILOT_HOME") or os.path.expanduser("~/.copilot")
+    log = os.path.join(home, "session-state", os.path.basename(_session(payload)), "events.jsonl")
+    ended = seconds(payload.get("timestamp"), 1000)
+    try:
+        started = _start(log, payload.get("toolName"), payload.get("toolArgs"))
+    except (OSError, ValueError, LookupError, TypeError, AttributeError):
+        return None
+    return None if started is None or ended is None else 1000 * (ended - started)
+
+
+def _start(log: str, tool: object, arguments: object) -> float | None:
+    finished = set()
+    for line in files.last_lines(log, SEARCHED):
+        if line.startswith((b'{"type":"session.resume"', b'{"type":"abort"')):
+            break  # A call from before may have begun and never ended.
+        if line.startswith(b'{"type":"tool.execution_') and line.endswith(b"}"):
+            entry = json.loads(line)
+            about = entry["data"]
+            if entry["type"] == "tool.execution_complete":
+                finished.add(about["toolCallId"])
+            elif about.get("toolName") == tool and about.get("arguments") == arguments:
+                # A quick call's start may not be written yet, and then this is an earlier one's.
+                is_earlier = about["toolCallId"] in finished
+                return None if is_earlier else clock.from_utc(entry["timestamp"])
+    return None
