@@ -64,7 +64,7 @@ def test_a_hostile_session_id_is_only_an_id(box, session):
 
 def test_a_byte_order_mark_and_bad_bytes_are_read(box):
     assert "Real time" in note(
-        box, b"\xef\xbb\xbf" + json.dumps(PROMPT).encode().replace(b"hello", b"\xe9")
+        box, b"\xef\xbb\xbf" * 2 + json.dumps(PROMPT).encode().replace(b"hello", b"\xe9")
     )
 
 
@@ -91,16 +91,23 @@ def test_a_newer_releases_state_is_left_alone(box):
     state_file(box).write_text('{"v": 2}')
     assert note(box, at=MONDAY + DAY) == ""
     assert state_file(box).read_text() == '{"v": 2}'
+    assert "Upgrade timeaware" in box.hook("ledger", code=1).err
+
+
+def test_with_a_newer_releases_settings_the_hook_does_nothing(box):
+    box.configure(v=2, preset="every-turn")
+    assert note(box) == note(box, b"junk") == "" and not box.state.exists()
+    for command in "config", "ledger":
+        assert "config.json: was written by a newer" in box.hook(command, code=1).err
 
 
 def test_32_hooks_at_once_lose_no_row_and_give_one_stamp(box):
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    hooks = [subprocess.Popen(box.hook_command("claude"), **pipes) for _ in range(32)]
-    for number, hook in enumerate(hooks):
-        hook.stdin.write(
-            json.dumps(payload("claude/PostToolUse", tool_use_id=f"t{number}")).encode()
-        )
-        hook.stdin.close()
+    hooks = []
+    for number in range(32):
+        sent = box.write(f"sent/{number}", payload("claude/PostToolUse", tool_use_id=f"t{number}"))
+        with sent.open("rb") as stdin:
+            command = box.hook_command("claude")
+            hooks.append(subprocess.Popen(command, stdin=stdin, stdout=subprocess.PIPE))
     answers = []
     for hook in hooks:
         with hook:
@@ -211,3 +218,29 @@ def test_a_quiet_call_imports_nothing_heavy(box):
 def test_a_provider_that_reuses_a_call_id_hides_no_failure(box):
     note(box, FAILURE)
     assert "(2 times)" in note(box, {**FAILURE, "duration_ms": 99}, MONDAY + 20)
+
+
+def test_a_payload_of_millions_of_values_is_skipped_unparsed(box):
+    assert note(box, {**PROMPT, "more": [[]] * 300_000}) == ""
+    assert "Real time" in note(box, {**PROMPT, "prompt": "plain words " * 300_000})
+
+
+def test_it_ends_by_itself_when_its_input_never_does(box):
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen(box.hook_command("claude"), **pipes) as hook:
+        assert hook.wait(timeout=60) == 0 and hook.stdout.read() == b""
+
+
+@posix_only
+def test_a_pipe_in_place_of_the_settings_is_ignored_and_named(box):
+    (box.home / ".config/timeaware").mkdir(parents=True)
+    os.mkfifo(box.home / ".config/timeaware/config.json")
+    assert "Real time" in note(box)
+    assert "config.json: is not a regular file" in box.hook("config").err
+
+
+@posix_only
+@pytest.mark.parametrize("home", ["-uHOME", "HOME="])
+def test_with_no_home_variable_it_uses_the_home_that_it_lies_in(box, home):
+    ran = box.run(["env", home, *box.hook_command("claude")], PROMPT)
+    assert "Real time" in ran.out and len(box.rows("prompt")) == 1

@@ -144,3 +144,11 @@ def test_the_table_is_in_the_zone_that_the_agent_gave(box):
     event = {"v": 1, "kind": "call", "session": "s", "zone": "Asia/Tokyo", "call": {"tool": "x"}}
     box.hook("shim", "hermes", stdin=event)
     assert "15:50:00" in box.hook("ledger", TIMEAWARE_TIMEZONE="local").out
+
+
+def test_a_session_that_cannot_be_deleted_does_not_keep_the_others(box):
+    (box.state / "sessions/old-000000000000.jsonl/in the way").mkdir(parents=True)
+    for number in range(3):
+        os.utime(box.write(box.state / f"sessions/old-{number:012}.json", "{}"), (number, number))
+    record(box, "prompt")
+    assert [path.stem for path in box.state.glob("sessions/old-*.json")] == ["old-000000000000"]

@@ -2,12 +2,19 @@
 
 import json
 import os
+import signal
+import sys
+import threading
 import time
 
 import pytest
 
 from tests.support.sandbox import MONDAY, posix_only
+from timeaware.runtime import watch
+from timeaware.runtime.adapters import cursor
 from timeaware.runtime.durations import DAY
+from timeaware.runtime.event import Event
+from timeaware.runtime.state import State
 
 
 class Session:
@@ -119,3 +126,38 @@ def test_head_is_followed(box, layout):
     if layout != "loose":
         box.git("pack-refs", "--all")
     assert session.changes() == "git HEAD moved."
+
+
+def test_an_edit_that_ends_a_gap_is_not_named_as_someone_elses(box, session):
+    session.read("own.py", "theirs.py")
+    for name in "own.py", "theirs.py":
+        (box.project / name).write_text("other")
+    assert session.changes("call", tool="edit", args={"path": "own.py"}) == "theirs.py."
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="leases are Linux's")
+def test_a_file_that_is_slow_to_open_costs_only_its_own_name(box, session):
+    import fcntl
+
+    session.read("leased.py", "other.py")
+    for name in "leased.py", "other.py":
+        (box.project / name).write_text("other")
+    handler = signal.signal(signal.SIGIO, signal.SIG_IGN)
+    with (box.project / "leased.py").open("r+") as leased:
+        fcntl.fcntl(leased, fcntl.F_SETLEASE, fcntl.F_WRLCK)
+        assert session.changes() == "other.py."
+    signal.signal(signal.SIGIO, handler)
+
+
+def test_a_folder_that_never_answers_is_given_up_and_no_longer_watched(monkeypatch):
+    never = threading.Event()
+    monkeypatch.setattr(watch, "_fingerprint", lambda *_: never.wait())
+    state = State(watched={"/dead/file": [1, 1, "x"]})
+    watch.look(Event(kind="prompt"), state)
+    never.set()
+    assert state.watched == {}
+
+
+def test_cursors_windows_root_is_a_path():
+    sent = {"hook_event_name": "stop", "workspace_roots": ["/c:/Users/pat"]}
+    assert cursor.read(sent).folder == "c:/Users/pat"

@@ -20,6 +20,13 @@ class TimeawareError(Exception):
         return f"{where}{self.problem}. {self.fix}".rstrip()
 
 
+class TooNew(TimeawareError):
+    """A file in a format that a later release wrote. It is left alone."""
+
+    def __init__(self, path: object) -> None:
+        super().__init__("was written by a newer timeaware", "Upgrade timeaware.", path)
+
+
 def usage_error(problem: str, fix: str = "", path: object = None) -> TimeawareError:
     return TimeawareError(problem, fix, path, exit_code=2)
 

@@ -73,3 +73,8 @@ def seconds(value: object, per_second: int = 1) -> float | None:
     if isinstance(value, bool) or not isinstance(value, (int, float)):
         return None
     return value / per_second if 0 <= value < 2**32 * per_second else None
+
+
+def is_newer(record: dict[str, object], version: int) -> bool:
+    written = record.get("v")
+    return isinstance(written, int) and written > version

@@ -7,7 +7,7 @@ import json
 import os
 import sys
 
-from . import paths, session, settings, traces
+from . import paths, patience, session, settings, traces
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,11 +16,14 @@ if TYPE_CHECKING:
     from .adapters import Adapter
 
 LARGEST_PAYLOAD = 32 * 2**20
+MOST_VALUES = 500_000
+LONGEST_RUN = 1.8  # With the start of Python, under 2 s.
 COMMANDS = ("ledger", "config", "show", "-h", "--help")
 
 
 def main(install: str) -> None:
     install = os.path.abspath(install)
+    paths.find_home(install)
     arguments = sys.argv[1:] or ["--help"]
     if arguments[0] in COMMANDS:
         from .commands import launcher
@@ -28,6 +31,7 @@ def main(install: str) -> None:
         sys.exit(launcher.main(arguments, install))
     try:
         try:
+            patience.exit_after(LONGEST_RUN)
             _serve(arguments, install)
         except Exception as error:
             _log(error, arguments, install)
@@ -37,9 +41,9 @@ def main(install: str) -> None:
 
 def _serve(arguments: list[str], install: str) -> None:
     raw = _read_input()
-    if not raw:
+    if not raw or _has_too_many_values(raw):
         return None
-    payload = json.loads(raw.decode("utf-8-sig", "replace"))
+    payload = json.loads(raw.decode(errors="replace").lstrip("\ufeff"))  # Cursor may send two.
     if arguments[0] == "shim" and payload.get("kind") == "command":
         from .commands import launcher
 
@@ -52,7 +56,7 @@ def _serve(arguments: list[str], install: str) -> None:
     event.subagent = event.subagent[:80]
     event.deadline = os.environ.get("TIMEAWARE_DEADLINE", "")[:100]
     chosen = settings.load(event.agent, install)
-    note = session.handle(event, chosen, install)
+    note = "" if chosen.too_new else session.handle(event, chosen, install)
     _print(adapter.answer(payload, note, visible=chosen.visible))
     if event.kind == "prompt" and event.time:
         from . import upkeep
@@ -71,6 +75,11 @@ def _read_input() -> bytes:
     return b"".join(chunks) if size <= LARGEST_PAYLOAD else b""
 
 
+def _has_too_many_values(raw: bytes) -> bool:
+    """Parsed, each tiny list takes some 25 times its bytes. This also counts marks in strings."""
+    return len(raw) > MOST_VALUES and sum(map(raw.count, b",[{")) > MOST_VALUES
+
+
 def _print(answer: dict[str, Any] | None) -> None:
     if answer is not None:
         sys.stdout.write(json.dumps(answer))
@@ -80,5 +89,5 @@ def _print(answer: dict[str, Any] | None) -> None:
 def _log(error: Exception, arguments: list[str], install: str) -> None:
     agent = arguments[-1] if arguments[0] == "shim" else arguments[0]
     chosen = settings.load(agent, install)
-    if chosen.enabled and not paths.in_foreign_home(chosen.state_folder):
+    if chosen.enabled and not chosen.too_new and not paths.in_foreign_home(chosen.state_folder):
         traces.log_error(chosen.state_folder, agent, error)

@@ -6,9 +6,9 @@ import json
 import os
 
 from . import files
-from .clock import utc
-from .errors import TimeawareError
-from .event import Event
+from .clock import from_utc, utc
+from .errors import TimeawareError, TooNew
+from .event import Event, is_newer
 from .store import Session
 
 TYPE_CHECKING = False
@@ -19,6 +19,22 @@ if TYPE_CHECKING:
     Row = dict[str, Any]
 
 VERSION = 1
+TEXTS = (
+    "kind",
+    "agent",
+    "session",
+    "subagent",
+    "tool_use_id",
+    "tool",
+    "label",
+    "args_hash",
+    "text",
+)
+TYPES = {
+    **dict.fromkeys(TEXTS, str),
+    **{"duration_ms": int, "exit_code": int, "success": bool, "human": bool},
+}
+LARGEST_NUMBER = 2**53
 
 
 def rows(event: Event, note: str) -> list[Row]:
@@ -65,13 +81,20 @@ def existing_files(session: Session) -> list[str]:
 
 
 def read(session: Session) -> Iterator[Row]:
+    """Only sound rows, so that nothing after this need check one."""
     import gzip
     import zlib
 
     for path in existing_files(session):
         try:
-            with gzip.open(path) if path.endswith(".gz") else open(path, "rb") as lines:
-                yield from whole_rows(lines)
+            with files.open_to_read(path) as file:
+                for row in whole_rows(
+                    gzip.GzipFile(fileobj=file) if path.endswith(".gz") else file
+                ):
+                    if is_newer(row, VERSION):
+                        raise TooNew(path)
+                    if _is_sound(row):
+                        yield row
         except (EOFError, zlib.error, gzip.BadGzipFile):
             raise TimeawareError("is damaged", "Delete it to read the newer rows.", path) from None
 
@@ -80,7 +103,26 @@ def whole_rows(lines: Iterable[bytes]) -> Iterator[Row]:
     for line in lines:
         try:
             row = json.loads(line)
-        except ValueError:
+        except (ValueError, RecursionError):
             continue  # Torn by a crash or a full disk.
-        if isinstance(row, dict) and isinstance(row.get("finished_at", row.get("at")), str):
+        if isinstance(row, dict):
             yield row
+
+
+def _is_sound(row: Row) -> bool:
+    for name, value in row.items():
+        if value is not None and type(value) is not TYPES.get(name, type(value)):
+            return False
+    if not 0 <= (row.get("duration_ms") or 0) < LARGEST_NUMBER:
+        return False
+    if row.get("kind") == "note" and not row.get("text"):
+        return False
+    times = ("started_at", "finished_at") if row.get("kind") == "call" else ("at",)
+    return all(_is_time(row.get(name)) for name in times)
+
+
+def _is_time(value: object) -> bool:
+    try:
+        return isinstance(value, str) and value.endswith("Z") and 0 <= from_utc(value) < 2**35
+    except ValueError:
+        return False

@@ -22,6 +22,15 @@ def home() -> str:
     return os.path.expanduser("~")
 
 
+def find_home(install: str) -> None:
+    """A service may start an agent with no HOME. A user's launcher lies in theirs."""
+    if sys.platform == "win32" or os.environ.get("HOME"):
+        return
+    os.environ.pop("HOME", None)  # Empty, it would mean the root folder.
+    if install.endswith(f"/{USER_INSTALL}"):
+        os.environ["HOME"] = install.removesuffix(f"/{USER_INSTALL}")
+
+
 def user_settings() -> str:
     return os.path.normpath(os.path.join(home(), USER_SETTINGS))
 

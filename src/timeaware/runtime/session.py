@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from . import call_facts, clock, core, files, ledger, paths, traces, watch
+from .errors import TooNew
 from .event import Event
 from .settings import Settings
 from .state import State
@@ -21,16 +22,18 @@ def handle(event: Event, settings: Settings, install: str) -> str:
     if paths.in_foreign_home(folder):
         return ""
     session = Session(folder, session_name(event.agent, event.session))
-    if not settings.enabled or event.platform.lower() in settings.exclude_platforms:
-        _pause(session)
-        return ""
     try:
+        if not settings.enabled or event.platform.lower() in settings.exclude_platforms:
+            _pause(session)
+            return ""
         with files.Lock(session.lock_file, LOCK_WAIT):
             event.time = clock.now()
             note = _advance(event, session, settings, install)
+    except TooNew:
+        return ""
     except TimeoutError:
         event.time, note = clock.now(), ""
-        if settings.ledger:
+        if settings.ledger and settings.enabled:
             ledger.append(session, ledger.rows(event, note))
     for what in ("fired", "spoke") if note else ("fired",):
         traces.mark(folder, event.agent, what, event.time)
@@ -42,8 +45,6 @@ def handle(event: Event, settings: Settings, install: str) -> str:
 
 def _advance(event: Event, session: Session, settings: Settings, install: str) -> str:
     state = session.load()
-    if state is None:
-        return ""
     event.ledger_path = session.ledger_file if settings.ledger else ""
     try:
         note = _decide(event, state, settings, install)
@@ -89,7 +90,7 @@ def _pause(session: Session) -> None:
         return
     with files.Lock(session.lock_file, LOCK_WAIT):
         state = session.load()
-        if state and state.last_activity is not None:
+        if state.last_activity is not None:
             state.forget_activity()
             state.status = "unknown"
             session.save(state, clock.now())

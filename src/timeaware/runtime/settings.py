@@ -6,8 +6,9 @@ import json
 import os
 from types import SimpleNamespace
 
-from . import paths
-from .errors import TimeawareError, from_os_error
+from . import files, paths
+from .errors import TimeawareError, TooNew, from_os_error
+from .event import is_newer
 from .keys import KEYS, PRESETS
 
 TYPE_CHECKING = False
@@ -26,6 +27,11 @@ class Settings(SimpleNamespace):
     sources: dict[str, str]
     unreadable: list[TimeawareError]
     ignored: list[tuple[str, str, object]]  # where, key, value
+
+    @property
+    def too_new(self) -> bool:
+        """What such a file forbids or moves is unknown, so the hook does nothing at all."""
+        return any(isinstance(error, TooNew) for error in self.unreadable)
 
     @property
     def state_folder(self) -> str:
@@ -54,7 +60,10 @@ def load(agent: str = "", install: str = paths.SYSTEM_INSTALL) -> Settings:
 
 def state_folders(install: str) -> set[str]:
     """Every one in use: an agent may have its own."""
-    documents, _ = _documents(install)
+    documents, unreadable = _documents(install)
+    for error in unreadable:
+        if isinstance(error, TooNew):
+            raise error
     agents = [agent for _, _, values in documents for agent in values.get("agents", {})]
     return {load(agent, install).state_folder for agent in ["", *agents]}
 
@@ -84,7 +93,7 @@ def key_name(typed: str) -> str:
 
 def read_file(path: str) -> dict[str, Any]:
     try:
-        with open(path, "rb") as file:
+        with files.open_to_read(path) as file:
             size = os.fstat(file.fileno()).st_size
             if size > LARGEST_FILE:
                 raise TimeawareError("is over the limit of 8 MiB", "Shorten or delete it.", path)
@@ -105,6 +114,8 @@ def parse_file(content: bytes, path: str) -> dict[str, Any]:
         raise TimeawareError("is not UTF-8 text", "Save it as UTF-8.", path) from None
     except (RecursionError, ValueError):
         raise TimeawareError("holds a value too large or deep to read", fix, path) from None
+    if isinstance(document, dict) and is_newer(document, VERSION):
+        raise TooNew(path)
     agents = document.get("agents", {}) if isinstance(document, dict) else None
     if not isinstance(agents, dict) or not all(isinstance(own, dict) for own in agents.values()):
         shape = 'Use the form {"gap": "1h", "agents": {"pi": {"preset": "sparse"}}}.'

@@ -46,8 +46,6 @@ def with_values(
 ) -> bytes | None:
     """The file's content with these values, where None removes one. All else is kept."""
     old = settings.parse_file(content or b"", path)
-    if old.get("v", settings.VERSION) != settings.VERSION:
-        raise TimeawareError("was written by a newer timeaware", "Upgrade timeaware.", path)
     new = json.loads(json.dumps(old))
     layer = new.setdefault("agents", {}).setdefault(agent, {}) if agent else new
     for key, value in values.items():
@@ -62,7 +60,7 @@ def with_values(
             del new["agents"]
     if new == old:
         return content
-    return json.dumps({"v": settings.VERSION, **new}, indent=2).encode() + b"\n"
+    return json.dumps({"v": settings.VERSION} | new, indent=2).encode() + b"\n"
 
 
 def update(values: dict[str, Any], agent: str = "") -> None:

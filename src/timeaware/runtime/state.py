@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from types import SimpleNamespace
 
+from .event import seconds
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, TypeVar
@@ -58,6 +60,15 @@ class State(SimpleNamespace):
         self.installs: dict[str, int] = {}  # launcher's folder: which install of it
         readers = {name: Reader(**fields) for name, fields in saved.pop("readers", {}).items()}
         vars(self).update(saved, v=VERSION, readers=readers)
+
+    def is_sound(self) -> bool:
+        """In what commands read. A fault anywhere else shows when the hook uses it."""
+        texts = self.agent, self.session, self.folder, self.zone, self.status
+        moments = [self.started, self.last_activity, self.last_prompt]
+        moments += [reader.stamped for reader in self.readers.values()]
+        return all(isinstance(text, str) for text in texts) and all(
+            moment is None or seconds(moment) is not None for moment in moments
+        )
 
     def reader(self, name: str, now: float) -> Reader:
         main = self.readers.pop(MAIN, None) or Reader(started=now, failures={})

@@ -7,7 +7,8 @@ import os
 import re
 
 from . import files
-from .event import digest
+from .errors import TooNew
+from .event import digest, is_newer
 from .state import VERSION, State
 
 NAME = r"[a-z0-9]+-[0-9a-f]{12}"
@@ -23,13 +24,16 @@ class Session:
         self.ledger_file = f"{stem}.jsonl"
         self.compressed_file = f"{stem}.jsonl.gz"
 
-    def load(self) -> State | None:
-        """A fresh state for a missing or corrupt one, and None for a newer release's."""
+    def load(self) -> State:
+        """A fresh state for a missing or corrupt one. A newer release's raises TooNew."""
         try:
             saved = json.loads(files.read(self.state_file) or b"{}")
-            return None if saved.get("v", VERSION) > VERSION else State(**saved)
+            if is_newer(saved, VERSION):
+                raise TooNew(self.state_file)
+            state = State(**saved)
         except (ValueError, TypeError, AttributeError, RecursionError):
             return State()
+        return state if state.is_sound() else State()
 
     def save(self, state: State, now: float) -> None:
         files.replace(

@@ -29,8 +29,8 @@ def run_if_due(state_folder: str, install: str, now: float) -> None:
         try:
             with files.Lock(session.lock_file, wait=0, temporary=True):
                 (_delete if expired else _compress)(session)
-        except TimeoutError:
-            continue  # It has just been resumed.
+        except OSError:
+            continue  # It has just been resumed, or cannot be changed. The others still can.
         done += 1
         if done >= MOST_SESSIONS or time.monotonic() > stop:
             return

@@ -10,7 +10,7 @@ import hashlib
 import os
 import stat
 
-from . import files
+from . import files, patience
 from .event import Event
 from .state import State, remember
 
@@ -21,16 +21,22 @@ if TYPE_CHECKING:
     Fingerprint = list[Any]  # modified, size, content
 
 MOST_FILES = 50
+LONGEST_LOOK = 0.5  # The session is locked meanwhile, and the next hook waits for 1 s.
 LARGEST_HASHED = 2**20
 
 
 def look(event: Event, state: State) -> None:
     """Put the differences on the event, and the new fingerprints in the state."""
     named = _named_files(event, state)
+    try:
+        found, head = patience.within(LONGEST_LOOK, lambda: _fingerprints(state, named))
+    except TimeoutError:
+        state.watched, state.head = {}, None  # So that one dead folder does not slow every hook.
+        return
     edited = named if event.call and event.call.edits else []
     changed = []
     for path, old in list(state.watched.items()):
-        new = _fingerprint(path, old)
+        new = found[path]
         if _differs(old, new, event) and path not in edited:
             changed.append(path)
         if new:
@@ -38,12 +44,19 @@ def look(event: Event, state: State) -> None:
         else:
             del state.watched[path]
     for path in named:
-        if new := state.watched.get(path) or _fingerprint(path, None):
+        if new := found[path]:
             remember(state.watched, path, new, MOST_FILES)
-    head = _head(state.folder) if state.folder else None
     event.changed_files = tuple(reversed(changed))
     event.head_moved = bool(state.head and head and _differs(state.head, head, event))
     state.head = head
+
+
+def _fingerprints(
+    state: State, named: list[str]
+) -> tuple[dict[str, Fingerprint | None], Fingerprint | None]:
+    known = {**dict.fromkeys(named), **state.watched}
+    found = {path: _fingerprint(path, old) for path, old in known.items()}
+    return found, _head(state.folder) if state.folder else None
 
 
 def _named_files(event: Event, state: State) -> list[str]:
@@ -101,11 +114,11 @@ def _resolve(git: str, ref: str) -> tuple[str, str]:
         return loose, commit
     packed = os.path.join(git, "packed-refs")
     ending = os.fsencode(f" {ref}\n")
-    with open(packed, "rb") as lines:
+    with files.open_to_read(packed) as lines:
         return packed, next(
             (line.split()[0].decode() for line in lines if line.endswith(ending)), ""
         )
 
 
 def _line(path: str) -> str:
-    return os.fsdecode((files.read(path) or b"")[:1024].strip()) if os.path.isfile(path) else ""
+    return os.fsdecode((files.read(path, 1024) or b"").strip()) if os.path.isfile(path) else ""

@@ -1,13 +1,11 @@
 """One row for each recent session."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import Any
 
 from timeaware.runtime import clock, durations
 from timeaware.runtime.commands import lookup
 from timeaware.runtime.commands.table import table
-from timeaware.runtime.session import MISSHAPEN
 from timeaware.ui.style import tilde
 
 STATUS_WORDS = {"waiting": "waiting for you", "repeating": "repeating a failure"}
@@ -41,20 +39,19 @@ def _rows(install: str, since: float) -> Iterator[dict[str, Any]]:
         if now - used > since:
             return
         state = session.load()
-        if state is None or state.started is None:
+        if state.started is None:
             continue
-        with suppress(*MISSHAPEN):  # The hook will start such a state afresh.
-            last = state.last_activity or used
-            yield {
-                "agent": session.agent,
-                "session": str(state.session),
-                "folder": str(state.folder) or None,
-                "status": str(state.status),
-                "started_at": clock.utc(state.started),
-                "last_activity_at": clock.utc(last),
-                "length_seconds": max(0, round(last - state.started)),
-                "idle_seconds": max(0, round(now - last)),
-            }
+        last = state.last_activity or used
+        yield {
+            "agent": session.agent,
+            "session": state.session,
+            "folder": state.folder or None,
+            "status": state.status,
+            "started_at": clock.utc(state.started),
+            "last_activity_at": clock.utc(last),
+            "length_seconds": max(0, round(last - state.started)),
+            "idle_seconds": max(0, round(now - last)),
+        }
 
 
 def _shortest_start(session: str, others: list[str]) -> str:

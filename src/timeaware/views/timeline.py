@@ -91,11 +91,8 @@ def build(rows: Iterable[dict[str, Any]], earliest: float, gap: float | None) ->
 
 def _entry(row: dict[str, Any]) -> Entry | None:
     kind, subagent = row.get("kind"), bool(row.get("subagent"))
-    try:
-        end = clock.from_utc(row.get("finished_at") or row["at"])
-        start = clock.from_utc(row["started_at"]) if kind == "call" else end
-    except (KeyError, ValueError):
-        return None
+    end = clock.from_utc(row["finished_at" if kind == "call" else "at"])
+    start = clock.from_utc(row["started_at"]) if kind == "call" else end
     human = kind == "prompt" and row.get("human") is True and not subagent
     if kind == "call":
         name = " ".join(str(part) for part in (row.get("tool"), row.get("label")) if part)

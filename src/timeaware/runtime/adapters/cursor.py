@@ -30,7 +30,7 @@ def read(payload: Payload, *_: str) -> Event | None:
         kind=kind,
         session=text(payload.get("conversation_id")),
         id=text(payload.get("tool_use_id")),
-        folder=text(roots[0]) if isinstance(roots, list) and roots else "",
+        folder=_folder(text(roots[0])) if isinstance(roots, list) and roots else "",
         call=_call(payload) if kind == "call" else None,
         human=kind == "prompt",
         can_speak=kind in ("prompt", "call"),
@@ -40,6 +40,11 @@ def read(payload: Payload, *_: str) -> Event | None:
 
 def answer(payload: Payload, note: str, **_: bool) -> Payload:
     return {"additional_context": note} if note else {}
+
+
+def _folder(root: str) -> str:
+    """On Windows it is the path of a file URL, such as /c:/Users/pat."""
+    return root[1:] if root.startswith("/") and root[2:4] == ":/" else root
 
 
 def _call(payload: Payload) -> Call:

@@ -7,7 +7,7 @@ import json
 import sys
 
 from .. import keys, settings, settings_file
-from ..errors import usage_error
+from ..errors import TooNew, usage_error
 from .table import printable, table
 
 EXAMPLES = """
@@ -31,6 +31,8 @@ def run(options: argparse.Namespace) -> int:
     key = _change(options)
     chosen = settings.load(options.agent, options.install)
     for problem in settings_file.problems(chosen):
+        if isinstance(problem, TooNew):
+            raise problem
         print(f"timeaware: ignored: {printable(str(problem))}", file=sys.stderr)
     names = [name for name in keys.KEYS if key in (None, name)]
     if options.json:

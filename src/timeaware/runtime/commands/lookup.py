@@ -6,7 +6,7 @@ import os
 
 from .. import clock, settings, store
 from ..errors import TimeawareError
-from ..event import digest, text
+from ..event import digest
 
 
 def known(install: str) -> list[tuple[float, store.Session]]:
@@ -31,17 +31,14 @@ def find(install: str, wanted: str | None, agent: str | None) -> store.Session |
 
 def zone_of(session: store.Session, install: str) -> clock.Zone:
     """The zone that this session's notes were in."""
-    state = session.load()
-    return clock.choose_zone(
-        settings.load(session.agent, install).timezone, text(state and state.zone)
-    )
+    return clock.choose_zone(settings.load(session.agent, install).timezone, session.load().zone)
 
 
 def _named(sessions: list[store.Session], wanted: str) -> store.Session:
     ending = digest(wanted)
     if exact := [session for session in sessions if session.name.endswith(ending)]:
         return exact[0]
-    begun = [s for s in sessions if (state := s.load()) and str(state.session).startswith(wanted)]
+    begun = [s for s in sessions if s.load().session.startswith(wanted)]
     if len(begun) != 1:
         problem = f"{len(begun) or 'no'} sessions match {wanted!r}"
         raise TimeawareError(problem, "`timeaware sessions` lists them.")
@@ -50,7 +47,7 @@ def _named(sessions: list[store.Session], wanted: str) -> store.Session:
 
 def _is_here(session: store.Session) -> bool:
     state = session.load()
-    if not state or not isinstance(state.folder, str) or not os.path.isdir(state.folder):
+    if not os.path.isdir(state.folder):
         return False
     folder, here = os.path.realpath(state.folder), os.path.realpath(os.getcwd())
     inside = here.startswith(os.path.join(folder, ""))

@@ -23,7 +23,7 @@ def run(options: argparse.Namespace) -> int:
     chosen = settings.load(options.agent, options.install)
     session = store.Session(chosen.state_folder, store.session_name(options.agent, options.session))
     state = session.load()
-    due = _next_stamp(state.readers.get(MAIN) if state else None, chosen)
+    due = _next_stamp(state.readers.get(MAIN), chosen)
     notes = deque((row["text"] for row in ledger.read(session) if row.get("kind") == "note"), 5)
     print(overview(chosen), f"\nNext stamp: {due}", "\nRecent notes:", *notes or ["none"], sep="\n")
     return 0
