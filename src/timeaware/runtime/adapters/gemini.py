@@ -19,6 +19,7 @@ KINDS = {
     "AfterTool": "call",
     "AfterAgent": "turn_end",
 }
+LONGEST_WITH_NOTE = 39_000
 
 answer = hook_specific_output
 
@@ -35,7 +36,7 @@ def read(payload: Payload, *_: str) -> Event | None:
         session=text(payload.get("session_id")),
         folder=text(payload.get("cwd")),
         human=kind == "prompt",
-        can_speak=not response.get("error"),  # Text on a tool's error is dropped.
+        can_speak=kind == "prompt" or _takes_a_note(response),
     )
     if kind in ("call_start", "call"):
         output = text(response.get("llmContent"))
@@ -51,3 +52,9 @@ def read(payload: Payload, *_: str) -> Event | None:
             error=output,
         )
     return event
+
+
+def _takes_a_note(response: Payload) -> bool:
+    """A note is dropped on an error, replaces an image's text, and displaces long output."""
+    output = response.get("llmContent")
+    return not response.get("error") and isinstance(output, str) and len(output) < LONGEST_WITH_NOTE
