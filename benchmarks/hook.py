@@ -8,7 +8,7 @@ from tests.support.sandbox import MONDAY, payload
 from timeaware.install import launcher
 from timeaware.runtime import core, ledger, settings, store
 from timeaware.runtime.adapters import claude
-from timeaware.runtime.clock import Zone
+from timeaware.runtime.base.clock import Zone
 
 from .measure import medians, peak_memory, seconds
 

@@ -17,7 +17,7 @@ from timeaware.commands import (
     timeline,
     uninstall,
 )
-from timeaware.runtime import paths
+from timeaware.runtime.base import paths
 from timeaware.runtime.commands import ledger, parsing
 
 MODULES = (

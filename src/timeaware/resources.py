@@ -4,7 +4,7 @@ import re
 from functools import cache
 from pathlib import Path
 
-from timeaware.runtime.errors import suggestion, usage_error
+from timeaware.runtime.base.errors import suggestion, usage_error
 
 PACKAGE = Path(__file__).parent
 # A wheel holds them inside the package; an editable install leaves them in the checkout.

@@ -9,7 +9,7 @@ import pytest
 from tests.support.sandbox import MONDAY, ZONE
 from tests.support.tools import chromium
 from timeaware.runtime import calls, ledger, store
-from timeaware.runtime.durations import DAY, MINUTE
+from timeaware.runtime.base.durations import DAY, MINUTE
 from timeaware.runtime.event import Event
 from timeaware.runtime.keys import PRESETS
 

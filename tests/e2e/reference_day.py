@@ -1,6 +1,6 @@
 """A working day on Claude Code: 4 prompts and 8 shell calls, across midnight and a 3-day gap."""
 
-from timeaware.runtime.durations import DAY, MINUTE
+from timeaware.runtime.base.durations import DAY, MINUTE
 
 from .conversation import messages
 

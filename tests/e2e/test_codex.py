@@ -4,7 +4,7 @@ import os
 import pytest
 
 from timeaware.install.agents.codex_server import list_hooks
-from timeaware.runtime.durations import MINUTE
+from timeaware.runtime.base.durations import MINUTE
 
 from .conversation import last_text, notes
 

@@ -8,7 +8,7 @@ import threading
 import pexpect
 import pytest
 
-from timeaware.runtime.durations import MINUTE
+from timeaware.runtime.base.durations import MINUTE
 
 from .conversation import assert_only_appended, messages, notes
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from timeaware.formats.document import APPEND, Document
-from timeaware.runtime.errors import TimeawareError
+from timeaware.runtime.base.errors import TimeawareError
 
 
 def opened(text, syntax, undo=None):

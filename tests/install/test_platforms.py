@@ -8,8 +8,8 @@ from tests.support.sandbox import WINDOWS, posix_only
 from timeaware.install import detect, hook_command, interpreter, launcher, manifest, plan
 from timeaware.install.machine import Machine, Target
 from timeaware.install.request import Request
-from timeaware.runtime import files
-from timeaware.runtime.errors import TimeawareError
+from timeaware.runtime.base import files
+from timeaware.runtime.base.errors import TimeawareError
 
 from .places import Place
 

@@ -10,7 +10,7 @@ import pytest
 from tests.support.sandbox import MONDAY, REPOSITORY, payload, posix_only
 from timeaware.install import apply, plan
 from timeaware.install.request import Request
-from timeaware.runtime.durations import DAY
+from timeaware.runtime.base.durations import DAY
 
 from .places import Place
 

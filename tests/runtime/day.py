@@ -4,7 +4,7 @@ from datetime import datetime
 
 from tests.support.sandbox import MONDAY, ZONE
 from timeaware.runtime import calls, core, settings
-from timeaware.runtime.clock import Zone
+from timeaware.runtime.base.clock import Zone
 from timeaware.runtime.event import Event
 from timeaware.runtime.state import State
 

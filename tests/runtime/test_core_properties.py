@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from timeaware.runtime.durations import DAY, HOUR
+from timeaware.runtime.base.durations import DAY, HOUR
 from timeaware.runtime.keys import PRESETS
 from timeaware.runtime.state import State
 

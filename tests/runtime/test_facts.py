@@ -2,7 +2,7 @@
 
 import pytest
 
-from timeaware.runtime.durations import DAY, HOUR, MINUTE
+from timeaware.runtime.base.durations import DAY, HOUR, MINUTE
 
 from .day import Day, begun, moment
 

@@ -9,8 +9,8 @@ import sys
 import pytest
 
 from tests.support.sandbox import MONDAY, WINDOWS, payload, posix_only
-from timeaware.runtime import files
-from timeaware.runtime.durations import DAY
+from timeaware.runtime.base import files
+from timeaware.runtime.base.durations import DAY
 
 PROMPT = payload("claude/UserPromptSubmit")
 FAILURE = payload("claude/PostToolUseFailure")

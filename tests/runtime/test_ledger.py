@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.sandbox import MONDAY
 from timeaware.runtime import calls, upkeep
-from timeaware.runtime.durations import DAY
+from timeaware.runtime.base.durations import DAY
 
 
 def record(

@@ -4,8 +4,9 @@ import os
 import pytest
 
 from tests.support.sandbox import posix_only
-from timeaware.runtime import durations, settings, settings_file
-from timeaware.runtime.errors import TimeawareError
+from timeaware.runtime import settings, settings_file
+from timeaware.runtime.base import durations
+from timeaware.runtime.base.errors import TimeawareError
 
 FILE = ".config/timeaware/config.json"
 

@@ -12,7 +12,7 @@ import pytest
 from tests.support.sandbox import MONDAY, posix_only
 from timeaware.runtime import watch
 from timeaware.runtime.adapters import cursor
-from timeaware.runtime.durations import DAY
+from timeaware.runtime.base.durations import DAY
 from timeaware.runtime.event import Event
 from timeaware.runtime.state import State
 

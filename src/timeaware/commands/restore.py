@@ -2,7 +2,7 @@
 
 import argparse
 
-from timeaware.runtime.errors import TimeawareError, usage_error
+from timeaware.runtime.base.errors import TimeawareError, usage_error
 
 from . import flags
 

@@ -3,8 +3,8 @@
 import argparse
 import json
 
+from timeaware.runtime.base.durations import DAY
 from timeaware.runtime.commands import parsing
-from timeaware.runtime.durations import DAY
 
 from . import flags
 

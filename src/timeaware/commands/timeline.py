@@ -3,10 +3,11 @@
 import argparse
 from pathlib import Path
 
-from timeaware.runtime import clock, ledger, settings
+from timeaware.runtime import ledger, settings
+from timeaware.runtime.base import clock
+from timeaware.runtime.base.errors import TimeawareError
 from timeaware.runtime.commands import lookup, parsing
 from timeaware.runtime.commands.table import printable
-from timeaware.runtime.errors import TimeawareError
 
 EXAMPLES = """
   timeaware timeline                      the newest session in this folder

@@ -9,7 +9,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, Protocol
 
-from timeaware.runtime.errors import TimeawareError
+from timeaware.runtime.base.errors import TimeawareError
 
 from . import values
 from .text import KeyPath, Span, Splice, dotted, spliced, too_deep

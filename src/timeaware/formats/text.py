@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from timeaware.runtime.errors import TimeawareError
+from timeaware.runtime.base.errors import TimeawareError
 
 KeyPath = tuple[str | int, ...]
 Span = tuple[int, int]

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import tomli
 
-from timeaware.runtime.errors import TimeawareError
+from timeaware.runtime.base.errors import TimeawareError
 
 from . import brackets
 from .text import KeyPath, Span, Splice, dotted, insert_lines, invalid, next_line, remove_lines

@@ -8,7 +8,7 @@ from typing import Any
 
 import yaml
 
-from timeaware.runtime.errors import TimeawareError
+from timeaware.runtime.base.errors import TimeawareError
 
 from . import brackets
 from .text import (

@@ -9,7 +9,7 @@ from timeaware.install.draft import Draft, Finding
 from timeaware.install.machine import SCOPES, Target
 from timeaware.install.request import Request
 from timeaware.runtime import settings, traces
-from timeaware.runtime.errors import TimeawareError
+from timeaware.runtime.base.errors import TimeawareError
 from timeaware.ui import result
 
 from . import probe, surroundings

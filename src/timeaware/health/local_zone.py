@@ -5,8 +5,8 @@ import re
 import sys
 
 from timeaware.install.draft import Finding
-from timeaware.runtime import clock
-from timeaware.runtime.errors import suggestion
+from timeaware.runtime.base import clock
+from timeaware.runtime.base.errors import suggestion
 
 # A rule spelt out, such as JST-9 or <+03>-3.
 POSIX_RULE = re.compile(r"(?:[A-Za-z]{3,}|<[\w+-]{3,}>)[+-]?\d")

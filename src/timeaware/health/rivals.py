@@ -7,7 +7,7 @@ from pathlib import Path
 
 from timeaware.install.change import read
 from timeaware.install.draft import Draft, Finding
-from timeaware.runtime.errors import TimeawareError
+from timeaware.runtime.base.errors import TimeawareError
 
 
 @dataclass

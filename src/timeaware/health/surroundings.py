@@ -9,9 +9,10 @@ from timeaware import resources
 from timeaware.install import interpreter, launcher
 from timeaware.install.draft import Draft, Finding
 from timeaware.install.machine import Target
-from timeaware.runtime import clock, deadline, files, ledger, settings, settings_file, store, traces
-from timeaware.runtime.durations import DAY
-from timeaware.runtime.errors import TimeawareError
+from timeaware.runtime import deadline, ledger, settings, settings_file, store, traces
+from timeaware.runtime.base import clock, files
+from timeaware.runtime.base.durations import DAY
+from timeaware.runtime.base.errors import TimeawareError
 
 from . import local_zone
 

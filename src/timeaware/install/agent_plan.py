@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from timeaware.runtime.errors import TimeawareError, explained
+from timeaware.runtime.base.errors import TimeawareError, explained
 
 from . import agents, launcher, manifest, receipt, switches
 from .change import Change

@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from timeaware.runtime import files
-from timeaware.runtime.errors import TimeawareError, from_os_error
+from timeaware.runtime.base import files
+from timeaware.runtime.base.errors import TimeawareError, from_os_error
 
 from . import backups, folders, launcher
 from .agent_plan import AgentPlan

@@ -5,7 +5,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from timeaware.runtime import clock
+from timeaware.runtime.base import clock
 
 from .change import Change, Role
 from .machine import Machine, Target

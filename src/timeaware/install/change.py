@@ -7,8 +7,9 @@ from enum import IntEnum
 from pathlib import Path
 from typing import Any
 
-from timeaware.runtime import files, settings_file
-from timeaware.runtime.errors import TimeawareError, from_os_error
+from timeaware.runtime import settings_file
+from timeaware.runtime.base import files
+from timeaware.runtime.base.errors import TimeawareError, from_os_error
 from timeaware.runtime.settings import LARGEST_FILE
 
 

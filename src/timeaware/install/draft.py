@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from timeaware.formats.document import APPEND, Document
 from timeaware.formats.text import KeyPath, dotted
-from timeaware.runtime.errors import TimeawareError
+from timeaware.runtime.base.errors import TimeawareError
 
 from .change import Change, Role, read, why_unwritable
 from .machine import Target

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from timeaware.runtime import files
+from timeaware.runtime.base import files
 
 from . import purge
 from .agent_plan import AgentPlan

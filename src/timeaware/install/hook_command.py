@@ -4,8 +4,8 @@ import re
 import sys
 from functools import cache
 
-from timeaware.runtime import paths
-from timeaware.runtime.errors import TimeawareError
+from timeaware.runtime.base import paths
+from timeaware.runtime.base.errors import TimeawareError
 
 from .machine import Target
 

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from timeaware.runtime.errors import TimeawareError, usage_error
+from timeaware.runtime.base.errors import TimeawareError, usage_error
 
 from .machine import Machine, Target
 

@@ -9,8 +9,8 @@ from functools import cache
 from pathlib import Path
 
 from timeaware import resources
-from timeaware.runtime import clock, paths
-from timeaware.runtime.errors import TimeawareError
+from timeaware.runtime.base import clock, paths
+from timeaware.runtime.base.errors import TimeawareError
 
 from .change import Change, Role, files_under, read, towards
 from .hook_command import LAUNCHER, short_name

@@ -11,8 +11,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from timeaware.runtime import paths, settings_file
-from timeaware.runtime.errors import TimeawareError, usage_error
+from timeaware.runtime import settings_file
+from timeaware.runtime.base import paths
+from timeaware.runtime.base.errors import TimeawareError, usage_error
 
 SCOPES = ("user", "project", "system")
 VARIABLE = re.compile(r"\$([A-Z_]+)")

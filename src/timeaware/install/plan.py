@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from timeaware import resources
 from timeaware.runtime import settings, settings_file
-from timeaware.runtime.errors import TimeawareError
+from timeaware.runtime.base.errors import TimeawareError
 
 from . import agent_plan, detect, interpreter, launcher, manifest, purge, receipt
 from .agent_plan import AgentPlan

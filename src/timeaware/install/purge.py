@@ -3,7 +3,8 @@
 import re
 from pathlib import Path
 
-from timeaware.runtime import files, paths, settings, store
+from timeaware.runtime import settings, store
+from timeaware.runtime.base import files, paths
 
 from .change import Change, Role, files_under
 from .machine import Target

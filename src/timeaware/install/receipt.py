@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from timeaware.formats.document import Undo
-from timeaware.runtime.errors import TimeawareError
+from timeaware.runtime.base.errors import TimeawareError
 
 from .change import Change, Role, read, towards
 from .machine import Target

@@ -9,7 +9,7 @@ from typing import Any
 from timeaware import resources
 from timeaware.formats.document import Document
 from timeaware.runtime import settings_file
-from timeaware.runtime.errors import TimeawareError, suggestion, usage_error
+from timeaware.runtime.base.errors import TimeawareError, suggestion, usage_error
 from timeaware.runtime.settings import LARGEST_FILE
 
 from .change import read

@@ -13,7 +13,7 @@ from xml.parsers.expat import ExpatError
 
 from timeaware.formats import values
 from timeaware.formats.document import Document
-from timeaware.runtime.errors import TimeawareError
+from timeaware.runtime.base.errors import TimeawareError
 
 from .change import read
 from .draft import Draft, Finding

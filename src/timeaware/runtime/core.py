@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from . import call_facts, notes, time_facts
-from .clock import Zone
+from .base.clock import Zone
 from .event import Event, digest
 from .settings import Settings
 from .state import MAIN, Reader, State, remember

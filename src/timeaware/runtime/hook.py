@@ -7,7 +7,8 @@ import json
 import os
 import sys
 
-from . import paths, patience, session, settings, traces
+from . import session, settings, traces
+from .base import paths, patience
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -5,9 +5,9 @@ from __future__ import annotations
 import json
 import os
 
-from . import files
-from .clock import from_utc, utc
-from .errors import TimeawareError, TooNew
+from .base import files
+from .base.clock import from_utc, utc
+from .base.errors import TimeawareError, TooNew
 from .event import Event, is_newer
 from .store import Session
 

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 
-from . import call_facts, clock, core, files, ledger, paths, traces, watch
-from .errors import TooNew
+from . import call_facts, core, ledger, traces, watch
+from .base import clock, files, paths
+from .base.errors import TooNew
 from .event import Event
 from .settings import Settings
 from .state import State

@@ -6,8 +6,8 @@ import json
 import os
 from types import SimpleNamespace
 
-from . import files, paths
-from .errors import TimeawareError, TooNew, from_os_error
+from .base import files, paths
+from .base.errors import TimeawareError, TooNew, from_os_error
 from .event import is_newer
 from .keys import KEYS, PRESETS
 

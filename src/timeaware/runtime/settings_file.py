@@ -7,8 +7,9 @@ import os
 import sys
 from typing import Any
 
-from . import clock, files, keys, paths, settings
-from .errors import TimeawareError, suggestion, usage_error
+from . import keys, settings
+from .base import clock, files, paths
+from .base.errors import TimeawareError, suggestion, usage_error
 
 
 def known_key(typed: str) -> str:

@@ -6,8 +6,8 @@ import json
 import os
 import re
 
-from . import files
-from .errors import TooNew
+from .base import files
+from .base.errors import TooNew
 from .event import digest, is_newer
 from .state import VERSION, State
 

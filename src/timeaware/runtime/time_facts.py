@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from . import notes
-from .clock import Zone
-from .durations import HOUR, MINUTE
+from .base.clock import Zone
+from .base.durations import HOUR, MINUTE
 from .event import Event
 from .settings import Settings
 from .state import MAIN, Reader, State

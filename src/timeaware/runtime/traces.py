@@ -6,8 +6,8 @@ import json
 import os
 import time
 
-from . import files
-from .clock import utc
+from .base import files
+from .base.clock import utc
 
 LARGEST_LOG = 64 * 1024
 

@@ -5,8 +5,9 @@ from __future__ import annotations
 import os
 import time
 
-from . import files, settings, store
-from .durations import DAY
+from . import settings, store
+from .base import files
+from .base.durations import DAY
 
 MOST_SESSIONS = 500
 MOST_SECONDS = 0.5

@@ -10,7 +10,7 @@ import hashlib
 import os
 import stat
 
-from . import files, patience
+from .base import files, patience
 from .event import Event
 from .state import State, remember
 

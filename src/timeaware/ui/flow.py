@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from timeaware.install.plan import Plan
-from timeaware.runtime.errors import TimeawareError, explained, usage_error
+from timeaware.runtime.base.errors import TimeawareError, explained, usage_error
 
 from . import report, result
 from .style import at_terminal

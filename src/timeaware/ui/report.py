@@ -7,7 +7,8 @@ from timeaware.install import detect, manifest
 from timeaware.install.change import Change, Role
 from timeaware.install.machine import Target
 from timeaware.install.plan import Plan
-from timeaware.runtime import clock, notes, settings
+from timeaware.runtime import notes, settings
+from timeaware.runtime.base import clock
 from timeaware.runtime.commands.table import printable
 
 from .result import AgentResult, Result

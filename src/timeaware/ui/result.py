@@ -10,7 +10,7 @@ from timeaware.install.agent_plan import AgentPlan
 from timeaware.install.change import Change, Role
 from timeaware.install.draft import Finding
 from timeaware.install.plan import Plan
-from timeaware.runtime.errors import TimeawareError
+from timeaware.runtime.base.errors import TimeawareError
 
 SCHEMA = 1
 SKILL_ONLY = "Only the skill is installed. --no-skill-only adds the hooks."

@@ -6,9 +6,9 @@ import questionary
 from questionary import Choice
 
 from timeaware.runtime import settings, settings_file
+from timeaware.runtime.base.errors import TimeawareError
 from timeaware.runtime.commands.config import shown
 from timeaware.runtime.commands.table import printable
-from timeaware.runtime.errors import TimeawareError
 from timeaware.runtime.keys import KEYS, PRESETS
 from timeaware.views import preview
 

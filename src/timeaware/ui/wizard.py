@@ -6,7 +6,7 @@ from timeaware import resources
 from timeaware.install import detect, manifest, plan
 from timeaware.install.request import Request
 from timeaware.runtime import settings
-from timeaware.runtime.errors import TimeawareError
+from timeaware.runtime.base.errors import TimeawareError
 
 from . import prompts, settings_menu
 from .style import paint, wrap

@@ -1,8 +1,8 @@
 """A sample day, played through the real core."""
 
 from timeaware.runtime import calls, core, settings
-from timeaware.runtime.clock import Zone
-from timeaware.runtime.durations import DAY, MINUTE
+from timeaware.runtime.base.clock import Zone
+from timeaware.runtime.base.durations import DAY, MINUTE
 from timeaware.runtime.event import Event
 from timeaware.runtime.notes import LABEL
 from timeaware.runtime.state import State

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from timeaware.runtime import clock, durations
+from timeaware.runtime.base import clock, durations
 from timeaware.runtime.commands import lookup
 from timeaware.runtime.commands.table import table
 from timeaware.ui.style import tilde

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from timeaware.runtime import calls, clock, durations
+from timeaware.runtime import calls
+from timeaware.runtime.base import clock, durations
 from timeaware.runtime.commands.ledger import outcome, precise
 from timeaware.runtime.commands.table import printable
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from html import escape
 from itertools import accumulate
 
-from timeaware.runtime.clock import Zone
-from timeaware.runtime.durations import DAY, HOUR, MINUTE, brief
+from timeaware.runtime.base.clock import Zone
+from timeaware.runtime.base.durations import DAY, HOUR, MINUTE, brief
 
 from .timeline import Entry, Timeline
 

@@ -4,8 +4,8 @@ from html import escape
 from string import Template
 
 from timeaware import resources
-from timeaware.runtime.clock import Zone
-from timeaware.runtime.durations import brief
+from timeaware.runtime.base.clock import Zone
+from timeaware.runtime.base.durations import brief
 
 from . import timeline_chart
 from .timeline import Timeline

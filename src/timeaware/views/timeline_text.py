@@ -1,7 +1,7 @@
 """A timeline for the terminal."""
 
-from timeaware.runtime.clock import Zone
-from timeaware.runtime.durations import brief
+from timeaware.runtime.base.clock import Zone
+from timeaware.runtime.base.durations import brief
 from timeaware.ui.style import count, paint, wrap
 
 from .timeline import Entry, Timeline

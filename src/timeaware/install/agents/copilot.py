@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from timeaware.formats import values
-from timeaware.runtime import paths, settings
+from timeaware.runtime import settings
+from timeaware.runtime.base import paths
 
 from .. import launcher, switches
 from ..draft import Draft, Finding

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from timeaware.runtime.errors import TimeawareError
+from timeaware.runtime.base.errors import TimeawareError
 
 from ..draft import Draft, Finding
 

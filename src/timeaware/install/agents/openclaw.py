@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from timeaware.formats.document import Document
-from timeaware.runtime.errors import TimeawareError
+from timeaware.runtime.base.errors import TimeawareError
 
 from ..change import read
 from ..draft import Draft

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from .. import calls, clock
+from .. import calls
+from ..base import clock
 from ..event import Call, Event, seconds, text
 from . import hook_specific_output, number_after
 

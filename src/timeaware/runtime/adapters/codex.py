@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import json
 
-from .. import calls, files
+from .. import calls
+from ..base import files
 from ..event import Event, seconds, text
 from . import hook_specific_output
 from .claude import common_fields

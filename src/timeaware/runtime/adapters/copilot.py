@@ -5,7 +5,8 @@ from __future__ import annotations
 import json
 import os
 
-from .. import calls, clock, files
+from .. import calls
+from ..base import clock, files
 from ..event import Call, Event, seconds, text
 from . import number_after
 

@@ -7,7 +7,7 @@ import json
 import sys
 
 from .. import keys, settings, settings_file
-from ..errors import TooNew, usage_error
+from ..base.errors import TooNew, usage_error
 from .table import printable, table
 
 EXAMPLES = """

@@ -8,8 +8,9 @@ from collections import deque
 from collections.abc import Iterable
 from typing import Any
 
-from .. import clock, durations, ledger
-from ..errors import TimeawareError
+from .. import ledger
+from ..base import clock, durations
+from ..base.errors import TimeawareError
 from . import lookup, parsing
 from .table import printable, table
 

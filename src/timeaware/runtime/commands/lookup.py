@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 
-from .. import clock, settings, store
-from ..errors import TimeawareError
+from .. import settings, store
+from ..base import clock
+from ..base.errors import TimeawareError
 from ..event import digest
 
 

@@ -7,8 +7,8 @@ import sys
 from collections.abc import Sequence
 from types import ModuleType
 
-from .. import durations
-from ..errors import TimeawareError, explained
+from ..base import durations
+from ..base.errors import TimeawareError, explained
 from . import output
 from .table import printable
 

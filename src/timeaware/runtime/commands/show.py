@@ -5,7 +5,8 @@ from __future__ import annotations
 import argparse
 from collections import deque
 
-from .. import clock, durations, ledger, settings, store
+from .. import ledger, settings, store
+from ..base import clock, durations
 from ..state import MAIN, Reader
 from .config import overview
 
