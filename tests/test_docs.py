@@ -9,7 +9,7 @@ from tests.install.places import AGENTS
 from tests.support.sandbox import REPOSITORY
 from timeaware import cli
 from timeaware.install import manifest
-from timeaware.runtime import keys
+from timeaware.runtime.settings import keys
 
 PAGES = [
     REPOSITORY / "README.md",

@@ -7,7 +7,7 @@ import re
 import pytest
 
 from timeaware.runtime.base.durations import DAY, HOUR
-from timeaware.runtime.keys import PRESETS
+from timeaware.runtime.settings.keys import PRESETS
 from timeaware.runtime.state import State
 
 from .day import Day

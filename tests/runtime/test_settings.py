@@ -4,9 +4,10 @@ import os
 import pytest
 
 from tests.support.sandbox import posix_only
-from timeaware.runtime import settings, settings_file
+from timeaware.runtime import settings
 from timeaware.runtime.base import durations
 from timeaware.runtime.base.errors import TimeawareError
+from timeaware.runtime.settings import editing
 
 FILE = ".config/timeaware/config.json"
 
@@ -55,7 +56,7 @@ def test_each_layer_beats_the_one_before(box, monkeypatch):
     ],
 )
 def test_values_are_taken_as_people_type_them(key, typed, stored):
-    assert settings_file.checked(key, typed)[1] == stored
+    assert editing.checked(key, typed)[1] == stored
 
 
 @pytest.mark.parametrize(
@@ -79,7 +80,7 @@ def test_values_are_taken_as_people_type_them(key, typed, stored):
 )
 def test_a_bad_value_is_refused_with_what_is_allowed(key, typed, said):
     with pytest.raises(TimeawareError) as refused:
-        settings_file.checked(key, typed)
+        editing.checked(key, typed)
     assert said in str(refused.value)
 
 

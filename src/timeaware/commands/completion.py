@@ -3,7 +3,7 @@
 import argparse
 
 from timeaware import resources
-from timeaware.runtime.keys import KEYS
+from timeaware.runtime.settings.keys import KEYS
 
 EXAMPLES = """
   eval "$(timeaware completion bash)"                in ~/.bashrc

@@ -2,7 +2,7 @@
 
 import argparse
 
-from timeaware.runtime.keys import PRESETS
+from timeaware.runtime.settings.keys import PRESETS
 
 EXAMPLES = """
   timeaware preview                   every preset

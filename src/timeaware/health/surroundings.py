@@ -9,17 +9,18 @@ from timeaware import resources
 from timeaware.install import interpreter, launcher
 from timeaware.install.draft import Draft, Finding
 from timeaware.install.machine import Target
-from timeaware.runtime import deadline, ledger, settings, settings_file, store, traces
+from timeaware.runtime import deadline, ledger, settings, store, traces
 from timeaware.runtime.base import clock, files
 from timeaware.runtime.base.durations import DAY
 from timeaware.runtime.base.errors import TimeawareError
+from timeaware.runtime.settings import editing
 
 from . import local_zone
 
 
 def general_problems() -> list[Finding]:
     every = [settings.load(agent) for agent in ["", *resources.agent_ids()]]
-    errors = {str(error): error for chosen in every for error in settings_file.problems(chosen)}
+    errors = {str(error): error for chosen in every for error in editing.problems(chosen)}
     found = [
         Finding(f"Ignored: {as_finding(error).problem}", error.fix) for error in errors.values()
     ]

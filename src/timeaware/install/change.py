@@ -7,10 +7,9 @@ from enum import IntEnum
 from pathlib import Path
 from typing import Any
 
-from timeaware.runtime import settings_file
 from timeaware.runtime.base import files
 from timeaware.runtime.base.errors import TimeawareError, from_os_error
-from timeaware.runtime.settings import LARGEST_FILE
+from timeaware.runtime.settings import LARGEST_FILE, editing
 
 
 class Role(IntEnum):
@@ -86,9 +85,9 @@ def why_unwritable(path: Path) -> str | None:
         return "is managed by Nix"
     if not folder.is_dir():
         return f"cannot be made, since {folder} is a file"
-    if settings_file.is_read_only(str(real)):
+    if editing.is_read_only(str(real)):
         return "is read-only"
-    if settings_file.is_read_only(str(folder)):
+    if editing.is_read_only(str(folder)):
         return "is in a read-only folder"
     if real.exists() and real.stat().st_nlink > 1:
         return "has another hard link, which a safe write would cut"

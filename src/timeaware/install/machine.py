@@ -11,9 +11,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from timeaware.runtime import settings_file
 from timeaware.runtime.base import paths
 from timeaware.runtime.base.errors import TimeawareError, usage_error
+from timeaware.runtime.settings import editing
 
 SCOPES = ("user", "project", "system")
 VARIABLE = re.compile(r"\$([A-Z_]+)")
@@ -134,7 +134,7 @@ class Target:
         if self.scope == "project" and machine.project.resolve() == machine.home.resolve():
             raise usage_error("the home folder is not a project", "Run this inside a project.")
         if not self.is_system:
-            settings_file.refuse_foreign_home()
+            editing.refuse_foreign_home()
 
     def check_inside(self, path: Path) -> None:
         if self.boundary and not path.resolve().is_relative_to(self.boundary.resolve()):

@@ -4,8 +4,9 @@ import os
 from dataclasses import dataclass, field
 
 from timeaware import resources
-from timeaware.runtime import settings, settings_file
+from timeaware.runtime import settings
 from timeaware.runtime.base.errors import TimeawareError
+from timeaware.runtime.settings import editing
 
 from . import agent_plan, detect, interpreter, launcher, manifest, purge, receipt
 from .agent_plan import AgentPlan
@@ -128,7 +129,7 @@ def _settings_changes(request: Request) -> list[Change]:
     path, summary = request.target.settings, []
     before = after = read(path)
     for agent, values in layers.items():
-        after = settings_file.with_values(after, str(path), values, agent)
+        after = editing.with_values(after, str(path), values, agent)
         prefix = f"agents.{agent}." if agent else ""
         summary += [f"{prefix}{key} = {value}" for key, value in values.items()]
     if after == before:

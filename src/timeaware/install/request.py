@@ -8,9 +8,8 @@ from typing import Any
 
 from timeaware import resources
 from timeaware.formats.document import Document
-from timeaware.runtime import settings_file
 from timeaware.runtime.base.errors import TimeawareError, suggestion, usage_error
-from timeaware.runtime.settings import LARGEST_FILE
+from timeaware.runtime.settings import LARGEST_FILE, editing
 
 from .change import read
 from .machine import SCOPES, Machine, Target
@@ -48,7 +47,7 @@ def from_options(options: argparse.Namespace) -> Request:
             raise usage_error(
                 f"--set takes KEY=VALUE, not {assignment!r}", "Try: --set preset=sparse"
             )
-        settings.setdefault("", {}).update([settings_file.checked(key, value)])
+        settings.setdefault("", {}).update([editing.checked(key, value)])
     target = Target(
         Machine.current(given.get("root")), options.scope or policy.get("scope", "user")
     )
@@ -100,7 +99,7 @@ def _checked(policy: dict[str, Any]) -> dict[str, Any]:
         )
     layers = {"": shared, **{resources.known_agent(agent): values for agent, values in own.items()}}
     settings = {
-        agent: dict(settings_file.checked(*pair) for pair in values.items())
+        agent: dict(editing.checked(*pair) for pair in values.items())
         for agent, values in layers.items()
     }
     return {**policy, "agents": _agents(policy.get("agents", [])), "settings": settings}

@@ -5,11 +5,12 @@ import textwrap
 import questionary
 from questionary import Choice
 
-from timeaware.runtime import settings, settings_file
+from timeaware.runtime import settings
 from timeaware.runtime.base.errors import TimeawareError
 from timeaware.runtime.commands.config import shown
 from timeaware.runtime.commands.table import printable
-from timeaware.runtime.keys import KEYS, PRESETS
+from timeaware.runtime.settings import editing
+from timeaware.runtime.settings.keys import KEYS, PRESETS
 from timeaware.views import preview
 
 from . import prompts
@@ -19,7 +20,7 @@ DONE = "done"
 
 
 def run(agent: str) -> None:
-    for problem in settings_file.problems(settings.load(agent)):
+    for problem in editing.problems(settings.load(agent)):
         print(wrap(f"Ignored: {problem}"))
     while True:
         chosen = settings.load(agent)
@@ -37,9 +38,7 @@ def run(agent: str) -> None:
         if name == DONE:
             return
         typed = _ask_value(name, shown(chosen, name))
-        settings_file.update(
-            {name: settings_file.checked(name, typed)[1] if typed else None}, agent
-        )
+        editing.update({name: editing.checked(name, typed)[1] if typed else None}, agent)
 
 
 def pick_preset(current: str) -> str:
@@ -63,7 +62,7 @@ def _ask_value(name: str, current: str) -> str:
 
     def check(typed: str) -> bool | str:
         try:
-            return not typed.strip() or bool(settings_file.checked(name, typed))
+            return not typed.strip() or bool(editing.checked(name, typed))
         except TimeawareError as error:
             return error.fix or error.problem.partition(": ")[2]
 

@@ -6,8 +6,9 @@ import argparse
 import json
 import sys
 
-from .. import keys, settings, settings_file
+from .. import settings
 from ..base.errors import TooNew, usage_error
+from ..settings import editing, keys
 from .table import printable, table
 
 EXAMPLES = """
@@ -30,7 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     key = _change(options)
     chosen = settings.load(options.agent, options.install)
-    for problem in settings_file.problems(chosen):
+    for problem in editing.problems(chosen):
         if isinstance(problem, TooNew):
             raise problem
         print(f"timeaware: ignored: {printable(str(problem))}", file=sys.stderr)
@@ -69,7 +70,7 @@ def _change(options: argparse.Namespace) -> str | None:
         return None
     typed, *value = options.words
     if options.unset:
-        return settings_file.unset(typed, options.agent)
+        return editing.unset(typed, options.agent)
     if value:
-        settings_file.update(dict([settings_file.checked(typed, " ".join(value))]), options.agent)
-    return settings_file.known_key(typed)
+        editing.update(dict([editing.checked(typed, " ".join(value))]), options.agent)
+    return editing.known_key(typed)

@@ -7,9 +7,10 @@ import os
 import sys
 from typing import Any
 
-from . import keys, settings
-from .base import clock, files, paths
-from .base.errors import TimeawareError, suggestion, usage_error
+from .. import settings
+from ..base import clock, files, paths
+from ..base.errors import TimeawareError, suggestion, usage_error
+from . import keys
 
 
 def known_key(typed: str) -> str:

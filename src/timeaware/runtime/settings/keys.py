@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 
-from .base import clock, durations
-from .base.durations import DAY, HOUR, MINUTE
-from .base.paths import USER_STATE
+from ..base import clock, durations
+from ..base.durations import DAY, HOUR, MINUTE
+from ..base.paths import USER_STATE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
