@@ -6,9 +6,10 @@ from itertools import count
 from tests.install.places import Place
 from tests.support.sandbox import MONDAY, payload
 from timeaware.install import launcher
-from timeaware.runtime import core, ledger, settings, store
+from timeaware.runtime import ledger, settings, store
 from timeaware.runtime.adapters import claude
 from timeaware.runtime.base.clock import Zone
+from timeaware.runtime.core import step
 
 from .measure import medians, peak_memory, seconds
 
@@ -30,8 +31,8 @@ def fill_session(box, folder, calls):
     for number in range(calls):
         event = claude.read(call(box, "long"))
         event.time = MONDAY - calls + number
-        core.is_repeat(event, state)
-        rows += ledger.rows(event, core.step(event, state, chosen, zone))
+        step.is_repeat(event, state)
+        rows += ledger.rows(event, step.step(event, state, chosen, zone))
     ledger.append(session, rows)
     session.save(state, MONDAY)
 

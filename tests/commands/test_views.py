@@ -10,7 +10,7 @@ from tests.support.sandbox import MONDAY, ZONE
 from tests.support.tools import chromium
 from timeaware.runtime import calls, ledger, store
 from timeaware.runtime.base.durations import DAY, MINUTE
-from timeaware.runtime.event import Event
+from timeaware.runtime.core.event import Event
 from timeaware.runtime.settings.keys import PRESETS
 
 HOSTILE = "<img src=x onerror=\"document.title='pwned'\">\x1b[2J"

@@ -3,10 +3,11 @@
 from datetime import datetime
 
 from tests.support.sandbox import MONDAY, ZONE
-from timeaware.runtime import calls, core, settings
+from timeaware.runtime import calls, settings
 from timeaware.runtime.base.clock import Zone
-from timeaware.runtime.event import Event
-from timeaware.runtime.state import State
+from timeaware.runtime.core import step
+from timeaware.runtime.core.event import Event
+from timeaware.runtime.core.state import State
 
 
 def moment(iso):
@@ -31,7 +32,7 @@ class Day:
             **fields,
         }
         event = Event(kind=kind, time=self.now, deadline=self.deadline, **fields)
-        note = core.step(event, self.state, self.settings, self.zone)
+        note = step.step(event, self.state, self.settings, self.zone)
         assert not note or note.startswith("[timeaware] ")
         return note.removeprefix("[timeaware] ")
 

@@ -7,8 +7,8 @@ import re
 import pytest
 
 from timeaware.runtime.base.durations import DAY, HOUR
+from timeaware.runtime.core.state import State
 from timeaware.runtime.settings.keys import PRESETS
-from timeaware.runtime.state import State
 
 from .day import Day
 

@@ -13,8 +13,8 @@ from tests.support.sandbox import MONDAY, posix_only
 from timeaware.runtime import watch
 from timeaware.runtime.adapters import cursor
 from timeaware.runtime.base.durations import DAY
-from timeaware.runtime.event import Event
-from timeaware.runtime.state import State
+from timeaware.runtime.core.event import Event
+from timeaware.runtime.core.state import State
 
 
 class Session:

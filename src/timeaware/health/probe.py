@@ -10,7 +10,7 @@ from string import Template
 from timeaware.install import detect, hook_command
 from timeaware.install.draft import Draft, Finding
 from timeaware.install.edits import Hooks
-from timeaware.runtime.notes import LABEL
+from timeaware.runtime.core.note import LABEL
 
 SHIM_PROMPT = {"v": 1, "kind": "prompt", "session": "probe", "human": True, "can_speak": True}
 # Whatever the user's settings, these make a first prompt speak.

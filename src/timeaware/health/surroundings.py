@@ -9,10 +9,11 @@ from timeaware import resources
 from timeaware.install import interpreter, launcher
 from timeaware.install.draft import Draft, Finding
 from timeaware.install.machine import Target
-from timeaware.runtime import deadline, ledger, settings, store, traces
+from timeaware.runtime import ledger, settings, store, traces
 from timeaware.runtime.base import clock, files
 from timeaware.runtime.base.durations import DAY
 from timeaware.runtime.base.errors import TimeawareError
+from timeaware.runtime.core import due
 from timeaware.runtime.settings import editing
 
 from . import local_zone
@@ -25,7 +26,7 @@ def general_problems() -> list[Finding]:
         Finding(f"Ignored: {as_finding(error).problem}", error.fix) for error in errors.values()
     ]
     given = os.environ.get("TIMEAWARE_DEADLINE")
-    if given and deadline.moment(given, clock.now(), clock.Zone()) is None:
+    if given and due.moment(given, clock.now(), clock.Zone()) is None:
         found.append(
             Finding("TIMEAWARE_DEADLINE is not understood", "Use 17:00, an ISO time or 45m.")
         )

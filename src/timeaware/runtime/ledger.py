@@ -8,7 +8,7 @@ import os
 from .base import files
 from .base.clock import from_utc, utc
 from .base.errors import TimeawareError, TooNew
-from .event import Event, is_newer
+from .core.event import Event, is_newer
 from .store import Session
 
 TYPE_CHECKING = False

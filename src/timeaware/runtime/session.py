@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import os
 
-from . import call_facts, core, ledger, traces, watch
+from . import ledger, traces, watch
 from .base import clock, files, paths
 from .base.errors import TooNew
-from .event import Event
+from .core import call_facts, step
+from .core.event import Event
+from .core.state import State
 from .settings import Settings
-from .state import State
 from .store import Session, session_name
 
 LOCK_WAIT = 1
@@ -63,7 +64,7 @@ def _advance(event: Event, session: Session, settings: Settings, install: str) -
 
 def _decide(event: Event, state: State, settings: Settings, install: str) -> str | None:
     """The note, or None for an event that has been handled before."""
-    if core.is_repeat(event, state):
+    if step.is_repeat(event, state):
         return None
     _notice_reinstall(state, event.agent, install)
     # A hook's folder follows the model's `cd`; the project is where the agent started.
@@ -71,9 +72,9 @@ def _decide(event: Event, state: State, settings: Settings, install: str) -> str
         state.folder, state.head = event.folder[:1024], None
     state.zone = event.zone[:64]
     call_facts.time_call(event, state)
-    if event.kind in core.ACTIVITY and settings.changes and settings.gap:
+    if event.kind in step.ACTIVITY and settings.changes and settings.gap:
         watch.look(event, state)
-    return core.step(event, state, settings, clock.choose_zone(settings.timezone, event.zone))
+    return step.step(event, state, settings, clock.choose_zone(settings.timezone, event.zone))
 
 
 def _notice_reinstall(state: State, agent: str, install: str) -> None:

@@ -8,8 +8,8 @@ import re
 
 from .base import files
 from .base.errors import TooNew
-from .event import digest, is_newer
-from .state import VERSION, State
+from .core.event import digest, is_newer
+from .core.state import VERSION, State
 
 NAME = r"[a-z0-9]+-[0-9a-f]{12}"
 

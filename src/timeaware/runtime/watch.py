@@ -11,8 +11,8 @@ import os
 import stat
 
 from .base import files, patience
-from .event import Event
-from .state import State, remember
+from .core.event import Event
+from .core.state import State, remember
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -7,9 +7,10 @@ from timeaware.install import detect, manifest
 from timeaware.install.change import Change, Role
 from timeaware.install.machine import Target
 from timeaware.install.plan import Plan
-from timeaware.runtime import notes, settings
+from timeaware.runtime import settings
 from timeaware.runtime.base import clock
 from timeaware.runtime.commands.table import printable
+from timeaware.runtime.core import note
 
 from .result import AgentResult, Result
 from .style import count, paint, tilde, wrap
@@ -140,7 +141,7 @@ def _sample(target: Target) -> list[str]:
     if chosen.stamp == "none":
         return ["With these settings the model is told of gaps, and never the clock."]
     zone = clock.Zone(chosen.timezone)
-    stamp = notes.compose(notes.stamp(clock.now(), zone, chosen.stamp, full=True), [])
+    stamp = note.compose(note.stamp(clock.now(), zone, chosen.stamp, full=True), [])
     machine = "from TZ" if target.machine.environ.get("TZ") else "this machine's"
     source = machine if chosen.timezone == "local" else "from the timezone setting"
     name = f"{zone.name}, " if zone.name else ""

@@ -1,11 +1,12 @@
 """A sample day, played through the real core."""
 
-from timeaware.runtime import calls, core, settings
+from timeaware.runtime import calls, settings
 from timeaware.runtime.base.clock import Zone
 from timeaware.runtime.base.durations import DAY, MINUTE
-from timeaware.runtime.event import Event
-from timeaware.runtime.notes import LABEL
-from timeaware.runtime.state import State
+from timeaware.runtime.core import step
+from timeaware.runtime.core.event import Event
+from timeaware.runtime.core.note import LABEL
+from timeaware.runtime.core.state import State
 from timeaware.ui.style import count, paint, wrap
 
 ZONE = "America/Los_Angeles"
@@ -24,7 +25,7 @@ def play(preset: str) -> list[tuple[str, str]]:
     """Each note, with what happened."""
     chosen = settings.resolve([("preview", "", {"preset": preset})])
     state, zone = State(folder="/project"), Zone(ZONE)
-    notes = [(what, core.step(event, state, chosen, zone)) for what, event in _day()]
+    notes = [(what, step.step(event, state, chosen, zone)) for what, event in _day()]
     return [(what, note) for what, note in notes if note]
 
 

@@ -6,7 +6,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, Protocol
 
-    from ..event import Event
+    from ..core.event import Event
 
     Payload = dict[str, Any]
 

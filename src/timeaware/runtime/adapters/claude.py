@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from .. import calls
 from ..base import clock
-from ..event import Call, Event, seconds, text
+from ..core.event import Call, Event, seconds, text
 from . import hook_specific_output, number_after
 
 TYPE_CHECKING = False

@@ -6,7 +6,7 @@ import json
 
 from .. import calls
 from ..base import files
-from ..event import Event, seconds, text
+from ..core.event import Event, seconds, text
 from . import hook_specific_output
 from .claude import common_fields
 

@@ -7,7 +7,7 @@ import os
 
 from .. import calls
 from ..base import clock, files
-from ..event import Call, Event, seconds, text
+from ..core.event import Call, Event, seconds, text
 from . import number_after
 
 TYPE_CHECKING = False

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 
 from .. import calls
-from ..event import Call, Event, text
+from ..core.event import Call, Event, text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -6,7 +6,7 @@ SessionStart is never answered: on resume, its text would take the user's prompt
 from __future__ import annotations
 
 from .. import calls
-from ..event import Event, text
+from ..core.event import Event, text
 from . import hook_specific_output, number_after
 
 TYPE_CHECKING = False

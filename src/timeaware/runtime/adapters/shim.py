@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from .. import calls
-from ..event import KINDS, Event, seconds, text
+from ..core.event import KINDS, Event, seconds, text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from ..event import Call, digest, seconds, text
+from ..core.event import Call, digest, seconds, text
 
 # Agents mostly agree on these names. An adapter may overrule the result for one that does not.
 READS = "read read_file view"

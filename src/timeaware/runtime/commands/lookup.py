@@ -7,7 +7,7 @@ import os
 from .. import settings, store
 from ..base import clock
 from ..base.errors import TimeawareError
-from ..event import digest
+from ..core.event import digest
 
 
 def known(install: str) -> list[tuple[float, store.Session]]:

@@ -7,7 +7,7 @@ from collections import deque
 
 from .. import ledger, settings, store
 from ..base import clock, durations
-from ..state import MAIN, Reader
+from ..core.state import MAIN, Reader
 from .config import overview
 
 EXAMPLES = """

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 
 from ..base import files, paths
 from ..base.errors import TimeawareError, TooNew, from_os_error
-from ..event import is_newer
+from ..core.event import is_newer
 from .keys import KEYS, PRESETS
 
 TYPE_CHECKING = False

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from . import notes
-from .base.clock import Zone
-from .base.durations import HOUR, MINUTE
+from ..base.clock import Zone
+from ..base.durations import HOUR, MINUTE
+from ..settings import Settings
+from . import note
 from .event import Event
-from .settings import Settings
 from .state import MAIN, Reader, State
 
 
@@ -20,7 +20,7 @@ def record(event: Event, state: State, reader: Reader, zone: Zone) -> None:
     # An agent started again long after its deadline means the next one.
     used_up = event.kind == "start" and due is not None and event.time > due + HOUR
     if given != event.deadline or used_up:
-        from .deadline import moment
+        from .due import moment
 
         state.deadline = [event.deadline, moment(event.deadline, event.time, zone)]
 
@@ -38,10 +38,10 @@ def unattended(event: Event, state: State, reader: Reader, settings: Settings) -
     if away < threshold and not told < check_in <= away:
         return []
     reader.told_unattended = event.time
-    return [notes.unattended(away, check_in=away >= check_in)]
+    return [note.unattended(away, check_in=away >= check_in)]
 
 
-def note(
+def tell(
     event: Event, state: State, reader: Reader, settings: Settings, zone: Zone, facts: list[str]
 ) -> str:
     """Put what is due ahead of the event's own `facts`, and count it as told."""
@@ -50,18 +50,18 @@ def note(
     deadline = state.deadline[1] if state.deadline else None
     if deadline is not None and event.time >= deadline != reader.told_deadline:
         reader.told_deadline = deadline
-        due.append(notes.deadline_passed(deadline, event.time, zone))
+        due.append(note.deadline_passed(deadline, event.time, zone))
     stamp = _stamp(event, reader, settings, zone, must=bool(due))
     if stamp and deadline is not None and event.time < deadline:
-        facts = [*facts, notes.time_left(deadline, event.time, zone)]
-    return notes.compose(stamp, due + facts)
+        facts = [*facts, note.time_left(deadline, event.time, zone)]
+    return note.compose(stamp, due + facts)
 
 
 def _introduction(event: Event, reader: Reader, settings: Settings, zone: Zone) -> list[str]:
     if reader.introduced:
         return []
     reader.introduced = True
-    return notes.baseline(event, zone, details=settings.details) if settings.baseline else []
+    return note.baseline(event, zone, details=settings.details) if settings.baseline else []
 
 
 def _absence(
@@ -69,10 +69,10 @@ def _absence(
 ) -> list[str]:
     facts = []
     if reader.summary:
-        facts.append(notes.summary(reader.summary[0], reader.summary[1], zone))
+        facts.append(note.summary(reader.summary[0], reader.summary[1], zone))
     if reader.gap is not None:
         facts.append(_gap(event, reader.gap, reader.gap_ended, settings, zone))
-        facts += notes.changes(reader.changed_files, state.folder, head_moved=reader.head_moved)
+        facts += note.changes(reader.changed_files, state.folder, head_moved=reader.head_moved)
     reader.summary, reader.gap, reader.changed_files, reader.head_moved = None, None, (), False
     return facts
 
@@ -82,9 +82,9 @@ def _gap(event: Event, length: float, ended: float, settings: Settings, zone: Zo
     since = "activity" if event.ends_turns else "tool call"
     if settings.stamp == "none":
         new_date = settings.midnight and zone.day(ended - length) != zone.day(ended)
-        return notes.gap_hint(length, since, new_date=new_date)
+        return note.gap_hint(length, since, new_date=new_date)
     told_late = event.began - ended > 5 * MINUTE
-    return notes.gap(length, since, zone.seen_from(event.time, ended) if told_late else "")
+    return note.gap(length, since, zone.seen_from(event.time, ended) if told_late else "")
 
 
 def _stamp(event: Event, reader: Reader, settings: Settings, zone: Zone, *, must: bool) -> str:
@@ -100,4 +100,4 @@ def _stamp(event: Event, reader: Reader, settings: Settings, zone: Zone, *, must
     if not (full or every or late or stamped_already):
         return ""
     reader.stamped, reader.stamped_hour, reader.stamped_day = now, hour, day
-    return "" if stamped_already else notes.stamp(now, zone, settings.stamp, full=full)
+    return "" if stamped_already else note.stamp(now, zone, settings.stamp, full=full)

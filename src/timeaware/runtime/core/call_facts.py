@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from . import notes
+from ..settings import Settings
+from . import note
 from .event import Call, Event
-from .settings import Settings
 from .state import Reader, State, remember
 
 SLOWDOWN_FLOOR = 10
@@ -44,8 +44,8 @@ def _slowness(call: Call, state: State, settings: Settings) -> list[str]:
     if settings.slowdown and call.duration >= SLOWDOWN_FLOOR and len(runs) >= 3:
         usual = _median(runs)
         if call.duration > 2 * usual:
-            return [notes.took(call, usual)]
-    return [notes.took(call)] if settings.slow_call and call.duration >= settings.slow_call else []
+            return [note.took(call, usual)]
+    return [note.took(call)] if settings.slow_call and call.duration >= settings.slow_call else []
 
 
 def _repeat(call: Call, now: float, state: State, reader: Reader, settings: Settings) -> list[str]:
@@ -56,7 +56,7 @@ def _repeat(call: Call, now: float, state: State, reader: Reader, settings: Sett
     count = count + 1 if (failure, edits) == (call.failure, state.edits) and in_window else 1
     remember(reader.failures, call.args_hash, [call.failure, now, count, state.edits], 16)
     doubled = count > 1 and count & (count - 1) == 0
-    return [notes.repeat_failure(now - then, count)] if doubled and settings.retry_window else []
+    return [note.repeat_failure(now - then, count)] if doubled and settings.retry_window else []
 
 
 def _median(values: list[float]) -> float:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from . import call_facts, notes, time_facts
-from .base.clock import Zone
+from ..base.clock import Zone
+from ..settings import Settings
+from . import call_facts, note, time_facts
 from .event import Event, digest
-from .settings import Settings
 from .state import MAIN, Reader, State, remember
 
 ACTIVITY = ("prompt", "call", "turn_end")
@@ -36,7 +36,7 @@ def step(event: Event, state: State, settings: Settings, zone: Zone) -> str:
     reader = state.reader(event.subagent, event.time)
     facts = call_facts.record(event, state, reader, settings) if event.call else []
     if event.kind == "prompt" and settings.details:
-        facts.append(notes.turn(event, state))
+        facts.append(note.turn(event, state))
     if event.kind in ("compaction", "rewind"):
         _lose_earlier_notes(event, state, reader, settings)
     if event.kind in ACTIVITY:
@@ -46,7 +46,7 @@ def step(event: Event, state: State, settings: Settings, zone: Zone) -> str:
         return ""
     if event.kind == "call":
         facts += time_facts.unattended(event, state, reader, settings)
-    return time_facts.note(event, state, reader, settings, zone, facts)
+    return time_facts.tell(event, state, reader, settings, zone, facts)
 
 
 def _open(event: Event, state: State) -> None:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 
-from .base.clock import Zone
-from .base.durations import DAY, brief, coarse
+from ..base.clock import Zone
+from ..base.durations import DAY, brief, coarse
 from .event import Call, Event
 from .state import State
 

@@ -1,0 +1,1 @@
+"""Everything that the hook reads from the disk or writes to it."""
