@@ -6,10 +6,11 @@ from itertools import count
 from tests.install.places import Place
 from tests.support.sandbox import MONDAY, payload
 from timeaware.install import launcher
-from timeaware.runtime import ledger, settings, store
+from timeaware.runtime import settings
 from timeaware.runtime.adapters import claude
 from timeaware.runtime.base.clock import Zone
 from timeaware.runtime.core import step
+from timeaware.runtime.store import ledger, sessions
 
 from .measure import medians, peak_memory, seconds
 
@@ -26,7 +27,7 @@ def call(box, session, **changes):
 
 def fill_session(box, folder, calls):
     """In this process, through the real adapter, core and ledger."""
-    session = store.Session(str(folder), store.session_name("claude", "long"))
+    session = sessions.Session(str(folder), sessions.session_name("claude", "long"))
     state, chosen, zone, rows = session.load(), settings.load(), Zone(), []
     for number in range(calls):
         event = claude.read(call(box, "long"))

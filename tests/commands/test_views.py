@@ -8,10 +8,11 @@ import pytest
 
 from tests.support.sandbox import MONDAY, ZONE
 from tests.support.tools import chromium
-from timeaware.runtime import calls, ledger, store
+from timeaware.runtime import calls
 from timeaware.runtime.base.durations import DAY, MINUTE
 from timeaware.runtime.core.event import Event
 from timeaware.runtime.settings.keys import PRESETS
+from timeaware.runtime.store import ledger, sessions
 
 HOSTILE = "<img src=x onerror=\"document.title='pwned'\">\x1b[2J"
 
@@ -134,7 +135,7 @@ def test_10000_calls_in_real_chromium(box):
         call = calls.describe(HOSTILE, {}, duration_ms=1000, exit_code=int(number % 50 == 0))
         at = MONDAY + 2 * number + 3 * DAY * (number > 5000)
         rows += ledger.rows(Event(agent="pi", kind="call", session=HOSTILE, call=call, time=at), "")
-    ledger.append(store.newest_first(str(box.state))[0][1], rows)
+    ledger.append(sessions.newest_first(str(box.state))[0][1], rows)
     page = box.project / "page.html"
     box.timeaware("timeline", "--html", page)
     # Without the page's own ban on scripts, so that ours runs, and an injected one would too.

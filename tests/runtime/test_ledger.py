@@ -6,8 +6,9 @@ import os
 import pytest
 
 from tests.support.sandbox import MONDAY
-from timeaware.runtime import calls, upkeep
+from timeaware.runtime import calls
 from timeaware.runtime.base.durations import DAY
+from timeaware.runtime.store import upkeep
 
 
 def record(

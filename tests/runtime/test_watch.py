@@ -10,11 +10,11 @@ import time
 import pytest
 
 from tests.support.sandbox import MONDAY, posix_only
-from timeaware.runtime import watch
 from timeaware.runtime.adapters import cursor
 from timeaware.runtime.base.durations import DAY
 from timeaware.runtime.core.event import Event
 from timeaware.runtime.core.state import State
+from timeaware.runtime.store import watch
 
 
 class Session:

@@ -3,11 +3,12 @@
 import argparse
 from pathlib import Path
 
-from timeaware.runtime import ledger, settings
+from timeaware.runtime import settings
 from timeaware.runtime.base import clock
 from timeaware.runtime.base.errors import TimeawareError
 from timeaware.runtime.commands import lookup, parsing
 from timeaware.runtime.commands.table import printable
+from timeaware.runtime.store import ledger
 
 EXAMPLES = """
   timeaware timeline                      the newest session in this folder

@@ -8,8 +8,9 @@ from timeaware.install.agent_plan import AgentPlan
 from timeaware.install.draft import Draft, Finding
 from timeaware.install.machine import SCOPES, Target
 from timeaware.install.request import Request
-from timeaware.runtime import settings, traces
+from timeaware.runtime import settings
 from timeaware.runtime.base.errors import TimeawareError
+from timeaware.runtime.store import traces
 from timeaware.ui import result
 
 from . import probe, surroundings

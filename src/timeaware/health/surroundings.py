@@ -9,12 +9,13 @@ from timeaware import resources
 from timeaware.install import interpreter, launcher
 from timeaware.install.draft import Draft, Finding
 from timeaware.install.machine import Target
-from timeaware.runtime import ledger, settings, store, traces
+from timeaware.runtime import settings
 from timeaware.runtime.base import clock, files
 from timeaware.runtime.base.durations import DAY
 from timeaware.runtime.base.errors import TimeawareError
 from timeaware.runtime.core import due
 from timeaware.runtime.settings import editing
+from timeaware.runtime.store import ledger, sessions, traces
 
 from . import local_zone
 
@@ -55,8 +56,8 @@ def why_no_home(draft: Draft) -> Finding | None:
 
 
 def why_no_state(state_folder: str) -> Finding | None:
-    sessions = Path(store.sessions_folder(state_folder))
-    nearest = next(folder for folder in (sessions, *sessions.parents) if os.path.exists(folder))
+    wanted = Path(sessions.sessions_folder(state_folder))
+    nearest = next(folder for folder in (wanted, *wanted.parents) if os.path.exists(folder))
     if nearest.is_dir() and os.access(nearest, os.W_OK) and shutil.disk_usage(nearest).free:
         return None
     problem = f"{nearest}: state cannot be saved there, so hooks stay silent"

@@ -3,14 +3,15 @@
 import re
 from pathlib import Path
 
-from timeaware.runtime import settings, store
+from timeaware.runtime import settings
 from timeaware.runtime.base import files, paths
+from timeaware.runtime.store import sessions
 
 from .change import Change, Role, files_under
 from .machine import Target
 
 STATE_FILES = re.compile(
-    rf"sessions/\.?{store.NAME}\.(json|jsonl|jsonl\.gz|lock)({re.escape(files.TEMPORARY)})?"
+    rf"sessions/\.?{sessions.NAME}\.(json|jsonl|jsonl\.gz|lock)({re.escape(files.TEMPORARY)})?"
     r"|agents/\w+\.(fired|spoke)|(errors|debug)\.log(\.1)?|upkeep"
 )
 

@@ -7,8 +7,9 @@ import json
 import os
 import sys
 
-from . import session, settings, traces
+from . import settings
 from .base import paths, patience
+from .store import handling, traces
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -57,10 +58,10 @@ def _serve(arguments: list[str], install: str) -> None:
     event.subagent = event.subagent[:80]
     event.deadline = os.environ.get("TIMEAWARE_DEADLINE", "")[:100]
     chosen = settings.load(event.agent, install)
-    note = "" if chosen.too_new else session.handle(event, chosen, install)
+    note = "" if chosen.too_new else handling.handle(event, chosen, install)
     _print(adapter.answer(payload, note, visible=chosen.visible))
     if event.kind == "prompt" and event.time:
-        from . import upkeep
+        from .store import upkeep
 
         upkeep.run_if_due(chosen.state_folder, install, event.time)
     return None

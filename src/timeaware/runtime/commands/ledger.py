@@ -8,9 +8,9 @@ from collections import deque
 from collections.abc import Iterable
 from typing import Any
 
-from .. import ledger
 from ..base import clock, durations
 from ..base.errors import TimeawareError
+from ..store import ledger
 from . import lookup, parsing
 from .table import printable, table
 

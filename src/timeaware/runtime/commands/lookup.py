@@ -4,38 +4,39 @@ from __future__ import annotations
 
 import os
 
-from .. import settings, store
+from .. import settings
 from ..base import clock
 from ..base.errors import TimeawareError
 from ..core.event import digest
+from ..store import sessions
 
 
-def known(install: str) -> list[tuple[float, store.Session]]:
+def known(install: str) -> list[tuple[float, sessions.Session]]:
     """Sessions newest first."""
     folders = sorted(settings.state_folders(install))
-    found = [entry for folder in folders for entry in store.newest_first(folder)]
+    found = [entry for folder in folders for entry in sessions.newest_first(folder)]
     return sorted(found, key=lambda entry: entry[0], reverse=True)
 
 
-def find(install: str, wanted: str | None, agent: str | None) -> store.Session | None:
+def find(install: str, wanted: str | None, agent: str | None) -> sessions.Session | None:
     """The one named, else the calling agent's, else the newest in this folder, else the newest."""
-    sessions = [s for _, s in known(install) if agent in (None, s.agent)]
+    found = [s for _, s in known(install) if agent in (None, s.agent)]
     if wanted:
-        return _named(sessions, wanted)
+        return _named(found, wanted)
     # Agents that give their shell the id all use a variable with this ending.
     callers = tuple(
         digest(value) for name, value in os.environ.items() if name.endswith("_SESSION_ID")
     )
-    calling = next((session for session in sessions if session.name.endswith(callers)), None)
-    return calling or next(filter(_is_here, sessions), None) or next(iter(sessions), None)
+    calling = next((session for session in found if session.name.endswith(callers)), None)
+    return calling or next(filter(_is_here, found), None) or next(iter(found), None)
 
 
-def zone_of(session: store.Session, install: str) -> clock.Zone:
+def zone_of(session: sessions.Session, install: str) -> clock.Zone:
     """The zone that this session's notes were in."""
     return clock.choose_zone(settings.load(session.agent, install).timezone, session.load().zone)
 
 
-def _named(sessions: list[store.Session], wanted: str) -> store.Session:
+def _named(sessions: list[sessions.Session], wanted: str) -> sessions.Session:
     ending = digest(wanted)
     if exact := [session for session in sessions if session.name.endswith(ending)]:
         return exact[0]
@@ -46,7 +47,7 @@ def _named(sessions: list[store.Session], wanted: str) -> store.Session:
     return begun[0]
 
 
-def _is_here(session: store.Session) -> bool:
+def _is_here(session: sessions.Session) -> bool:
     state = session.load()
     if not os.path.isdir(state.folder):
         return False

@@ -5,9 +5,10 @@ from __future__ import annotations
 import argparse
 from collections import deque
 
-from .. import ledger, settings, store
+from .. import settings
 from ..base import clock, durations
 from ..core.state import MAIN, Reader
+from ..store import ledger, sessions
 from .config import overview
 
 EXAMPLES = """
@@ -22,7 +23,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     chosen = settings.load(options.agent, options.install)
-    session = store.Session(chosen.state_folder, store.session_name(options.agent, options.session))
+    session = sessions.Session(
+        chosen.state_folder, sessions.session_name(options.agent, options.session)
+    )
     state = session.load()
     due = _next_stamp(state.readers.get(MAIN), chosen)
     notes = deque((row["text"] for row in ledger.read(session) if row.get("kind") == "note"), 5)

@@ -5,11 +5,11 @@ from __future__ import annotations
 import json
 import os
 
-from .base import files
-from .base.clock import from_utc, utc
-from .base.errors import TimeawareError, TooNew
-from .core.event import Event, is_newer
-from .store import Session
+from ..base import files
+from ..base.clock import from_utc, utc
+from ..base.errors import TimeawareError, TooNew
+from ..core.event import Event, is_newer
+from .sessions import Session
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

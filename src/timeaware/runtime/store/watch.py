@@ -10,9 +10,9 @@ import hashlib
 import os
 import stat
 
-from .base import files, patience
-from .core.event import Event
-from .core.state import State, remember
+from ..base import files, patience
+from ..core.event import Event
+from ..core.state import State, remember
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -6,8 +6,8 @@ import json
 import os
 import time
 
-from .base import files
-from .base.clock import utc
+from ..base import files
+from ..base.clock import utc
 
 LARGEST_LOG = 64 * 1024
 
@@ -41,7 +41,7 @@ def _describe(error: BaseException) -> str:
     place, frame = "", error.__traceback__
     while frame:
         path = frame.tb_frame.f_code.co_filename
-        if path.startswith(os.path.dirname(__file__)):
+        if path.startswith(os.path.dirname(os.path.dirname(__file__))):
             place = f"{os.path.basename(path)}:{frame.tb_lineno}"
         frame = frame.tb_next
     reason = f" ({error.strerror})" if isinstance(error, OSError) and error.strerror else ""

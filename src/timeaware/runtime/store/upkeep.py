@@ -5,9 +5,10 @@ from __future__ import annotations
 import os
 import time
 
-from . import settings, store
-from .base import files
-from .base.durations import DAY
+from .. import settings
+from ..base import files
+from ..base.durations import DAY
+from . import sessions
 
 MOST_SESSIONS = 500
 MOST_SECONDS = 0.5
@@ -18,10 +19,10 @@ def run_if_due(state_folder: str, install: str, now: float) -> None:
     if os.path.exists(marker) and abs(now - os.path.getmtime(marker)) < DAY:
         return
     files.touch(marker, now)
-    sessions = store.newest_first(state_folder)
-    rules = {agent: settings.load(agent, install) for agent in {s.agent for _, s in sessions}}
+    known = sessions.newest_first(state_folder)
+    rules = {agent: settings.load(agent, install) for agent in {s.agent for _, s in known}}
     done, stop = 0, time.monotonic() + MOST_SECONDS
-    for used, session in reversed(sessions):
+    for used, session in reversed(known):
         own = rules[session.agent]
         expired = own.retention and now - used > own.retention
         idle = own.compress_after and now - used > own.compress_after
@@ -37,12 +38,12 @@ def run_if_due(state_folder: str, install: str, now: float) -> None:
             return
 
 
-def _delete(session: store.Session) -> None:
+def _delete(session: sessions.Session) -> None:
     for path in session.compressed_file, session.ledger_file, session.state_file:
         files.remove(path)
 
 
-def _compress(session: store.Session) -> None:
+def _compress(session: sessions.Session) -> None:
     import gzip
 
     # Gzip members can be joined, so a resumed session's rows follow the earlier ones.

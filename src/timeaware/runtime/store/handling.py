@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import os
 
+from ..base import clock, files, paths
+from ..base.errors import TooNew
+from ..core import call_facts, step
+from ..core.event import Event
+from ..core.state import State
+from ..settings import Settings
 from . import ledger, traces, watch
-from .base import clock, files, paths
-from .base.errors import TooNew
-from .core import call_facts, step
-from .core.event import Event
-from .core.state import State
-from .settings import Settings
-from .store import Session, session_name
+from .sessions import Session, session_name
 
 LOCK_WAIT = 1
 # What a state file of valid JSON but the wrong shape raises, once it is used.

@@ -6,10 +6,10 @@ import json
 import os
 import re
 
-from .base import files
-from .base.errors import TooNew
-from .core.event import digest, is_newer
-from .core.state import VERSION, State
+from ..base import files
+from ..base.errors import TooNew
+from ..core.event import digest, is_newer
+from ..core.state import VERSION, State
 
 NAME = r"[a-z0-9]+-[0-9a-f]{12}"
 
