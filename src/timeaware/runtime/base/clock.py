@@ -132,6 +132,6 @@ def _rules(name: str) -> tzinfo:
 
 
 def _offer_bundled_zones() -> None:
-    archive = os.path.join(os.path.dirname(__file__), BUNDLED_ZONES)
+    archive = os.path.join(os.path.dirname(os.path.dirname(__file__)), BUNDLED_ZONES)
     if archive not in sys.path and os.path.exists(archive):
         sys.path.append(archive)
