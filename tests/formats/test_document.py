@@ -21,6 +21,10 @@ def opened(text, syntax, undo=None):
         ("json", "null\n", '{\n  "a": [\n    "x"\n  ]\n}\n'),
         ("jsonc", '{"a": [\n  1 // one\n]}', '{"a": [\n  1, // one\n  "x"\n]}'),
         ("json", '{"b": 1,\n"c": "#//" }', '{"b": 1,\n"c": "#//",\n"a": [\n  "x"\n] }'),
+        ("jsonc", '{"a": [\n  1 /* c */ ]}', '{"a": [\n  1, /* c */\n  "x" ]}'),
+        ("jsonc", '{\n  "b": 1 /* c */ }', '{\n  "b": 1, /* c */\n  "a": [\n    "x"\n  ] }'),
+        ("json5", "{a: [\n 1, /* c\n */]}", '{a: [\n 1, /* c\n */\n "x",]}'),
+        ("yaml", "a: [ # c\n\n  ]\n", "a: [ # c\n  x\n\n  ]\n"),
         ("json5", "{a: [\u2028]}", '{a: ["x"]}'),
         ("json5", "{// c\u2028a: [1]}", '{// c\u2028a: [1, "x"]}'),
         ("json5", "{a: [1 /* c */, ]}", '{a: [1 /* c */, "x", ]}'),
@@ -51,6 +55,7 @@ def test_an_addition_follows_the_files_style_and_comes_out_again(syntax, before,
         ("jsonc", '{"a": [ // one\n"x", 2]}', '{"a": [ // one\n2]}'),
         ("jsonc", '{"a": [1, // one\n"x"]}', '{"a": [1 // one\n]}'),
         ("yaml", "a:\n  - b\n  - x  # mine\n", "a:\n  - b\n  # mine\n"),
+        ("jsonc", '{"a": [\n  1,\n  "x" /* c */ ]}', '{"a": [\n  1 /* c */ ]}'),
         ("yaml", "a: [x, b]\n", "a: [b]\n"),
     ],
 )
@@ -90,6 +95,14 @@ def test_a_bad_file_is_refused_by_name_and_never_quoted(syntax, text, said):
         opened(text, syntax)
     assert str(refused.value).startswith("config: ")
     assert said in str(refused.value) and "hunter2" not in str(refused.value)
+
+
+def test_an_inline_table_with_only_a_comment_keeps_it_on_its_line():
+    document = opened("a = {# c\n}\n", "toml", {})
+    document.add(("a", "b"), 1)
+    assert document.text == "a = {# c\n  b = 1\n}\n"
+    document.remove(("a", "b"))
+    assert document.text == "a = {# c\n}\n"
 
 
 def test_200_levels_are_allowed():

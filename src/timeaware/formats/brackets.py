@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from .text import Splice, indent_at, line_start, newline
+from .text import Span, Splice, indent_at, line_start, newline
 
 BREAKS = "\r\n\u2028\u2029"
 SPACES = rf"(?:[^\S{BREAKS}]|\ufeff)*"
@@ -77,11 +77,24 @@ def append(
     line = newline(text) + indent + render(indent)
     # A comment on the last member's line stays on that line.
     at = last.end if last.comma is None else last.comma + 1
-    if remarks := re.compile(rf"(?:{SPACES}(?:{comment}))*{SPACES}(?=[{BREAKS}])").match(text, at):
-        at = remarks.end()
+    at = _past_comments(text, at, comment)
+    line_end = _past_spaces(text, at)
+    if text[line_end] in BREAKS:
+        at = line_end
     if last.comma is not None:
         return [Splice(at, at, line + ",")]
     return [Splice(last.end, last.end, ","), Splice(at, at, line)]
+
+
+def fill(text: str, span: Span, unit: str, render: Callable[[str | None], str]) -> list[Splice]:
+    """Add the first member to brackets that hold only comments, after the last of them."""
+    opening, end = span
+    at = len(text[: end - 1].rstrip())
+    if "\n" not in text[at:end]:
+        return [Splice(at, at, " " + render(None))]
+    at = _past_spaces(text, at)
+    indent = indent_at(text, opening) + unit
+    return [Splice(at, at, newline(text) + indent + render(indent))]
 
 
 def remove(text: str, members: list[Member], index: int, comment: str) -> list[Splice]:
@@ -91,10 +104,9 @@ def remove(text: str, members: list[Member], index: int, comment: str) -> list[S
     comma = member.comma if member.comma is not None or not index else members[index - 1].comma
     if comma is not None and comma >= end and not text[end:comma].strip():
         end, comma = comma + 1, None
-    spaces = re.compile(SPACES).match(text, end)
-    following = spaces.end() if spaces else end
+    following = _past_spaces(text, end)
     own_line = "\n" in text[start : member.start]
-    if text[following] in "]}":
+    if text[_past_spaces(text, _past_comments(text, end, comment))] in "]}":
         before = text[members[index - 1].end if index else line_start(text, start) : start]
         keeps_lead = own_line and _ends_in_line_comment(before, comment)
     else:
@@ -103,6 +115,20 @@ def remove(text: str, members: list[Member], index: int, comment: str) -> list[S
     if keeps_lead:
         start, end = member.start, following
     return [Splice(start, end)] + ([] if comma is None else [Splice(comma, comma + 1)])
+
+
+def _past_spaces(text: str, index: int) -> int:
+    return _past(SPACES, text, index)
+
+
+def _past_comments(text: str, index: int, comment: str) -> int:
+    """The end of the comments that start on this line, with no token before them."""
+    return _past(rf"(?:{SPACES}(?:{comment}))*", text, index)
+
+
+def _past(pattern: str, text: str, index: int) -> int:
+    match = re.compile(pattern).match(text, index)
+    return match.end() if match else index
 
 
 def _blank_start(text: str, index: int) -> int:

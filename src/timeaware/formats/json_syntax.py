@@ -90,14 +90,7 @@ def insert(text: str, path: KeyPath, key: str | None, value: Any) -> Iterator[li
     if inside and (members := LEXICON.members(text, start)):
         yield brackets.append(text, members[-1], COMMENT, render)
     elif inside.replace("\ufeff", "").strip():  # Nothing but comments.
-        at = start + 1 + len(inside.rstrip())
-        deeper = (indent or "") + _indent_unit(text)
-        own_line = "\n" in text[at:end]
-        yield [
-            Splice(
-                at, at, newline(text) + deeper + render(deeper) if own_line else " " + render(None)
-            )
-        ]
+        yield brackets.fill(text, (start, end), _indent_unit(text), render)
     else:
         whole = _render(text, [value] if key is None else {key: value}, indent)
         yield [Splice(start, end, whole if end else whole + newline(text))]

@@ -57,9 +57,13 @@ def insert(text: str, path: KeyPath, key: str | None, value: Any) -> Iterator[li
     new = (*path, str(key))
     if inline := span(text, path):
         member = f"{_key(new[-1:])} = {_inline(value)}"
-        members = LEXICON.members(text, inline[0])
-        fill = [Splice(inline[0] + 1, inline[0] + 1, f" {member} ")]
-        yield brackets.append(text, members[-1], COMMENT, lambda _: member) if members else fill
+        opening, end = inline
+        if members := LEXICON.members(text, opening):
+            yield brackets.append(text, members[-1], COMMENT, lambda _: member)
+        elif "#" in text[opening:end]:
+            yield brackets.fill(text, inline, "  ", lambda _: member)
+        else:
+            yield [Splice(opening + 1, opening + 1, f" {member} ")]
     elif isinstance(value, dict):
         while len(value) == 1 and isinstance(inner := next(iter(value.values())), dict):
             new, value = (*new, *value), inner

@@ -75,6 +75,8 @@ def insert(text: str, path: KeyPath, key: str | None, value: Any) -> Iterator[li
     if node.flow and node.children:
         last = _flow_members(text, node, key is not None)[-1]
         yield brackets.append(text, last, COMMENT, lambda _: _flow(entry)[1:-1])
+    elif node.flow and "#" in text[node.start : node.end]:
+        yield brackets.fill(text, (node.start, node.end), "  ", lambda _: _flow(entry)[1:-1])
     elif node.flow:
         at = node.end - 1
         yield [Splice(at, at, _flow(entry)[1:-1])]
@@ -195,4 +197,4 @@ def _block(value: Any, indent: int) -> list[str]:
     if isinstance(value, list):
         return [" " * indent + f"- {_flow([item])[1:-1]}" for item in value]
     ((key, inner),) = value.items()
-    return [" " * indent + f"{key}:", *_block(inner, indent + 2)]
+    return [" " * indent + f"{_flow([key])[1:-1]}:", *_block(inner, indent + 2)]
