@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from .text import Span, Splice, indent_at, line_start, newline
+from .text import Span, Splice, before_line_break, indent_at, line_start, newline
 
 BREAKS = "\r\n\u2028\u2029"
 SPACES = rf"(?:[^\S{BREAKS}]|\ufeff)*"
@@ -35,8 +35,10 @@ class Lexicon:
         for token in self._coarse.finditer(text, opening):
             if token.lastgroup == "open":
                 depth += 1
-            elif token.lastgroup == "close" and (depth := depth - 1) == 0:
-                return token.end()
+            elif token.lastgroup == "close":
+                depth -= 1
+                if depth == 0:
+                    return token.end()
         return len(text)
 
     def members(self, text: str, opening: int) -> list[Member]:
@@ -56,8 +58,10 @@ class Lexicon:
             elif kind == "separator":
                 key_end, value_start = end, -1
             elif kind != "comment":
-                start = token.start() if start < 0 else start
-                value_start = token.start() if value_start < 0 else value_start
+                if start < 0:
+                    start = token.start()
+                if value_start < 0:
+                    value_start = token.start()
                 end = position
         return found
 
@@ -69,7 +73,7 @@ def append(
     lead = text[_blank_start(text, last.start) : last.start]
     if "\n" not in lead:
         tight = not lead and " " not in text[last.key_end : last.value_start] and ": " not in text
-        new = " " * (not tight) + render(None)
+        new = render(None) if tight else " " + render(None)
         if last.comma is not None:
             return [Splice(last.comma + 1, last.comma + 1, new + ",")]
         return [Splice(last.end, last.end, "," + new)]
@@ -88,12 +92,11 @@ def append(
 
 def fill(text: str, span: Span, unit: str, render: Callable[[str | None], str]) -> list[Splice]:
     """Add the first member to brackets that hold only comments, after the last of them."""
-    opening, end = span
-    at = len(text[: end - 1].rstrip())
-    if "\n" not in text[at:end]:
+    at = len(text[: span.end - 1].rstrip())
+    if "\n" not in text[at : span.end]:
         return [Splice(at, at, " " + render(None))]
     at = _past_spaces(text, at)
-    indent = indent_at(text, opening) + unit
+    indent = indent_at(text, span.start) + unit
     return [Splice(at, at, newline(text) + indent + render(indent))]
 
 
@@ -101,20 +104,23 @@ def remove(text: str, members: list[Member], index: int, comment: str) -> list[S
     """Take out one member and one comma: the inverse of `append`. Comments around it stay."""
     member = members[index]
     start, end = _blank_start(text, member.start), member.end
-    comma = member.comma if member.comma is not None or not index else members[index - 1].comma
+    comma = member.comma
+    if comma is None and index > 0:
+        comma = members[index - 1].comma
     if comma is not None and comma >= end and not text[end:comma].strip():
-        end, comma = comma + 1, None
+        end, comma = comma + 1, None  # One splice takes both.
     following = _past_spaces(text, end)
     own_line = "\n" in text[start : member.start]
-    if text[_past_spaces(text, _past_comments(text, end, comment))] in "]}":
-        before = text[members[index - 1].end if index else line_start(text, start) : start]
-        keeps_lead = own_line and _ends_in_line_comment(before, comment)
-    else:
-        keeps_lead = text[following] not in BREAKS and (own_line or not index)
     # What follows on our line must not be pulled up into the line, or the comment, before.
-    if keeps_lead:
-        start, end = member.start, following
-    return [Splice(start, end)] + ([] if comma is None else [Splice(comma, comma + 1)])
+    if text[_past_spaces(text, _past_comments(text, end, comment))] in "]}":
+        previous = members[index - 1].end if index > 0 else line_start(text, start)
+        keeps_lead = own_line and _ends_in_line_comment(text[previous:start], comment)
+    else:
+        keeps_lead = text[following] not in BREAKS and (own_line or index == 0)
+    splices = [Splice(member.start, following) if keeps_lead else Splice(start, end)]
+    if comma is not None:
+        splices.append(Splice(comma, comma + 1))
+    return splices
 
 
 def _past_spaces(text: str, index: int) -> int:
@@ -135,7 +141,7 @@ def _blank_start(text: str, index: int) -> int:
     """The start of the spaces, and at most one line break, before `index`."""
     while text[index - 1] in " \t":
         index -= 1
-    return index - (2 if text.endswith("\r\n", 0, index) else text.endswith("\n", 0, index))
+    return before_line_break(text, index)
 
 
 def _ends_in_line_comment(text: str, comment: str) -> bool:

@@ -25,7 +25,7 @@ COMMENT = r"//[^\r\n\u2028\u2029]*|/\*[^*]*\*+(?:[^/*][^*]*\*+)*/"
 LEXICON = brackets.Lexicon(STRING, COMMENT, ":")
 # Unclosed strings and comments match to the end, so that bad input too is read in one pass.
 STRING_OR_COMMENT = re.compile(
-    r'"[^"\\]*(?:\\.[^"\\]*)*"?|(//[^\r\n\u2028\u2029]*|/\*.*?\*/)|/\*.*', re.S
+    r'"[^"\\]*(?:\\.[^"\\]*)*"?|(?P<comment>//[^\r\n\u2028\u2029]*|/\*.*?\*/)|/\*.*', re.S
 )
 BLANK = re.compile(rf"(?:[\s\ufeff]+|{COMMENT})*", re.S)
 
@@ -44,7 +44,9 @@ def parse_strict(text: str) -> Any:
 
 def parse_with_comments(text: str) -> Any:
     def blanked(token: re.Match[str]) -> str:
-        return " " + "\n" * token[1].count("\n") if token[1] else token[0]
+        if not token["comment"]:
+            return token[0]
+        return " " + "\n" * token["comment"].count("\n")  # Errors keep their line numbers.
 
     return parse_strict(STRING_OR_COMMENT.sub(blanked, text))
 
@@ -66,18 +68,21 @@ def parse_json5(text: str) -> Any:
         raise invalid("JSON5", line, "it is cut off, or has a stray character") from None
 
 
-def span(text: str, path: KeyPath) -> Span | None:
+def span(text: str, path: KeyPath) -> Span:
+    """Empty, at the start, for a file with no document."""
     if path:
         members, index = _find(text, path)
-        return members[index].value_start, members[index].end
+        return Span(members[index].value_start, members[index].end)
     start = _root(text)
+    if start == len(text):
+        return Span(0, 0)
     if text.startswith("null", start):
-        return start, start + len("null")
-    return (start, LEXICON.end_of(text, start)) if start < len(text) else (0, 0)
+        return Span(start, start + len("null"))
+    return Span(start, LEXICON.end_of(text, start))
 
 
 def insert(text: str, path: KeyPath, key: str | None, value: Any) -> Iterator[list[Splice]]:
-    start, end = span(text, path) or (0, 0)
+    start, end = span(text, path)
 
     def render(indent: str | None) -> str:
         colon = ":" if _is_minified(text, indent) else ": "
@@ -87,10 +92,11 @@ def insert(text: str, path: KeyPath, key: str | None, value: Any) -> Iterator[li
     one_line = bool(path) and "\n" not in text.strip()
     indent = None if one_line else indent_at(text, start)
     inside = text[start + 1 : end - 1] if text[start:end].startswith(("{", "[")) else ""
-    if inside and (members := LEXICON.members(text, start)):
+    members = LEXICON.members(text, start) if inside else []
+    if members:
         yield brackets.append(text, members[-1], COMMENT, render)
     elif inside.replace("\ufeff", "").strip():  # Nothing but comments.
-        yield brackets.fill(text, (start, end), _indent_unit(text), render)
+        yield brackets.fill(text, Span(start, end), _indent_unit(text), render)
     else:
         whole = _render(text, [value] if key is None else {key: value}, indent)
         yield [Splice(start, end, whole if end else whole + newline(text))]
@@ -101,14 +107,15 @@ def remove(text: str, path: KeyPath) -> list[Splice]:
 
 
 def replace(text: str, path: KeyPath, source: str) -> list[Splice]:
-    start, end = span(text, path) or (0, 0)
-    if not source and text.startswith(ending := newline(text), end):
+    start, end = span(text, path)
+    ending = newline(text)
+    if not source and text.startswith(ending, end):
         end += len(ending)  # Back to a file with no document.
     return [Splice(start, end, source)]
 
 
 def source_of(text: str, path: KeyPath, value: Any) -> str:
-    start, end = span(text, path) or (0, 0)
+    start, end = span(text, path)
     return _render(text, value, indent_at(text, start) if "\n" in text[start:end] else None)
 
 
@@ -122,19 +129,23 @@ def _find(text: str, path: KeyPath) -> tuple[list[brackets.Member], int]:
     opening = _root(text)
     for depth, step in enumerate(path, 1):
         members = LEXICON.members(text, opening)
-        named = [i for i, member in enumerate(members) if step in (i, _key(text, member, step))]
-        if len(named) > 1:
-            raise duplicate(text, members[named[1]].start, path[:depth])
-        opening = members[named[0]].value_start
-    return members, named[0]
+        index = step if isinstance(step, int) else _index_of_key(text, members, path[:depth])
+        opening = members[index].value_start
+    return members, index
 
 
-def _key(text: str, member: brackets.Member, step: str | int) -> str | None:
-    if isinstance(step, int):
-        return None
+def _index_of_key(text: str, members: list[brackets.Member], path: KeyPath) -> int:
+    first, *others = (i for i, member in enumerate(members) if _key(text, member) == path[-1])
+    if others:
+        raise duplicate(text, members[others[0]].start, path)
+    return first
+
+
+def _key(text: str, member: brackets.Member) -> str:
     source = text[member.start : member.key_end]
-    if "\\" in source:
-        return str(next(iter(parse_json5(f"{{{source}: 0}}"))))
+    if "\\" in source:  # The parser reads the escapes.
+        (key,) = parse_json5(f"{{{source}: 0}}")
+        return str(key)
     return source[1:-1] if source[0] in "\"'" else source
 
 

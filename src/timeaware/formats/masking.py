@@ -138,7 +138,7 @@ def _toml_tokens(text: str) -> Iterator[Token]:
 def _yaml_tokens(text: str) -> Iterator[Token]:
     import yaml
 
-    from .yaml_syntax import LOADER
+    from .yaml_tree import LOADER
 
     start = len(text) - len(text.removeprefix("\ufeff"))
     previous = None

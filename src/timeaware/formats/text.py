@@ -6,8 +6,12 @@ from typing import NamedTuple
 from timeaware.runtime.base.errors import TimeawareError
 
 KeyPath = tuple[str | int, ...]
-Span = tuple[int, int]
 DEEPEST = 200
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
 
 
 class Splice(NamedTuple):
@@ -38,7 +42,16 @@ def line_start(text: str, index: int) -> int:
 
 
 def next_line(text: str, index: int) -> int:
-    return text.find("\n", index) + 1 or len(text)
+    line_break = text.find("\n", index)
+    return len(text) if line_break < 0 else line_break + 1
+
+
+def before_line_break(text: str, index: int) -> int:
+    """Steps back over the line break that ends at `index`, if one does."""
+    for ending in "\r\n", "\n":
+        if text.endswith(ending, 0, index):
+            return index - len(ending)
+    return index
 
 
 def indent_at(text: str, index: int) -> str:
@@ -57,14 +70,15 @@ def insert_lines(text: str, at: int, lines: list[str]) -> list[Splice]:
 def remove_lines(text: str, start: int, end: int, *, with_blank_line: bool = False) -> Splice:
     """Remove the lines around a span, but keep a comment that someone put after it."""
     after = next_line(text, end)
-    if rest := text[end:after].lstrip():
+    rest = text[end:after].lstrip()
+    if rest:
         return Splice(start, after - len(rest))
     start = line_start(text, start)
     previous = line_start(text, max(0, start - 1))
     if with_blank_line and text[previous:start] in ("\n", "\r\n"):
         start = previous
-    if start and not text.endswith("\n", 0, after):
-        start -= 2 if text.endswith("\r\n", 0, start) else 1
+    if not text.endswith("\n", 0, after):
+        start = before_line_break(text, start)
     return Splice(start, after)
 
 

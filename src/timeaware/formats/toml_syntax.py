@@ -46,39 +46,33 @@ def span(text: str, path: KeyPath) -> Span | None:
     holder = next((s for s in _statements(text) if s.value_start and _under(path, s.path)), None)
     if holder is None or holder.value_start is None:
         return None
-    found = holder.value_start, holder.end
+    found = Span(holder.value_start, holder.end)
     for depth in range(len(holder.path), len(path)):
-        members, index = _inline_member(text, found[0], path[: depth + 1])
-        found = members[index].value_start, members[index].end
+        members, index = _inline_member(text, found.start, path[: depth + 1])
+        found = Span(members[index].value_start, members[index].end)
     return found
 
 
 def insert(text: str, path: KeyPath, key: str | None, value: Any) -> Iterator[list[Splice]]:
     new = (*path, str(key))
-    if inline := span(text, path):
-        member = f"{_key(new[-1:])} = {_inline(value)}"
-        opening, end = inline
-        if members := LEXICON.members(text, opening):
-            yield brackets.append(text, members[-1], COMMENT, lambda _: member)
-        elif "#" in text[opening:end]:
-            yield brackets.fill(text, inline, "  ", lambda _: member)
-        else:
-            yield [Splice(opening + 1, opening + 1, f" {member} ")]
+    inline = span(text, path)
+    if inline:
+        yield _add_inline(text, inline, _pair(new[-1:], value))
     elif isinstance(value, dict):
-        while len(value) == 1 and isinstance(inner := next(iter(value.values())), dict):
-            new, value = (*new, *value), inner
-        lines = [f"[{_key(new)}]", *(f"{_key((k,))} = {_inline(v)}" for k, v in value.items())]
-        yield insert_lines(text, len(text), [""] * bool(text) + lines)
+        lines = _table(new, value)
+        yield insert_lines(text, len(text), ["", *lines] if text else lines)
     else:
         for sibling in _statements(text):
             if _under(sibling.path, path) and _under(path, sibling.table):
-                line = f"{_key(new[len(sibling.table) :])} = {_inline(value)}"
+                line = _pair(new[len(sibling.table) :], value)
                 yield insert_lines(text, next_line(text, sibling.end), [line])
 
 
 def remove(text: str, path: KeyPath) -> list[Splice]:
-    if inline := span(text, path[:-1]):
-        return brackets.remove(text, *_inline_member(text, inline[0], path), COMMENT)
+    inline = span(text, path[:-1])
+    if inline:
+        members, index = _inline_member(text, inline.start, path)
+        return brackets.remove(text, members, index, COMMENT)
     splices: list[Splice] = []
     for statement in reversed([s for s in _statements(text) if _under(s.path, path)]):
         is_header = statement.value_start is None
@@ -86,18 +80,37 @@ def remove(text: str, path: KeyPath) -> list[Splice]:
         # From the end backwards, since taking the last line also takes the line break before it.
         text = text[: splice.start] + text[splice.end :]
         if splices and splice.end >= splices[-1].start:
-            splice = Splice(splice.start, splice.end + splices[-1].end - splices.pop().start)
+            touched = splices.pop()
+            splice = Splice(splice.start, splice.end + touched.end - touched.start)
         splices.append(splice)
     return splices
 
 
 def replace(text: str, path: KeyPath, source: str) -> list[Splice]:
     found = span(text, path)
-    return [Splice(*found, source)] if found else []
+    return [Splice(found.start, found.end, source)] if found else []
 
 
 def source_of(text: str, path: KeyPath, value: Any) -> str:
     return _inline(value)
+
+
+def _add_inline(text: str, table: Span, pair: str) -> list[Splice]:
+    members = LEXICON.members(text, table.start)
+    if members:
+        return brackets.append(text, members[-1], COMMENT, lambda _: pair)
+    if "#" in text[table.start : table.end]:
+        return brackets.fill(text, table, "  ", lambda _: pair)
+    return [Splice(table.start + 1, table.start + 1, f" {pair} ")]
+
+
+def _table(path: KeyPath, table: dict[str, Any]) -> list[str]:
+    """A header and its lines. A table that holds only another table needs no header."""
+    if len(table) == 1:
+        ((key, inner),) = table.items()
+        if isinstance(inner, dict):
+            return _table((*path, key), inner)
+    return [f"[{_key(path)}]", *(_pair((key,), value) for key, value in table.items())]
 
 
 def _statements(text: str) -> Iterator[Statement]:
@@ -139,9 +152,13 @@ def _key(path: KeyPath) -> str:
     return tomlkit.key(list(map(str, path))).as_string()
 
 
+def _pair(path: KeyPath, value: Any) -> str:
+    return f"{_key(path)} = {_inline(value)}"
+
+
 def _inline(value: Any) -> str:
     import tomlkit
 
     if isinstance(value, dict):
-        return "{ " + ", ".join(f"{_key((k,))} = {_inline(v)}" for k, v in value.items()) + " }"
+        return "{ " + ", ".join(_pair((key,), inner) for key, inner in value.items()) + " }"
     return str(tomlkit.item(value).as_string())

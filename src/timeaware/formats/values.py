@@ -68,5 +68,7 @@ def check_depth(value: Any) -> None:
         containers = {id(item): item for item in level if isinstance(item, (dict, list))}.values()
         if not containers:
             return
-        level = [item for c in containers for item in (c.values() if isinstance(c, dict) else c)]
+        level = []
+        for container in containers:
+            level += container.values() if isinstance(container, dict) else container
     raise too_deep()

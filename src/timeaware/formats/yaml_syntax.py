@@ -2,8 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import Any
 
 import yaml
@@ -12,41 +10,25 @@ from timeaware.runtime.base.errors import TimeawareError
 
 from . import brackets
 from .text import (
-    DEEPEST,
     KeyPath,
     Span,
     Splice,
-    dotted,
-    duplicate,
     insert_lines,
     invalid,
-    line_number,
     line_start,
     next_line,
     remove_lines,
     too_deep,
 )
+from .yaml_tree import LOADER, Node, find, tree
 
-LOADER = yaml.CSafeLoader if yaml.__with_libyaml__ else yaml.SafeLoader
 COMMENT = r"#[^\r\n]*"
 COMMA = re.compile(rf"(?:\s|{COMMENT}[\r\n])*,")
-MOST_VALUES = 10_000_000
-
-
-@dataclass(slots=True)
-class Node:
-    start: int
-    end: int
-    scalar: str | None = None
-    flow: bool = False
-    alias: bool = False
-    size: int = 1  # with aliases written out
-    children: list["Node"] = field(default_factory=list)  # a mapping's keys and values alternate
 
 
 def parse(text: str) -> Any:
     try:
-        _tree(text)  # First, as it holds the limits.
+        tree(text)  # First, as it holds the limits.
         return yaml.load(text, LOADER)
     except yaml.MarkedYAMLError as error:
         if "nesting depth" in str(error.problem):  # The scanner's own limit, as it looks ahead.
@@ -61,8 +43,8 @@ def parse(text: str) -> Any:
 
 
 def span(text: str, path: KeyPath) -> Span | None:
-    node = _find(text, path)[-1]
-    return (node.start, node.end) if node.end > node.start else None
+    node = find(text, path)[-1]
+    return Span(node.start, node.end) if node.end > node.start else None
 
 
 def insert(text: str, path: KeyPath, key: str | None, value: Any) -> Iterator[list[Splice]]:
@@ -70,25 +52,26 @@ def insert(text: str, path: KeyPath, key: str | None, value: Any) -> Iterator[li
         raise TimeawareError(
             "has lines that end in a bare CR", "Save it with LF or CRLF line endings."
         )
-    *parents, node = _find(text, path)
+    *parents, node = find(text, path)
     entry = [value] if key is None else {key: value}
     if node.flow and node.children:
         last = _flow_members(text, node, key is not None)[-1]
-        yield brackets.append(text, last, COMMENT, lambda _: _flow(entry)[1:-1])
+        yield brackets.append(text, last, COMMENT, lambda _: _members(entry))
     elif node.flow and "#" in text[node.start : node.end]:
-        yield brackets.fill(text, (node.start, node.end), "  ", lambda _: _flow(entry)[1:-1])
+        yield brackets.fill(text, Span(node.start, node.end), "  ", lambda _: _members(entry))
     elif node.flow:
         at = node.end - 1
-        yield [Splice(at, at, _flow(entry)[1:-1])]
+        yield [Splice(at, at, _members(entry))]
     elif node.children:
         first = node.children[0].start
         indent = _dash_column(text, first) if key is None else _column(text, first)
-        places = [next_line(text, node.end - 1)]
+        lines = _block(entry, indent)
+        if key is not None and not path:
+            yield insert_lines(text, len(text), lines)
+        yield insert_lines(text, next_line(text, node.end - 1), lines)
         if key is not None:
             # The top is the last resort: anything after a closing block scalar can change it.
-            places = [len(text)] * (not path) + places + [line_start(text, first)]
-        for at in places:
-            yield insert_lines(text, at, _block(entry, indent))
+            yield insert_lines(text, line_start(text, first), lines)
     elif node.end > node.start:
         yield replace(text, path, _flow(entry))
     elif parents:
@@ -99,7 +82,7 @@ def insert(text: str, path: KeyPath, key: str | None, value: Any) -> Iterator[li
 
 
 def remove(text: str, path: KeyPath) -> list[Splice]:
-    *_, parent, node = _find(text, path)
+    *_, parent, node = find(text, path)
     index = next(i for i, child in enumerate(parent.children) if child is node)
     is_mapping = isinstance(path[-1], str)
     if parent.flow:
@@ -110,75 +93,24 @@ def remove(text: str, path: KeyPath) -> list[Splice]:
 
 
 def replace(text: str, path: KeyPath, source: str) -> list[Splice]:
-    node = _find(text, path)[-1]
+    node = find(text, path)[-1]
     return [Splice(node.start, node.end, source if node.end > node.start else f" {source}")]
 
 
 def source_of(text: str, path: KeyPath, value: Any) -> str:
-    return _flow([value])[1:-1]
-
-
-@lru_cache(maxsize=1)
-def _tree(text: str) -> Node:
-    """Built from events: a composed alias carries its anchor's marks, not its own."""
-    top = Node(0, 0)
-    open_nodes: list[tuple[Node, str | None]] = [(top, None)]
-    sizes: dict[str | None, int] = {}
-    for event in yaml.parse(text, LOADER):
-        assert event.start_mark and event.end_mark
-        node = Node(event.start_mark.index, event.end_mark.index)
-        anchor = getattr(event, "anchor", None)
-        if isinstance(event, yaml.DocumentStartEvent) and top.children:
-            raise invalid("YAML", line_number(text, node.start), "a second document")
-        if isinstance(event, yaml.CollectionStartEvent):
-            node.flow = bool(event.flow_style)
-            open_nodes.append((node, anchor))
-            if len(open_nodes) > DEEPEST + 1:
-                raise too_deep()
-            continue
-        if isinstance(event, yaml.CollectionEndEvent):
-            end, (node, anchor) = node.end, open_nodes.pop()
-            # A block's own end lies past the comments that follow it.
-            node.end = end if node.flow else node.children[-1].end
-            node.size += sum(child.size for child in node.children)
-        elif isinstance(event, yaml.AliasEvent):
-            node.alias, node.size = True, sizes.get(anchor, 1)
-        elif isinstance(event, yaml.ScalarEvent):
-            node.scalar = event.value
-        else:
-            continue
-        if node.size > MOST_VALUES:
-            raise TimeawareError("its aliases expand to over ten million values", "Use fewer.")
-        sizes[anchor] = node.size
-        open_nodes[-1][0].children.append(node)
-    return top.children[0] if top.children else top
-
-
-def _find(text: str, path: KeyPath) -> list[Node]:
-    """The nodes from the root down to `path`."""
-    nodes = [_tree(text)]
-    for depth, step in enumerate(path, 1):
-        children = nodes[-1].children
-        keys = [i for i in range(0, len(children), 2) if children[i].scalar == step]
-        if len(keys) > 1:
-            raise duplicate(text, children[keys[1]].start, path[:depth])
-        node = children[step] if isinstance(step, int) else children[keys[0] + 1] if keys else None
-        if node is None or node.alias:
-            problem = f"{dotted(path[:depth])} is an alias, so an edit would change its anchor too"
-            raise TimeawareError(problem, "Write it out in place and run this again.")
-        nodes.append(node)
-    return nodes
+    return _members([value])
 
 
 def _flow_members(text: str, node: Node, is_mapping: bool) -> list[brackets.Member]:
-    keys, values = (node.children[::2], node.children[1::2]) if is_mapping else (node.children,) * 2
-    commas = [COMMA.match(text, value.end) for value in values]
-    return [
-        brackets.Member(
-            key.start, key.end, value.start, value.end, comma.end() - 1 if comma else None
-        )
-        for key, value, comma in zip(keys, values, commas, strict=True)
-    ]
+    keys = values = node.children
+    if is_mapping:
+        keys, values = node.children[::2], node.children[1::2]
+    members = []
+    for key, value in zip(keys, values, strict=True):
+        found = COMMA.match(text, value.end)
+        comma = found.end() - 1 if found else None
+        members.append(brackets.Member(key.start, key.end, value.start, value.end, comma))
+    return members
 
 
 def _column(text: str, index: int) -> int:
@@ -193,8 +125,13 @@ def _flow(value: Any) -> str:
     return str(yaml.safe_dump(value, default_flow_style=True, width=10_000)).strip()
 
 
+def _members(container: Any) -> str:
+    """In flow style, without the brackets."""
+    return _flow(container)[1:-1]
+
+
 def _block(value: Any, indent: int) -> list[str]:
     if isinstance(value, list):
-        return [" " * indent + f"- {_flow([item])[1:-1]}" for item in value]
+        return [" " * indent + f"- {_members([item])}" for item in value]
     ((key, inner),) = value.items()
-    return [" " * indent + f"{_flow([key])[1:-1]}:", *_block(inner, indent + 2)]
+    return [" " * indent + f"{_members([key])}:", *_block(inner, indent + 2)]
