@@ -118,6 +118,7 @@ class Document:
                 if values.has(self.get(*path[:-1]), path[-1]):
                     intended = values.removed(self.value, path)
                     self._commit([self._syntax.remove(self.text, path)], intended, path)
+                self._forget(path)
                 path = path[:-1]
                 if not (
                     prune and self._is_empty(path) and (self.made(path) or self.recorded(path))
@@ -144,13 +145,24 @@ class Document:
         if self.undo is not None:
             self.undo[json.dumps(path)] = source
 
+    def _forget(self, path: KeyPath) -> None:
+        """What has been undone, and all within it, may later be someone else's."""
+        for key in list(self.undo or {}):
+            if self.undo and tuple(json.loads(key)[: len(path)]) == path:
+                del self.undo[key]
+
     def _restore(self, path: KeyPath) -> bool:
         source = (self.undo or {}).get(json.dumps(path))
         if source is None or (path and not values.has(self.get(*path[:-1]), path[-1])):
             return False
         splices = self._syntax.replace(self.text, path, source)
-        old = values.at(self._parse(spliced(self.text, splices)), path)
+        try:
+            restored = self._parse(spliced(self.text, splices))
+        except TimeawareError:
+            return False  # The receipt is damaged, or the file has changed its style since.
+        old = values.at(restored, path)
         self._commit([splices], values.replaced(self.value, path, old), path)
+        self._forget(path)
         return True
 
     def _source(self, path: KeyPath) -> str | None:
