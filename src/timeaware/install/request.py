@@ -11,7 +11,7 @@ from timeaware.formats.document import Document
 from timeaware.runtime.base.errors import TimeawareError, suggestion, usage_error
 from timeaware.runtime.settings import LARGEST_FILE, editing
 
-from .change import read
+from .change import check_size, read
 from .machine import SCOPES, Machine, Target
 
 POLICY_KEYS = {
@@ -67,12 +67,19 @@ def from_options(options: argparse.Namespace) -> Request:
 
 def read_policy(path: Path) -> dict[str, Any]:
     try:
-        content = sys.stdin.buffer.read(LARGEST_FILE) if path == Path("-") else read(path)
+        content = _read_stdin() if path == Path("-") else read(path)
         if content is None:
             raise TimeawareError("there is no such file", "Check the path after --policy.")
+        check_size(path, len(content))
         return _checked(Document(path, content, "toml").value)
     except TimeawareError as error:
         raise usage_error(error.problem, error.fix, path) from None
+
+
+def _read_stdin() -> bytes:
+    if sys.stdin is None:
+        raise TimeawareError("standard input is closed", "Pipe the policy in, or name its file.")
+    return sys.stdin.buffer.read(LARGEST_FILE + 1)
 
 
 def _checked(policy: dict[str, Any]) -> dict[str, Any]:
