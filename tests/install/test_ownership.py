@@ -183,7 +183,7 @@ def test_a_damaged_receipt_is_only_a_lost_hint(box, receipt):
 
 
 def test_a_newer_receipt_is_refused(box):
-    box.write(box.records / "receipts/claude.user.json", {"v": 2})
+    box.write(box.records / "receipts/claude.user.json", {"v": 3})
     assert "newer timeaware" in Place(box, "claude").setup(code=1).said
 
 

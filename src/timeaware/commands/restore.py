@@ -34,6 +34,7 @@ def run(options: argparse.Namespace) -> int:
         )
     (backup,) = matching
     backup.target.check_usable()
+    backup.target.check_not_in_git(backup.path)
     before, after = read(backup.path), backup.copy.read_bytes()
     if before == after:
         print("The file is the same as that backup.")

@@ -1,6 +1,7 @@
 """Plans the changes to one agent's files."""
 
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from timeaware.runtime.base.errors import TimeawareError, explained
 from . import agents, launcher, manifest, receipt, switches
 from .change import Change
 from .draft import Draft
+from .machine import Target
 from .receipt import Receipt
 from .request import Request
 
@@ -74,14 +76,17 @@ def _add(plan: AgentPlan, request: Request) -> None:
     plan.changes += launcher.marker_changes(target, plan.id, wanted=plan.needs_runtime)
     if plan.changes or saved.declined or saved.skill_only != skill_only:
         homes = list(dict.fromkeys([*saved.homes, *map(target.portable, folders)]))
-        plan.changes += receipt.changes(target, plan.id, Receipt(homes, saved.undo, skill_only))
+        undo = {} if skill_only else saved.undo
+        found_empty = sorted({*saved.found_empty, *_found_empty(plan, folders)})
+        updated = Receipt(homes, undo, skill_only, found_empty=found_empty)
+        plan.changes += receipt.changes(target, plan.id, updated)
 
 
 def _remove(plan: AgentPlan, request: Request) -> None:
     draft, target = plan.draft, request.target
     draft.removing = True
     remembered = map(target.from_portable, draft.receipt.homes)
-    for folder in dict.fromkeys([*draft.manifest.folders(target), *remembered]):
+    for folder in _distinct(target, [*draft.manifest.folders(target), *remembered]):
         for edit in draft.manifest.edits(target.scope):
             edit.remove(draft, folder)
         _finish(draft, folder)
@@ -100,7 +105,26 @@ def _folders(draft: Draft, request: Request) -> list[Path]:
     current = draft.manifest.folders(draft.target)
     if remembered and not request.named:
         current = list(filter(Path.exists, current))
-    return list(dict.fromkeys(current + remembered))
+    return _distinct(draft.target, current + remembered)
+
+
+def _distinct(target: Target, folders: list[Path]) -> list[Path]:
+    """A home behind a link has two spellings. Each folder is taken once, in its first."""
+    first: dict[str, Path] = {}
+    for folder in folders:
+        first.setdefault(target.portable(folder), folder)
+    return list(first.values())
+
+
+def _found_empty(plan: AgentPlan, folders: list[Path]) -> Iterator[str]:
+    """Folders in which we are about to make the only file. Uninstall must leave those."""
+    for change in plan.changes:
+        for folder in change.path.parents if change.before is None else ():
+            is_inner = any(home in folder.parents for home in folders)
+            if not is_inner or any(names for _, _, names in os.walk(folder)):
+                break
+            if folder.is_dir():
+                yield plan.draft.target.portable(folder)
 
 
 def _note_switches(draft: Draft) -> None:

@@ -11,7 +11,7 @@ from pathlib import Path
 from timeaware.runtime.base import files
 from timeaware.runtime.base.errors import TimeawareError, from_os_error
 
-from . import backups, folders, launcher
+from . import backups, folders, launcher, records
 from .agent_plan import AgentPlan
 from .change import Change, Role, read
 from .machine import Target
@@ -35,6 +35,7 @@ def apply(plan: Plan, replan: Callable[[], Plan] | None = None) -> Plan:
             plan = replan()
         for path in folders.leftovers(plan):
             files.remove(str(path))
+        _upgrade_records(plan)
         made |= folders.made(target)
         made |= folders.missing(change.path for change in plan.changes if change.after is not None)
         if plan.removing:
@@ -99,6 +100,16 @@ def _is_pending(change: Change) -> bool:
             "changed after the plan was made, so it was left alone", "Run this again.", change.path
         )
     return current != change.after
+
+
+def _upgrade_records(plan: Plan) -> None:
+    """All at once, since only old records tell which home an old record's paths were in."""
+    target = plan.request.target
+    for upgrade in launcher.upgrades(target) + records.upgrades(target):
+        write(upgrade)
+        for change in plan.changes:
+            if (change.path, change.before) == (upgrade.path, upgrade.before):
+                change.before = upgrade.after
 
 
 def _setup(plan: Plan) -> None:

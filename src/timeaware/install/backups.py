@@ -7,9 +7,9 @@ from pathlib import Path
 
 from timeaware.runtime.base import clock
 
+from . import record_format, records
 from .change import Change, Role
 from .machine import Machine, Target
-from .receipt import read_record, record
 
 
 @dataclass
@@ -29,12 +29,11 @@ def listed(machine: Machine) -> list[Backup]:
     for target in Target(machine, "user"), Target(machine, "system"):
         folder = target.records / "backups"
         for about in folder.glob("*.json") if os.access(folder, os.R_OK) else ():
-            saved, copy = read_record(about), about.with_suffix(".bak")
-            if {"path", "created_at", "reason", "mode"} <= saved.keys() and copy.is_file():
-                facts = saved["created_at"], saved["reason"], saved["mode"]
-                found.append(
-                    Backup(about.stem, target.from_portable(saved["path"]), *facts, copy, target)
-                )
+            saved = records.load(target, about, record_format.BACKUP)
+            copy = about.with_suffix(".bak")
+            if saved.keys() == record_format.BACKUP.keys() and copy.is_file():
+                saved["path"] = target.from_portable(saved["path"])
+                found.append(Backup(about.stem, copy=copy, target=target, **saved))
     return sorted(found, key=lambda backup: backup.created_at, reverse=True)
 
 
@@ -50,5 +49,5 @@ def changes(target: Target, change: Change, reason: str) -> list[Change]:
     }
     return [
         Change(stem.with_suffix(".bak"), None, change.before, Role.RECEIPT, 0o600),
-        Change(stem.with_suffix(".json"), None, record(about), Role.RECEIPT, 0o600),
+        Change(stem.with_suffix(".json"), None, record_format.content(about), Role.RECEIPT, 0o600),
     ]

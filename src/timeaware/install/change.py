@@ -11,6 +11,9 @@ from timeaware.runtime.base import files
 from timeaware.runtime.base.errors import TimeawareError, from_os_error
 from timeaware.runtime.settings import LARGEST_FILE, editing
 
+# Setup may take a config a little over the limit, and uninstall must still read it.
+LARGEST_WITH_OURS = LARGEST_FILE + 2**20
+
 
 class Role(IntEnum):
     """Setup writes in this order and uninstall in reverse, so that stopping anywhere is safe."""
@@ -56,15 +59,17 @@ def read(path: Path) -> bytes | None:
         found = path.stat()
         if not stat.S_ISREG(found.st_mode):
             raise TimeawareError("is not a regular file", "Move it away and run this again.", path)
-        if found.st_size > LARGEST_FILE:
-            raise TimeawareError(
-                "is over the limit of 8 MiB", "Shorten it and run this again.", path
-            )
+        check_size(path, found.st_size, LARGEST_WITH_OURS)
         return files.patiently(path.read_bytes)
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError as error:
         raise from_os_error(error, path) from None
+
+
+def check_size(path: Path, size: int, limit: int = LARGEST_FILE) -> None:
+    if size > limit:
+        raise TimeawareError("is over the limit of 8 MiB", "Shorten it and run this again.", path)
 
 
 def towards(path: Path, after: bytes | None, role: Role, mode: int = 0o644) -> list[Change]:

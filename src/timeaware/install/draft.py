@@ -9,7 +9,7 @@ from timeaware.formats.document import APPEND, Document
 from timeaware.formats.text import KeyPath, dotted
 from timeaware.runtime.base.errors import TimeawareError
 
-from .change import Change, Role, read, why_unwritable
+from .change import LARGEST_WITH_OURS, Change, Role, check_size, read, why_unwritable
 from .machine import Target
 from .receipt import Receipt
 
@@ -38,9 +38,17 @@ class Draft:
     warnings: list[Finding] = field(default_factory=list)
     wants_consent: bool = False
     managed: dict[Path, str] = field(default_factory=dict)  # files that something else owns
+    drop_ins: set[Path] = field(default_factory=set)  # configs that the manifest names for us
     touched: list[Path] = field(default_factory=list)
     _files: dict[Path, Change] = field(default_factory=dict)
     _documents: dict[Path, tuple[Document, Role]] = field(default_factory=dict)
+
+    @property
+    def had_hooks(self) -> bool:
+        """By the receipt or, without one, by a file of ours that is being taken out."""
+        if self.receipt.homes:
+            return not self.receipt.skill_only
+        return any(change.after is None for change in self._files.values())
 
     def read(self, path: Path) -> bytes | None:
         self.touched.append(path)
@@ -55,7 +63,10 @@ class Draft:
         real = path.resolve()
         if real not in self._documents:
             undo = self.receipt.undo.get(self.target.portable(real))
-            self._documents[real] = Document(path, self.read(path), syntax, undo), role
+            content = self.read(path)
+            if not self.removing and undo is None:
+                check_size(path, len(content or b""))
+            self._documents[real] = Document(path, content, syntax, undo), role
         return self._documents[real][0]
 
     def opened(self, path: Path) -> Document | None:
@@ -72,9 +83,12 @@ class Draft:
                 self.receipt.undo[self.target.portable(real)] = document.undo
             if document.is_changed:
                 changes.append(self._change(document, role))
-        # Consent lives in the user's own config, whatever the scope.
-        for change in (change for change in changes if change.role is not Role.CONSENT):
-            self.target.check_inside(change.path)
+        for change in changes:
+            check_size(change.path, len(change.after or b""), LARGEST_WITH_OURS)
+            self.target.check_not_in_git(change.path)
+            # Consent lives in the user's own config, whatever the scope.
+            if change.role is not Role.CONSENT:
+                self.target.check_inside(change.path)
         return changes
 
     def check_writable(self, changes: list[Change]) -> None:
@@ -84,8 +98,8 @@ class Draft:
 
     def _change(self, document: Document, role: Role) -> Change:
         path, before = document.path, document.before
-        named_for_us = "timeaware" in path.stem or path.parent.parent.name == "timeaware"
-        we_made_it = named_for_us or (document.undo is not None and document.made(()))
+        # A drop-in that our receipt does not know came from a teammate's setup.
+        we_made_it = path in self.drop_ins if document.undo is None else document.made(())
         # With no receipt at all, a file that held nothing else was probably ours.
         probably = not self.receipt.homes and document.undo is None and not path.is_symlink()
         after = None if document.is_blank and (we_made_it or probably) else document.after
@@ -103,6 +117,12 @@ class Draft:
             return "Remove the timeaware entries where it is managed, and run this again."
         lines = (_snippet(key, value) for key, value in document.additions)
         return "\n".join(["Add this where it is managed, and run this again:", *lines])
+
+
+def foreign_link(path: Path) -> TimeawareError:
+    """For a link at the place of a file of ours, to something that we did not write."""
+    problem = f"is a link to {path.resolve()}, which is not ours"
+    return TimeawareError(problem, "Remove the link and run this again.", path)
 
 
 def _snippet(key: KeyPath, value: object) -> str:

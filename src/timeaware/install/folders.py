@@ -4,33 +4,32 @@ import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from timeaware.runtime.base import files
+from timeaware.runtime.base import files, paths
 
-from . import purge
+from . import homes, purge, records
 from .agent_plan import AgentPlan
-from .change import Change, Role, files_under, towards
+from .change import Change, Role, files_under
 from .machine import Target
 from .plan import Plan
-from .receipt import read_record, record
+from .record_format import FOLDERS
 
 
-def missing(paths: Iterable[Path]) -> set[Path]:
-    parents = {path.resolve().parent for path in paths}
+def missing(wanted: Iterable[Path]) -> set[Path]:
+    parents = {path.resolve().parent for path in wanted}
     return {
         folder for parent in parents for folder in (parent, *parent.parents) if not folder.exists()
     }
 
 
 def made(target: Target) -> set[Path]:
-    saved = read_record(_record(target)).get("folders")
-    listed = saved if isinstance(saved, list) else []
-    return {target.from_portable(str(folder)) for folder in listed}
+    listed = records.load(target, _record(target), FOLDERS).get("folders", [])
+    return set(map(target.from_portable, listed))
 
 
 def changes(target: Target, folders: set[Path]) -> list[Change]:
     root = target.machine.root
-    listed = sorted(target.portable(f) for f in folders if not (root and root.is_relative_to(f)))
-    return towards(_record(target), record({"folders": listed}) if listed else None, Role.RECEIPT)
+    listed = {target.portable(f) for f in folders if not (root and root.is_relative_to(f))}
+    return records.changes(_record(target), {"folders": sorted(listed)} if listed else None)
 
 
 def vacated(plan: Plan) -> set[Path]:
@@ -39,11 +38,9 @@ def vacated(plan: Plan) -> set[Path]:
     folders = {Path(parent) for own in _own(target) for parent, _, _ in os.walk(own)}
     if plan.purging:
         folders.add(target.settings.parent)
-        for state in purge.state_folders(target):
-            folders |= {state / "sessions", state / "agents"}
-            folders |= {state} if state.name == "timeaware" else set()
-    if plan.removing:
-        folders |= {folder for agent in plan.agents for folder in _in_agents_folder(agent)}
+        folders |= _of_state(plan)
+    for agent in plan.agents:
+        folders |= set(_in_agents_folder(agent, removing=plan.removing))
     return folders
 
 
@@ -71,14 +68,33 @@ def worth_remembering(target: Target, folders: set[Path]) -> set[Path]:
     return set() if alone else set(filter(Path.exists, folders))
 
 
-def _in_agents_folder(agent: AgentPlan) -> Iterator[Path]:
-    """Those named for us. With the receipt lost, any that held our files may be ours."""
-    draft = agent.draft
-    lost_receipt = agent.changes and not draft.receipt.homes
-    for home in draft.manifest.folders(draft.target) if agent.supported else ():
-        for path in (path for path in draft.touched if path.is_relative_to(home)):
-            inner = path.relative_to(home).parents[:-1]
-            yield from (home / f for f in inner if "timeaware" in f.parts or lost_receipt)
+def _of_state(plan: Plan) -> set[Path]:
+    """A `state_dir` is the user's own, and so is a folder in it that held nothing of ours."""
+    target = plan.request.target
+    if target.is_system:
+        return set()
+    usual = target.machine.home / paths.USER_STATE
+    emptied = {change.path.parent for change in plan.shared if change.role is Role.DATA}
+    inner = {folder for folder in emptied if folder.name in purge.SUBFOLDERS}
+    return {usual, *(usual / name for name in purge.SUBFOLDERS), *inner}
+
+
+def _in_agents_folder(agent: AgentPlan, *, removing: bool) -> Iterator[Path]:
+    """Around a file that we delete, the folders that the manifest names for us.
+
+    A teammate's setup may have made them. With the receipt lost, the others may be ours too.
+    """
+    draft, target = agent.draft, agent.draft.target
+    deleted = [c.path for c in agent.changes if c.role >= Role.FILE and c.after is None]
+    if not deleted:
+        return
+    lost_receipt = removing and not draft.receipt.homes
+    for home in [*draft.manifest.folders(target), *map(target.from_portable, draft.receipt.homes)]:
+        for path in (path for path in deleted if path.is_relative_to(home)):
+            for inner in path.relative_to(home).parents[:-1]:
+                is_theirs = target.portable(home / inner) in draft.receipt.found_empty
+                if not is_theirs and ("timeaware" in inner.parts or lost_receipt):
+                    yield home / inner
 
 
 def _own(target: Target) -> list[Path]:
@@ -86,4 +102,4 @@ def _own(target: Target) -> list[Path]:
 
 
 def _record(target: Target) -> Path:
-    return target.records / "folders.json"
+    return target.records / homes.FOLDERS_RECORD

@@ -57,7 +57,7 @@ def unversioned(path: str) -> str:
 
 
 def why_unfit(path: str, target: Target) -> str | None:
-    if not os.path.isfile(path) or not path.isprintable():
+    if not os.path.isfile(path) or not target.portable(Path(path)).isprintable():
         return "there is no such program"
     if target.is_system and target.machine.os != "windows" and not _is_roots(Path(path)):
         return "every user's hooks would run it, but it is not root's alone, or not open to all"

@@ -12,10 +12,11 @@ from timeaware import resources
 from timeaware.runtime.base import clock, paths
 from timeaware.runtime.base.errors import TimeawareError
 
+from . import homes, records
 from .change import Change, Role, files_under, read, towards
 from .hook_command import LAUNCHER, short_name
 from .machine import Target
-from .receipt import read_record, record
+from .record_format import MARKER
 
 PACKAGE = "timeaware_runtime"
 ZONE_DATABASES = ("/usr/share/zoneinfo/UTC", "/usr/lib/zoneinfo/UTC", "/etc/zoneinfo/UTC")
@@ -26,10 +27,35 @@ FALLBACKS = {
     '{ [ "$python" != /usr/bin/python3 ] || xcode-select -p >/dev/null; }; }',
 }
 
+IN_HOME = '"$HOME"/'
+PYTHON_LINE = re.compile(
+    rf"^python=(?P<in_home>{re.escape(IN_HOME)})?"
+    r"""(?P<word>'[^'\n]*'(?:"'"'[^'\n]*')*|[^\s'"\\]+)$""",
+    re.M,
+)
+
 
 def recorded_python(target: Target) -> str | None:
-    line = re.search(r"^python=('[^'\n]*'(?:\"'\"'[^'\n]*')*|[^\s'\"\\]+)$", _script(target), re.M)
-    return shlex.split(line[1])[0] if line else None
+    line = PYTHON_LINE.search(_script(target))
+    if not line:
+        return None
+    python, home = shlex.split(line["word"])[0], target.machine.home
+    if line["in_home"]:
+        return str(home / python)
+    if target.is_system:
+        return python
+    # Beside version 1 records, it may lie in the home that this one was copied from.
+    portable = homes.portable(Path(python), homes.former(home, target.records))
+    return str(homes.expand(portable, home)) if portable.startswith("~") else python
+
+
+def upgrades(target: Target) -> list[Change]:
+    """Makes an older launcher name an interpreter in the home as today's does."""
+    python = recorded_python(target)
+    if not python or not (word := _for_shell(python, target)).startswith(IN_HOME):
+        return []
+    script = PYTHON_LINE.sub(lambda _: f"python={word}", _script(target))
+    return towards(target.install / LAUNCHER, script.encode(), Role.LAUNCHER, 0o755)
 
 
 def runtime_folder(target: Target) -> Path:
@@ -65,23 +91,27 @@ def remove(target: Target) -> list[Change]:
 
 
 def marker(target: Target, agent: str) -> Path:
-    return Path(paths.users_folder(str(target.install), agent), target.key)
+    folder = Path(paths.users_folder(str(target.install), agent))
+    return records.locate(target, folder, "*", MARKER)
 
 
 def marker_changes(target: Target, agent: str, *, wanted: bool) -> list[Change]:
     """Markers say who needs the runtime. They lie beside it, so they outlast a lost receipt."""
-    about = {"records": target.portable(target.records)}
-    if target.scope == "project":
-        about["project"] = str(target.machine.project.resolve())
-    return towards(marker(target, agent), record(about) if wanted else None, Role.MARKER)
+    fields = {"records": target.portable(target.records), **target.about}
+    return records.changes(marker(target, agent), fields if wanted else None, Role.MARKER)
 
 
 def users(target: Target) -> list[Path]:
     """The markers still in force: a deleted project needs no runtime."""
-    markers = [
-        path for path in files_under(target.install / "users") if not path.name.startswith(".")
+    projects = {
+        path: records.load(target, path, MARKER).get("project")
+        for path in homes.markers(target.install)
+    }
+    return [
+        path
+        for path, project in projects.items()
+        if project is None or os.path.isdir(target.from_portable(project))
     ]
-    return [path for path in markers if os.path.isdir(str(read_record(path).get("project", ".")))]
 
 
 def _script(target: Target) -> str:
@@ -95,10 +125,10 @@ def _scripts(target: Target, python: str, runtime: str) -> dict[str, str]:
     )
     # A system launcher runs for every user, so it must not take a program from their PATH.
     fallback = "false" if target.is_system else FALLBACKS.get(target.machine.os, "false")
-    values = {"@START@": start, "@FALLBACK@": fallback, "@PYTHON@": shlex.quote(python)}
+    values = {"@START@": start, "@FALLBACK@": fallback, "@PYTHON@": _for_shell(python, target)}
     scripts = {LAUNCHER: _fill("launcher.sh", values)}
     if target.machine.os == "windows":  # The first one still serves projects, through Git Bash.
-        values["@PYTHON@"] = _for_batch_file(python, target.machine.home)
+        values["@PYTHON@"] = _for_batch_file(python, target)
         scripts[f"{LAUNCHER}.cmd"] = _fill("launcher.cmd", values).replace("\n", "\r\n")
     return scripts
 
@@ -107,14 +137,21 @@ def _fill(name: str, values: dict[str, str]) -> str:
     return re.sub("@[A-Z]+@", lambda slot: values[slot[0]], resources.template(name))
 
 
-def _for_batch_file(python: str, home: Path) -> str:
+def _for_shell(python: str, target: Target) -> str:
+    portable = target.portable(Path(python))
+    if portable.startswith("~/"):
+        return IN_HOME + shlex.quote(portable.removeprefix("~/"))
+    return shlex.quote(python)
+
+
+def _for_batch_file(python: str, target: Target) -> str:
     """cmd reads a batch file in the console's code page, so only ASCII is safe in one."""
+    portable = target.portable(Path(python))
+    if portable.startswith("~/") and portable.isascii():
+        return "%USERPROFILE%\\" + str(Path(portable.removeprefix("~/"))).replace("%", "%%")
     for path in python, short_name(python):
         if path.isascii():
             return path.replace("%", "%%")
-    rest = str(Path(python).relative_to(home)) if Path(python).is_relative_to(home) else python
-    if rest.isascii():
-        return "%USERPROFILE%\\" + rest.replace("%", "%%")
     fix = "Name another with --python PATH."
     raise TimeawareError("a batch file cannot name this path, since it is not ASCII", fix, python)
 

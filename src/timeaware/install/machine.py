@@ -1,12 +1,10 @@
 """The machine and the scope that a command works on, and where our own files go there."""
 
 import hashlib
-import json
 import os
 import re
 import sys
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -14,6 +12,8 @@ from pathlib import Path
 from timeaware.runtime.base import paths
 from timeaware.runtime.base.errors import TimeawareError, usage_error
 from timeaware.runtime.settings import editing
+
+from . import homes
 
 SCOPES = ("user", "project", "system")
 VARIABLE = re.compile(r"\$([A-Z_]+)")
@@ -35,9 +35,9 @@ class Machine:
         return cls(
             os={"win32": "windows", "darwin": "macos"}.get(sys.platform, "linux"),
             home=Path.home(),
-            cwd=Path.cwd(),
+            cwd=_working_folder(),
             environ=dict(os.environ),
-            records=_records_folder(Path.home()),
+            records=homes.records_folder(Path.home()),
             root=Path(root).expanduser().resolve() if root else None,
             is_wsl=is_wsl or "WSL_DISTRO_NAME" in os.environ,
         )
@@ -64,7 +64,7 @@ class Machine:
     def project(self) -> Path:
         """The repository around the working folder. A home kept in git does not count."""
         around = (f for f in (self.cwd, *self.cwd.parents) if not self.home.is_relative_to(f))
-        return next((folder for folder in around if (folder / ".git").exists()), self.cwd)
+        return next((folder for folder in around if os.path.exists(folder / ".git")), self.cwd)
 
 
 @dataclass(frozen=True)
@@ -109,7 +109,14 @@ class Target:
         """Tells this target's records from another's."""
         if self.scope != "project":
             return self.scope
-        return "project-" + hashlib.sha256(bytes(self.machine.project.resolve())).hexdigest()[:12]
+        return project_key(self.machine.project.resolve())
+
+    @property
+    def about(self) -> dict[str, str]:
+        """The fields by which a record says whose it is."""
+        if self.scope != "project":
+            return {}
+        return {"project": self.portable(self.machine.project.resolve())}
 
     @property
     def boundary(self) -> Path | None:
@@ -123,16 +130,23 @@ class Target:
         return "Make it writable and run this again."
 
     def portable(self, path: Path) -> str:
-        """A path for a record, which `from_portable` finds again."""
-        return self.machine.final_path(path) if self.is_system else str(path)
+        """A path for a record, which `from_portable` finds again, also in a copy of the home."""
+        if self.is_system:
+            return self.machine.final_path(path)
+        return homes.portable(path, self.machine.home)
 
     def from_portable(self, path: str) -> Path:
-        return self.machine.system_path(path) if self.is_system else Path(path)
+        if self.is_system:
+            return self.machine.system_path(path)
+        return homes.expand(path, self.machine.home)
 
     def check_usable(self) -> None:
         machine = self.machine
         if self.scope == "project" and machine.project.resolve() == machine.home.resolve():
-            raise usage_error("the home folder is not a project", "Run this inside a project.")
+            gone = "" if _has_working_folder() else "the working folder is gone, and "
+            raise usage_error(
+                f"{gone}the home folder is not a project", "Run this inside a project."
+            )
         if not self.is_system:
             editing.refuse_foreign_home()
 
@@ -141,13 +155,27 @@ class Target:
             problem = f"resolves to {path.resolve()}, outside {self.boundary}"
             raise TimeawareError(problem, "Replace the link, or use another scope.", path)
 
+    def check_not_in_git(self, path: Path) -> None:
+        """A clone may hold a link into its own .git, where a file can make git run commands."""
+        real, base = path.resolve(), (self.boundary or self.machine.home).resolve()
+        steps = [step for step in (real, *real.parents) if not base.is_relative_to(step)]
+        if any(step.name.lower() == ".git" for step in steps):
+            raise TimeawareError(
+                f"resolves to {real}, which is git's own", "Remove the link.", path
+            )
 
-def _records_folder(home: Path) -> Path:
-    """Where an earlier setup kept them: cron or Ansible may lack that terminal's XDG_STATE_HOME."""
-    for marker in (home / paths.USER_INSTALL).glob("users/*/[!.]*"):
-        with suppress(OSError, ValueError, LookupError, TypeError):
-            if (folder := Path(json.loads(marker.read_bytes())["records"])).is_dir():
-                return folder
-    import platformdirs
 
-    return platformdirs.user_state_path("timeaware", appauthor=False)
+def project_key(project: Path) -> str:
+    return "project-" + hashlib.sha256(bytes(project)).hexdigest()[:12]
+
+
+def _working_folder() -> Path:
+    """The home stands in for one that was deleted, since only project scope needs it."""
+    return Path.cwd() if _has_working_folder() else Path.home()
+
+
+def _has_working_folder() -> bool:
+    try:
+        return bool(os.getcwd())
+    except OSError:
+        return False

@@ -10,7 +10,7 @@ from timeaware.runtime.settings import editing
 
 from . import agent_plan, detect, interpreter, launcher, manifest, purge, receipt
 from .agent_plan import AgentPlan
-from .change import Change, Role, read, why_unwritable
+from .change import Change, Role, check_size, read, why_unwritable
 from .machine import Target
 from .receipt import Receipt
 from .request import Request
@@ -128,6 +128,7 @@ def _settings_changes(request: Request) -> list[Change]:
         return []
     path, summary = request.target.settings, []
     before = after = read(path)
+    check_size(path, len(before or b""))
     for agent, values in layers.items():
         after = editing.with_values(after, str(path), values, agent)
         prefix = f"agents.{agent}." if agent else ""

@@ -1,4 +1,4 @@
-"""What `uninstall --purge` also deletes. By name, since `state_dir` may hold other things too."""
+"""What `uninstall --purge` also deletes. File by file, since `state_dir` may hold other things."""
 
 import re
 from pathlib import Path
@@ -10,10 +10,13 @@ from timeaware.runtime.store import sessions
 from .change import Change, Role, files_under
 from .machine import Target
 
-STATE_FILES = re.compile(
+SUBFOLDERS = ("sessions", "agents")
+SESSION_FILE = re.compile(
     rf"sessions/\.?{sessions.NAME}\.(json|jsonl|jsonl\.gz|lock)({re.escape(files.TEMPORARY)})?"
-    r"|agents/\w+\.(fired|spoke)|(errors|debug)\.log(\.1)?|upkeep"
 )
+TIME_MARK = re.compile(r"agents/\w+\.(fired|spoke)|upkeep")
+LOG = re.compile(r"(errors|debug)\.log(\.1)?")
+LOG_START = re.compile(rb'\{"v": \d+, "at": "')
 
 
 def state_folders(target: Target) -> set[Path]:
@@ -28,11 +31,18 @@ def changes(target: Target) -> list[Change]:
     for folder in sorted(state_folders(target)):
         nearby = [
             *folder.glob("*"),
-            *files_under(folder / "sessions"),
-            *files_under(folder / "agents"),
+            *(p for name in SUBFOLDERS for p in files_under(folder / name)),
         ]
-        found += [
-            path for path in nearby if STATE_FILES.fullmatch(path.relative_to(folder).as_posix())
-        ]
+        found += [path for path in nearby if _is_ours(path, path.relative_to(folder).as_posix())]
     found += files_under(target.records / "backups") + files_under(target.records / "receipts")
     return [Change(path, b"", None, Role.DATA) for path in found]
+
+
+def _is_ours(path: Path, name: str) -> bool:
+    """A name that anyone might choose is not enough: the content must be ours too."""
+    if TIME_MARK.fullmatch(name):
+        return path.is_file() and path.stat().st_size == 0
+    if LOG.fullmatch(name) and path.is_file():
+        with path.open("rb") as log:
+            return bool(LOG_START.match(log.read(100)))
+    return bool(SESSION_FILE.fullmatch(name))

@@ -3,15 +3,13 @@
 import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any
 
 from timeaware.formats.document import Undo
-from timeaware.runtime.base.errors import TimeawareError
 
-from .change import Change, Role, read, towards
+from . import records
+from .change import Change
 from .machine import Target
-
-VERSION = 1
+from .record_format import RECEIPT
 
 
 @dataclass
@@ -20,52 +18,51 @@ class Receipt:
     undo: dict[str, Undo] = field(default_factory=dict)  # by resolved file
     skill_only: bool = False
     declined: bool = False
+    found_empty: list[str] = field(default_factory=list)  # folders that were there before our files
 
 
 def load(target: Target, agent: str) -> Receipt:
-    saved = read_record(_path(target, agent))
-    defaults = asdict(Receipt())
-    receipt = Receipt(**{k: v for k, v in saved.items() if type(v) is type(defaults.get(k, ...))})
-    undos = receipt.undo.values()
-    sound = all(isinstance(home, str) for home in receipt.homes) and all(
-        isinstance(undo, dict) and all(isinstance(s, str | None) for s in undo.values())
-        for undo in undos
-    )
-    return receipt if sound else Receipt()
+    fields = records.load(target, _path(target, agent), RECEIPT)
+    fields.pop("project", None)
+    return Receipt(**fields)
 
 
 def changes(target: Target, agent: str, receipt: Receipt) -> list[Change]:
-    content = None if receipt == Receipt() else record(asdict(receipt))
-    return towards(_path(target, agent), content, Role.RECEIPT)
+    fields = None if receipt == Receipt() else asdict(receipt) | target.about
+    return records.changes(_path(target, agent), fields) + _handed_on(target, agent)
 
 
 def installed(target: Target) -> list[Path]:
     """The receipts of every agent that is wired, at any scope that shares these records."""
-    saved = {path: read_record(path) for path in (target.records / "receipts").glob("*.json")}
-    homes = {path: fields.get("homes") for path, fields in saved.items()}
     return [
         path
-        for path, listed in homes.items()
-        if isinstance(listed, list)
-        and any(target.from_portable(str(home)).exists() for home in listed)
+        for path in target.records.glob("receipts/*.json")
+        if any(
+            target.from_portable(home).exists()
+            for home in records.load(target, path, RECEIPT).get("homes", [])
+        )
     ]
 
 
-def record(fields: dict[str, Any]) -> bytes:
-    return json.dumps({"v": VERSION, **fields}, indent=2).encode() + b"\n"
+def _handed_on(target: Target, agent: str) -> list[Change]:
+    """Scopes may add to one file. The last to leave must know what the first one made there."""
+    own_path, own = _path(target, agent), load(target, agent).undo
+    found = []
+    for path in sorted(set(own_path.parent.glob(f"{agent}.*.json")) - {own_path}):
+        fields = records.load(target, path, RECEIPT)
+        theirs = fields.get("undo", {})
+        told = {file: _around(undo, own.get(file, {})) | undo for file, undo in theirs.items()}
+        if told != theirs:
+            found += records.changes(path, fields | {"undo": told})
+    return found
 
 
-def read_record(path: Path) -> dict[str, Any]:
-    """Nothing for a missing or damaged record. A newer release's is refused, not overwritten."""
-    try:
-        saved = dict(json.loads(read(path) or b"{}"))
-        newer = saved.get("v", VERSION) > VERSION
-    except (ValueError, TypeError, RecursionError):
-        return {}
-    if newer:
-        raise TimeawareError("was written by a newer timeaware", "Upgrade timeaware.", path)
-    return saved
+def _around(inner: Undo, known: Undo) -> Undo:
+    """What is known about the containers that hold these additions."""
+    added = [json.loads(key) for key in inner]
+    containers = {json.dumps(path[:depth]) for path in added for depth in range(len(path))}
+    return {key: source for key, source in known.items() if key in containers}
 
 
 def _path(target: Target, agent: str) -> Path:
-    return target.records / "receipts" / f"{agent}.{target.key}.json"
+    return records.locate(target, target.records / "receipts", f"{agent}.*.json", RECEIPT)

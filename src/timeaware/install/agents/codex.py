@@ -2,7 +2,9 @@
 
 import hashlib
 import json
+import os
 import re
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -44,6 +46,8 @@ def finish(draft: Draft, folder: Path) -> None:
         _move(config, old, new)
     if not draft.removing:
         _seek_trust(draft, config, ours)
+    for key in _keys_from_another_home(draft, folder, config):
+        _withdraw(config, key)
 
 
 def diagnose(draft: Draft) -> Iterator[Finding]:
@@ -55,15 +59,18 @@ def diagnose(draft: Draft) -> Iterator[Finding]:
 def trust_hash(event: str, entry: dict[str, Any], matcher: object = None) -> str:
     """Codex's private recipe, as of 0.177.3. The tests and doctor hold it to the real Codex."""
     hashed = {key: value for key, value in entry.items() if key in HASHED_KEYS}
+    if sys.platform == "win32" and "commandWindows" in entry:
+        hashed["command"] = entry["commandWindows"]
     identity: dict[str, Any] = {"event_name": _snake(event), "hooks": [{"async": False, **hashed}]}
     if matcher is not None and event in ("SessionStart", "PostToolUse"):
         identity["matcher"] = matcher
     text = json.dumps(identity, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
-    return "sha256:" + hashlib.sha256(text.encode()).hexdigest()
+    return "sha256:" + hashlib.sha256(text.encode(errors="replace")).hexdigest()
 
 
 def hooks_edit(draft: Draft) -> Hooks:
-    return next(edit for edit in draft.manifest.edit if isinstance(edit, Hooks))
+    edits = draft.manifest.edits(draft.target.scope)
+    return next(edit for edit in edits if isinstance(edit, Hooks))
 
 
 def _handlers(draft: Draft, folder: Path, value: Any) -> tuple[dict[str, str], list[str]]:
@@ -80,15 +87,43 @@ def _handlers(draft: Draft, folder: Path, value: Any) -> tuple[dict[str, str], l
 
 def _outdated_keys(draft: Draft, folder: Path, config: Document, ours: dict[str, str]) -> list[str]:
     """Trust in our entries for this file, also where someone has deleted the entry itself."""
-    state, hashes = config.get(*STATE), _our_hashes(draft)
-    spellings = (folder, folder.resolve()) if draft.removing else (folder,)
-    files = tuple(f"{spelling / 'hooks.json'}:" for spelling in spellings)
+    hashes = _our_hashes(draft)
+
+    def is_for_this_file(key: str) -> bool:
+        if draft.removing:  # Under any spelling.
+            return os.path.realpath(_file(key).parent) == os.path.realpath(folder)
+        return _file(key) == folder / "hooks.json"
+
     return [
         key
-        for key in reversed(state if isinstance(state, dict) else {})
+        for key in _keys(config)
         if key in ours
-        or (key.startswith(files) and config.get(*STATE, key, "trusted_hash") in hashes)
+        or (config.get(*STATE, key, "trusted_hash") in hashes and is_for_this_file(key))
     ]
+
+
+def _keys_from_another_home(draft: Draft, folder: Path, config: Document) -> list[str]:
+    """Trust that we gave before the home was copied or moved. A shared config still needs it."""
+    wired = [folder, *map(draft.target.from_portable, draft.receipt.homes)]
+    here = set(map(os.path.realpath, wired))
+    is_shared = not config.path.resolve().is_relative_to(draft.target.machine.home.resolve())
+    return [
+        key
+        for key in _keys(config)
+        if config.recorded((*STATE, key, "trusted_hash"))
+        and os.path.realpath(_file(key).parent) not in here
+        and not (is_shared and os.path.exists(_file(key)))
+    ]
+
+
+def _keys(config: Document) -> list[str]:
+    """The last first, which is the order to take them out in."""
+    state = config.get(*STATE)
+    return [key for key in reversed(state) if "\0" not in key] if isinstance(state, dict) else []
+
+
+def _file(key: str) -> Path:
+    return Path(key.rsplit(":", 3)[0])
 
 
 def _our_hashes(draft: Draft) -> list[str]:
@@ -114,7 +149,10 @@ def _move(config: Document, old: str, new: str) -> None:
 
 def _seek_trust(draft: Draft, config: Document, ours: dict[str, str]) -> None:
     missing = {k: h for k, h in ours.items() if config.get(*STATE, k, "trusted_hash") != h}
-    if missing and not draft.trust:
+    if any(re.search("[\ud800-\udfff]", key) for key in missing):
+        problem = "Codex trusts a hook by its path, and this one is not UTF-8"
+        draft.obstacles.append(Finding(problem, "Rename the folder, or use --scope system."))
+    elif missing and not draft.trust:
         draft.wants_consent = True
         draft.obstacles.append(APPROVE)
     elif missing:

@@ -13,7 +13,7 @@ from timeaware import resources
 from timeaware.runtime.base.errors import TimeawareError
 
 from ..change import Change, Role
-from ..draft import Draft, Finding
+from ..draft import Draft, Finding, foreign_link
 from ..machine import SCOPES
 
 SEAL = re.compile(rb"(Written by timeaware setup, checksum )([0-9a-f]{12})")
@@ -34,7 +34,12 @@ class File:
         before, after = draft.read(path), sealed(resources.template(self.template).encode())
         if before is not None and _normal(before) == after:
             return
-        foreign = bool(before) and not _is_intact(before or b"")
+        intact = _is_intact(before or b"")
+        if path.is_symlink() and not intact:
+            raise foreign_link(path)
+        # Where we have put the file, an empty one is ours, cut short.
+        emptied = before == b"" and draft.target.portable(folder) in draft.receipt.homes
+        foreign = before is not None and not intact and not emptied
         if foreign and not draft.force:
             fix = "Move it away, or replace it with --force, which keeps a backup."
             raise TimeawareError("has been edited, or is not ours", fix, path)
@@ -45,14 +50,18 @@ class File:
         before = draft.read(path)
         if before is not None:
             edited = not _is_intact(before)
+            if path.is_symlink() and not SEAL.search(before):
+                return
             if edited and not (draft.force and (draft.receipt.homes or SEAL.search(before))):
                 if draft.receipt.homes or SEAL.search(before):
                     fix = "Delete it yourself, or use --force, which keeps a backup."
                     draft.warnings.append(Finding(f"{path}: kept, since it has been edited", fix))
                 return
             draft.write(Change(path, before, None, Role.FILE, back_up=edited))
-        for cached in path.parent.glob(f"__pycache__/{path.stem}.*.pyc"):
-            draft.write(Change(cached, draft.read(cached), None, Role.FILE))
+        if path.suffix == ".py" and draft.had_hooks:
+            for cached in path.parent.glob(f"__pycache__/{path.stem}.*.pyc"):
+                if not cached.is_symlink():
+                    draft.write(Change(cached, draft.read(cached), None, Role.FILE))
 
 
 def sealed(content: bytes) -> bytes:

@@ -8,7 +8,7 @@ from timeaware.formats.document import APPEND, Document
 from timeaware.formats.text import KeyPath
 
 from .. import hook_command
-from ..draft import Draft
+from ..draft import Draft, foreign_link
 from ..machine import SCOPES
 
 
@@ -30,6 +30,8 @@ class Hooks:
     def add(self, draft: Draft, folder: Path) -> None:
         document = self._open(draft, folder)
         if not self._ours(draft, document):
+            if document.path in draft.drop_ins and document.path.is_symlink():
+                raise foreign_link(document.path)
             document.track()
         # Where the user has hooks, these keys would switch on what they had left off.
         if len(self.entries(document.value)) == len(self._ours(draft, document)):
@@ -80,6 +82,8 @@ class Hooks:
 
     def _open(self, draft: Draft, folder: Path) -> Document:
         document = draft.document(self.location(draft, folder), self.syntax)
+        if "timeaware" in self.path:  # The manifest's own words, not the folders above them.
+            draft.drop_ins.add(document.path)
         document.ours.append(self.requires)
         for path in self._ours(draft, document):
             # Someone may have put a key of their own into our entry.

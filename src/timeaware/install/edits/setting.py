@@ -1,11 +1,12 @@
 """One key, or one item of a list, in an agent's own config."""
 
+import os
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from timeaware.formats.document import APPEND
+from timeaware.formats.document import APPEND, Document
 
 from ..draft import Draft
 from ..machine import SCOPES
@@ -45,21 +46,36 @@ class Setting:
             self._remove_from(draft, folder, path)
 
     def _remove_from(self, draft: Draft, folder: Path, path: Path) -> None:
-        if b"timeaware" not in (draft.read(path) or b""):
+        item = self._item(draft, folder)
+        # A file that cannot hold our entry is not parsed, so a fault in it is no obstacle.
+        word = Path(item).name or self.key[-1]
+        if word.encode() not in (draft.read(path) or b"") or not draft.had_hooks:
             return
         document = draft.document(path, self.syntax)
-        present, item = document.get(*self.key), self._item(draft, folder)
+        present = document.get(*self.key)
         document.ours.append(item or self.value)
         if item and isinstance(present, list):
             # An exclusive list that held us alone must not be emptied into allowing everything.
             if not (self.only_if_listed and present == [item]):
                 for index in reversed([i for i, listed in enumerate(present) if listed == item]):
                     document.remove((*self.key, index))
-        elif not item and present is not None:
+        elif not item and self._is_ours(document):
             document.remove(tuple(self.key))
 
+    def _is_ours(self, document: Document) -> bool:
+        """A value that we set and nobody has changed, or the entry for our own plugin."""
+        present = document.get(*self.key)
+        we_set_it = document.recorded(tuple(self.key))
+        if present is None:
+            return False
+        if "timeaware" in self.key:
+            return we_set_it or present == self.value
+        # With no receipt, only a value that names us is known to be ours.
+        return present == self.value and (we_set_it or "timeaware" in str(self.value))
+
     def _item(self, draft: Draft, folder: Path) -> str:
-        url = "file:///" + quote(draft.target.machine.final_path(folder).lstrip("/"), safe="/:")
+        final = draft.target.machine.final_path(folder).lstrip("/")
+        url = "file:///" + quote(os.fsencode(final), safe="/:")
         return self.item.replace("{folder_url}", url)
 
     def _claim(self, draft: Draft, folder: Path) -> Path:
