@@ -1,4 +1,6 @@
 # ruff: noqa: E501
+import json
+import os
 import plistlib
 from dataclasses import replace
 
@@ -207,6 +209,24 @@ def test_last_fired_last_spoke_and_errors_are_reported(box):
         "2023-11-14T22:14:20.000Z",
     )
     assert "JSONDecodeError" in agent["notes"][0]["problem"]
+
+
+def test_a_damaged_error_log_gives_its_sound_rows_or_is_named(box):
+    def first_note():
+        return box.timeaware("doctor", "--json").agent("claude")["notes"][0]["problem"]
+
+    Place(box, "claude").setup()
+    box.hook("claude", stdin=b"junk")
+    log = box.state / "errors.log"
+    sound = json.loads(log.read_bytes())
+    changes = [{"at": None}, {"at": 5}, {"error": []}, {"error": "\x1b[2J"}, {"error": "\ud800"}]
+    rows = [sound, {"agent": "claude"}, [], *(sound | change for change in changes)]
+    log.write_bytes("\n".join(map(json.dumps, rows)).encode() + b'\n\xff\0\n{"at": "20')
+    assert "1 error(s) in the last day, most recently JSONDecodeError" in first_note()
+    for make in os.mkfifo, os.mkdir:
+        log.unlink()
+        make(log)
+        assert first_note().startswith(f"{log}: cannot be read")
 
 
 @pytest.mark.parametrize(

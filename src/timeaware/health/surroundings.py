@@ -10,12 +10,12 @@ from timeaware.install import interpreter, launcher
 from timeaware.install.draft import Draft, Finding
 from timeaware.install.machine import Target
 from timeaware.runtime import settings
-from timeaware.runtime.base import clock, files
+from timeaware.runtime.base import clock
 from timeaware.runtime.base.durations import DAY
 from timeaware.runtime.base.errors import TimeawareError
 from timeaware.runtime.core import due
 from timeaware.runtime.settings import editing
-from timeaware.runtime.store import ledger, sessions, traces
+from timeaware.runtime.store import sessions, traces
 
 from . import local_zone
 
@@ -74,12 +74,10 @@ def interpreter_problems(target: Target) -> list[Finding]:
 
 def recent_errors(state_folder: str, agent: str) -> list[Finding]:
     path = traces.log_file(state_folder, "errors")
-    since = clock.utc(time.time() - DAY)
-    recent = [
-        row.get("error")
-        for row in ledger.whole_rows((files.read(path) or b"").splitlines())
-        if row.get("agent") == agent and row["at"] >= since
-    ]
+    try:
+        recent = traces.errors_since(state_folder, agent, time.time() - DAY)
+    except OSError as error:
+        return [Finding(f"{path}: cannot be read ({error.strerror})", "Delete it.")]
     if not recent:
         return []
     problem = f"The hook met {len(recent)} error(s) in the last day, most recently {recent[-1]}"

@@ -32,6 +32,20 @@ def log_error(state_folder: str, agent: str, error: BaseException) -> None:
     log(state_folder, "errors", time.time(), agent=agent, error=_describe(error))
 
 
+def errors_since(state_folder: str, agent: str, since: float) -> list[str]:
+    """Oldest first. A damaged row is passed over."""
+    from .ledger import whole_rows
+
+    lines = (files.read(log_file(state_folder, "errors"), 2 * LARGEST_LOG) or b"").splitlines()
+    found = []
+    for row in whole_rows(lines):
+        at, error = row.get("at"), row.get("error")
+        sound = isinstance(at, str) and isinstance(error, str) and error.isprintable()
+        if sound and row.get("agent") == agent and row["at"] >= utc(since):
+            found.append(row["error"])
+    return found
+
+
 def log_file(state_folder: str, name: str) -> str:
     return os.path.join(state_folder, f"{name}.log")
 
