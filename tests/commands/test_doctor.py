@@ -12,7 +12,7 @@ from timeaware.health import local_zone, probe
 from timeaware.install import manifest
 from timeaware.install.draft import Draft
 from timeaware.install.machine import Machine
-from timeaware.install.receipt import Receipt
+from timeaware.install.records.receipt import Receipt
 
 pytestmark = posix_only
 CLAUDE_POLICY = "/etc/claude-code/managed-settings.json"

@@ -9,7 +9,7 @@ import pytest
 from tests.support.sandbox import WINDOWS
 from timeaware.install import hook_command, manifest, switches
 from timeaware.install.draft import Draft
-from timeaware.install.receipt import Receipt
+from timeaware.install.records.receipt import Receipt
 
 from .places import Place
 

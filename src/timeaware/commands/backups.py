@@ -18,8 +18,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from timeaware.install import backups
     from timeaware.install.machine import Machine
+    from timeaware.install.records import backups
     from timeaware.ui.style import tilde
 
     found = backups.listed(Machine.current())

@@ -19,9 +19,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from timeaware.install import apply, backups
+    from timeaware.install import apply
     from timeaware.install.change import Change, Role, read, why_unwritable
     from timeaware.install.machine import Machine
+    from timeaware.install.records import backups
     from timeaware.ui import flow, masked_diff, report
 
     matching = [

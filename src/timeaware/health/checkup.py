@@ -3,10 +3,11 @@
 from dataclasses import dataclass, field, replace
 
 from timeaware import resources
-from timeaware.install import agents, launcher, plan, receipt, switches
+from timeaware.install import agents, launcher, plan, switches
 from timeaware.install.agent_plan import AgentPlan
 from timeaware.install.draft import Draft, Finding
 from timeaware.install.machine import SCOPES, Target
+from timeaware.install.records import receipt
 from timeaware.install.request import Request
 from timeaware.runtime import settings
 from timeaware.runtime.base.errors import TimeawareError

@@ -7,11 +7,12 @@ from pathlib import Path
 
 from timeaware.runtime.base.errors import TimeawareError, explained
 
-from . import agents, launcher, manifest, receipt, switches
+from . import agents, launcher, manifest, switches
 from .change import Change
 from .draft import Draft
 from .machine import Target
-from .receipt import Receipt
+from .records import receipt
+from .records.receipt import Receipt
 from .request import Request
 
 

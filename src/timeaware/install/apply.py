@@ -11,11 +11,12 @@ from pathlib import Path
 from timeaware.runtime.base import files
 from timeaware.runtime.base.errors import TimeawareError, from_os_error
 
-from . import backups, folders, launcher, records
+from . import launcher
 from .agent_plan import AgentPlan
 from .change import Change, Role, read
 from .machine import Target
 from .plan import Plan
+from .records import backups, folders, store
 
 LOCK_WAIT = 60
 COMPILE = (
@@ -105,7 +106,7 @@ def _is_pending(change: Change) -> bool:
 def _upgrade_records(plan: Plan) -> None:
     """All at once, since only old records tell which home an old record's paths were in."""
     target = plan.request.target
-    for upgrade in launcher.upgrades(target) + records.upgrades(target):
+    for upgrade in launcher.upgrades(target) + store.upgrades(target):
         write(upgrade)
         for change in plan.changes:
             if (change.path, change.before) == (upgrade.path, upgrade.before):

@@ -11,7 +11,7 @@ from timeaware.runtime.base.errors import TimeawareError
 
 from .change import LARGEST_WITH_OURS, Change, Role, check_size, read, why_unwritable
 from .machine import Target
-from .receipt import Receipt
+from .records.receipt import Receipt
 
 if TYPE_CHECKING:
     from .manifest import Manifest

@@ -12,11 +12,12 @@ from timeaware import resources
 from timeaware.runtime.base import clock, paths
 from timeaware.runtime.base.errors import TimeawareError
 
-from . import homes, records
+from . import homes
 from .change import Change, Role, files_under, read, towards
 from .hook_command import LAUNCHER, short_name
 from .machine import Target
 from .record_format import MARKER
+from .records import store
 
 PACKAGE = "timeaware_runtime"
 ZONE_DATABASES = ("/usr/share/zoneinfo/UTC", "/usr/lib/zoneinfo/UTC", "/etc/zoneinfo/UTC")
@@ -92,19 +93,19 @@ def remove(target: Target) -> list[Change]:
 
 def marker(target: Target, agent: str) -> Path:
     folder = Path(paths.users_folder(str(target.install), agent))
-    return records.locate(target, folder, "*", MARKER)
+    return store.locate(target, folder, "*", MARKER)
 
 
 def marker_changes(target: Target, agent: str, *, wanted: bool) -> list[Change]:
     """Markers say who needs the runtime. They lie beside it, so they outlast a lost receipt."""
     fields = {"records": target.portable(target.records), **target.about}
-    return records.changes(marker(target, agent), fields if wanted else None, Role.MARKER)
+    return store.changes(marker(target, agent), fields if wanted else None, Role.MARKER)
 
 
 def users(target: Target) -> list[Path]:
     """The markers still in force: a deleted project needs no runtime."""
     projects = {
-        path: records.load(target, path, MARKER).get("project")
+        path: store.load(target, path, MARKER).get("project")
         for path in homes.markers(target.install)
     }
     return [

@@ -8,11 +8,12 @@ from timeaware.runtime import settings
 from timeaware.runtime.base.errors import TimeawareError
 from timeaware.runtime.settings import editing
 
-from . import agent_plan, detect, interpreter, launcher, manifest, purge, receipt
+from . import agent_plan, detect, interpreter, launcher, manifest, purge
 from .agent_plan import AgentPlan
 from .change import Change, Role, check_size, read, why_unwritable
 from .machine import Target
-from .receipt import Receipt
+from .records import receipt
+from .records.receipt import Receipt
 from .request import Request
 
 

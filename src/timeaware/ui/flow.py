@@ -21,7 +21,8 @@ def carry_out(make_plan: Callable[[], Plan], options: argparse.Namespace) -> int
     if outcome.changed and not options.json:
         print(report.changes(outcome, plan, diffs=options.dry_run), end="\n\n")
     if not options.dry_run:
-        from timeaware.install import apply, folders
+        from timeaware.install import apply
+        from timeaware.install.records import folders
 
         if outcome.changed:
             confirm(

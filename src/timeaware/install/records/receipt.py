@@ -6,10 +6,10 @@ from pathlib import Path
 
 from timeaware.formats.document import Undo
 
-from . import records
-from .change import Change
-from .machine import Target
-from .record_format import RECEIPT
+from ..change import Change
+from ..machine import Target
+from ..record_format import RECEIPT
+from . import store
 
 
 @dataclass
@@ -22,14 +22,14 @@ class Receipt:
 
 
 def load(target: Target, agent: str) -> Receipt:
-    fields = records.load(target, _path(target, agent), RECEIPT)
+    fields = store.load(target, _path(target, agent), RECEIPT)
     fields.pop("project", None)
     return Receipt(**fields)
 
 
 def changes(target: Target, agent: str, receipt: Receipt) -> list[Change]:
     fields = None if receipt == Receipt() else asdict(receipt) | target.about
-    return records.changes(_path(target, agent), fields) + _handed_on(target, agent)
+    return store.changes(_path(target, agent), fields) + _handed_on(target, agent)
 
 
 def installed(target: Target) -> list[Path]:
@@ -39,7 +39,7 @@ def installed(target: Target) -> list[Path]:
         for path in target.records.glob("receipts/*.json")
         if any(
             target.from_portable(home).exists()
-            for home in records.load(target, path, RECEIPT).get("homes", [])
+            for home in store.load(target, path, RECEIPT).get("homes", [])
         )
     ]
 
@@ -49,11 +49,11 @@ def _handed_on(target: Target, agent: str) -> list[Change]:
     own_path, own = _path(target, agent), load(target, agent).undo
     found = []
     for path in sorted(set(own_path.parent.glob(f"{agent}.*.json")) - {own_path}):
-        fields = records.load(target, path, RECEIPT)
+        fields = store.load(target, path, RECEIPT)
         theirs = fields.get("undo", {})
         told = {file: _around(undo, own.get(file, {})) | undo for file, undo in theirs.items()}
         if told != theirs:
-            found += records.changes(path, fields | {"undo": told})
+            found += store.changes(path, fields | {"undo": told})
     return found
 
 
@@ -65,4 +65,4 @@ def _around(inner: Undo, known: Undo) -> Undo:
 
 
 def _path(target: Target, agent: str) -> Path:
-    return records.locate(target, target.records / "receipts", f"{agent}.*.json", RECEIPT)
+    return store.locate(target, target.records / "receipts", f"{agent}.*.json", RECEIPT)

@@ -7,9 +7,10 @@ from pathlib import Path
 
 from timeaware.runtime.base import clock
 
-from . import record_format, records
-from .change import Change, Role
-from .machine import Machine, Target
+from .. import record_format
+from ..change import Change, Role
+from ..machine import Machine, Target
+from . import store
 
 
 @dataclass
@@ -29,7 +30,7 @@ def listed(machine: Machine) -> list[Backup]:
     for target in Target(machine, "user"), Target(machine, "system"):
         folder = target.records / "backups"
         for about in folder.glob("*.json") if os.access(folder, os.R_OK) else ():
-            saved = records.load(target, about, record_format.BACKUP)
+            saved = store.load(target, about, record_format.BACKUP)
             copy = about.with_suffix(".bak")
             if saved.keys() == record_format.BACKUP.keys() and copy.is_file():
                 saved["path"] = target.from_portable(saved["path"])

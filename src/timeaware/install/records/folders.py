@@ -6,12 +6,13 @@ from pathlib import Path
 
 from timeaware.runtime.base import files, paths
 
-from . import homes, purge, records
-from .agent_plan import AgentPlan
-from .change import Change, Role, files_under
-from .machine import Target
-from .plan import Plan
-from .record_format import FOLDERS
+from .. import homes, purge
+from ..agent_plan import AgentPlan
+from ..change import Change, Role, files_under
+from ..machine import Target
+from ..plan import Plan
+from ..record_format import FOLDERS
+from . import store
 
 
 def missing(wanted: Iterable[Path]) -> set[Path]:
@@ -22,14 +23,14 @@ def missing(wanted: Iterable[Path]) -> set[Path]:
 
 
 def made(target: Target) -> set[Path]:
-    listed = records.load(target, _record(target), FOLDERS).get("folders", [])
+    listed = store.load(target, _record(target), FOLDERS).get("folders", [])
     return set(map(target.from_portable, listed))
 
 
 def changes(target: Target, folders: set[Path]) -> list[Change]:
     root = target.machine.root
     listed = {target.portable(f) for f in folders if not (root and root.is_relative_to(f))}
-    return records.changes(_record(target), {"folders": sorted(listed)} if listed else None)
+    return store.changes(_record(target), {"folders": sorted(listed)} if listed else None)
 
 
 def vacated(plan: Plan) -> set[Path]:

@@ -5,10 +5,10 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from . import homes, record_format
-from .change import Change, Role, towards
-from .machine import Target, project_key
-from .record_format import BACKUP, FOLDERS, MARKER, RECEIPT, Shape
+from .. import homes, record_format
+from ..change import Change, Role, towards
+from ..machine import Target, project_key
+from ..record_format import BACKUP, FOLDERS, MARKER, RECEIPT, Shape
 
 
 def load(target: Target, path: Path, shape: Shape) -> dict[str, Any]:

@@ -1,0 +1,1 @@
+"""What setup remembers: receipts, markers, backups and the folders that it made."""
