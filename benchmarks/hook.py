@@ -5,7 +5,7 @@ from itertools import count
 
 from tests.install.places import Place
 from tests.support.sandbox import MONDAY, payload
-from timeaware.install import launcher
+from timeaware.install.launcher import scripts
 from timeaware.runtime import settings
 from timeaware.runtime.adapters import claude
 from timeaware.runtime.base.clock import Zone
@@ -44,7 +44,7 @@ def run(box):
     box.git("init")
     box.git("commit", "--allow-empty", "-m", "one")
     command = ["sh", "-c", next(iter(place.entries().values()))["command"]]
-    bare = [launcher.recorded_python(place.target), "-I", "-S", "-c", "import json, hashlib"]
+    bare = [scripts.recorded_python(place.target), "-I", "-S", "-c", "import json, hashlib"]
 
     def hook(session, folder=box.state, changes=None, **environ):
         sent = json.dumps(call(box, session, **changes or {})).encode()

@@ -5,7 +5,8 @@ from dataclasses import replace
 import pytest
 
 from tests.support.sandbox import WINDOWS, posix_only
-from timeaware.install import detect, hook_command, interpreter, launcher, manifest, plan
+from timeaware.install import detect, manifest, plan
+from timeaware.install.launcher import hook_command, interpreter, scripts
 from timeaware.install.machine import Machine, Target
 from timeaware.install.request import Request
 from timeaware.runtime.base import files
@@ -78,11 +79,11 @@ def test_an_interpreter_is_judged_by_running_it_and_a_dead_one_is_replaced(box):
     python = box.program("it's a $python", f'exec {box.python} "$@"')
     place.setup("--python", python)
     place.setup()
-    assert launcher.recorded_python(place.target) == str(python)
+    assert scripts.recorded_python(place.target) == str(python)
     python.unlink()
     assert place.state() == "outdated"
     place.setup()
-    assert launcher.recorded_python(place.target) not in (str(python), None)
+    assert scripts.recorded_python(place.target) not in (str(python), None)
 
 
 @posix_only
@@ -115,8 +116,8 @@ def test_a_name_that_no_quoting_saves_is_refused_with_advice():
 
 @posix_only
 def test_named_zones_work_where_the_os_has_no_database(box, monkeypatch):
-    monkeypatch.setattr(launcher, "ZONE_DATABASES", ())
-    monkeypatch.setattr(launcher, "_runtime_files", launcher._runtime_files.__wrapped__)
+    monkeypatch.setattr(scripts, "ZONE_DATABASES", ())
+    monkeypatch.setattr(scripts, "_runtime_files", scripts._runtime_files.__wrapped__)
     Place(box, "claude").setup()
     sent = manifest.load("claude").probe
     environ = {"PYTHONTZPATH": "", "TIMEAWARE_TIMEZONE": "Asia/Kathmandu"}

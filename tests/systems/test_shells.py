@@ -7,7 +7,8 @@ import pytest
 
 from tests.install.places import AGENTS, Place
 from tests.support.tools import tool
-from timeaware.install import hook_command, manifest
+from timeaware.install import manifest
+from timeaware.install.launcher import hook_command
 
 pytestmark = pytest.mark.tools
 WITH_COMMANDS = [agent for agent in AGENTS if manifest.load(agent).command]

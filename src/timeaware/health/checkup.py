@@ -3,9 +3,10 @@
 from dataclasses import dataclass, field, replace
 
 from timeaware import resources
-from timeaware.install import agents, launcher, plan, switches
+from timeaware.install import agents, plan, switches
 from timeaware.install.agent_plan import AgentPlan
 from timeaware.install.draft import Draft, Finding
+from timeaware.install.launcher import scripts
 from timeaware.install.machine import SCOPES, Target
 from timeaware.install.records import receipt
 from timeaware.install.request import Request
@@ -64,7 +65,7 @@ def _requests(request: Request) -> list[Request]:
     targets = [Target(machine, scope) for scope in SCOPES]
     installed = {
         target.scope: [
-            a for a in asked if launcher.marker(target, a).exists() or receipt.load(target, a).homes
+            a for a in asked if scripts.marker(target, a).exists() or receipt.load(target, a).homes
         ]
         for target in targets
     }

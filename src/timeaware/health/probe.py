@@ -7,9 +7,10 @@ import subprocess
 import tempfile
 from string import Template
 
-from timeaware.install import detect, hook_command
+from timeaware.install import detect
 from timeaware.install.draft import Draft, Finding
 from timeaware.install.edits import Hooks
+from timeaware.install.launcher import hook_command
 from timeaware.runtime.core.note import LABEL
 
 SHIM_PROMPT = {"v": 1, "kind": "prompt", "session": "probe", "human": True, "can_speak": True}

@@ -6,8 +6,8 @@ import time
 from pathlib import Path
 
 from timeaware import resources
-from timeaware.install import interpreter, launcher
 from timeaware.install.draft import Draft, Finding
+from timeaware.install.launcher import interpreter, scripts
 from timeaware.install.machine import Target
 from timeaware.runtime import settings
 from timeaware.runtime.base import clock
@@ -65,7 +65,7 @@ def why_no_state(state_folder: str) -> Finding | None:
 
 
 def interpreter_problems(target: Target) -> list[Finding]:
-    python = launcher.recorded_python(target)
+    python = scripts.recorded_python(target)
     if python and (fault := interpreter.why_unfit(python, target)):
         fix = f"Run timeaware setup --scope {target.scope}, which picks another."
         return [Finding(f"The hooks' interpreter {python} is dead: {fault}", fix)]

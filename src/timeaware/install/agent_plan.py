@@ -7,9 +7,10 @@ from pathlib import Path
 
 from timeaware.runtime.base.errors import TimeawareError, explained
 
-from . import agents, launcher, manifest, switches
+from . import agents, manifest, switches
 from .change import Change
 from .draft import Draft
+from .launcher import scripts
 from .machine import Target
 from .records import receipt
 from .records.receipt import Receipt
@@ -48,7 +49,7 @@ def _attempt(fill: Callable[[AgentPlan, Request], None], agent: str, request: Re
     try:
         if plan.supported:
             draft.receipt = receipt.load(request.target, agent)
-            marker = launcher.marker(request.target, agent)
+            marker = scripts.marker(request.target, agent)
             plan.was_wired = bool(draft.receipt.homes) or marker.exists()
             fill(plan, request)
     except (TimeawareError, OSError) as error:
@@ -74,7 +75,7 @@ def _add(plan: AgentPlan, request: Request) -> None:
     plan.changes = draft.changes()
     if not request.only_looking:
         draft.check_writable(plan.changes)
-    plan.changes += launcher.marker_changes(target, plan.id, wanted=plan.needs_runtime)
+    plan.changes += scripts.marker_changes(target, plan.id, wanted=plan.needs_runtime)
     if plan.changes or saved.declined or saved.skill_only != skill_only:
         homes = list(dict.fromkeys([*saved.homes, *map(target.portable, folders)]))
         undo = {} if skill_only else saved.undo
@@ -93,7 +94,7 @@ def _remove(plan: AgentPlan, request: Request) -> None:
         _finish(draft, folder)
     plan.changes = draft.changes()
     draft.check_writable(plan.changes)
-    plan.changes += launcher.marker_changes(target, plan.id, wanted=False)
+    plan.changes += scripts.marker_changes(target, plan.id, wanted=False)
     # Removed by name, it stays out of a later bare setup.
     by_name = bool(request.named) and not request.purge
     declined = by_name and bool(plan.changes or draft.receipt.declined)

@@ -11,9 +11,9 @@ from pathlib import Path
 from timeaware.runtime.base import files
 from timeaware.runtime.base.errors import TimeawareError, from_os_error
 
-from . import launcher
 from .agent_plan import AgentPlan
 from .change import Change, Role, read
+from .launcher import scripts
 from .machine import Target
 from .plan import Plan
 from .records import backups, folders, store
@@ -106,7 +106,7 @@ def _is_pending(change: Change) -> bool:
 def _upgrade_records(plan: Plan) -> None:
     """All at once, since only old records tell which home an old record's paths were in."""
     target = plan.request.target
-    for upgrade in launcher.upgrades(target) + store.upgrades(target):
+    for upgrade in scripts.upgrades(target) + store.upgrades(target):
         write(upgrade)
         for change in plan.changes:
             if (change.path, change.before) == (upgrade.path, upgrade.before):
@@ -155,7 +155,7 @@ def _compile(plan: Plan) -> None:
     renewed = any(change.role in (Role.RUNTIME, Role.LAUNCHER) for change in plan.shared)
     if not plan.python or not (renewed or plan.request.force):
         return
-    folder = launcher.runtime_folder(target)
+    folder = scripts.runtime_folder(target)
     python = sys.executable if target.is_system and target.machine.root else plan.python
     # Bytecode only saves time, so a failure here is no reason to stop.
     command = [python, "-I", "-S", "-B", "-c", COMPILE, str(folder), target.portable(folder)]

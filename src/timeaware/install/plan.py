@@ -8,9 +8,10 @@ from timeaware.runtime import settings
 from timeaware.runtime.base.errors import TimeawareError
 from timeaware.runtime.settings import editing
 
-from . import agent_plan, detect, interpreter, launcher, manifest, purge
+from . import agent_plan, detect, manifest, purge
 from .agent_plan import AgentPlan
 from .change import Change, Role, check_size, read, why_unwritable
+from .launcher import interpreter, scripts
 from .machine import Target
 from .records import receipt
 from .records.receipt import Receipt
@@ -55,9 +56,9 @@ def setup(request: Request) -> Plan:
     plan = Plan(request, [agent_plan.add(agent, request) for agent in chosen])
     if any(agent.needs_runtime for agent in plan.agents) or (chosen and _in_use(plan)):
         plan.python = _python(request)
-        plan.shared += launcher.install(target, plan.python)
+        plan.shared += scripts.install(target, plan.python)
     elif any(agent.changes for agent in plan.agents):
-        plan.shared += launcher.remove(target)  # The last hooks have become a skill alone.
+        plan.shared += scripts.remove(target)  # The last hooks have become a skill alone.
     plan.shared += _settings_changes(request)
     for agent in request.declined:
         if receipt.load(target, agent).homes:
@@ -72,14 +73,14 @@ def uninstall(request: Request) -> Plan:
     plan = Plan(request, plans, removing=True)
     _keep_shared_files(plan)
     if not _in_use(plan):
-        plan.shared += launcher.remove(request.target)
+        plan.shared += scripts.remove(request.target)
     if request.purge:
         _plan_purge(plan)
     return _checked(plan)
 
 
 def _python(request: Request) -> str:
-    recorded = launcher.recorded_python(request.target)
+    recorded = scripts.recorded_python(request.target)
     if request.only_looking and recorded and os.path.isfile(recorded):
         return recorded  # Doctor runs it. For status, that it is there will do.
     return interpreter.choose(request.target, request.python, recorded)
@@ -90,7 +91,7 @@ def _in_use(plan: Plan) -> bool:
     leaving = {
         c.path for a in plan.agents for c in a.changes if c.role is Role.MARKER and c.after is None
     }
-    return any(marker not in leaving for marker in launcher.users(target))
+    return any(marker not in leaving for marker in scripts.users(target))
 
 
 def _plan_purge(plan: Plan) -> None:

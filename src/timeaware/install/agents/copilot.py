@@ -10,8 +10,9 @@ from timeaware.formats import values
 from timeaware.runtime import settings
 from timeaware.runtime.base import paths
 
-from .. import launcher, switches
+from .. import switches
 from ..draft import Draft, Finding
+from ..launcher import scripts
 
 SETTINGS = ["{user}/settings.json", "{project}/copilot/settings*.json"]
 POLICY = "{system}/managed-settings.json"
@@ -60,7 +61,7 @@ def _lines_to_add(draft: Draft, state: Path, configs: list[Any]) -> str:
 def _folders_read(draft: Draft) -> list[Path]:
     """Without the settings' folder, notes would come, but by the default settings."""
     folders = [draft.target.install, Path(paths.user_settings()).parent]
-    if python := launcher.recorded_python(draft.target):
+    if python := scripts.recorded_python(draft.target):
         for program in Path(python), Path(python).resolve():
             home = program.parent.parent if program.parent.name == "bin" else program.parent
             if home not in (Path("/"), Path("/usr")):

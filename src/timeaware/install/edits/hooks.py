@@ -7,8 +7,8 @@ from typing import Any
 from timeaware.formats.document import APPEND, Document
 from timeaware.formats.text import KeyPath
 
-from .. import hook_command
 from ..draft import Draft, foreign_link
+from ..launcher import hook_command
 from ..machine import SCOPES
 
 

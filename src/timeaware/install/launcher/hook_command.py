@@ -7,7 +7,7 @@ from functools import cache
 from timeaware.runtime.base import paths
 from timeaware.runtime.base.errors import TimeawareError
 
-from .machine import Target
+from ..machine import Target
 
 LAUNCHER = "timeaware-hook"
 ANY_LAUNCHER = re.compile(

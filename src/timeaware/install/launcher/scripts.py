@@ -12,12 +12,12 @@ from timeaware import resources
 from timeaware.runtime.base import clock, paths
 from timeaware.runtime.base.errors import TimeawareError
 
-from . import homes
-from .change import Change, Role, files_under, read, towards
+from .. import homes
+from ..change import Change, Role, files_under, read, towards
+from ..machine import Target
+from ..record_format import MARKER
+from ..records import store
 from .hook_command import LAUNCHER, short_name
-from .machine import Target
-from .record_format import MARKER
-from .records import store
 
 PACKAGE = "timeaware_runtime"
 ZONE_DATABASES = ("/usr/share/zoneinfo/UTC", "/usr/lib/zoneinfo/UTC", "/etc/zoneinfo/UTC")

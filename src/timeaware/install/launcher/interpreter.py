@@ -9,7 +9,7 @@ from pathlib import Path
 
 from timeaware.runtime.base.errors import TimeawareError, usage_error
 
-from .machine import Machine, Target
+from ..machine import Machine, Target
 
 PROBE = "import sys; assert sys.version_info >= (3, 9); import binascii, zlib; print('timeaware')"
 SYSTEM = "/usr/bin/python3"
