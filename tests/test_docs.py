@@ -8,7 +8,7 @@ import pytest
 from tests.install.places import AGENTS
 from tests.support.sandbox import REPOSITORY
 from timeaware import cli
-from timeaware.install import manifest
+from timeaware.install.agents import manifest
 from timeaware.runtime.settings import keys
 
 PAGES = [

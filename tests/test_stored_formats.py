@@ -3,7 +3,7 @@
 import json
 
 from tests.support.sandbox import MONDAY, posix_only
-from timeaware.install import manifest
+from timeaware.install.agents import manifest
 from timeaware.runtime.base.durations import DAY
 
 SESSION = "sessions/claude-db5bda0c50d9"

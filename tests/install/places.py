@@ -3,7 +3,7 @@
 import json
 
 from timeaware import resources
-from timeaware.install import manifest
+from timeaware.install.agents import manifest
 from timeaware.install.edits import Hooks, Setting
 from timeaware.install.machine import SCOPES, Machine, Target
 

@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 from tests.support.sandbox import WINDOWS, posix_only
-from timeaware.install import manifest
+from timeaware.install.agents import manifest
 
 from .places import AGENTS, HOOKED, PLACES, Place
 

@@ -6,7 +6,7 @@ import json
 import pytest
 
 from tests.support.sandbox import posix_only
-from timeaware.install import manifest
+from timeaware.install.agents import manifest
 from timeaware.runtime.settings import LARGEST_FILE
 
 from .places import Place

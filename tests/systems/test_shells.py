@@ -7,7 +7,7 @@ import pytest
 
 from tests.install.places import AGENTS, Place
 from tests.support.tools import tool
-from timeaware.install import manifest
+from timeaware.install.agents import manifest
 from timeaware.install.launcher import hook_command
 
 pytestmark = pytest.mark.tools

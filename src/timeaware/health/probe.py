@@ -7,7 +7,7 @@ import subprocess
 import tempfile
 from string import Template
 
-from timeaware.install import detect
+from timeaware.install.agents import detect
 from timeaware.install.draft import Draft, Finding
 from timeaware.install.edits import Hooks
 from timeaware.install.launcher import hook_command

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from timeaware.runtime.base.errors import TimeawareError, explained
 
-from . import agents, manifest, switches
+from . import agents
+from .agents import manifest, switches
 from .change import Change
 from .draft import Draft
 from .launcher import scripts

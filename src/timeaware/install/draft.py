@@ -14,7 +14,7 @@ from .machine import Target
 from .records.receipt import Receipt
 
 if TYPE_CHECKING:
-    from .manifest import Manifest
+    from .agents.manifest import Manifest
 
 
 @dataclass

@@ -8,8 +8,9 @@ from timeaware.runtime import settings
 from timeaware.runtime.base.errors import TimeawareError
 from timeaware.runtime.settings import editing
 
-from . import agent_plan, detect, manifest, purge
+from . import agent_plan, purge
 from .agent_plan import AgentPlan
+from .agents import detect, manifest
 from .change import Change, Role, check_size, read, why_unwritable
 from .launcher import interpreter, scripts
 from .machine import Target

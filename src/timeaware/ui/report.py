@@ -3,7 +3,7 @@
 from collections import Counter
 
 from timeaware import resources
-from timeaware.install import detect, manifest
+from timeaware.install.agents import detect, manifest
 from timeaware.install.change import Change, Role
 from timeaware.install.machine import Target
 from timeaware.install.plan import Plan

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from timeaware import __version__
-from timeaware.health import rivals
 from timeaware.install.agent_plan import AgentPlan
+from timeaware.install.agents import rivals
 from timeaware.install.change import Change, Role
 from timeaware.install.draft import Finding
 from timeaware.install.plan import Plan

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from .. import detect
 from ..draft import Draft, Finding
+from . import detect
 from .codex import hooks_edit, trust_hash
 
 WAIT = 30

@@ -10,9 +10,9 @@ from timeaware.formats import values
 from timeaware.runtime import settings
 from timeaware.runtime.base import paths
 
-from .. import switches
 from ..draft import Draft, Finding
 from ..launcher import scripts
+from . import switches
 
 SETTINGS = ["{user}/settings.json", "{project}/copilot/settings*.json"]
 POLICY = "{system}/managed-settings.json"

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from timeaware.formats import values
 
-from .. import switches
 from ..draft import Draft, Finding
+from . import switches
 
 # The first that has the key decides.
 SETTINGS = [

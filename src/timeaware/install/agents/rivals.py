@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from timeaware.install.change import read
-from timeaware.install.draft import Draft, Finding
 from timeaware.runtime.base.errors import TimeawareError
+
+from ..change import read
+from ..draft import Draft, Finding
 
 
 @dataclass

@@ -5,7 +5,7 @@ import re
 import shutil
 from pathlib import Path
 
-from .machine import Machine, Target
+from ..machine import Machine, Target
 from .manifest import Manifest
 
 

@@ -9,9 +9,9 @@ import tomli
 
 from timeaware import resources
 
-from . import agents
-from .edits import KINDS, Edit
-from .machine import Target
+from .. import agents
+from ..edits import KINDS, Edit
+from ..machine import Target
 from .switches import Switch
 
 SKILL = {"template": "skill/SKILL.md", "is_skill": True}

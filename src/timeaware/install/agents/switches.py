@@ -15,9 +15,9 @@ from timeaware.formats import values
 from timeaware.formats.document import Document
 from timeaware.runtime.base.errors import TimeawareError
 
-from .change import read
-from .draft import Draft, Finding
-from .machine import SCOPES, Target
+from ..change import read
+from ..draft import Draft, Finding
+from ..machine import SCOPES, Target
 
 
 @dataclass
