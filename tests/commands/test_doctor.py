@@ -10,7 +10,7 @@ from tests.install.places import AGENTS, Place
 from tests.support.sandbox import payload, posix_only
 from timeaware.health import local_zone, probe
 from timeaware.install.agents import manifest
-from timeaware.install.draft import Draft
+from timeaware.install.edits.draft import Draft
 from timeaware.install.machine import Machine
 from timeaware.install.records.receipt import Receipt
 

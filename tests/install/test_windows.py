@@ -8,7 +8,7 @@ import pytest
 
 from tests.support.sandbox import WINDOWS
 from timeaware.install.agents import manifest, switches
-from timeaware.install.draft import Draft
+from timeaware.install.edits.draft import Draft
 from timeaware.install.launcher import hook_command
 from timeaware.install.records.receipt import Receipt
 

@@ -6,7 +6,7 @@ from timeaware import resources
 from timeaware.install import agents, plan
 from timeaware.install.agent_plan import AgentPlan
 from timeaware.install.agents import switches
-from timeaware.install.draft import Draft, Finding
+from timeaware.install.edits.draft import Draft, Finding
 from timeaware.install.launcher import scripts
 from timeaware.install.machine import SCOPES, Target
 from timeaware.install.records import receipt

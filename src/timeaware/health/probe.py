@@ -8,8 +8,8 @@ import tempfile
 from string import Template
 
 from timeaware.install.agents import detect
-from timeaware.install.draft import Draft, Finding
 from timeaware.install.edits import Hooks
+from timeaware.install.edits.draft import Draft, Finding
 from timeaware.install.launcher import hook_command
 from timeaware.runtime.core.note import LABEL
 

@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 
 from timeaware import resources
-from timeaware.install.draft import Draft, Finding
+from timeaware.install.edits.draft import Draft, Finding
 from timeaware.install.launcher import interpreter, scripts
 from timeaware.install.machine import Target
 from timeaware.runtime import settings

@@ -10,7 +10,7 @@ from timeaware.runtime.base.errors import TimeawareError, explained
 from . import agents
 from .agents import manifest, switches
 from .change import Change
-from .draft import Draft
+from .edits.draft import Draft
 from .launcher import scripts
 from .machine import Target
 from .records import receipt

@@ -8,7 +8,7 @@ from timeaware import __version__
 from timeaware.install.agent_plan import AgentPlan
 from timeaware.install.agents import rivals
 from timeaware.install.change import Change, Role
-from timeaware.install.draft import Finding
+from timeaware.install.edits.draft import Finding
 from timeaware.install.plan import Plan
 from timeaware.runtime.base.errors import TimeawareError
 

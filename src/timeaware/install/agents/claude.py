@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from ..draft import Draft, Finding
+from ..edits.draft import Draft, Finding
 
 # The keys that people most often type by hand; the full schema is Claude Code's own.
 KEY_TYPES: dict[str, Any] = {

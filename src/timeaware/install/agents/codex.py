@@ -13,8 +13,8 @@ from timeaware.formats.document import Document
 from timeaware.formats.text import KeyPath
 
 from ..change import Role, read
-from ..draft import Draft, Finding
 from ..edits import Hooks
+from ..edits.draft import Draft, Finding
 from ..machine import Target
 
 STATE = ("hooks", "state")

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ..draft import Draft, Finding
+from ..edits.draft import Draft, Finding
 from . import detect
 from .codex import hooks_edit, trust_hash
 

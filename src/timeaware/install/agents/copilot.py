@@ -10,7 +10,7 @@ from timeaware.formats import values
 from timeaware.runtime import settings
 from timeaware.runtime.base import paths
 
-from ..draft import Draft, Finding
+from ..edits.draft import Draft, Finding
 from ..launcher import scripts
 from . import switches
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from timeaware.runtime.base.errors import TimeawareError
 
-from ..draft import Draft, Finding
+from ..edits.draft import Draft, Finding
 
 EVENTS = """
     sessionStart sessionEnd beforeSubmitPrompt preToolUse postToolUse postToolUseFailure

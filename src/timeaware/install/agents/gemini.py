@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from timeaware.formats import values
 
-from ..draft import Draft, Finding
+from ..edits.draft import Draft, Finding
 from . import switches
 
 # The first that has the key decides.

@@ -6,7 +6,7 @@ from timeaware.formats.document import Document
 from timeaware.runtime.base.errors import TimeawareError
 
 from ..change import read
-from ..draft import Draft
+from ..edits.draft import Draft
 from ..machine import Machine
 
 CHOOSERS = ("OPENCLAW_STATE_DIR", "OPENCLAW_CONFIG_PATH", "OPENCLAW_PROFILE")

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ..draft import Draft, Finding
+from ..edits.draft import Draft, Finding
 
 
 def finish(draft: Draft, folder: Path) -> None:

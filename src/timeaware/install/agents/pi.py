@@ -5,7 +5,7 @@ from fnmatch import fnmatch
 from pathlib import Path
 
 from ..change import read
-from ..draft import Draft, Finding
+from ..edits.draft import Draft, Finding
 
 
 def finish(draft: Draft, folder: Path) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 from timeaware.runtime.base.errors import TimeawareError
 
 from ..change import read
-from ..draft import Draft, Finding
+from ..edits.draft import Draft, Finding
 
 
 @dataclass

@@ -16,7 +16,7 @@ from timeaware.formats.document import Document
 from timeaware.runtime.base.errors import TimeawareError
 
 from ..change import read
-from ..draft import Draft, Finding
+from ..edits.draft import Draft, Finding
 from ..machine import SCOPES, Target
 
 

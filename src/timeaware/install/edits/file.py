@@ -13,8 +13,8 @@ from timeaware import resources
 from timeaware.runtime.base.errors import TimeawareError
 
 from ..change import Change, Role
-from ..draft import Draft, Finding, foreign_link
 from ..machine import SCOPES
+from .draft import Draft, Finding, foreign_link
 
 SEAL = re.compile(rb"(Written by timeaware setup, checksum )([0-9a-f]{12})")
 

@@ -7,9 +7,9 @@ from typing import Any
 from timeaware.formats.document import APPEND, Document
 from timeaware.formats.text import KeyPath
 
-from ..draft import Draft, foreign_link
 from ..launcher import hook_command
 from ..machine import SCOPES
+from .draft import Draft, foreign_link
 
 
 @dataclass

@@ -8,8 +8,8 @@ from urllib.parse import quote
 
 from timeaware.formats.document import APPEND, Document
 
-from ..draft import Draft
 from ..machine import SCOPES
+from .draft import Draft
 
 
 @dataclass

@@ -9,12 +9,12 @@ from timeaware.formats.document import APPEND, Document
 from timeaware.formats.text import KeyPath, dotted
 from timeaware.runtime.base.errors import TimeawareError
 
-from .change import LARGEST_WITH_OURS, Change, Role, check_size, read, why_unwritable
-from .machine import Target
-from .records.receipt import Receipt
+from ..change import LARGEST_WITH_OURS, Change, Role, check_size, read, why_unwritable
+from ..machine import Target
+from ..records.receipt import Receipt
 
 if TYPE_CHECKING:
-    from .agents.manifest import Manifest
+    from ..agents.manifest import Manifest
 
 
 @dataclass
