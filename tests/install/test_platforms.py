@@ -5,10 +5,10 @@ from dataclasses import replace
 import pytest
 
 from tests.support.sandbox import WINDOWS, posix_only
-from timeaware.install import plan
 from timeaware.install.agents import detect, manifest
 from timeaware.install.launcher import hook_command, interpreter, scripts
 from timeaware.install.machine import Machine, Target
+from timeaware.install.planning import plan
 from timeaware.install.request import Request
 from timeaware.runtime.base import files
 from timeaware.runtime.base.errors import TimeawareError

@@ -8,7 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.support.sandbox import MONDAY, REPOSITORY, payload, posix_only
-from timeaware.install import apply, plan
+from timeaware.install import apply
+from timeaware.install.planning import plan
 from timeaware.install.request import Request
 from timeaware.runtime.base.durations import DAY
 

@@ -19,7 +19,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from timeaware.install import plan, request
+    from timeaware.install import request
+    from timeaware.install.planning import plan
     from timeaware.ui import flow
 
     with flow.errors_as_json(options):

@@ -3,12 +3,13 @@
 from dataclasses import dataclass, field, replace
 
 from timeaware import resources
-from timeaware.install import agents, plan
-from timeaware.install.agent_plan import AgentPlan
+from timeaware.install import agents
 from timeaware.install.agents import switches
 from timeaware.install.edits.draft import Draft, Finding
 from timeaware.install.launcher import scripts
 from timeaware.install.machine import SCOPES, Target
+from timeaware.install.planning import plan
+from timeaware.install.planning.agent_plan import AgentPlan
 from timeaware.install.records import receipt
 from timeaware.install.request import Request
 from timeaware.runtime import settings

@@ -11,11 +11,11 @@ from pathlib import Path
 from timeaware.runtime.base import files
 from timeaware.runtime.base.errors import TimeawareError, from_os_error
 
-from .agent_plan import AgentPlan
 from .change import Change, Role, read
 from .launcher import scripts
 from .machine import Target
-from .plan import Plan
+from .planning.agent_plan import AgentPlan
+from .planning.plan import Plan
 from .records import backups, folders, store
 
 LOCK_WAIT = 60

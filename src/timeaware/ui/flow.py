@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from timeaware.install.plan import Plan
+from timeaware.install.planning.plan import Plan
 from timeaware.runtime.base.errors import TimeawareError, explained, usage_error
 
 from . import report, result

@@ -6,7 +6,7 @@ from timeaware import resources
 from timeaware.install.agents import detect, manifest
 from timeaware.install.change import Change, Role
 from timeaware.install.machine import Target
-from timeaware.install.plan import Plan
+from timeaware.install.planning.plan import Plan
 from timeaware.runtime import settings
 from timeaware.runtime.base import clock
 from timeaware.runtime.commands.table import printable

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from timeaware import __version__
-from timeaware.install.agent_plan import AgentPlan
 from timeaware.install.agents import rivals
 from timeaware.install.change import Change, Role
 from timeaware.install.edits.draft import Finding
-from timeaware.install.plan import Plan
+from timeaware.install.planning.agent_plan import AgentPlan
+from timeaware.install.planning.plan import Plan
 from timeaware.runtime.base.errors import TimeawareError
 
 SCHEMA = 1

@@ -3,8 +3,8 @@
 from questionary import Choice
 
 from timeaware import resources
-from timeaware.install import plan
 from timeaware.install.agents import detect, manifest
+from timeaware.install.planning import plan
 from timeaware.install.request import Request
 from timeaware.runtime import settings
 from timeaware.runtime.base.errors import TimeawareError

@@ -6,11 +6,12 @@ from pathlib import Path
 
 from timeaware.runtime.base import files, paths
 
-from .. import homes, purge
-from ..agent_plan import AgentPlan
+from .. import homes
 from ..change import Change, Role, files_under
 from ..machine import Target
-from ..plan import Plan
+from ..planning import purge
+from ..planning.agent_plan import AgentPlan
+from ..planning.plan import Plan
 from ..record_format import FOLDERS
 from . import store
 

@@ -8,15 +8,15 @@ from timeaware.runtime import settings
 from timeaware.runtime.base.errors import TimeawareError
 from timeaware.runtime.settings import editing
 
+from ..agents import detect, manifest
+from ..change import Change, Role, check_size, read, why_unwritable
+from ..launcher import interpreter, scripts
+from ..machine import Target
+from ..records import receipt
+from ..records.receipt import Receipt
+from ..request import Request
 from . import agent_plan, purge
 from .agent_plan import AgentPlan
-from .agents import detect, manifest
-from .change import Change, Role, check_size, read, why_unwritable
-from .launcher import interpreter, scripts
-from .machine import Target
-from .records import receipt
-from .records.receipt import Receipt
-from .request import Request
 
 
 @dataclass

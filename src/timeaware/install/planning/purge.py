@@ -7,8 +7,8 @@ from timeaware.runtime import settings
 from timeaware.runtime.base import files, paths
 from timeaware.runtime.store import sessions
 
-from .change import Change, Role, files_under
-from .machine import Target
+from ..change import Change, Role, files_under
+from ..machine import Target
 
 SUBFOLDERS = ("sessions", "agents")
 SESSION_FILE = re.compile(

@@ -7,15 +7,15 @@ from pathlib import Path
 
 from timeaware.runtime.base.errors import TimeawareError, explained
 
-from . import agents
-from .agents import manifest, switches
-from .change import Change
-from .edits.draft import Draft
-from .launcher import scripts
-from .machine import Target
-from .records import receipt
-from .records.receipt import Receipt
-from .request import Request
+from .. import agents
+from ..agents import manifest, switches
+from ..change import Change
+from ..edits.draft import Draft
+from ..launcher import scripts
+from ..machine import Target
+from ..records import receipt
+from ..records.receipt import Receipt
+from ..request import Request
 
 
 @dataclass
