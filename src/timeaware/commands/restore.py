@@ -19,11 +19,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
+    from timeaware.formats import line_masking
     from timeaware.install import apply
     from timeaware.install.change import Change, Role, read, why_unwritable
     from timeaware.install.machine import Machine
     from timeaware.install.records import backups
-    from timeaware.ui import flow, masked_diff, report
+    from timeaware.ui import flow, report
 
     matching = [
         backup for backup in backups.listed(Machine.current()) if backup.id.startswith(options.id)
@@ -42,7 +43,7 @@ def run(options: argparse.Namespace) -> int:
         return 0
     if problem := why_unwritable(backup.path):
         raise TimeawareError(problem, f"The backup is at {backup.copy}.", backup.path)
-    diff = masked_diff.between(str(backup.path), before, after)
+    diff = line_masking.between(str(backup.path), before, after)
     change = Change(
         backup.path, before, after, Role.CONFIG, backup.mode, back_up=before is not None
     )

@@ -2,7 +2,7 @@
 
 import re
 
-from timeaware.formats import diff
+from . import diff
 
 # Brackets, then perhaps a name. A digit makes it too like a token to show.
 SHOWN = re.compile(
