@@ -20,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     from timeaware.install.machine import Machine
     from timeaware.install.records import backups
-    from timeaware.ui.style import tilde
+    from timeaware.terminal import tilde
 
     found = backups.listed(Machine.current())
     if options.json:

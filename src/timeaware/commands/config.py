@@ -4,7 +4,7 @@ import argparse
 
 from timeaware import resources
 from timeaware.runtime.commands import config
-from timeaware.ui.style import at_terminal
+from timeaware.terminal import at_terminal
 
 EXAMPLES = config.EXAMPLES
 add_arguments = config.add_arguments

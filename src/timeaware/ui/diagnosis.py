@@ -8,9 +8,9 @@ from timeaware.health.checkup import AgentHealth, Checkup
 from timeaware.install.edits.draft import Finding
 from timeaware.runtime.base import clock, durations
 from timeaware.runtime.commands.table import printable
+from timeaware.terminal import count, paint, wrap
 
 from .result import SCHEMA
-from .style import count, paint, wrap
 
 
 def as_text(checkup: Checkup) -> str:

@@ -6,9 +6,9 @@ from contextlib import contextmanager
 
 from timeaware.install.planning.plan import Plan
 from timeaware.runtime.base.errors import TimeawareError, explained, usage_error
+from timeaware.terminal import at_terminal
 
 from . import report, result
-from .style import at_terminal
 
 
 def may_ask(options: argparse.Namespace) -> bool:

@@ -11,9 +11,9 @@ from timeaware.runtime import settings
 from timeaware.runtime.base import clock
 from timeaware.runtime.commands.table import printable
 from timeaware.runtime.core import note
+from timeaware.terminal import count, paint, tilde, wrap
 
 from .result import AgentResult, Result
-from .style import count, paint, tilde, wrap
 
 STATE_COLOURS = {"current": "green", "conflict": "red", "unsupported": "dim"}
 DIFF_COLOURS = {"+": "green", "-": "red", "@": "dim"}

@@ -11,10 +11,10 @@ from timeaware.runtime.commands.config import shown
 from timeaware.runtime.commands.table import printable
 from timeaware.runtime.settings import editing
 from timeaware.runtime.settings.keys import KEYS, PRESETS
+from timeaware.terminal import width, wrap
 from timeaware.views import preview
 
 from . import prompts
-from .style import width, wrap
 
 DONE = "done"
 

@@ -8,9 +8,9 @@ from timeaware.install.planning import plan
 from timeaware.install.request import Request
 from timeaware.runtime import settings
 from timeaware.runtime.base.errors import TimeawareError
+from timeaware.terminal import paint, wrap
 
 from . import prompts, settings_menu
-from .style import paint, wrap
 
 
 def complete(request: Request) -> None:

@@ -7,7 +7,7 @@ from timeaware.runtime.core import step
 from timeaware.runtime.core.event import Event
 from timeaware.runtime.core.note import LABEL
 from timeaware.runtime.core.state import State
-from timeaware.ui.style import count, paint, wrap
+from timeaware.terminal import count, paint, wrap
 
 ZONE = "America/Los_Angeles"
 START = 1797317400  # Monday 2026-12-14 22:50 there

@@ -6,7 +6,7 @@ from typing import Any
 from timeaware.runtime.base import clock, durations
 from timeaware.runtime.commands import lookup
 from timeaware.runtime.commands.table import table
-from timeaware.ui.style import tilde
+from timeaware.terminal import tilde
 
 STATUS_WORDS = {"waiting": "waiting for you", "repeating": "repeating a failure"}
 

@@ -2,7 +2,7 @@
 
 from timeaware.runtime.base.clock import Zone
 from timeaware.runtime.base.durations import brief
-from timeaware.ui.style import count, paint, wrap
+from timeaware.terminal import count, paint, wrap
 
 from .timeline import Entry, Timeline
 
