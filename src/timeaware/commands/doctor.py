@@ -17,7 +17,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     from timeaware.health import checkup
     from timeaware.install import request
-    from timeaware.ui import diagnosis, flow
+    from timeaware.ui import diagnosis
+
+    from . import flow
 
     with flow.errors_as_json(options):
         found = checkup.run(request.from_options(options), every_scope=not options.scope)

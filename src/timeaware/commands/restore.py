@@ -24,7 +24,9 @@ def run(options: argparse.Namespace) -> int:
     from timeaware.install.change import Change, Role, read, why_unwritable
     from timeaware.install.machine import Machine
     from timeaware.install.records import backups
-    from timeaware.ui import flow, report
+    from timeaware.ui import report
+
+    from . import flow
 
     matching = [
         backup for backup in backups.listed(Machine.current()) if backup.id.startswith(options.id)

@@ -30,12 +30,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     from timeaware.install import request
     from timeaware.install.planning import plan
-    from timeaware.ui import flow
+
+    from . import flow
 
     with flow.errors_as_json(options):
         wanted = request.from_options(options)
         if flow.may_ask(options):
-            from timeaware.ui import wizard
+            from . import wizard
 
             wizard.complete(wanted)
         return flow.carry_out(lambda: plan.setup(wanted), options)

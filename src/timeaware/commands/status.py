@@ -17,7 +17,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     from timeaware.install import request
     from timeaware.install.planning import plan
-    from timeaware.ui import flow, report, result
+    from timeaware.ui import report, result
+
+    from . import flow
 
     with flow.errors_as_json(options):
         planned = plan.setup(request.from_options(options))

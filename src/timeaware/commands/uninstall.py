@@ -21,7 +21,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     from timeaware.install import request
     from timeaware.install.planning import plan
-    from timeaware.ui import flow
+
+    from . import flow
 
     with flow.errors_as_json(options):
         wanted = request.from_options(options)

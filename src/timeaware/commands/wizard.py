@@ -9,8 +9,7 @@ from timeaware.install.request import Request
 from timeaware.runtime import settings
 from timeaware.runtime.base.errors import TimeawareError
 from timeaware.terminal import paint, wrap
-
-from . import prompts, settings_menu
+from timeaware.ui import prompts, settings_menu
 
 
 def complete(request: Request) -> None:

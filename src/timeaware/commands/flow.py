@@ -7,8 +7,7 @@ from contextlib import contextmanager
 from timeaware.install.planning.plan import Plan
 from timeaware.runtime.base.errors import TimeawareError, explained, usage_error
 from timeaware.terminal import at_terminal
-
-from . import report, result
+from timeaware.ui import report, result
 
 
 def may_ask(options: argparse.Namespace) -> bool:
@@ -45,7 +44,7 @@ def confirm(
         raise usage_error(
             "this would write files, and nobody is there to ask", "Add --yes, or --dry-run to look."
         )
-    from . import prompts
+    from timeaware.ui import prompts
 
     if not prompts.approve(question, diff):
         raise TimeawareError("nothing was changed", exit_code=130)
