@@ -4,10 +4,11 @@ import argparse
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from timeaware.install import status
 from timeaware.install.planning.plan import Plan
 from timeaware.runtime.base.errors import TimeawareError, explained, usage_error
 from timeaware.terminal import at_terminal
-from timeaware.ui import report, result
+from timeaware.ui import json_report, report
 
 
 def may_ask(options: argparse.Namespace) -> bool:
@@ -16,7 +17,7 @@ def may_ask(options: argparse.Namespace) -> bool:
 
 def carry_out(make_plan: Callable[[], Plan], options: argparse.Namespace) -> int:
     plan = make_plan()
-    outcome = result.of_run(plan, dry_run=options.dry_run)
+    outcome = status.of_run(plan, dry_run=options.dry_run)
     if outcome.changed and not options.json:
         print(report.changes(outcome, plan, diffs=options.dry_run), end="\n\n")
     if not options.dry_run:
@@ -30,8 +31,8 @@ def carry_out(make_plan: Callable[[], Plan], options: argparse.Namespace) -> int
         recompiling = options.force and plan.python  # Bytecode is in no plan.
         if outcome.changed or recompiling or (options.yes and folders.need_tidying(plan)):
             plan = apply.apply(plan, replan=make_plan if options.yes else None)
-            outcome = result.of_run(plan, dry_run=False)
-    print(result.as_json(outcome) if options.json else report.outcome(outcome, plan))
+            outcome = status.of_run(plan, dry_run=False)
+    print(json_report.as_json(outcome) if options.json else report.outcome(outcome, plan))
     return outcome.exit_code
 
 
@@ -57,5 +58,5 @@ def errors_as_json(options: argparse.Namespace) -> Iterator[None]:
         yield
     except (TimeawareError, OSError) as error:
         if options.json:
-            print(result.as_json(result.of_error(explained(error))))
+            print(json_report.as_json(status.of_error(explained(error))))
         raise

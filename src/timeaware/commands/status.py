@@ -15,14 +15,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from timeaware.install import request
+    from timeaware.install import request, status
     from timeaware.install.planning import plan
-    from timeaware.ui import report, result
+    from timeaware.ui import json_report, report
 
     from . import flow
 
     with flow.errors_as_json(options):
         planned = plan.setup(request.from_options(options))
-        outcome = result.of_status(planned)
-    print(result.as_json(outcome) if options.json else report.status(outcome, planned))
+        outcome = status.of_status(planned)
+    print(json_report.as_json(outcome) if options.json else report.status(outcome, planned))
     return outcome.exit_code

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from timeaware import resources
-from timeaware.install import agents
+from timeaware.install import agents, status
 from timeaware.install.agents import switches
 from timeaware.install.edits.draft import Draft, Finding
 from timeaware.install.launcher import scripts
@@ -15,7 +15,6 @@ from timeaware.install.request import Request
 from timeaware.runtime import settings
 from timeaware.runtime.base.errors import TimeawareError
 from timeaware.runtime.store import traces
-from timeaware.ui import result
 
 from . import probe, surroundings
 
@@ -52,9 +51,9 @@ def run(request: Request, *, every_scope: bool) -> Checkup:
         except TimeawareError as error:
             checkup.problems.append(surroundings.as_finding(error))
             continue
-        for agent, status in zip(planned.agents, result.of_status(planned).agents, strict=True):
+        for agent, found in zip(planned.agents, status.of_status(planned).agents, strict=True):
             if agent.supported or scoped.named:
-                checkup.agents.append(_examine(agent, status))
+                checkup.agents.append(_examine(agent, found))
     if not checkup.agents and not checkup.problems:
         checkup.problems.append(Finding("No agent was found", "Name one: timeaware setup claude"))
     return checkup
@@ -80,17 +79,17 @@ def _requests(request: Request) -> list[Request]:
     ]
 
 
-def _examine(agent: AgentPlan, status: result.AgentResult) -> AgentHealth:
+def _examine(agent: AgentPlan, found: status.AgentResult) -> AgentHealth:
     draft = agent.draft
-    health = AgentHealth(agent.id, status.name, draft.target.scope, status.state)
+    health = AgentHealth(agent.id, found.name, draft.target.scope, found.state)
     if agent.error:
         health.problems.append(surroundings.as_finding(agent.error))
     elif not agent.supported:
         health.problems.append(Finding(f"It has no {health.scope} scope", "Use --scope user."))
-    elif status.drift:
-        health.problems.append(status.drift)
-    health.notes += status.warnings
-    if agent.needs_runtime and status.state != "absent":
+    elif found.drift:
+        health.problems.append(found.drift)
+    health.notes += found.warnings
+    if agent.needs_runtime and found.state != "absent":
         health.problems += draft.obstacles
         _examine_hook(draft, health)
     return health

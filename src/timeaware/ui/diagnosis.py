@@ -10,7 +10,7 @@ from timeaware.runtime.base import clock, durations
 from timeaware.runtime.commands.table import printable
 from timeaware.terminal import count, paint, wrap
 
-from .result import SCHEMA
+from .json_report import SCHEMA
 
 
 def as_text(checkup: Checkup) -> str:

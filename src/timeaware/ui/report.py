@@ -7,13 +7,12 @@ from timeaware.install.agents import detect, manifest
 from timeaware.install.change import Change, Role
 from timeaware.install.machine import Target
 from timeaware.install.planning.plan import Plan
+from timeaware.install.status import AgentResult, Result
 from timeaware.runtime import settings
 from timeaware.runtime.base import clock
 from timeaware.runtime.commands.table import printable
 from timeaware.runtime.core import note
 from timeaware.terminal import count, paint, tilde, wrap
-
-from .result import AgentResult, Result
 
 STATE_COLOURS = {"current": "green", "conflict": "red", "unsupported": "dim"}
 DIFF_COLOURS = {"+": "green", "-": "red", "@": "dim"}

@@ -1,18 +1,15 @@
-"""One result for setup, uninstall and status. The text and the JSON are both made from it."""
+"""Each agent's state and the exit code, for setup, uninstall and status."""
 
-import json
 from dataclasses import dataclass, field
-from typing import Any
 
-from timeaware import __version__
-from timeaware.install.agents import rivals
-from timeaware.install.change import Change, Role
-from timeaware.install.edits.draft import Finding
-from timeaware.install.planning.agent_plan import AgentPlan
-from timeaware.install.planning.plan import Plan
 from timeaware.runtime.base.errors import TimeawareError
 
-SCHEMA = 1
+from .agents import rivals
+from .change import Change, Role
+from .edits.draft import Finding
+from .planning.agent_plan import AgentPlan
+from .planning.plan import Plan
+
 SKILL_ONLY = "Only the skill is installed. --no-skill-only adds the hooks."
 
 
@@ -69,37 +66,6 @@ def of_status(plan: Plan) -> Result:
 
 def of_error(error: TimeawareError) -> Result:
     return Result(None, errors=[(None, error)], exit_code=error.exit_code)
-
-
-def as_json(result: Result) -> str:
-    agents = [
-        {
-            "id": a.id,
-            "state": a.state,
-            "changes": _changes(a.changes),
-            "next_step": a.next_step,
-            "warnings": list(map(str, a.warnings)),
-        }
-        for a in result.agents
-    ]
-    errors = [
-        {"agent": agent, "path": e.path, "message": e.problem, "fix": e.fix}
-        for agent, e in result.errors
-    ]
-    about = {
-        "schema": SCHEMA,
-        "version": __version__,
-        "scope": result.scope,
-        "dry_run": result.dry_run,
-    }
-    found = {
-        "changed": result.changed,
-        "agents": agents,
-        "shared": _changes(result.shared),
-        "warnings": result.warnings,
-        "errors": errors,
-    }
-    return json.dumps(about | found, indent=2)
 
 
 def _result(plan: Plan) -> Result:
@@ -159,14 +125,3 @@ def _has_our_entries(planned: AgentPlan) -> bool:
     return not any(
         c.role is Role.CONFIG or (c.role is Role.FILE and c.before is None) for c in planned.changes
     )
-
-
-def _changes(changes: list[Change]) -> list[dict[str, Any]]:
-    return [
-        {
-            "path": str(change.path),
-            "action": change.action,
-            "diff": "".join(f"{line}\n" for line in change.diff()) or None,
-        }
-        for change in sorted(changes, key=lambda change: change.role, reverse=True)
-    ]

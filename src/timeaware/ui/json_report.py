@@ -1,0 +1,52 @@
+"""A result as JSON. Fields are only ever added."""
+
+import json
+from typing import Any
+
+from timeaware import __version__
+from timeaware.install.change import Change
+from timeaware.install.status import Result
+
+SCHEMA = 1
+
+
+def as_json(result: Result) -> str:
+    agents = [
+        {
+            "id": a.id,
+            "state": a.state,
+            "changes": _changes(a.changes),
+            "next_step": a.next_step,
+            "warnings": list(map(str, a.warnings)),
+        }
+        for a in result.agents
+    ]
+    errors = [
+        {"agent": agent, "path": e.path, "message": e.problem, "fix": e.fix}
+        for agent, e in result.errors
+    ]
+    about = {
+        "schema": SCHEMA,
+        "version": __version__,
+        "scope": result.scope,
+        "dry_run": result.dry_run,
+    }
+    found = {
+        "changed": result.changed,
+        "agents": agents,
+        "shared": _changes(result.shared),
+        "warnings": result.warnings,
+        "errors": errors,
+    }
+    return json.dumps(about | found, indent=2)
+
+
+def _changes(changes: list[Change]) -> list[dict[str, Any]]:
+    return [
+        {
+            "path": str(change.path),
+            "action": change.action,
+            "diff": "".join(f"{line}\n" for line in change.diff()) or None,
+        }
+        for change in sorted(changes, key=lambda change: change.role, reverse=True)
+    ]
