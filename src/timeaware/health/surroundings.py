@@ -10,10 +10,9 @@ from timeaware.install.edits.draft import Draft, Finding
 from timeaware.install.launcher import interpreter, scripts
 from timeaware.install.machine import Target
 from timeaware.runtime import settings
-from timeaware.runtime.base import clock
+from timeaware.runtime.base import clock, when
 from timeaware.runtime.base.durations import DAY
 from timeaware.runtime.base.errors import TimeawareError
-from timeaware.runtime.core import due
 from timeaware.runtime.settings import editing
 from timeaware.runtime.store import sessions, traces
 
@@ -27,7 +26,7 @@ def general_problems() -> list[Finding]:
         Finding(f"Ignored: {as_finding(error).problem}", error.fix) for error in errors.values()
     ]
     given = os.environ.get("TIMEAWARE_DEADLINE")
-    if given and due.moment(given, clock.now(), clock.Zone()) is None:
+    if given and when.moment(given, clock.now(), clock.Zone()) is None:
         found.append(
             Finding("TIMEAWARE_DEADLINE is not understood", "Use 17:00, an ISO time or 45m.")
         )

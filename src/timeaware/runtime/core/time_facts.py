@@ -20,7 +20,7 @@ def record(event: Event, state: State, reader: Reader, zone: Zone) -> None:
     # An agent started again long after its deadline means the next one.
     used_up = event.kind == "start" and due is not None and event.time > due + HOUR
     if given != event.deadline or used_up:
-        from .due import moment
+        from ..base.when import moment
 
         state.deadline = [event.deadline, moment(event.deadline, event.time, zone)]
 

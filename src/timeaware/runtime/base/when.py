@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from datetime import datetime, timezone
 
-from ..base import durations
-from ..base.clock import Zone
-from ..base.durations import DAY, HOUR, MINUTE
+from . import durations
+from .clock import Zone
+from .durations import DAY, HOUR, MINUTE
 
 CLOCK_TIME = re.compile(r"(\d\d?)(?::([0-5]\d)|(?= ?[ap]m))(?::00)? ?([ap]m)?")
 
