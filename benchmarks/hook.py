@@ -9,7 +9,8 @@ from timeaware.install.launcher import scripts
 from timeaware.runtime import settings
 from timeaware.runtime.adapters import claude
 from timeaware.runtime.base.clock import Zone
-from timeaware.runtime.core import step
+from timeaware.runtime.core.context import Surroundings
+from timeaware.runtime.core.step import step
 from timeaware.runtime.store import ledger, sessions
 
 from .measure import medians, peak_memory, seconds
@@ -30,10 +31,9 @@ def fill_session(box, folder, calls):
     session = sessions.Session(str(folder), sessions.session_name("claude", "long"))
     state, chosen, zone, rows = session.load(), settings.load(), Zone(), []
     for number in range(calls):
-        event = claude.read(call(box, "long"))
-        event.time = MONDAY - calls + number
-        step.is_repeat(event, state)
-        rows += ledger.rows(event, step.step(event, state, chosen, zone))
+        event, now = claude.read(call(box, "long"), []), MONDAY - calls + number
+        decision = step(event, state, chosen, Surroundings(now=now, zone=zone, payload_hash=""))
+        rows += ledger.rows(event, now, decision.note)
     ledger.append(session, rows)
     session.save(state, MONDAY)
 

@@ -16,13 +16,13 @@ hooks = { events = ["onPrompt"], entry = { command = "{command}" }, grouped = fa
 edit = [{ kind = "skill", path = "skills/SKILL.md" }, { kind = "hooks", path = "newt.json" }]
 """
 ADAPTER = """
-from ..event import Event
+from ..core.event import Event
+from . import Adapter
 
-def read(payload, *_):
+def read(payload, _):
     return Event(agent="newt", kind="prompt", session=payload["chat"], human=True, can_speak=True)
 
-def answer(payload, note, **_):
-    return {"context": note}
+ADAPTER = Adapter(read=read, answer=lambda payload, reply: {"context": reply.note})
 """
 
 

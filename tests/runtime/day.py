@@ -1,13 +1,15 @@
 """Plays events through the core, with no files."""
 
 from datetime import datetime
+from itertools import count
 
 from tests.support.sandbox import MONDAY, ZONE
 from timeaware.runtime import calls, settings
 from timeaware.runtime.base.clock import Zone
-from timeaware.runtime.core import step
+from timeaware.runtime.core.context import Surroundings
 from timeaware.runtime.core.event import Event
 from timeaware.runtime.core.state import State
+from timeaware.runtime.core.step import step
 
 
 def moment(iso):
@@ -22,17 +24,24 @@ class Day:
         assert not self.settings.ignored
         self.now, self.zone, self.deadline = start, Zone(zone), deadline
         self.state = State(folder="/project")
+        self.payloads = count()
 
     def event(self, kind, after=0, **fields):
         self.now += after
+        outside = {key: fields.pop(key) for key in Surroundings.__annotations__ if key in fields}
+        surroundings = Surroundings(
+            now=self.now,
+            zone=self.zone,
+            payload_hash=str(next(self.payloads)),
+            **{"deadline": self.deadline, **outside},
+        )
         fields = {
             "agent": "test",
             "session": "s1",
             "can_speak": kind in ("prompt", "call"),
             **fields,
         }
-        event = Event(kind=kind, time=self.now, deadline=self.deadline, **fields)
-        note = step.step(event, self.state, self.settings, self.zone)
+        note = step(Event(kind=kind, **fields), self.state, self.settings, surroundings).note
         assert not note or note.startswith("[timeaware] ")
         return note.removeprefix("[timeaware] ")
 

@@ -7,8 +7,8 @@ import re
 import pytest
 
 from timeaware.runtime.base.durations import DAY, HOUR
-from timeaware.runtime.core.state import State
 from timeaware.runtime.settings.keys import PRESETS
+from timeaware.runtime.store.sessions import from_json, to_json
 
 from .day import Day
 
@@ -53,13 +53,13 @@ def test_saving_the_state_between_events_changes_nothing(seed):
     kept, saved = Day(), Day()
     for kind, fields in random_events(seed, 300):
         assert play(kept, kind, fields) == play(saved, kind, fields)
-        saved.state = State(**json.loads(json.dumps(saved.state, default=vars)))
+        saved.state = from_json(json.loads(to_json(saved.state)))
 
 
 def test_the_state_stays_bounded_and_holds_no_arguments():
     day = Day()
     for kind, fields in random_events(0, 20_000):
         play(day, kind, fields)
-    saved = json.dumps(day.state, default=vars)
+    saved = to_json(day.state)
     assert len(saved) < 50_000
     assert "secret" not in saved

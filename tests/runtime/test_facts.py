@@ -1,8 +1,12 @@
 """Gaps, compaction, warnings and deadlines."""
 
+import os
+
 import pytest
 
 from timeaware.runtime.base.durations import DAY, HOUR, MINUTE
+from timeaware.runtime.calls import describe
+from timeaware.runtime.core.context import Sighting
 
 from .day import Day, begun, moment
 
@@ -54,14 +58,14 @@ def test_a_gap_that_a_subagent_meets_is_owed_to_the_main_model():
 
 
 def test_only_five_plain_names_are_given():
-    names = [
-        "/project/src/api.py",
-        "/project/a b",
-        "/etc/hosts",
-        f"/project/{'x' * 61}",
-        *(f"/project/{n}" for n in "abcde"),
-    ]
-    note = begun().prompt(DAY, changed_files=tuple(names), head_moved=True)
+    names = ["src/api.py", "a b", "../etc/hosts", "x" * 61, *"abcde"]
+    names = [os.path.abspath(f"/project/{name}") for name in names]
+    day = begun()
+    day.state.folder = os.path.abspath("/project")
+    before, after = (Sighting(files=dict.fromkeys(names, (0, 0, n)), head=(0, 0, n)) for n in "12")
+    for name in reversed(names):
+        day.event("call", call=describe("Read", {"path": name}), sighting=before)
+    note = day.prompt(DAY, sighting=after)
     assert note.endswith("Changed since: src/api.py, a, b, c, d and 4 other files; git HEAD moved.")
 
 

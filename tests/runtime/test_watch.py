@@ -12,9 +12,9 @@ import pytest
 from tests.support.sandbox import MONDAY, posix_only
 from timeaware.runtime.adapters import cursor
 from timeaware.runtime.base.durations import DAY
-from timeaware.runtime.core.event import Event
-from timeaware.runtime.core.state import State
 from timeaware.runtime.store import watch
+
+from .day import Day
 
 
 class Session:
@@ -152,12 +152,13 @@ def test_a_file_that_is_slow_to_open_costs_only_its_own_name(box, session):
 def test_a_folder_that_never_answers_is_given_up_and_no_longer_watched(monkeypatch):
     never = threading.Event()
     monkeypatch.setattr(watch, "_fingerprint", lambda *_: never.wait())
-    state = State(watched={"/dead/file": [1, 1, "x"]})
-    watch.look(Event(kind="prompt"), state)
+    day = Day()
+    day.state.watched = {"/dead/file": [1, 1, "x"]}
+    day.prompt(sighting=watch.look(day.state.watched, ""))
     never.set()
-    assert state.watched == {}
+    assert day.state.watched == {}
 
 
 def test_cursors_windows_root_is_a_path():
     sent = {"hook_event_name": "stop", "workspace_roots": ["/c:/Users/pat"]}
-    assert cursor.read(sent).folder == "c:/Users/pat"
+    assert cursor.read(sent, []).folder == "c:/Users/pat"

@@ -3,3 +3,6 @@
 It runs on every tool call and imports are its main cost, so `typing`, `dataclasses`, `pathlib`
 and `argparse` stay off that path, and what only some events need is imported where it is used.
 """
+
+# What the launcher answers itself. Any other first argument names an adapter.
+LAUNCHER_COMMANDS = ("ledger", "config", "show")

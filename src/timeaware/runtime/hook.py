@@ -2,32 +2,30 @@
 
 from __future__ import annotations
 
-import hashlib
 import json
 import os
 import sys
 
-from . import settings
-from .base import paths, patience
+from . import LAUNCHER_COMMANDS, adapters, settings
+from .base import clock, paths, patience
+from .base.values import digest_of_bytes
 from .store import handling, traces
+from .store.surroundings import Hook
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from .adapters import Adapter
-
 LARGEST_PAYLOAD = 32 * 2**20
 MOST_VALUES = 500_000
 LONGEST_RUN = 1.8  # With the start of Python, under 2 s.
-COMMANDS = ("ledger", "config", "show", "-h", "--help")
 
 
 def main(install: str) -> None:
     install = os.path.abspath(install)
     paths.find_home(install)
     arguments = sys.argv[1:] or ["--help"]
-    if arguments[0] in COMMANDS:
+    if arguments[0] in (*LAUNCHER_COMMANDS, "-h", "--help"):
         from .commands import launcher
 
         sys.exit(launcher.main(arguments, install))
@@ -44,27 +42,27 @@ def main(install: str) -> None:
 def _serve(arguments: list[str], install: str) -> None:
     raw = _read_input()
     if not raw or _has_too_many_values(raw):
-        return None
+        return
     payload = json.loads(raw.decode(errors="replace").lstrip("\ufeff"))  # Cursor may send two.
-    if arguments[0] == "shim" and payload.get("kind") == "command":
+    name, *own_arguments = arguments
+    if name == "shim" and payload.get("kind") == "command":
         from .commands import launcher
 
-        return _print({"text": launcher.capture(payload["arguments"], install)})
-    adapter: Adapter = __import__(f"adapters.{arguments[0]}", globals(), fromlist=["read"], level=1)
-    event = adapter.read(payload, *arguments[1:])
+        _print({"text": launcher.capture(payload["arguments"], install)})
+        return
+    adapter = adapters.named(name)
+    event = adapter.read(payload, own_arguments)
     if event is None or not event.session:
-        return _print(adapter.answer(payload, "", visible=False))
-    event.payload_hash = hashlib.sha256(raw).hexdigest()[:12]
-    event.subagent = event.subagent[:80]
-    event.deadline = os.environ.get("TIMEAWARE_DEADLINE", "")[:100]
+        _print(adapter.answer(payload, adapters.Reply()))
+        return
     chosen = settings.load(event.agent, install)
-    note = "" if chosen.too_new else handling.handle(event, chosen, install)
-    _print(adapter.answer(payload, note, visible=chosen.visible))
-    if event.kind == "prompt" and event.time:
+    hook = Hook(event=event, payload_hash=digest_of_bytes(raw), settings=chosen, install=install)
+    note = handling.handle(hook)
+    _print(adapter.answer(payload, adapters.Reply(note=note, visible=chosen.visible)))
+    if event.kind == "prompt" and handling.is_allowed(hook) and not handling.is_paused(hook):
         from .store import upkeep
 
-        upkeep.run_if_due(chosen.state_folder, install, event.time)
-    return None
+        upkeep.run_if_due(chosen.state_folder, install, clock.now())
 
 
 def _read_input() -> bytes:

@@ -11,7 +11,8 @@ from timeaware.install.status import AgentResult, Result
 from timeaware.runtime import settings
 from timeaware.runtime.base import clock
 from timeaware.runtime.commands.table import printable
-from timeaware.runtime.core import note
+from timeaware.runtime.core.facts.stamp import words
+from timeaware.runtime.core.note import LABEL
 from timeaware.terminal import count, paint, tilde, wrap
 
 STATE_COLOURS = {"current": "green", "conflict": "red", "unsupported": "dim"}
@@ -140,7 +141,7 @@ def _sample(target: Target) -> list[str]:
     if chosen.stamp == "none":
         return ["With these settings the model is told of gaps, and never the clock."]
     zone = clock.Zone(chosen.timezone)
-    stamp = note.compose(note.stamp(clock.now(), zone, chosen.stamp, full=True), [])
+    stamp = f"{LABEL} {words(clock.now(), zone, chosen.stamp, full=True)}"
     machine = "from TZ" if target.machine.environ.get("TZ") else "this machine's"
     source = machine if chosen.timezone == "local" else "from the timezone setting"
     name = f"{zone.name}, " if zone.name else ""

@@ -3,10 +3,11 @@
 from timeaware.runtime import calls, settings
 from timeaware.runtime.base.clock import Zone
 from timeaware.runtime.base.durations import DAY, MINUTE
-from timeaware.runtime.core import step
+from timeaware.runtime.core.context import Surroundings
 from timeaware.runtime.core.event import Event
 from timeaware.runtime.core.note import LABEL
 from timeaware.runtime.core.state import State
+from timeaware.runtime.core.step import step
 from timeaware.terminal import count, paint, wrap
 
 ZONE = "America/Los_Angeles"
@@ -25,8 +26,13 @@ def play(preset: str) -> list[tuple[str, str]]:
     """Each note, with what happened."""
     chosen = settings.resolve([("preview", "", {"preset": preset})])
     state, zone = State(folder="/project"), Zone(ZONE)
-    notes = [(what, step.step(event, state, chosen, zone)) for what, event in _day()]
-    return [(what, note) for what, note in notes if note]
+    notes = []
+    for what, seconds_in, event in _day():
+        surroundings = Surroundings(now=START + seconds_in, zone=zone, payload_hash=what)
+        decision = step(event, state, chosen, surroundings)
+        if decision and decision.note:
+            notes.append((what, decision.note))
+    return notes
 
 
 def sample(preset: str) -> str:
@@ -40,31 +46,25 @@ def as_text(preset: str) -> str:
     return "\n".join(lines + [wrap(note, f"  {what:22}") for what, note in notes])
 
 
-def _day() -> list[tuple[str, Event]]:
-    def event(at: float, kind: str, **fields: object) -> Event:
-        known = {
-            "agent": "preview",
-            "session": "sample",
-            "can_speak": True,
-            "human": kind == "prompt",
-        }
-        return Event(kind=kind, time=START + at, **known, **fields)
-
-    def call(at: float, command: str, seconds: float, exit_code: int = 0) -> Event:
-        described = calls.describe(
-            "Bash", {"command": command}, duration_ms=seconds * 1000, exit_code=exit_code
-        )
-        return event(at, "call", call=described)
-
+def _day() -> list[tuple[str, float, Event]]:
+    """What happens, how many seconds in, and its event."""
+    prompt = Event(agent="preview", session="sample", kind="prompt", human=True, can_speak=True)
+    turn_end = Event(agent="preview", session="sample", kind="turn_end")
     return [
-        ("first prompt", event(0, "prompt")),
-        ("a test fails", call(10, "pytest", 4, exit_code=1)),
-        ("it fails again", call(22, "pytest", 4, exit_code=1)),
-        ("prompt, 2m in", event(2 * MINUTE, "prompt")),
-        ("prompt, 5m in", event(5 * MINUTE, "prompt")),
-        ("a 25m build", call(30 * MINUTE, "make web", 25 * MINUTE)),
-        ("another", call(55 * MINUTE, "make api", 25 * MINUTE)),
-        ("one past midnight", call(80 * MINUTE, "make docs", 25 * MINUTE)),
-        ("the turn ends", event(80 * MINUTE, "turn_end")),
-        ("resumed after 3 days", event(80 * MINUTE + 3 * DAY, "prompt")),
+        ("first prompt", 0, prompt),
+        ("a test fails", 10, _call("pytest", 4, exit_code=1)),
+        ("it fails again", 22, _call("pytest", 4, exit_code=1)),
+        ("prompt, 2m in", 2 * MINUTE, prompt),
+        ("prompt, 5m in", 5 * MINUTE, prompt),
+        ("a 25m build", 30 * MINUTE, _call("make web", 25 * MINUTE)),
+        ("another", 55 * MINUTE, _call("make api", 25 * MINUTE)),
+        ("one past midnight", 80 * MINUTE, _call("make docs", 25 * MINUTE)),
+        ("the turn ends", 80 * MINUTE, turn_end),
+        ("resumed after 3 days", 80 * MINUTE + 3 * DAY, prompt),
     ]
+
+
+def _call(command: str, seconds: float, exit_code: int = 0) -> Event:
+    arguments = {"command": command}
+    call = calls.describe("Bash", arguments, duration_ms=seconds * 1000, exit_code=exit_code)
+    return Event(agent="preview", session="sample", kind="call", call=call, can_speak=True)

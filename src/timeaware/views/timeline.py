@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING
 
 from timeaware.runtime import calls
 from timeaware.runtime.base import clock, durations
 from timeaware.runtime.commands.ledger import outcome, precise
 from timeaware.runtime.commands.table import printable
+
+if TYPE_CHECKING:
+    from timeaware.runtime.store.ledger import Row
 
 Span = tuple[float, float]
 DEFAULT_GAP = 30 * durations.MINUTE
@@ -61,7 +64,7 @@ class Timeline:
         }
 
 
-def build(rows: Iterable[dict[str, Any]], earliest: float, gap: float | None) -> Timeline:
+def build(rows: Iterable["Row"], earliest: float, gap: float | None) -> Timeline:
     timeline, found = Timeline(), []
     for row in rows:
         timeline.title = printable(f"{row.get('agent')} session {row.get('session')}")
@@ -90,9 +93,9 @@ def build(rows: Iterable[dict[str, Any]], earliest: float, gap: float | None) ->
     return timeline
 
 
-def _entry(row: dict[str, Any]) -> Entry | None:
+def _entry(row: "Row") -> Entry | None:
     kind, subagent = row.get("kind"), bool(row.get("subagent"))
-    end = clock.from_utc(row["finished_at" if kind == "call" else "at"])
+    end = clock.from_utc(row["finished_at"] if kind == "call" else row["at"])
     start = clock.from_utc(row["started_at"]) if kind == "call" else end
     human = kind == "prompt" and row.get("human") is True and not subagent
     if kind == "call":
@@ -108,7 +111,7 @@ def _entry(row: dict[str, Any]) -> Entry | None:
         if kind not in texts:
             return None
         text = texts[kind]
-    text = "subagent: " * subagent + printable(text)
+    text = printable(f"subagent: {text}" if subagent else text)
     is_question = str(row.get("tool")).lower() in calls.QUESTIONS.split()
     return Entry(
         str(kind), start, end, text, row.get("success") is False, human, subagent, is_question

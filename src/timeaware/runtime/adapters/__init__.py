@@ -1,30 +1,43 @@
-"""One module for each payload dialect, named by the launcher's first argument."""
+"""Turns an agent's payload into an event, and a note into that agent's answer.
+
+The launcher's first argument names a module here, which has an `ADAPTER`.
+"""
 
 from __future__ import annotations
 
+from ..base.record import Record
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, Protocol
+    from typing import Any, Callable
 
     from ..core.event import Event
 
     Payload = dict[str, Any]
 
-    class Adapter(Protocol):
-        def read(self, payload: Payload, *arguments: str) -> Event | None:
-            """The event in a payload, or None if it is not for us."""
 
-        def answer(self, payload: Payload, note: str, *, visible: bool) -> Payload | None:
-            """What to print. The note is empty for most events."""
+class Reply(Record):
+    note: str = ""  # empty for most events
+    visible: bool = False  # to the person too, where the agent has a way
 
 
-def hook_specific_output(payload: Payload, note: str, **_: bool) -> Payload | None:
-    """The answer that Claude Code defined and others took over."""
-    output = {"hookEventName": payload.get("hook_event_name"), "additionalContext": note}
-    return {"hookSpecificOutput": output} if note else None
+class Adapter(Record):
+    # Takes the launcher's other arguments too. None is a payload that is not for us.
+    read: Callable[[Payload, list[str]], Event | None]
+    # None prints nothing.
+    answer: Callable[[Payload, Reply], Payload | None]
+
+
+def named(name: str) -> Adapter:
+    # importlib would be one more import on every tool call.
+    adapter: Adapter = __import__(name, globals(), fromlist=["ADAPTER"], level=1).ADAPTER
+    return adapter
 
 
 def number_after(prefix: str, text: str) -> int | None:
     """The number at the start of `text` after `prefix`, as in `Exit code 3`."""
-    digits = text[len(prefix) :][:12].split("\n")[0].rstrip(">") if text.startswith(prefix) else ""
+    if not text.startswith(prefix):
+        return None
+    start = len(prefix)
+    digits = text[start : start + 12].partition("\n")[0].rstrip(">")
     return int(digits) if digits.removeprefix("-").isdecimal() else None

@@ -1,4 +1,7 @@
-"""Codex's hook payloads, as of 0.177.3. What they leave out is read from the transcript."""
+"""Codex's hook payloads, as of 0.177.3. What they leave out is read from the transcript.
+
+That format is internal, so whatever comes from it may be unknown.
+"""
 
 from __future__ import annotations
 
@@ -6,9 +9,9 @@ import json
 
 from .. import calls
 from ..base import files
-from ..core.event import Event, seconds, text
-from . import hook_specific_output
-from .claude import common_fields
+from ..base.values import members, seconds, text
+from ..core.event import Call
+from . import claude_format
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,42 +19,40 @@ if TYPE_CHECKING:
 
 SEARCHED = 4 * 2**20
 
-answer = hook_specific_output
 
-
-def read(payload: Payload, *_: str) -> Event | None:
-    event = common_fields("codex", payload)
-    if event is None or event.kind != "call":
-        return event
-    provider, item = _transcript(text(payload.get("transcript_path")), event.id)
-    # The note lands between a call and its output, which strict providers answer with HTTP 400.
-    event.midrun_is_safe = provider == "openai"
-    event.call = calls.describe(
+def _call(payload: Payload) -> Call:
+    item = _finished_item(text(payload.get("transcript_path")), text(payload.get("tool_use_id")))
+    return calls.describe(
         payload.get("tool_name"),
         payload.get("tool_input"),
-        duration_ms=_milliseconds(item.get("duration")),
+        duration_ms=_milliseconds(members(item.get("duration"))),
         # Only the shell fires this event after a failure.
         success=None if payload.get("tool_name") == "Bash" else True,
         exit_code=item.get("exit_code"),
         error=payload.get("tool_response"),
     )
-    return event
 
 
-def _transcript(path: str, call_id: str) -> tuple[object, Payload]:
-    """The provider and the finished call. The format is internal, so both may be unknown."""
+def _midrun_is_safe(payload: Payload) -> bool:
+    """The note lands between a call and its output, which strict providers answer with HTTP 400."""
     try:
-        with files.open_to_read(path) as file:
-            provider = _record(file.readline(SEARCHED)).get("model_provider")
+        with files.open_to_read(text(payload.get("transcript_path"))) as file:
+            return _record(file.readline(SEARCHED)).get("model_provider") == "openai"
     except (OSError, ValueError):
-        return None, {}
+        return False
+
+
+def _finished_item(transcript: str, call_id: str) -> Payload:
     quoted_id = json.dumps(call_id).encode()
-    for line in files.last_lines(path, SEARCHED) if call_id else ():
-        record = _record(line) if quoted_id in line else {}
-        item = record.get("item") if record.get("type") == "item_completed" else None
-        if isinstance(item, dict) and item.get("id") == call_id:
-            return provider, item
-    return provider, {}
+    try:
+        for line in files.last_lines(transcript, SEARCHED) if call_id else ():
+            record = _record(line) if quoted_id in line else {}
+            item = members(record.get("item"))
+            if record.get("type") == "item_completed" and item.get("id") == call_id:
+                return item
+    except (OSError, ValueError):
+        pass
+    return {}
 
 
 def _record(line: bytes) -> Payload:
@@ -61,7 +62,14 @@ def _record(line: bytes) -> Payload:
         return {}
 
 
-def _milliseconds(duration: object) -> float | None:
-    if not isinstance(duration, dict) or (whole := seconds(duration.get("secs"))) is None:
+def _milliseconds(duration: Payload) -> float | None:
+    whole = seconds(duration.get("secs"))
+    if whole is None:
         return None
     return 1000 * (whole + (seconds(duration.get("nanos"), 10**9) or 0))
+
+
+DIALECT = claude_format.Dialect(
+    agent="codex", is_typed=lambda _: True, call=_call, midrun_is_safe=_midrun_is_safe
+)
+ADAPTER = claude_format.adapter(DIALECT)

@@ -7,14 +7,16 @@ import os
 
 from .. import calls
 from ..base import clock, files
-from ..core.event import Call, Event, seconds, text
-from . import number_after
+from ..base.values import identifier, members, seconds, text
+from ..core.event import Call, Event
+from . import Adapter, Reply, number_after
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from ..core.event import Kind
     from . import Payload
 
-KINDS = {
+KINDS: dict[str, Kind] = {
     "userPromptTransformed": "prompt",
     "preToolUse": "call_start",  # Only a project that an earlier release set up still has it.
     "postToolUse": "call",
@@ -22,16 +24,14 @@ KINDS = {
     "preCompact": "compaction",
     "agentStop": "turn_end",
 }
-# Text on any other event is lost on resume, which would change what the model was sent.
-SPEAKS_ON = ("userPromptTransformed", "postToolUse")
 SEARCHED = 2 * 2**20
 
 
-def read(payload: Payload, *arguments: str) -> Event | None:
+def read(payload: Payload, arguments: list[str]) -> Event | None:
     name = arguments[0]
     if name not in KINDS:
         return None
-    kind, subagent = KINDS[name], text(payload.get("agentId"))
+    kind, subagent = KINDS[name], identifier(payload.get("agentId"))
     return Event(
         agent="copilot",
         kind=kind,
@@ -40,24 +40,29 @@ def read(payload: Payload, *arguments: str) -> Event | None:
         folder=text(payload.get("cwd")),
         call=_call(payload, name) if kind in ("call_start", "call") else None,
         human=kind == "prompt" and not subagent,
-        # Our answer replaces the whole prompt, so there must be one to add to.
-        can_speak=name in SPEAKS_ON
-        and (kind == "call" or bool(text(payload.get("transformedPrompt")))),
+        can_speak=_can_speak(payload, name),
         stamps_prompts=True,
     )
 
 
-def answer(payload: Payload, note: str, **_: bool) -> Payload | None:
-    if not note:
+def answer(payload: Payload, reply: Reply) -> Payload | None:
+    if not reply.note:
         return None
     if prompt := text(payload.get("transformedPrompt")):
-        return {"modifiedTransformedPrompt": f"{prompt}\n\n{note}"}
-    return {"additionalContext": note}
+        return {"modifiedTransformedPrompt": f"{prompt}\n\n{reply.note}"}
+    return {"additionalContext": reply.note}
+
+
+def _can_speak(payload: Payload, name: str) -> bool:
+    """Text on any other event is lost on resume, which would change what the model was sent."""
+    if name == "userPromptTransformed":
+        # Our answer replaces the whole prompt, so there must be one to add to.
+        return bool(text(payload.get("transformedPrompt")))
+    return name == "postToolUse"
 
 
 def _call(payload: Payload, name: str) -> Call:
-    result = payload.get("toolResult")
-    output = text(result.get("textResultForLlm")) if isinstance(result, dict) else ""
+    output = text(members(payload.get("toolResult")).get("textResultForLlm"))
     # A failed command counts as a success. The last line has its code, and a shell id that varies.
     before, marker, status = output.rpartition("<shellId: ")
     is_shell = payload.get("toolName") in ("bash", "powershell") and marker
@@ -108,3 +113,6 @@ def _start(log: str, tool: object, arguments: object) -> float | None:
                 is_earlier = about["toolCallId"] in finished
                 return None if is_earlier else clock.from_utc(entry["timestamp"])
     return None
+
+
+ADAPTER = Adapter(read=read, answer=answer)

@@ -5,13 +5,16 @@ from __future__ import annotations
 import json
 
 from .. import calls
-from ..core.event import Call, Event, text
+from ..base.values import members, text
+from ..core.event import Call, Event
+from . import Adapter, Reply
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from ..core.event import Kind
     from . import Payload
 
-KINDS = {
+KINDS: dict[str, Kind] = {
     "beforeSubmitPrompt": "prompt",
     "postToolUse": "call",
     "postToolUseFailure": "call",
@@ -20,7 +23,7 @@ KINDS = {
 }
 
 
-def read(payload: Payload, *_: str) -> Event | None:
+def read(payload: Payload, _: list[str]) -> Event | None:
     kind = KINDS.get(text(payload.get("hook_event_name")))
     if kind is None:
         return None
@@ -38,8 +41,8 @@ def read(payload: Payload, *_: str) -> Event | None:
     )
 
 
-def answer(payload: Payload, note: str, **_: bool) -> Payload:
-    return {"additional_context": note} if note else {}
+def answer(payload: Payload, reply: Reply) -> Payload:
+    return {"additional_context": reply.note} if reply.note else {}
 
 
 def _folder(root: str) -> str:
@@ -66,7 +69,9 @@ def _call(payload: Payload) -> Call:
 
 def _output(encoded: str) -> Payload:
     try:
-        output = json.loads(encoded)
+        return members(json.loads(encoded))
     except ValueError:
         return {}
-    return output if isinstance(output, dict) else {}
+
+
+ADAPTER = Adapter(read=read, answer=answer)

@@ -43,23 +43,13 @@ class Zone:
     """`local`, `UTC` or an IANA name. An unknown name raises ValueError."""
 
     def __init__(self, name: str = "local") -> None:
-        self._name = name
+        self._is_local = name == "local"
         self._rules = None if name in ("local", "UTC") else _rules(name)
-
-    @property
-    def name(self) -> str:
-        """The IANA name, or nothing where the machine does not tell."""
-        if self._name != "local":
-            return self._name
-        given = os.environ.get("TZ", "").lstrip(":")
-        path = os.path.realpath(given or "/etc/localtime")
-        if "zoneinfo" in path:
-            return path.rpartition("zoneinfo")[2].partition("/")[2]
-        return "" if os.path.isabs(given) else given
+        self.name = _local_name() if self._is_local else name
 
     def offset(self, moment: float) -> int:
         if self._rules is None:
-            return time.localtime(moment).tm_gmtoff if self._name == "local" else 0
+            return time.localtime(moment).tm_gmtoff if self._is_local else 0
         from datetime import datetime
 
         shift = datetime.fromtimestamp(moment, self._rules).utcoffset()
@@ -67,11 +57,6 @@ class Zone:
 
     def day(self, moment: float) -> int:
         return int((moment + self.offset(moment)) // DAY)
-
-    def hour(self, moment: float) -> list[int]:
-        """The offset is part of it, so the hour repeated after summer time is a new one."""
-        offset = self.offset(moment)
-        return [int((moment + offset) // HOUR), offset]
 
     def from_wall_clock(self, wall: float) -> float:
         return wall - self.offset(wall - self.offset(wall))
@@ -119,6 +104,15 @@ def zone_spellings() -> dict[str, str]:
     names = sorted(available_timezones(), reverse=True)
     cities = {name.rpartition("/")[2].lower(): name for name in names if "GMT" not in name}
     return {**cities, **{name.lower(): name for name in names}}
+
+
+def _local_name() -> str:
+    """The IANA name, or nothing where the machine does not tell."""
+    given = os.environ.get("TZ", "").lstrip(":")
+    path = os.path.realpath(given or "/etc/localtime")
+    if "zoneinfo" in path:
+        return path.rpartition("zoneinfo")[2].partition("/")[2]
+    return "" if os.path.isabs(given) else given
 
 
 def _rules(name: str) -> tzinfo:

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import os
 import re
 
-from ..core.event import Call, digest, seconds, text
+from ..base.values import digest, seconds, text
+from ..core.event import Call
 
 # Agents mostly agree on these names. An adapter may overrule the result for one that does not.
 READS = "read read_file view"
@@ -62,4 +64,5 @@ def _files(arguments: dict[str, object]) -> tuple[str, ...]:
     for value in map(text, arguments.values()):
         if value.startswith("*** Begin Patch"):
             names += re.findall(r"(?m)^\*\*\* (?:\w+ File|Move to): ([^\r\n]+)", value)
-    return tuple(name for name in names if 0 < len(name) < 1024 and name.isprintable())
+    usable = (name for name in names if 0 < len(name) < 1024 and name.isprintable())
+    return tuple(map(os.path.expanduser, usable))

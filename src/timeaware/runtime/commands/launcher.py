@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import io
 from contextlib import redirect_stderr, redirect_stdout, suppress
+from importlib import import_module
 
-from . import config, ledger, parsing, show
+from .. import LAUNCHER_COMMANDS
+from . import parsing
 
 
 def main(arguments: list[str], install: str) -> int:
-    commands = {"ledger": ledger, "config": config, "show": show}
+    commands = {name: import_module(f".{name}", __package__) for name in LAUNCHER_COMMANDS}
     parser = parsing.parser_for(commands, "timeaware-hook", "The hook that agents call.")
     parser.set_defaults(install=install)
     return parsing.run(parser, arguments)

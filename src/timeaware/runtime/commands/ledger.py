@@ -6,13 +6,16 @@ import argparse
 import json
 from collections import deque
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING
 
 from ..base import clock, durations
 from ..base.errors import TimeawareError
 from ..store import ledger
 from . import lookup, parsing
 from .table import printable, table
+
+if TYPE_CHECKING:
+    from ..store.ledger import Row
 
 EXAMPLES = """
   timeaware ledger --failed --since 10m   what has just failed
@@ -68,15 +71,13 @@ def precise(milliseconds: float | None) -> str | None:
     return f"{seconds:.1f}s" if seconds < 10 else durations.brief(seconds)
 
 
-def outcome(call: dict[str, Any]) -> str:
+def outcome(call: Row) -> str:
     if call.get("success") is False:
         return f"exit {call['exit_code']}" if call.get("exit_code") else "failed"
     return "ok" if call.get("success") else "unknown"
 
 
-def _matching(
-    rows: Iterable[dict[str, Any]], options: argparse.Namespace
-) -> Iterable[dict[str, Any]]:
+def _matching(rows: Iterable[Row], options: argparse.Namespace) -> Iterable[Row]:
     earliest = "" if options.since is None else clock.utc(max(0, clock.now() - options.since))
     tool = (options.tool or "").lower()
     return (
@@ -92,7 +93,7 @@ def _matching(
     )
 
 
-def _table(calls: list[dict[str, Any]], zone: clock.Zone) -> str:
+def _table(calls: list[Row], zone: clock.Zone) -> str:
     agent, now = calls[0].get("agent"), clock.now()
     rows: list[tuple[object, ...]] = [
         ("FINISHED", "AGO", "TOOL", "LABEL", "TOOK", "RESULT", "ARGS")

@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 
 from .. import settings
-from ..base import clock
+from ..base import clock, paths, project
 from ..base.errors import TimeawareError
-from ..core.event import digest
+from ..base.values import digest
 from ..store import sessions
 
 
@@ -52,6 +52,7 @@ def _is_here(session: sessions.Session) -> bool:
     if not os.path.isdir(state.folder):
         return False
     folder, here = os.path.realpath(state.folder), os.path.realpath(os.getcwd())
-    inside = here.startswith(os.path.join(folder, ""))
     # Everything lies inside a session that was started in the home folder.
-    return here == folder or (inside and folder != os.path.realpath(os.path.expanduser("~")))
+    if folder == os.path.realpath(paths.home()):
+        return here == folder
+    return project.is_inside(here, folder)

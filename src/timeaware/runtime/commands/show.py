@@ -6,8 +6,11 @@ import argparse
 from collections import deque
 
 from .. import settings
-from ..base import clock, durations
-from ..core.state import MAIN, Reader
+from ..base import clock
+from ..base.record import part_of
+from ..core.event import MAIN
+from ..core.facts import stamp
+from ..core.state import Reader
 from ..store import ledger, sessions
 from .config import overview
 
@@ -36,16 +39,11 @@ def run(options: argparse.Namespace) -> int:
 def _next_stamp(reader: Reader | None, chosen: settings.Settings) -> str:
     if not chosen.enabled or chosen.stamp == "none":
         return "none, with these settings"
-    if reader is None or reader.stamped is None:
+    last = part_of(reader, stamp.ReaderMemory).stamped if reader else None
+    if last is None:
         return "with the next message"
-    zone, last = clock.Zone(chosen.timezone), reader.stamped
-    periods = [(durations.HOUR, chosen.hourly), (durations.DAY, chosen.midnight)]
-    moments = [
-        last + size - (last + zone.offset(last)) % size for size, wanted in periods if wanted
-    ]
-    if chosen.interval is not None:
-        moments.append(last + chosen.interval)
-    if not moments:
+    zone, now = clock.Zone(chosen.timezone), clock.now()
+    due = stamp.next_after(last, chosen, zone)
+    if due is None:
         return "only after a gap"
-    due, now = min(moments), clock.now()
     return "with the next message" if due <= now else f"after {zone.seen_from(now, due)}"

@@ -1,15 +1,21 @@
-"""What adapters hand to the core: one event, the same for every agent."""
+"""What an adapter makes of a payload: one event, the same for every agent."""
 
 from __future__ import annotations
 
-import hashlib
-import json
-from types import SimpleNamespace
+import os
 
-KINDS = ("start", "prompt", "call_start", "call", "turn_end", "compaction", "rewind")
+from ..base.record import Record
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Literal
+
+    Kind = Literal["start", "prompt", "call_start", "call", "turn_end", "compaction", "rewind"]
+
+MAIN = ""  # in place of a subagent's id
 
 
-class Call(SimpleNamespace):
+class Call(Record):
     """A tool call, with its arguments and output reduced to hashes."""
 
     tool: str
@@ -25,18 +31,18 @@ class Call(SimpleNamespace):
     asks_person: bool = False
 
 
-class Event(SimpleNamespace):
+class Event(Record):
     agent: str
-    kind: str
+    kind: Kind
     session: str
-    subagent: str = ""
+    subagent: str = MAIN
     id: str = ""
     folder: str = ""
     call: Call | None = None
     human: bool = False
     ago: float = 0  # for a prompt that is only heard of afterwards
     last_activity: float | None = None  # as the agent remembers it
-    covers: list[float] | None = None  # a summary's first and last moment
+    covers: tuple[float, float] | None = None  # a summary's first and last moment
     platform: str = ""
     zone: str = ""
 
@@ -46,35 +52,21 @@ class Event(SimpleNamespace):
     stamps_prompts: bool = False
     ends_turns: bool = True
 
-    # Filled in by the hook, so that the core reads no clock, file or environment.
-    time: float = 0
-    payload_hash: str = ""
-    deadline: str = ""
-    ledger_path: str = ""
-    changed_files: tuple[str, ...] = ()
-    head_moved: bool = False
+    @property
+    def is_activity(self) -> bool:
+        return self.kind in ("prompt", "call", "turn_end")
 
     @property
-    def began(self) -> float:
-        return self.time - ((self.call.duration or 0) if self.call else self.ago)
+    def finished_call(self) -> Call | None:
+        return self.call if self.kind == "call" else None
 
+    def began(self, now: float) -> float:
+        if self.call:
+            return now - (self.call.duration or 0)
+        return now - self.ago
 
-def digest(*values: object) -> str:
-    return hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()[:12]
-
-
-def text(value: object) -> str:
-    """A payload's field where it is the string that it should be."""
-    return value if isinstance(value, str) else ""
-
-
-def seconds(value: object, per_second: int = 1) -> float | None:
-    """A payload's field where it is a believable time or duration."""
-    if isinstance(value, bool) or not isinstance(value, (int, float)):
-        return None
-    return value / per_second if 0 <= value < 2**32 * per_second else None
-
-
-def is_newer(record: dict[str, object], version: int) -> bool:
-    written = record.get("v")
-    return isinstance(written, int) and written > version
+    def paths(self, project: str) -> list[str]:
+        """The files that the call read or edited, in full."""
+        names = self.call.files if self.call else ()
+        joined = (os.path.join(self.folder or project, name) for name in names)
+        return [os.path.normpath(path) for path in joined if os.path.isabs(path)]

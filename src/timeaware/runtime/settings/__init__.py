@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import json
 import os
-from types import SimpleNamespace
 
 from ..base import files, paths
 from ..base.errors import TimeawareError, TooNew, from_os_error
-from ..core.event import is_newer
-from .keys import KEYS, PRESETS
+from ..base.values import is_newer
+from .keys import KEYS, PRESETS, Values
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,10 +20,8 @@ VERSION = 1
 LARGEST_FILE = 8 * 2**20
 
 
-class Settings(SimpleNamespace):
-    """One attribute for each of KEYS. Durations are seconds, or None for off."""
-
-    sources: dict[str, str]
+class Settings(Values):
+    sources: dict[str, str]  # key: the layer that set it
     unreadable: list[TimeawareError]
     ignored: list[tuple[str, str, object]]  # where, key, value
 
@@ -35,7 +32,7 @@ class Settings(SimpleNamespace):
 
     @property
     def state_folder(self) -> str:
-        return os.path.normpath(os.path.expanduser(str(self.state_dir)))
+        return os.path.normpath(os.path.expanduser(self.state_dir))
 
 
 def load(agent: str = "", install: str = paths.SYSTEM_INSTALL) -> Settings:
@@ -79,12 +76,10 @@ def resolve(layers: list[Layer]) -> Settings:
                 sources[key] = name
             except (KeyError, ValueError):
                 ignored.append((where, typed, value))
-    defaults = {name: key.default for name, key in KEYS.items()}
-    preset = PRESETS[given.get("preset", KEYS["preset"].default)]
-    sources = {**dict.fromkeys(KEYS, "default"), **dict.fromkeys(preset, "preset"), **sources}
-    return Settings(
-        **{**defaults, **preset, **given}, sources=sources, ignored=ignored, unreadable=[]
-    )
+    defaults: dict[str, Any] = {name: key.default for name, key in KEYS.items()}
+    preset = PRESETS[given.get("preset", defaults["preset"])]
+    sources = dict.fromkeys(KEYS, "default") | dict.fromkeys(preset, "preset") | sources
+    return Settings(**(defaults | preset | given), sources=sources, ignored=ignored, unreadable=[])
 
 
 def key_name(typed: str) -> str:

@@ -7,6 +7,7 @@ import os
 from ..base import clock, durations
 from ..base.durations import DAY, HOUR, MINUTE
 from ..base.paths import USER_STATE
+from ..base.record import Record
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -53,6 +54,11 @@ class Key:
         return value
 
 
+def key(default: object, read: Callable[[str], Any], meaning: str, *choices: str) -> Any:
+    """Stands in the class below for the value that each instance is given."""
+    return Key(default, read, meaning, *choices)
+
+
 def stored(value: object) -> object:
     """A parsed value as the settings file holds it."""
     if value is None:
@@ -71,7 +77,9 @@ def _word(text: str) -> str:
 
 
 def _midrun(text: str) -> str:
-    return "on" if text.lower() in YES else "off" if text.lower() in NO else _word(text)
+    if text.lower() in YES:
+        return "on"
+    return "off" if text.lower() in NO else _word(text)
 
 
 def _interval(text: str) -> int | None:
@@ -108,30 +116,34 @@ def _folder(text: str) -> str:
     return text
 
 
-KEYS = {
-    "enabled": Key(True, _switch, "false pauses everything"),
-    "preset": Key("balanced", _word, "a set of values for the other settings", *PRESETS),
-    "interval": Key(10 * MINUTE, _interval, "between stamps; every stamps each message"),
-    "gap": Key(30 * MINUTE, _span, "a pause this long is told"),
-    "midnight": Key(True, _switch, "speak when the date changes"),
-    "hourly": Key(True, _switch, "a full stamp in each new hour"),
-    "stamp": Key("short", _word, "the form of a stamp", "short", "full", "iso", "none"),
-    "timezone": Key("local", _zone, "local, UTC or an IANA name"),
-    "baseline": Key(True, _switch, "the first note says what notes are"),
-    "compaction": Key(True, _switch, "tell the time that a summary covers"),
-    "changes": Key(True, _switch, "after a gap, name the files that changed"),
-    "details": Key(False, _switch, "turn number and session length on prompts"),
-    "slow_call": Key(2 * MINUTE, _span, "a call this long is told"),
-    "slowdown": Key(True, _switch, "tell when a call takes twice its usual time"),
-    "retry_window": Key(10 * MINUTE, _span, "a failure repeated within this is told"),
-    "unattended": Key(15 * MINUTE, _span, "this long with no user input is told"),
-    "check_in": Key(None, _span, "unattended this long, ask the model to check in"),
-    "midrun": Key("auto", _midrun, "notes on tool results", "auto", "on", "off"),
-    "visible": Key(True, _switch, "show notes to you too, where the agent can"),
-    "exclude_platforms": Key([], _names, "platforms and triggers that get no notes"),
-    "ledger": Key(True, _switch, "record calls, prompts and notes"),
-    "compress_after": Key(DAY, _span, "compress a ledger idle this long"),
-    "retention": Key(30 * DAY, _span, "delete a session idle this long"),
-    "state_dir": Key(f"~/{USER_STATE}", _folder, "where state and ledgers go"),
-    "debug": Key(False, _switch, "log each decision to debug.log"),
-}
+class Values(Record):
+    """Durations are seconds, or None for off."""
+
+    enabled: bool = key(True, _switch, "false pauses everything")
+    preset: str = key("balanced", _word, "a set of values for the other settings", *PRESETS)
+    interval: int | None = key(10 * MINUTE, _interval, "between stamps; every stamps each message")
+    gap: int | None = key(30 * MINUTE, _span, "a pause this long is told")
+    midnight: bool = key(True, _switch, "speak when the date changes")
+    hourly: bool = key(True, _switch, "a full stamp in each new hour")
+    stamp: str = key("short", _word, "the form of a stamp", "short", "full", "iso", "none")
+    timezone: str = key("local", _zone, "local, UTC or an IANA name")
+    baseline: bool = key(True, _switch, "the first note says what notes are")
+    compaction: bool = key(True, _switch, "tell the time that a summary covers")
+    changes: bool = key(True, _switch, "after a gap, name the files that changed")
+    details: bool = key(False, _switch, "turn number and session length on prompts")
+    slow_call: int | None = key(2 * MINUTE, _span, "a call this long is told")
+    slowdown: bool = key(True, _switch, "tell when a call takes twice its usual time")
+    retry_window: int | None = key(10 * MINUTE, _span, "a failure repeated within this is told")
+    unattended: int | None = key(15 * MINUTE, _span, "this long with no user input is told")
+    check_in: int | None = key(None, _span, "unattended this long, ask the model to check in")
+    midrun: str = key("auto", _midrun, "notes on tool results", "auto", "on", "off")
+    visible: bool = key(True, _switch, "show notes to you too, where the agent can")
+    exclude_platforms: list[str] = key([], _names, "platforms and triggers that get no notes")
+    ledger: bool = key(True, _switch, "record calls, prompts and notes")
+    compress_after: int | None = key(DAY, _span, "compress a ledger idle this long")
+    retention: int | None = key(30 * DAY, _span, "delete a session idle this long")
+    state_dir: str = key(f"~/{USER_STATE}", _folder, "where state and ledgers go")
+    debug: bool = key(False, _switch, "log each decision to debug.log")
+
+
+KEYS = {name: field for name, field in vars(Values).items() if isinstance(field, Key)}

@@ -6,85 +6,67 @@ import os
 
 from ..base import clock, files, paths
 from ..base.errors import TooNew
-from ..core import call_facts, step
-from ..core.event import Event
 from ..core.state import State
-from ..settings import Settings
-from . import ledger, traces, watch
+from ..core.step import Decision, step
+from . import ledger, surroundings, traces
 from .sessions import Session, session_name
+from .surroundings import Hook
 
 LOCK_WAIT = 1
 # What a state file of valid JSON but the wrong shape raises, once it is used.
 MISSHAPEN = (TypeError, ValueError, LookupError, AttributeError, ArithmeticError)
 
 
-def handle(event: Event, settings: Settings, install: str) -> str:
+def is_allowed(hook: Hook) -> bool:
+    settings = hook.settings
+    return not settings.too_new and not paths.in_foreign_home(settings.state_folder)
+
+
+def is_paused(hook: Hook) -> bool:
+    settings = hook.settings
+    return not settings.enabled or hook.event.platform.lower() in settings.exclude_platforms
+
+
+def handle(hook: Hook) -> str:
     """Record the event, and return its note once that is safely counted as sent."""
-    folder = settings.state_folder
-    if paths.in_foreign_home(folder):
+    event, settings = hook.event, hook.settings
+    if not is_allowed(hook):
         return ""
-    session = Session(folder, session_name(event.agent, event.session))
+    session = Session(settings.state_folder, session_name(event.agent, event.session))
     try:
-        if not settings.enabled or event.platform.lower() in settings.exclude_platforms:
+        if is_paused(hook):
             _pause(session)
             return ""
         with files.Lock(session.lock_file, LOCK_WAIT):
-            event.time = clock.now()
-            note = _advance(event, session, settings, install)
+            note = _advance(hook, session)
     except TooNew:
         return ""
     except TimeoutError:
-        event.time, note = clock.now(), ""
-        if settings.ledger and settings.enabled:
-            ledger.append(session, ledger.rows(event, note))
-    for what in ("fired", "spoke") if note else ("fired",):
-        traces.mark(folder, event.agent, what, event.time)
-    if settings.debug:
-        facts = {"agent": event.agent, "kind": event.kind, "can_speak": event.can_speak}
-        traces.log(folder, "debug", event.time, session=session.name, **facts, note=note)
+        note = ""
+        if settings.ledger and not is_paused(hook):
+            ledger.append(session, ledger.rows(event, clock.now(), note))
+    _leave_traces(hook, session, note)
     return note
 
 
-def _advance(event: Event, session: Session, settings: Settings, install: str) -> str:
-    state = session.load()
-    event.ledger_path = session.ledger_file if settings.ledger else ""
+def _advance(hook: Hook, session: Session) -> str:
+    state, now = session.load(), clock.now()
     try:
-        note = _decide(event, state, settings, install)
+        decision = _decide(hook, session, state, now)
     except MISSHAPEN as error:
-        traces.log_error(settings.state_folder, event.agent, error)
+        traces.log_error(hook.settings.state_folder, hook.event.agent, error)
         state = State()
-        note = _decide(event, state, settings, install)
-    if note is None:
+        decision = _decide(hook, session, state, now)
+    if decision is None:
         return ""
-    if settings.ledger:
-        ledger.append(session, ledger.rows(event, note))
-    session.save(state, event.time)
-    return note
+    if hook.settings.ledger:
+        ledger.append(session, ledger.rows(decision.event, now, decision.note))
+    session.save(state, now)
+    return decision.note
 
 
-def _decide(event: Event, state: State, settings: Settings, install: str) -> str | None:
-    """The note, or None for an event that has been handled before."""
-    if step.is_repeat(event, state):
-        return None
-    _notice_reinstall(state, event.agent, install)
-    # A hook's folder follows the model's `cd`; the project is where the agent started.
-    if event.folder not in ("", state.folder) and (not state.folder or event.kind == "start"):
-        state.folder, state.head = event.folder[:1024], None
-    state.zone = event.zone[:64]
-    call_facts.time_call(event, state)
-    if event.kind in step.ACTIVITY and settings.changes and settings.gap:
-        watch.look(event, state)
-    return step.step(event, state, settings, clock.choose_zone(settings.timezone, event.zone))
-
-
-def _notice_reinstall(state: State, agent: str, install: str) -> None:
-    # The folder also changes when a project is set up elsewhere, so it is only the last resort.
-    users = paths.users_folder(install, agent)
-    witnesses = (os.path.join(users, name) for name in ("user", "system", ""))
-    current = next((os.stat(path).st_mtime_ns for path in witnesses if os.path.exists(path)), 0)
-    if state.installs.get(install, current) != current:
-        state.forget_activity()
-    state.installs[install] = current
+def _decide(hook: Hook, session: Session, state: State, now: float) -> Decision | None:
+    return step(hook.event, state, hook.settings, surroundings.read(hook, session, state, now))
 
 
 def _pause(session: Session) -> None:
@@ -96,3 +78,13 @@ def _pause(session: Session) -> None:
             state.forget_activity()
             state.status = "unknown"
             session.save(state, clock.now())
+
+
+def _leave_traces(hook: Hook, session: Session, note: str) -> None:
+    event, folder, now = hook.event, hook.settings.state_folder, clock.now()
+    traces.mark(folder, event.agent, "fired", now)
+    if note:
+        traces.mark(folder, event.agent, "spoke", now)
+    if hook.settings.debug:
+        about = {"agent": event.agent, "kind": event.kind, "can_speak": event.can_speak}
+        traces.log(folder, "debug", now, session=session.name, **about, note=note)

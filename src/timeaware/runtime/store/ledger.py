@@ -8,65 +8,77 @@ import os
 from ..base import files
 from ..base.clock import from_utc, utc
 from ..base.errors import TimeawareError, TooNew
-from ..core.event import Event, is_newer
+from ..base.values import is_newer
+from ..core.event import Call, Event
 from .sessions import Session
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
-    from typing import Any
+    from typing import Any, Literal, TypedDict
 
-    Row = dict[str, Any]
+    class Row(TypedDict, total=False):
+        """A row of any kind. docs/formats.md says which fields each has."""
+
+        v: int
+        kind: Literal["call", "prompt", "note", "turn_end", "compaction"]
+        agent: str
+        session: str
+        subagent: str | None
+        at: str
+        human: bool
+        text: str
+        tool_use_id: str | None
+        tool: str
+        label: str | None
+        args_hash: str
+        started_at: str
+        finished_at: str
+        duration_ms: int | None
+        success: bool | None
+        exit_code: int | None
+
 
 VERSION = 1
-TEXTS = (
-    "kind",
-    "agent",
-    "session",
-    "subagent",
-    "tool_use_id",
-    "tool",
-    "label",
-    "args_hash",
-    "text",
-)
+TEXTS = "kind agent session subagent tool_use_id tool label args_hash text"
 TYPES = {
-    **dict.fromkeys(TEXTS, str),
+    **dict.fromkeys(TEXTS.split(), str),
     **{"duration_ms": int, "exit_code": int, "success": bool, "human": bool},
 }
 LARGEST_NUMBER = 2**53
 
 
-def rows(event: Event, note: str) -> list[Row]:
+def rows(event: Event, now: float, note: str) -> list[Row]:
     found: list[Row] = []
-    if event.kind == "call" and event.call:
-        call = event.call
-        found.append(
-            {
-                "kind": "call",
-                "tool_use_id": event.id[:200] or None,
-                "tool": call.tool,
-                "label": call.label,
-                "args_hash": call.args_hash,
-                "started_at": utc(event.began),
-                "finished_at": utc(event.time),
-                "duration_ms": None if call.duration is None else round(call.duration * 1000),
-                "success": call.success,
-                "exit_code": call.exit_code,
-            }
-        )
+    if call := event.finished_call:
+        found.append(_call_row(event, call, now))
     elif event.kind == "prompt":
-        found.append({"kind": "prompt", "at": utc(event.began), "human": event.human})
-    elif event.kind in ("turn_end", "compaction"):
-        found.append({"kind": event.kind, "at": utc(event.time)})
+        found.append({"kind": "prompt", "at": utc(event.began(now)), "human": event.human})
+    elif event.kind == "turn_end" or event.kind == "compaction":
+        found.append({"kind": event.kind, "at": utc(now)})
     if note:
-        found.append({"kind": "note", "at": utc(event.time), "text": note})
-    whose = {
+        found.append({"kind": "note", "at": utc(now), "text": note})
+    whose: Row = {
         "agent": event.agent,
         "session": event.session[:200],
         "subagent": event.subagent or None,
     }
     return [{"v": VERSION, **row, **whose} for row in found]
+
+
+def _call_row(event: Event, call: Call, now: float) -> Row:
+    return {
+        "kind": "call",
+        "tool_use_id": event.id[:200] or None,
+        "tool": call.tool,
+        "label": call.label,
+        "args_hash": call.args_hash,
+        "started_at": utc(event.began(now)),
+        "finished_at": utc(now),
+        "duration_ms": None if call.duration is None else round(call.duration * 1000),
+        "success": call.success,
+        "exit_code": call.exit_code,
+    }
 
 
 def append(session: Session, new_rows: list[Row]) -> None:
@@ -99,7 +111,7 @@ def read(session: Session) -> Iterator[Row]:
             raise TimeawareError("is damaged", "Delete it to read the newer rows.", path) from None
 
 
-def whole_rows(lines: Iterable[bytes]) -> Iterator[Row]:
+def whole_rows(lines: Iterable[bytes]) -> Iterator[Any]:
     for line in lines:
         try:
             row = json.loads(line)
@@ -109,7 +121,7 @@ def whole_rows(lines: Iterable[bytes]) -> Iterator[Row]:
             yield row
 
 
-def _is_sound(row: Row) -> bool:
+def _is_sound(row: dict[str, Any]) -> bool:
     for name, value in row.items():
         if value is not None and type(value) is not TYPES.get(name, type(value)):
             return False

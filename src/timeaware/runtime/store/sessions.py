@@ -8,9 +8,16 @@ import re
 
 from ..base import files
 from ..base.errors import TooNew
-from ..core.event import digest, is_newer
-from ..core.state import VERSION, State
+from ..base.record import part_of
+from ..base.values import digest, is_newer, seconds
+from ..core.facts import stamp
+from ..core.state import Reader, State
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+VERSION = 1
 NAME = r"[a-z0-9]+-[0-9a-f]{12}"
 
 
@@ -30,16 +37,33 @@ class Session:
             saved = json.loads(files.read(self.state_file) or b"{}")
             if is_newer(saved, VERSION):
                 raise TooNew(self.state_file)
-            state = State(**saved)
+            state = from_json(saved)
         except (ValueError, TypeError, AttributeError, RecursionError):
             return State()
-        return state if state.is_sound() else State()
+        return state if _is_sound(state) else State()
 
     def save(self, state: State, now: float) -> None:
-        files.replace(
-            self.state_file, json.dumps(state, default=vars, separators=(",", ":")).encode()
-        )
+        files.replace(self.state_file, to_json(state).encode())
         os.utime(self.state_file, (now, now))
+
+
+def from_json(saved: dict[str, Any]) -> State:
+    readers = {name: Reader(**fields) for name, fields in saved.get("readers", {}).items()}
+    return State(**{**saved, "readers": readers})
+
+
+def to_json(state: State) -> str:
+    return json.dumps({**vars(state), "v": VERSION}, default=vars, separators=(",", ":"))
+
+
+def _is_sound(state: State) -> bool:
+    """In what commands read. A fault anywhere else shows when the hook uses it."""
+    texts = state.agent, state.session, state.folder, state.zone, state.status
+    moments = [state.started, state.last_activity, state.last_prompt]
+    moments += [part_of(reader, stamp.ReaderMemory).stamped for reader in state.readers.values()]
+    return all(isinstance(text, str) for text in texts) and all(
+        moment is None or seconds(moment) is not None for moment in moments
+    )
 
 
 def session_name(agent: str, session_id: str) -> str:

@@ -1,0 +1,41 @@
+"""Values that come from outside, where any of them may be of the wrong type."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+
+LONGEST_ID = 80
+
+
+def digest(*values: object) -> str:
+    return digest_of_bytes(json.dumps(values, sort_keys=True).encode())
+
+
+def digest_of_bytes(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:12]
+
+
+def text(value: object) -> str:
+    return value if isinstance(value, str) else ""
+
+
+def identifier(value: object) -> str:
+    """Text that is short enough to keep as a key."""
+    return text(value)[:LONGEST_ID]
+
+
+def members(value: object) -> dict[str, object]:
+    return value if isinstance(value, dict) else {}
+
+
+def seconds(value: object, per_second: int = 1) -> float | None:
+    """A believable time or duration."""
+    if isinstance(value, bool) or not isinstance(value, (int, float)):
+        return None
+    return value / per_second if 0 <= value < 2**32 * per_second else None
+
+
+def is_newer(record: dict[str, object], version: int) -> bool:
+    written = record.get("v")
+    return isinstance(written, int) and written > version

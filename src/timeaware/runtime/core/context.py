@@ -1,0 +1,70 @@
+"""What a decision is made from."""
+
+from __future__ import annotations
+
+from ..base.clock import Zone
+from ..base.record import Record
+from ..settings import Settings
+from .event import Event
+from .state import Reader, State
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    Fingerprint = tuple[float, int, str]  # when it was modified, its size, its content's hash
+
+
+class Sighting(Record):
+    """The watched files and git's HEAD as they are now. None is one that is gone."""
+
+    files: dict[str, Fingerprint | None] = {}
+    head: Fingerprint | None = None
+    timed_out: bool = False
+
+
+class Surroundings(Record):
+    """All that is read for one event from the clock, the environment and the disk."""
+
+    now: float
+    zone: Zone
+    payload_hash: str
+    deadline: str = ""  # as the person wrote it
+    ledger_path: str = ""
+    install: str = ""  # the launcher's folder
+    installed_at: int = 0
+    sighting: Sighting | None = None
+
+
+class Pause(Record):
+    """The time with no activity that an event ends."""
+
+    began: float
+    ended: float
+
+    @property
+    def length(self) -> float:
+        return max(0, self.ended - self.began)
+
+
+class Context(Record):
+    """What each fact is shown. The state already counts this event's activity."""
+
+    event: Event
+    state: State
+    reader: Reader  # whose event it is
+    settings: Settings
+    surroundings: Surroundings
+    pause: Pause | None
+    previous_prompt: float | None
+    previous_folder: str
+
+    @property
+    def now(self) -> float:
+        return self.surroundings.now
+
+    @property
+    def zone(self) -> Zone:
+        return self.surroundings.zone
+
+    @property
+    def began(self) -> float:
+        return self.event.began(self.now)

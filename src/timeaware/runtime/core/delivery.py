@@ -1,0 +1,63 @@
+"""Makes whole what agents deliver twice, or in two halves."""
+
+from __future__ import annotations
+
+from ..base.record import Record, copy_of, part_of, with_newest, without
+from ..base.values import digest
+from .event import Event
+from .state import State
+
+SAME_PAYLOAD_WINDOW = 2
+SAME_ID_WINDOW = 10
+MOST_SEEN = 96
+MOST_STARTED = 32
+
+
+class Memory(Record):
+    seen: dict[str, tuple[float, str]] = {}  # event's key: when, and its payload's hash
+    running: dict[str, float] = {}  # call's key: when it started
+
+
+def was_seen(event: Event, state: State, now: float, payload_hash: str) -> bool:
+    """Two scopes, or an imported entry, deliver one event twice."""
+    earlier = part_of(state, Memory).seen.get(_key(event, payload_hash))
+    if earlier is None:
+        return False
+    then, earlier_hash = earlier
+    if not event.id:
+        return abs(now - then) <= SAME_PAYLOAD_WINDOW
+    # An id alone does not tell: some providers number their calls afresh in each reply.
+    return abs(now - then) <= SAME_ID_WINDOW or earlier_hash == payload_hash
+
+
+def mark_seen(event: Event, state: State, now: float, payload_hash: str) -> None:
+    memory = part_of(state, Memory)
+    seen = memory.seen
+    if event.kind == "prompt":
+        recent = now - SAME_ID_WINDOW
+        seen = {key: (then, hashed) for key, (then, hashed) in seen.items() if then >= recent}
+    memory.seen = with_newest(seen, _key(event, payload_hash), (now, payload_hash), MOST_SEEN)
+
+
+def with_duration(event: Event, state: State, now: float) -> Event:
+    """For agents that give no duration: pair each result with its start."""
+    if event.call is None:
+        return event
+    memory = part_of(state, Memory)
+    key = event.subagent + event.call.args_hash
+    if event.kind == "call_start":
+        memory.running = with_newest(memory.running, key, now, MOST_STARTED)
+    elif key in memory.running:
+        call = copy_of(event.call)
+        call.duration, call.includes_wait = max(0, now - memory.running[key]), True
+        memory.running = without(memory.running, key)
+        event = copy_of(event)
+        event.call = call
+    return event
+
+
+def _key(event: Event, payload_hash: str) -> str:
+    if not event.id:
+        return digest(event.kind, event.subagent, payload_hash)
+    args_hash = event.call.args_hash if event.call else None
+    return digest(event.kind, event.subagent, [event.id, args_hash])

@@ -1,0 +1,34 @@
+"""The first note that a model gets says what notes are."""
+
+from __future__ import annotations
+
+from ...base.clock import Zone
+from ...base.record import Record, part_of
+from ..context import Context
+from ..note import Note, plain
+
+
+class ReaderMemory(Record):
+    introduced: bool = False
+
+
+def tell(context: Context, note: Note) -> None:
+    memory = part_of(context.reader, ReaderMemory)
+    if memory.introduced or not note.is_heard:
+        return
+    memory.introduced = True
+    if not context.settings.baseline:
+        return
+    note.lead("Real time, from the user's hook; the timeaware skill has the rules")
+    if context.settings.details:
+        note.lead(_details(context))
+
+
+def _details(context: Context) -> str:
+    known = {
+        "UTC": Zone("UTC").format("%Y-%m-%d %H:%M", context.now),
+        "zone": plain(context.zone.name, also="+"),
+        "session": plain(context.event.session),
+        "ledger": plain(context.surroundings.ledger_path, also=" :\\~", longest=300),
+    }
+    return ", ".join(f"{name} {value}" for name, value in known.items() if value)

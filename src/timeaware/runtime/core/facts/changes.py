@@ -1,0 +1,103 @@
+"""With a gap, which of the agent's files changed meanwhile, and whether git's HEAD moved.
+
+Comparing at every activity, and not only at a turn's end, keeps the agent's own edits out even
+when a turn is interrupted.
+"""
+
+from __future__ import annotations
+
+from ...base.record import Record, part_of, with_newest
+from ..context import Context, Sighting
+from ..event import Event
+from ..note import Note, file_names
+from ..state import State
+from . import gap
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..context import Fingerprint
+
+MOST_WATCHED = 50
+MOST_OWED = 100
+MOST_NAMES = 5
+
+
+class Memory(Record):
+    watched: dict[str, Fingerprint] = {}  # by path, the last used last
+    head: Fingerprint | None = None
+
+
+class ReaderMemory(Record):
+    changed_files: list[str] = []
+    head_moved: bool = False
+
+
+def tell(context: Context, note: Note) -> None:
+    if context.previous_folder != context.state.folder:
+        part_of(context.state, Memory).head = None
+    if sighting := context.surroundings.sighting:
+        _owe_differences(context, sighting)
+        _remember(context, sighting)
+    memory = part_of(context.reader, ReaderMemory)
+    if note.is_heard and (memory.changed_files or memory.head_moved):
+        note.lead(_words(memory, context.state.folder))
+        memory.changed_files, memory.head_moved = [], False
+
+
+def to_look_at(event: Event, state: State) -> dict[str, Fingerprint | None]:
+    """Each file, with what it was last seen to be."""
+    return {**dict.fromkeys(_named(event, state)), **part_of(state, Memory).watched}
+
+
+def _named(event: Event, state: State) -> list[str]:
+    return event.paths(state.folder)[:MOST_WATCHED]
+
+
+def _owe_differences(context: Context, sighting: Sighting) -> None:
+    readers = gap.readers_owed(context)
+    if not readers or sighting.timed_out:
+        return
+    event, memory = context.event, part_of(context.state, Memory)
+    edited = _named(event, context.state) if event.call and event.call.edits else []
+    changed = [
+        path
+        for path, old in reversed(memory.watched.items())
+        if path not in edited and _differs(old, sighting.files[path], context)
+    ]
+    for reader in readers:
+        owed = part_of(reader, ReaderMemory)
+        owed.changed_files = list(dict.fromkeys([*owed.changed_files, *changed]))[:MOST_OWED]
+        if memory.head and sighting.head and _differs(memory.head, sighting.head, context):
+            owed.head_moved = True
+
+
+def _differs(old: Fingerprint, new: Fingerprint | None, context: Context) -> bool:
+    # A command that ends a gap may have made the change itself.
+    call = context.event.call
+    ran_a_command = call is not None and not call.files
+    if new is None:
+        return not ran_a_command
+    (_, _, old_content), (modified, _, new_content) = old, new
+    if ran_a_command and context.began - 1 <= modified <= context.now + 1:
+        return False
+    return old_content != new_content
+
+
+def _remember(context: Context, sighting: Sighting) -> None:
+    """After a time-out nothing stays watched, so that one dead folder does not slow every hook."""
+    memory = part_of(context.state, Memory)
+    present = {path: seen for path, seen in sighting.files.items() if seen}
+    watched = {path: present[path] for path in memory.watched if path in present}
+    for path in _named(context.event, context.state):
+        if path in present:
+            watched = with_newest(watched, path, present[path], MOST_WATCHED)
+    memory.watched, memory.head = watched, sighting.head
+
+
+def _words(memory: ReaderMemory, folder: str) -> str:
+    parts = []
+    if memory.changed_files:
+        parts.append(file_names(memory.changed_files, folder, MOST_NAMES))
+    if memory.head_moved:
+        parts.append("git HEAD moved")
+    return f"Changed since: {'; '.join(parts)}"

@@ -1,0 +1,66 @@
+"""A long time with no activity. It stays due until an event can deliver it."""
+
+from __future__ import annotations
+
+from ...base.durations import DAY, MINUTE, brief, coarse
+from ...base.record import Record, part_of
+from ..context import Context, Pause
+from ..event import MAIN
+from ..note import Note
+from ..state import Reader
+
+STALE = "what was seen before may be out of date"
+TOLD_LATE = 5 * MINUTE
+
+
+class ReaderMemory(Record):
+    gap: float | None = None  # the longest not yet told
+    gap_ended: float = 0
+
+
+def tell(context: Context, note: Note) -> None:
+    if context.pause:
+        for reader in readers_owed(context):
+            _owe(part_of(reader, ReaderMemory), context.pause)
+    memory = part_of(context.reader, ReaderMemory)
+    if memory.gap is not None and note.is_heard:
+        note.lead(_words(context, memory.gap, memory.gap_ended))
+        memory.gap = None
+
+
+def readers_owed(context: Context) -> list[Reader]:
+    """Those to tell, if this event ends a gap."""
+    if not context.pause or not _is_gap(context, context.pause):
+        return []
+    readers = list(context.state.readers.values())
+    if context.event.subagent != MAIN and context.reader.started == context.now:
+        readers.remove(context.reader)  # A subagent that has just begun saw nothing before.
+    return readers
+
+
+def _is_gap(context: Context, pause: Pause) -> bool:
+    settings, zone = context.settings, context.zone
+    if settings.gap and pause.length >= settings.gap:
+        return True
+    # With no stamps, a hint of the gap is what tells of a new date.
+    hints_at_midnight = settings.stamp == "none" and settings.midnight
+    return hints_at_midnight and zone.day(pause.ended) > zone.day(pause.began)
+
+
+def _owe(memory: ReaderMemory, pause: Pause) -> None:
+    if pause.length >= (memory.gap or 0):
+        memory.gap, memory.gap_ended = pause.length, pause.ended
+
+
+def _words(context: Context, length: float, ended: float) -> str:
+    # An agent that reports only its tool calls may have been talking all along.
+    since = "since the last activity" if context.event.ends_turns else "since the last tool call"
+    zone = context.zone
+    if context.settings.stamp == "none":
+        is_new_date = length < DAY and zone.day(ended - length) != zone.day(ended)
+        date = ", and the date has changed" if is_new_date and context.settings.midnight else ""
+        return f"It is {coarse(length)} {since}{date}; {STALE}"
+    if context.began - ended > TOLD_LATE:
+        when = zone.seen_from(context.now, ended)
+        return f"At {when} it had been {brief(length)} {since}; {STALE}"
+    return f"{brief(length)} {since}; {STALE}"

@@ -1,0 +1,36 @@
+"""After a compaction, the time that the summary covers."""
+
+from __future__ import annotations
+
+from ...base.clock import Zone
+from ...base.record import Record, part_of
+from ..context import Context
+from ..event import MAIN
+from ..note import Note
+
+
+class ReaderMemory(Record):
+    summary: tuple[float | None, float] | None = None  # its first and last moment
+
+
+def tell(context: Context, note: Note) -> None:
+    memory = part_of(context.reader, ReaderMemory)
+    if context.event.kind == "compaction" and context.settings.compaction:
+        memory.summary = context.event.covers or _whole_history(context)
+    if memory.summary and note.is_heard:
+        first, last = memory.summary
+        note.lead(_words(first, last, context.zone))
+        memory.summary = None
+
+
+def _whole_history(context: Context) -> tuple[float | None, float]:
+    last = context.state.last_activity or context.now
+    if context.state.inherited and context.event.subagent == MAIN:
+        return None, last
+    return context.reader.started, max(context.reader.started, last)
+
+
+def _words(first: float | None, last: float, zone: Zone) -> str:
+    if first is None:
+        return f"Summary covers the time up to {zone.dated(last)}"
+    return f"Summary covers {zone.dated(first)} to {zone.seen_from(first, last)}"

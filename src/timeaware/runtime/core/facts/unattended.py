@@ -1,0 +1,37 @@
+"""How long the agent has worked with no word from the person, told at each doubling."""
+
+from __future__ import annotations
+
+from ...base.durations import brief
+from ...base.record import Record, part_of
+from ..context import Context
+from ..event import MAIN
+from ..note import Note
+
+
+class ReaderMemory(Record):
+    told_unattended: float = 0  # when
+
+
+def tell(context: Context, note: Note) -> None:
+    last_prompt, settings = context.state.last_prompt, context.settings
+    if context.event.kind != "call" or last_prompt is None or not note.is_heard:
+        return
+    memory = part_of(context.reader, ReaderMemory)
+    away, already_told = context.now - last_prompt, memory.told_unattended - last_prompt
+    # A subagent has no user to check with.
+    check_in = settings.check_in if context.event.subagent == MAIN else None
+    should_check_in = check_in is not None and away >= check_in
+    is_first_check_in = check_in is not None and already_told < check_in <= away
+    if is_first_check_in or _has_doubled(away, already_told, settings.unattended):
+        memory.told_unattended = context.now
+        advice = "; sum up and check in with the user" if should_check_in else ""
+        note.add(f"No user input for {brief(away)}{advice}")
+
+
+def _has_doubled(away: float, already_told: float, threshold: int | None) -> bool:
+    if threshold is None:
+        return False
+    while threshold <= already_told:
+        threshold *= 2
+    return away >= threshold

@@ -1,0 +1,53 @@
+"""Reads all that `step` needs from outside, so that it need read nothing."""
+
+from __future__ import annotations
+
+import os
+
+from ..base import clock, paths
+from ..base.record import Record
+from ..core.context import Sighting, Surroundings
+from ..core.event import Event
+from ..core.facts import changes
+from ..core.state import State
+from ..settings import Settings
+from . import watch
+from .sessions import Session
+
+
+class Hook(Record):
+    """One run of the hook."""
+
+    event: Event
+    payload_hash: str
+    settings: Settings
+    install: str  # the launcher's folder
+
+
+def read(hook: Hook, session: Session, state: State, now: float) -> Surroundings:
+    event, settings = hook.event, hook.settings
+    return Surroundings(
+        now=now,
+        zone=clock.choose_zone(settings.timezone, event.zone),
+        payload_hash=hook.payload_hash,
+        deadline=os.environ.get("TIMEAWARE_DEADLINE", "")[:100],
+        ledger_path=session.ledger_file if settings.ledger else "",
+        install=hook.install,
+        installed_at=_installed_at(hook.install, event.agent),
+        sighting=_sighting(event, state, settings),
+    )
+
+
+def _installed_at(install: str, agent: str) -> int:
+    # The folder also changes when a project is set up elsewhere, so it is only the last resort.
+    for witness in "user", "system", "":
+        path = os.path.join(paths.users_folder(install, agent), witness)
+        if os.path.exists(path):
+            return os.stat(path).st_mtime_ns
+    return 0
+
+
+def _sighting(event: Event, state: State, settings: Settings) -> Sighting | None:
+    if not (event.is_activity and settings.changes and settings.gap):
+        return None
+    return watch.look(changes.to_look_at(event, state), state.folder_after(event))
