@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.sandbox import WINDOWS, posix_only
 from timeaware.install.agents import detect, manifest
-from timeaware.install.launcher import hook_command, interpreter, scripts
+from timeaware.install.launcher import hook_command, interpreter, runtime_copy, scripts
 from timeaware.install.machine import Machine, Target
 from timeaware.install.planning import plan
 from timeaware.install.request import Request
@@ -117,8 +117,8 @@ def test_a_name_that_no_quoting_saves_is_refused_with_advice():
 
 @posix_only
 def test_named_zones_work_where_the_os_has_no_database(box, monkeypatch):
-    monkeypatch.setattr(scripts, "ZONE_DATABASES", ())
-    monkeypatch.setattr(scripts, "_runtime_files", scripts._runtime_files.__wrapped__)
+    monkeypatch.setattr(runtime_copy, "ZONE_DATABASES", ())
+    monkeypatch.setattr(runtime_copy, "_runtime_files", runtime_copy._runtime_files.__wrapped__)
     Place(box, "claude").setup()
     sent = manifest.load("claude").probe
     environ = {"PYTHONTZPATH": "", "TIMEAWARE_TIMEZONE": "Asia/Kathmandu"}

@@ -6,11 +6,10 @@ from timeaware import resources
 from timeaware.install import agents, status
 from timeaware.install.agents import switches
 from timeaware.install.edits.draft import Draft, Finding
-from timeaware.install.launcher import scripts
 from timeaware.install.machine import SCOPES, Target
 from timeaware.install.planning import plan
 from timeaware.install.planning.agent_plan import AgentPlan
-from timeaware.install.records import receipt
+from timeaware.install.records import markers, receipt
 from timeaware.install.request import Request
 from timeaware.runtime import settings
 from timeaware.runtime.base.errors import TimeawareError
@@ -66,7 +65,7 @@ def _requests(request: Request) -> list[Request]:
     targets = [Target(machine, scope) for scope in SCOPES]
     installed = {
         target.scope: [
-            a for a in asked if scripts.marker(target, a).exists() or receipt.load(target, a).homes
+            a for a in asked if markers.path_of(target, a).exists() or receipt.load(target, a).homes
         ]
         for target in targets
     }

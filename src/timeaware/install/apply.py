@@ -12,7 +12,7 @@ from timeaware.runtime.base import files
 from timeaware.runtime.base.errors import TimeawareError, from_os_error
 
 from .change import Change, Role, read
-from .launcher import scripts
+from .launcher import runtime_copy, scripts
 from .machine import Target
 from .planning.agent_plan import AgentPlan
 from .planning.plan import Plan
@@ -155,7 +155,7 @@ def _compile(plan: Plan) -> None:
     renewed = any(change.role in (Role.RUNTIME, Role.LAUNCHER) for change in plan.shared)
     if not plan.python or not (renewed or plan.request.force):
         return
-    folder = scripts.runtime_folder(target)
+    folder = runtime_copy.runtime_folder(target)
     python = sys.executable if target.is_system and target.machine.root else plan.python
     # Bytecode only saves time, so a failure here is no reason to stop.
     command = [python, "-I", "-S", "-B", "-c", COMPILE, str(folder), target.portable(folder)]

@@ -11,9 +11,8 @@ from .. import agents
 from ..agents import manifest, switches
 from ..change import Change
 from ..edits.draft import Draft
-from ..launcher import scripts
 from ..machine import Target
-from ..records import receipt
+from ..records import markers, receipt
 from ..records.receipt import Receipt
 from ..request import Request
 
@@ -50,7 +49,7 @@ def _attempt(fill: Callable[[AgentPlan, Request], None], agent: str, request: Re
     try:
         if plan.supported:
             draft.receipt = receipt.load(request.target, agent)
-            marker = scripts.marker(request.target, agent)
+            marker = markers.path_of(request.target, agent)
             plan.was_wired = bool(draft.receipt.homes) or marker.exists()
             fill(plan, request)
     except (TimeawareError, OSError) as error:
@@ -76,7 +75,7 @@ def _add(plan: AgentPlan, request: Request) -> None:
     plan.changes = draft.changes()
     if not request.only_looking:
         draft.check_writable(plan.changes)
-    plan.changes += scripts.marker_changes(target, plan.id, wanted=plan.needs_runtime)
+    plan.changes += markers.changes(target, plan.id, wanted=plan.needs_runtime)
     if plan.changes or saved.declined or saved.skill_only != skill_only:
         homes = list(dict.fromkeys([*saved.homes, *map(target.portable, folders)]))
         undo = {} if skill_only else saved.undo
@@ -95,7 +94,7 @@ def _remove(plan: AgentPlan, request: Request) -> None:
         _finish(draft, folder)
     plan.changes = draft.changes()
     draft.check_writable(plan.changes)
-    plan.changes += scripts.marker_changes(target, plan.id, wanted=False)
+    plan.changes += markers.changes(target, plan.id, wanted=False)
     # Removed by name, it stays out of a later bare setup.
     by_name = bool(request.named) and not request.purge
     declined = by_name and bool(plan.changes or draft.receipt.declined)

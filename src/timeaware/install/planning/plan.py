@@ -10,9 +10,9 @@ from timeaware.runtime.settings import editing
 
 from ..agents import detect, manifest
 from ..change import Change, Role, check_size, read, why_unwritable
-from ..launcher import interpreter, scripts
+from ..launcher import interpreter, runtime_copy, scripts
 from ..machine import Target
-from ..records import receipt
+from ..records import markers, receipt
 from ..records.receipt import Receipt
 from ..request import Request
 from . import agent_plan, purge
@@ -57,9 +57,9 @@ def setup(request: Request) -> Plan:
     plan = Plan(request, [agent_plan.add(agent, request) for agent in chosen])
     if any(agent.needs_runtime for agent in plan.agents) or (chosen and _in_use(plan)):
         plan.python = _python(request)
-        plan.shared += scripts.install(target, plan.python)
+        plan.shared += runtime_copy.install(target, plan.python)
     elif any(agent.changes for agent in plan.agents):
-        plan.shared += scripts.remove(target)  # The last hooks have become a skill alone.
+        plan.shared += runtime_copy.remove(target)  # The last hooks have become a skill alone.
     plan.shared += _settings_changes(request)
     for agent in request.declined:
         if receipt.load(target, agent).homes:
@@ -74,7 +74,7 @@ def uninstall(request: Request) -> Plan:
     plan = Plan(request, plans, removing=True)
     _keep_shared_files(plan)
     if not _in_use(plan):
-        plan.shared += scripts.remove(request.target)
+        plan.shared += runtime_copy.remove(request.target)
     if request.purge:
         _plan_purge(plan)
     return _checked(plan)
@@ -92,7 +92,7 @@ def _in_use(plan: Plan) -> bool:
     leaving = {
         c.path for a in plan.agents for c in a.changes if c.role is Role.MARKER and c.after is None
     }
-    return any(marker not in leaving for marker in scripts.users(target))
+    return any(marker not in leaving for marker in markers.in_force(target))
 
 
 def _plan_purge(plan: Plan) -> None:

@@ -1,0 +1,77 @@
+"""Plans the copy of the runtime that hooks run from, with the launcher that starts it."""
+
+import hashlib
+import io
+import os
+from functools import cache
+from pathlib import Path
+
+from timeaware import resources
+from timeaware.runtime.base import clock
+
+from ..change import Change, Role, files_under, towards
+from ..machine import Target
+from . import scripts
+from .scripts import PACKAGE
+
+ZONE_DATABASES = ("/usr/share/zoneinfo/UTC", "/usr/lib/zoneinfo/UTC", "/etc/zoneinfo/UTC")
+
+
+def runtime_folder(target: Target) -> Path:
+    """Named for its content, so that no hook ever sees two versions mixed."""
+    sources = _runtime_files(target.machine.os)
+    digest = hashlib.sha256(
+        b"\0".join(name.encode() + content for name, content in sources.items())
+    )
+    return target.install / f"runtime-{digest.hexdigest()[:12]}"
+
+
+def install(target: Target, python: str) -> list[Change]:
+    name = runtime_folder(target).name
+    changes = []
+    for relative, content in _runtime_files(target.machine.os).items():
+        changes += towards(target.install / name / PACKAGE / relative, content, Role.RUNTIME)
+    # Hooks may be running from the one that the launcher names now, so that stays for one upgrade.
+    launcher = scripts.installed(target)
+    if name not in launcher:
+        for old in target.install.glob("runtime-*"):
+            if old.name != name and old.name not in launcher:
+                changes += _deletions(old, Role.RUNTIME)
+    return changes + scripts.changes(target, python, name)
+
+
+def remove(target: Target) -> list[Change]:
+    changes = scripts.deletions(target)
+    for folder in [*target.install.glob("runtime-*"), target.install / "users"]:
+        changes += _deletions(folder, Role.RUNTIME)
+    return changes
+
+
+@cache
+def _runtime_files(operating_system: str) -> dict[str, bytes]:
+    folder = resources.PACKAGE / "runtime"
+    sources = {
+        p.relative_to(folder).as_posix(): p.read_bytes() for p in sorted(folder.rglob("*.py"))
+    }
+    if operating_system == "windows" or not any(map(os.path.exists, ZONE_DATABASES)):
+        sources[clock.BUNDLED_ZONES] = _zone_archive()
+    return sources
+
+
+def _zone_archive() -> bytes:
+    """The tzdata package as one importable file, with the same bytes every time."""
+    import zipfile
+
+    import tzdata
+
+    folder, content = Path(tzdata.__file__).parent, io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for path in files_under(folder):
+            if path.suffix != ".pyc":
+                name = path.relative_to(folder.parent).as_posix()
+                archive.writestr(zipfile.ZipInfo(name), path.read_bytes())
+    return content.getvalue()
+
+
+def _deletions(folder: Path, role: Role) -> list[Change]:
+    return [change for path in files_under(folder) for change in towards(path, None, role)]
