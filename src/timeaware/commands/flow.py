@@ -22,14 +22,14 @@ def carry_out(make_plan: Callable[[], Plan], options: argparse.Namespace) -> int
         print(report.changes(outcome, plan, diffs=options.dry_run), end="\n\n")
     if not options.dry_run:
         from timeaware.install import apply
-        from timeaware.install.records import folders
+        from timeaware.install.planning import tidying
 
         if outcome.changed:
             confirm(
                 "Make these changes?", options, lambda: report.changes(outcome, plan, diffs=True)
             )
         recompiling = options.force and plan.python  # Bytecode is in no plan.
-        if outcome.changed or recompiling or (options.yes and folders.need_tidying(plan)):
+        if outcome.changed or recompiling or (options.yes and tidying.is_needed(plan)):
             plan = apply.apply(plan, replan=make_plan if options.yes else None)
             outcome = status.of_run(plan, dry_run=False)
     print(json_report.as_json(outcome) if options.json else report.outcome(outcome, plan))

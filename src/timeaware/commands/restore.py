@@ -2,8 +2,6 @@
 
 import argparse
 
-from timeaware.runtime.base.errors import TimeawareError, usage_error
-
 from . import flags
 
 EXAMPLES = """
@@ -20,40 +18,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     from timeaware.formats import line_masking
-    from timeaware.install import apply
-    from timeaware.install.change import Change, Role, read, why_unwritable
+    from timeaware.install import restore
     from timeaware.install.machine import Machine
-    from timeaware.install.records import backups
     from timeaware.ui import report
 
     from . import flow
 
-    matching = [
-        backup for backup in backups.listed(Machine.current()) if backup.id.startswith(options.id)
-    ]
-    if len(matching) != 1:
-        raise usage_error(
-            f"{len(matching) or 'no'} backups match {options.id!r}",
-            "`timeaware backups` lists them.",
-        )
-    (backup,) = matching
-    backup.target.check_usable()
-    backup.target.check_not_in_git(backup.path)
-    before, after = read(backup.path), backup.copy.read_bytes()
-    if before == after:
+    backup = restore.find(Machine.current(), options.id)
+    change = restore.plan(backup)
+    if change is None:
         print("The file is the same as that backup.")
         return 0
-    if problem := why_unwritable(backup.path):
-        raise TimeawareError(problem, f"The backup is at {backup.copy}.", backup.path)
-    diff = line_masking.between(str(backup.path), before, after)
-    change = Change(
-        backup.path, before, after, Role.CONFIG, backup.mode, back_up=before is not None
-    )
+    diff = line_masking.between(str(change.path), change.before, change.after or b"")
     print("\n".join(report.change_lines(change, diff)))
     if not options.dry_run:
         flow.confirm("Restore it?", options)
-        with apply.exclusive(backup.target):
-            apply.back_up(backup.target, change, "restore")
-            apply.write(change)
-        print("Restored." + " What it replaced is backed up." * change.back_up)
+        restore.apply(backup, change)
+        print("Restored. What it replaced is backed up." if change.back_up else "Restored.")
     return 0

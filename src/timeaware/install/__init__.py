@@ -1,1 +1,1 @@
-"""Detects agents, plans changes to their files, and applies them. Only `apply` writes."""
+"""Detects agents, plans changes to their files, and applies them. Only `writer` writes."""

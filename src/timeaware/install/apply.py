@@ -1,24 +1,22 @@
 """Writes a plan. There is no journal: every prefix of the writes is safe, and a rerun converges."""
 
-import os
-import signal
 import subprocess
 import sys
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from timeaware.runtime.base import files
-from timeaware.runtime.base.errors import TimeawareError, from_os_error
+from timeaware.runtime.base.errors import TimeawareError
 
-from .change import Change, Role, read
+from .change import Role
 from .launcher import runtime_copy, scripts
-from .machine import Target
+from .planning import tidying
 from .planning.agent_plan import AgentPlan
 from .planning.plan import Plan
-from .records import backups, folders, store
+from .records import folders, store
+from .writer import back_up, exclusive, write, write_all
 
-LOCK_WAIT = 60
 COMPILE = (
     "import sys, compileall; compileall.compile_dir(sys.argv[1], ddir=sys.argv[2], force=True)"
 )
@@ -34,7 +32,7 @@ def apply(plan: Plan, replan: Callable[[], Plan] | None = None) -> Plan:
     with exclusive(target):
         if replan and plan.is_stale():
             plan = replan()
-        for path in folders.leftovers(plan):
+        for path in tidying.leftovers(plan):
             files.remove(str(path))
         _upgrade_records(plan)
         made |= folders.made(target)
@@ -42,65 +40,13 @@ def apply(plan: Plan, replan: Callable[[], Plan] | None = None) -> Plan:
         if plan.removing:
             _uninstall(plan)
         else:
-            _write_all(folders.changes(target, made))
+            write_all(folders.changes(target, made))
             _setup(plan)
-        _remove_empty(folders.vacated(plan) | (made if plan.removing else set()))
-        _write_all(folders.changes(target, folders.worth_remembering(target, made)))
+        _remove_empty(tidying.vacated(plan) | (made if plan.removing else set()))
+        write_all(folders.changes(target, folders.worth_remembering(target, made)))
     if plan.removing:
         _remove_empty(made | {target.records, target.install})  # The lock was in one of them.
     return plan
-
-
-@contextmanager
-def exclusive(target: Target) -> Iterator[None]:
-    """One writer at a time, who finishes even after Ctrl-C."""
-    # Every user must be able to read a system install, whatever root's umask.
-    umask = os.umask(0o022) if target.is_system else None
-    try:
-        target.records.mkdir(0o755 if target.is_system else 0o700, parents=True, exist_ok=True)
-        with files.Lock(str(target.lock), LOCK_WAIT, temporary=True):
-            handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
-            try:
-                yield
-            finally:
-                signal.signal(signal.SIGINT, handler)
-    finally:
-        if umask is not None:
-            os.umask(umask)
-
-
-def write(change: Change) -> None:
-    real = change.path.resolve()
-    try:
-        if change.role is Role.DATA:
-            return files.remove(str(change.path))
-        if not _is_pending(change):
-            return None
-        if change.after is None:
-            files.remove(str(real))
-            # A link to a file of ours is useless without it; a link to a config is the user's.
-            return files.remove(str(change.path)) if change.role is Role.FILE else None
-        private = real.parent.name == "backups"
-        real.parent.mkdir(0o700 if private else 0o777, parents=True, exist_ok=True)
-        # A runtime that a power cut damages only falls silent, and setup mends it.
-        careful = change.role not in (Role.RUNTIME, Role.MARKER)
-        return files.replace(str(real), change.after, change.mode, careful=careful)
-    except OSError as error:
-        raise from_os_error(error, change.path) from None
-
-
-def back_up(target: Target, change: Change, reason: str) -> None:
-    if change.back_up and _is_pending(change):
-        _write_all(backups.changes(target, change, reason))
-
-
-def _is_pending(change: Change) -> bool:
-    current = read(change.path)
-    if current not in (change.before, change.after):
-        raise TimeawareError(
-            "changed after the plan was made, so it was left alone", "Run this again.", change.path
-        )
-    return current != change.after
 
 
 def _upgrade_records(plan: Plan) -> None:
@@ -116,13 +62,13 @@ def _upgrade_records(plan: Plan) -> None:
 def _setup(plan: Plan) -> None:
     shared = sorted(plan.shared, key=lambda change: change.role)
     kept = [change for change in shared if change.after is not None]
-    _write_all(change for change in kept if change.role <= Role.RUNTIME)
+    write_all(change for change in kept if change.role <= Role.RUNTIME)
     _compile(plan)
-    _write_all(change for change in kept if change.role > Role.RUNTIME)
+    write_all(change for change in kept if change.role > Role.RUNTIME)
     for agent in plan.agents:
         _apply_agent(plan, agent, "setup")
     # What is no longer needed goes last, once nothing names it.
-    _write_all(change for change in reversed(shared) if change.after is None)
+    write_all(change for change in reversed(shared) if change.after is None)
 
 
 def _uninstall(plan: Plan) -> None:
@@ -131,7 +77,7 @@ def _uninstall(plan: Plan) -> None:
         _apply_agent(plan, agent, "uninstall")
     if [agent for agent in plan.agents if agent.error] != refused:
         plan.shared = []  # An agent is still wired, so it keeps its runtime.
-    _write_all(sorted(plan.shared, key=lambda change: change.role, reverse=True))
+    write_all(sorted(plan.shared, key=lambda change: change.role, reverse=True))
 
 
 def _apply_agent(plan: Plan, agent: AgentPlan, verb: str) -> None:
@@ -160,11 +106,6 @@ def _compile(plan: Plan) -> None:
     # Bytecode only saves time, so a failure here is no reason to stop.
     command = [python, "-I", "-S", "-B", "-c", COMPILE, str(folder), target.portable(folder)]
     subprocess.run(command, capture_output=True)
-
-
-def _write_all(changes: Iterable[Change]) -> None:
-    for change in changes:
-        write(change)
 
 
 def _remove_empty(paths: set[Path]) -> None:
