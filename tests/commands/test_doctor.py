@@ -10,6 +10,7 @@ from tests.install.places import AGENTS, Place
 from tests.support.sandbox import payload, posix_only
 from timeaware.health import local_zone, probe
 from timeaware.install.agents import manifest
+from timeaware.install.agents.wiring import Wiring
 from timeaware.install.edits.draft import Draft
 from timeaware.install.machine import Machine
 from timeaware.install.records.receipt import Receipt
@@ -159,8 +160,8 @@ def test_copilot_is_probed_with_windows_own_powershell_if_there_is_no_other(box)
     place = Place(box, "copilot")
     box.program("powershell", 'echo \'{"note": "[timeaware]"}\'')
     machine = replace(place.target.machine, os="windows", environ={"PATH": str(box.bin)})
-    draft = Draft(place.manifest, replace(place.target, machine=machine), Receipt())
-    assert probe.why_silent(draft) is None
+    draft = Draft(replace(place.target, machine=machine), Receipt())
+    assert probe.why_silent(Wiring(place.manifest, draft)) is None
 
 
 def test_a_missing_home_variable_is_named(box, monkeypatch):

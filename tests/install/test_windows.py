@@ -8,6 +8,7 @@ import pytest
 
 from tests.support.sandbox import WINDOWS
 from timeaware.install.agents import manifest, switches
+from timeaware.install.agents.wiring import Wiring
 from timeaware.install.edits.draft import Draft
 from timeaware.install.launcher import hook_command
 from timeaware.install.records.receipt import Receipt
@@ -46,11 +47,11 @@ def test_a_policy_in_the_registry_is_read(box, monkeypatch):
     (switch,) = [switch for switch in manifest.load("claude").switch if switch.registry]
     name = f"Software\\timeaware-test-{os.getpid()}"
     claude = replace(manifest.load("claude"), switch=[replace(switch, registry=name)])
-    draft = Draft(claude, Place(box, "claude", "system").target, Receipt())
-    assert not list(switches.findings(draft, situational=True))
+    wiring = Wiring(claude, Draft(Place(box, "claude", "system").target, Receipt()))
+    assert not list(switches.findings(wiring, situational=True))
     with winreg.CreateKey(winreg.HKEY_CURRENT_USER, name) as key:
         winreg.SetValueEx(key, "Settings", 0, winreg.REG_SZ, '{"model": "x"}')
     try:
-        assert "hide the drop-in" in str(next(switches.findings(draft, situational=True))[1])
+        assert "hide the drop-in" in str(next(switches.findings(wiring, situational=True))[1])
     finally:
         winreg.DeleteKey(winreg.HKEY_CURRENT_USER, name)

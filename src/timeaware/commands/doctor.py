@@ -22,6 +22,8 @@ def run(options: argparse.Namespace) -> int:
     from . import flow
 
     with flow.errors_as_json(options):
-        found = checkup.run(request.from_options(options), every_scope=not options.scope)
+        found = checkup.run(
+            request.from_options(options, read_only=True), every_scope=not options.scope
+        )
     print(diagnosis.as_json(found) if options.json else diagnosis.as_text(found))
     return 0 if found.is_healthy else 3

@@ -22,7 +22,7 @@ def run(options: argparse.Namespace) -> int:
     from . import flow
 
     with flow.errors_as_json(options):
-        planned = plan.setup(request.from_options(options))
+        planned = plan.setup(request.from_options(options, read_only=True))
         outcome = status.of_status(planned)
     print(json_report.as_json(outcome) if options.json else report.status(outcome, planned))
     return outcome.exit_code

@@ -22,7 +22,7 @@ def complete(request: Request) -> None:
     if wants_preset and any(agent.needs_runtime for agent in agents):
         preset = settings_menu.pick_preset(current)
         given.update({"preset": preset} if preset != current else {})
-    if waiting := [a.draft.manifest.name for a in agents if a.draft.wants_consent and not a.error]:
+    if waiting := [agent.wiring.manifest.name for agent in agents if agent.findings.wants_consent]:
         names = " and ".join(waiting)
         print(
             paint(

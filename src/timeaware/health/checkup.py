@@ -3,9 +3,11 @@
 from dataclasses import dataclass, field, replace
 
 from timeaware import resources
-from timeaware.install import agents, status
+from timeaware.install import status
 from timeaware.install.agents import switches
-from timeaware.install.edits.draft import Draft, Finding
+from timeaware.install.agents.diagnoses import DIAGNOSE
+from timeaware.install.agents.wiring import Wiring
+from timeaware.install.finding import Finding
 from timeaware.install.machine import SCOPES, Target
 from timeaware.install.planning import plan
 from timeaware.install.planning.agent_plan import AgentPlan
@@ -48,7 +50,7 @@ def run(request: Request, *, every_scope: bool) -> Checkup:
         try:
             planned = plan.setup(scoped)
         except TimeawareError as error:
-            checkup.problems.append(surroundings.as_finding(error))
+            checkup.problems.append(Finding.of(error))
             continue
         for agent, found in zip(planned.agents, status.of_status(planned).agents, strict=True):
             if agent.supported or scoped.named:
@@ -62,66 +64,70 @@ def _requests(request: Request) -> list[Request]:
     """Each agent is checked wherever it is installed, and else reported absent for the user."""
     machine = request.target.machine
     asked = request.named or resources.agent_ids()
-    targets = [Target(machine, scope) for scope in SCOPES]
     installed = {
-        target.scope: [
-            a for a in asked if markers.path_of(target, a).exists() or receipt.load(target, a).homes
-        ]
-        for target in targets
+        scope: [agent for agent in asked if _is_installed(Target(machine, scope), agent)]
+        for scope in SCOPES
     }
-    anywhere = {agent for found in installed.values() for agent in found}
-    installed["user"] += [
-        a for a in request.named or plan.wanted_agents(targets[0]) if a not in anywhere
-    ]
+    anywhere = {agent for agents in installed.values() for agent in agents}
+    expected = request.named or plan.wanted_agents(Target(machine, "user"))
+    installed["user"] += [agent for agent in expected if agent not in anywhere]
     return [
-        replace(request, target=t, named=installed[t.scope]) for t in targets if installed[t.scope]
+        replace(request, target=Target(machine, scope), named=agents)
+        for scope, agents in installed.items()
+        if agents
     ]
+
+
+def _is_installed(target: Target, agent: str) -> bool:
+    return markers.path_of(target, agent).exists() or bool(receipt.load(target, agent).homes)
 
 
 def _examine(agent: AgentPlan, found: status.AgentResult) -> AgentHealth:
-    draft = agent.draft
-    health = AgentHealth(agent.id, found.name, draft.target.scope, found.state)
+    wiring = agent.wiring
+    health = AgentHealth(agent.id, found.name, wiring.target.scope, found.state)
     if agent.error:
-        health.problems.append(surroundings.as_finding(agent.error))
+        health.problems.append(Finding.of(agent.error))
     elif not agent.supported:
         health.problems.append(Finding(f"It has no {health.scope} scope", "Use --scope user."))
     elif found.drift:
         health.problems.append(found.drift)
     health.notes += found.warnings
     if agent.needs_runtime and found.state != "absent":
-        health.problems += draft.obstacles
-        _examine_hook(draft, health)
+        health.problems += agent.findings.obstacles
+        _examine_hook(wiring, health)
     return health
 
 
-def _examine_hook(draft: Draft, health: AgentHealth) -> None:
-    chosen = settings.load(health.id, str(draft.target.install))
+def _examine_hook(wiring: Wiring, health: AgentHealth) -> None:
+    chosen = settings.load(health.id, str(wiring.target.install))
     health.last_fired = traces.last(chosen.state_folder, health.id, "fired")
     health.last_spoke = traces.last(chosen.state_folder, health.id, "spoke")
-    _probe(draft, health)
-    for switch, finding in switches.findings(draft, situational=True):
+    _probe(wiring, health)
+    for switch, finding in switches.findings(wiring, situational=True):
         if not switch.holds_midrun:
             health.problems.append(finding)
         elif chosen.midrun == "auto":
             health.notes.append(finding)
-    health.problems += filter(
-        None, [probe.too_old(draft), surroundings.why_paused(chosen, health.id)]
-    )
-    health.problems += filter(None, [surroundings.why_no_state(chosen.state_folder)])
-    if diagnose := agents.function(health.id, "diagnose"):
-        health.problems += diagnose(draft)
+    checks = [
+        probe.too_old(wiring),
+        surroundings.why_paused(chosen, health.id),
+        surroundings.why_no_state(chosen.state_folder),
+    ]
+    health.problems += [finding for finding in checks if finding]
+    if diagnose := DIAGNOSE.get(health.id):
+        health.problems += diagnose(wiring)
     health.notes += surroundings.recent_errors(chosen.state_folder, health.id)
     if not health.last_fired:
         fix = "Start the agent, and have it run a tool."
-        if flags := "; ".join(draft.manifest.off_flags):
+        if flags := "; ".join(wiring.manifest.off_flags):
             fix += f" If it still does not, these also turn it off: {flags}."
         health.notes.append(Finding("It has not fired yet", fix))
 
 
-def _probe(draft: Draft, health: AgentHealth) -> None:
-    reason = probe.why_silent(draft)
+def _probe(wiring: Wiring, health: AgentHealth) -> None:
+    reason = probe.why_silent(wiring)
     health.answers = reason is None
-    if homeless := surroundings.why_no_home(draft):
+    if homeless := surroundings.why_no_home(wiring):
         health.problems.append(homeless)
     elif reason:
         fix = f"Run: timeaware setup {health.id} --scope {health.scope} --force"

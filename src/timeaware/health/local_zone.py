@@ -4,7 +4,7 @@ import os
 import re
 import sys
 
-from timeaware.install.edits.draft import Finding
+from timeaware.install.finding import Finding
 from timeaware.runtime.base import clock
 from timeaware.runtime.base.errors import suggestion
 

@@ -8,8 +8,9 @@ import tempfile
 from string import Template
 
 from timeaware.install.agents import detect
+from timeaware.install.agents.wiring import Wiring
 from timeaware.install.edits import Hooks
-from timeaware.install.edits.draft import Draft, Finding
+from timeaware.install.finding import Finding
 from timeaware.install.launcher import hook_command
 from timeaware.runtime.core.note import LABEL
 
@@ -19,14 +20,14 @@ SPEAKING = {"TIMEAWARE_ENABLED": "true", "TIMEAWARE_BASELINE": "true", "TIMEAWAR
 WAIT = 20
 
 
-def why_silent(draft: Draft) -> str | None:
+def why_silent(wiring: Wiring) -> str | None:
     """None if the hook answers with a note."""
-    command = _command(draft)
+    command = _command(wiring)
     if command is None:
         return "the shell that runs it was not found"
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        environ = {**draft.target.machine.environ, **SPEAKING, "TIMEAWARE_STATE_DIR": scratch}
-        payload = json.dumps(draft.manifest.probe or SHIM_PROMPT).encode()
+        environ = {**wiring.target.machine.environ, **SPEAKING, "TIMEAWARE_STATE_DIR": scratch}
+        payload = json.dumps(wiring.manifest.probe or SHIM_PROMPT).encode()
         try:
             result = subprocess.run(
                 command, input=payload, env=environ, capture_output=True, timeout=WAIT
@@ -40,9 +41,9 @@ def why_silent(draft: Draft) -> str | None:
     return None if result.stdout.rstrip().endswith(b"}") else "its answer is not JSON"
 
 
-def too_old(draft: Draft) -> Finding | None:
-    manifest = draft.manifest
-    program = manifest.oldest and detect.binary(manifest, draft.target.machine)
+def too_old(wiring: Wiring) -> Finding | None:
+    manifest = wiring.manifest
+    program = manifest.oldest and detect.binary(manifest, wiring.target.machine)
     if not program:
         return None
     try:
@@ -59,15 +60,15 @@ def too_old(draft: Draft) -> Finding | None:
     return None
 
 
-def _command(draft: Draft) -> list[str] | None:
-    manifest, target = draft.manifest, draft.target
+def _command(wiring: Wiring) -> list[str] | None:
+    manifest, target = wiring.manifest, wiring.target
     windows = target.machine.os == "windows"
     hooks = next((edit for edit in manifest.edits(target.scope) if isinstance(edit, Hooks)), None)
     if hooks is None:
         launcher = str(target.install / hook_command.LAUNCHER)
         return [*([f"{launcher}.cmd"] if windows else ["/bin/sh", launcher]), "shim", manifest.id]
     # Where the installed entry differs from this, the agent is reported as outdated.
-    entry = hooks.wanted(draft, hooks.events[0])
+    entry = hooks.wanted(wiring.draft, hooks.events[0])
     keys = ("commandWindows", "powershell", "command") if windows else ("bash", "command")
     line = next(entry[key] for key in keys if key in entry)
     environ = target.machine.environ

@@ -6,13 +6,13 @@ import time
 from pathlib import Path
 
 from timeaware import resources
-from timeaware.install.edits.draft import Draft, Finding
+from timeaware.install.agents.wiring import Wiring
+from timeaware.install.finding import Finding
 from timeaware.install.launcher import interpreter, scripts
 from timeaware.install.machine import Target
 from timeaware.runtime import settings
 from timeaware.runtime.base import clock, when
 from timeaware.runtime.base.durations import DAY
-from timeaware.runtime.base.errors import TimeawareError
 from timeaware.runtime.settings import editing
 from timeaware.runtime.store import sessions, traces
 
@@ -23,7 +23,7 @@ def general_problems() -> list[Finding]:
     every = [settings.load(agent) for agent in ["", *resources.agent_ids()]]
     errors = {str(error): error for chosen in every for error in editing.problems(chosen)}
     found = [
-        Finding(f"Ignored: {as_finding(error).problem}", error.fix) for error in errors.values()
+        Finding(f"Ignored: {Finding.of(error).problem}", error.fix) for error in errors.values()
     ]
     given = os.environ.get("TIMEAWARE_DEADLINE")
     if given and when.moment(given, clock.now(), clock.Zone()) is None:
@@ -45,9 +45,9 @@ def why_paused(chosen: settings.Settings, agent: str) -> Finding | None:
     return Finding(problem, "Unset TIMEAWARE_ENABLED." if source == "environment" else fix)
 
 
-def why_no_home(draft: Draft) -> Finding | None:
-    machine = draft.target.machine
-    needs_home = draft.manifest.command and machine.os != "windows" and not draft.target.is_system
+def why_no_home(wiring: Wiring) -> Finding | None:
+    machine = wiring.target.machine
+    needs_home = wiring.manifest.command and machine.os != "windows" and not wiring.target.is_system
     if not needs_home or machine.environ.get("HOME"):
         return None
     fix = "Set it where the agent is started, or use --scope system."
@@ -83,7 +83,3 @@ def recent_errors(state_folder: str, agent: str) -> list[Finding]:
     return [
         Finding(problem, f"They are listed in {path}. If they go on after an upgrade, report them.")
     ]
-
-
-def as_finding(error: TimeawareError) -> Finding:
-    return Finding(f"{error.path}: {error.problem}" if error.path else error.problem, error.fix)

@@ -82,7 +82,7 @@ def _uninstall(plan: Plan) -> None:
 
 def _apply_agent(plan: Plan, agent: AgentPlan, verb: str) -> None:
     ordered = sorted(agent.changes, key=lambda change: change.role)
-    if agent.draft.removing:
+    if not agent.wiring.with_hooks:
         ordered.reverse()
     agent.changes = []
     try:

@@ -34,10 +34,10 @@ class Request:
     trust: bool = False
     force: bool = False
     purge: bool = False
-    only_looking: bool = False  # so it does not matter what could be written
+    read_only: bool = False  # for status and doctor, so a file need not be writable
 
 
-def from_options(options: argparse.Namespace) -> Request:
+def from_options(options: argparse.Namespace, *, read_only: bool = False) -> Request:
     given = vars(options)
     policy = read_policy(Path(given["policy"]).expanduser()) if given.get("policy") else {}
     settings = policy.get("settings", {})
@@ -61,7 +61,7 @@ def from_options(options: argparse.Namespace) -> Request:
         trust=given.get("trust") or policy.get("trust", False),
         force=given.get("force", False),
         purge=given.get("purge", False),
-        only_looking="yes" not in given,
+        read_only=read_only,
     )
 
 

@@ -6,7 +6,7 @@ from timeaware.runtime.base.errors import TimeawareError
 
 from .agents import rivals
 from .change import Change, Role
-from .edits.draft import Finding
+from .finding import Finding
 from .planning.agent_plan import AgentPlan
 from .planning.plan import Plan
 
@@ -74,19 +74,19 @@ def _result(plan: Plan) -> Result:
         error = planned.error
         if not planned.supported and planned.id in plan.request.named:
             error = TimeawareError(
-                f"{planned.draft.manifest.name} has no {result.scope} scope", "Use --scope user."
+                f"{planned.wiring.manifest.name} has no {result.scope} scope", "Use --scope user."
             )
         if error:
             result.errors.append((planned.id, error))
-        concerned = error or planned.changes or planned.draft.warnings or plan.request.named
+        concerned = error or planned.changes or planned.findings.warnings or plan.request.named
         if concerned or not plan.removing:
             result.agents.append(_agent(planned, removing=plan.removing))
     return result
 
 
 def _agent(planned: AgentPlan, *, removing: bool) -> AgentResult:
-    draft, manifest, scope = planned.draft, planned.draft.manifest, planned.draft.target.scope
-    warnings = list(draft.warnings)
+    wiring, manifest, scope = planned.wiring, planned.wiring.manifest, planned.wiring.target.scope
+    warnings = list(planned.findings.warnings)
     if not planned.supported:
         state, step = "unsupported", f"It has no {scope} scope, so set it up for each user."
     elif planned.error:
@@ -94,12 +94,12 @@ def _agent(planned: AgentPlan, *, removing: bool) -> AgentResult:
     elif removing:
         state, step = "absent", None
     else:
-        warnings += rivals.findings(draft)
+        warnings += rivals.findings(wiring)
         if scope in manifest.warning:
-            warnings.append(Finding(**manifest.warning[scope]))
-        state = "needs-action" if draft.obstacles else "current"
-        usual = SKILL_ONLY if draft.removing else manifest.next_step
-        step = " ".join(map(str, draft.obstacles)) or usual
+            warnings.append(manifest.warning[scope])
+        state = "needs-action" if planned.findings.obstacles else "current"
+        usual = manifest.next_step if wiring.with_hooks else SKILL_ONLY
+        step = " ".join(map(str, planned.findings.obstacles)) or usual
     distinct = list({str(warning): warning for warning in warnings}.values())
     return AgentResult(manifest.id, manifest.name, state, step, planned.changes, distinct)
 
@@ -116,7 +116,7 @@ def _difference(planned: AgentPlan, plan: Plan) -> tuple[str, str] | None:
 
 
 def _setup_command(planned: AgentPlan) -> str:
-    command, scope = f"Run: timeaware setup {planned.id}", planned.draft.target.scope
+    command, scope = f"Run: timeaware setup {planned.id}", planned.wiring.target.scope
     return command if scope == "user" else f"{command} --scope {scope}"
 
 

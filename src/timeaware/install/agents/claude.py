@@ -3,7 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-from ..edits.draft import Draft, Finding
+from ..finding import Finding, Findings
+from .wiring import Wiring
 
 # The keys that people most often type by hand; the full schema is Claude Code's own.
 KEY_TYPES: dict[str, Any] = {
@@ -18,9 +19,9 @@ KEY_TYPES: dict[str, Any] = {
 }
 
 
-def finish(draft: Draft, folder: Path) -> None:
-    document = draft.opened(folder / "settings.json")
-    if draft.removing or document is None:
+def finish(wiring: Wiring, folder: Path, findings: Findings) -> None:
+    document = wiring.draft.opened(folder / "settings.json")
+    if not wiring.with_hooks or document is None:
         return
     faults = [
         key for key, kind in KEY_TYPES.items() if not isinstance(document.get(key), kind | None)
@@ -32,7 +33,7 @@ def finish(draft: Draft, folder: Path) -> None:
         problem = (
             f"{document.path}: Claude Code ignores this whole file, since {faults[0]} is not valid"
         )
-        draft.obstacles.append(Finding(problem, "Correct it; `claude doctor` has the details."))
+        findings.obstacles.append(Finding(problem, "Correct it; `claude doctor` has the details."))
 
 
 def _is_valid_group(group: object) -> bool:

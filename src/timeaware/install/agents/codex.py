@@ -5,7 +5,6 @@ import json
 import os
 import re
 import sys
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -14,8 +13,9 @@ from timeaware.formats.text import KeyPath
 
 from ..change import Role, read
 from ..edits import Hooks
-from ..edits.draft import Draft, Finding
+from ..finding import Finding, Findings
 from ..machine import Target
+from .wiring import Wiring
 
 STATE = ("hooks", "state")
 HASHED_KEYS = ("type", "command", "timeout", "async", "statusMessage")
@@ -25,35 +25,33 @@ APPROVE = Finding(
 )
 
 
-def finish(draft: Draft, folder: Path) -> None:
-    hooks = draft.opened(folder / "hooks.json")
-    if hooks and not draft.removing:
-        _check_loadable(draft, hooks)
-    if draft.target.is_system:
+def finish(wiring: Wiring, folder: Path, findings: Findings) -> None:
+    hooks = wiring.draft.opened(folder / "hooks.json")
+    if hooks and wiring.with_hooks:
+        _check_loadable(wiring, hooks, findings)
+    if wiring.target.is_system:
         return  # Trusted by policy.
-    home = draft.manifest.home(Target(draft.target.machine, "user"))
-    path = (home if draft.target.scope == "project" else folder) / "config.toml"
+    home = wiring.manifest.home(Target(wiring.target.machine, "user"))
+    path = (home if wiring.target.scope == "project" else folder) / "config.toml"
     content = (read(path) or b"").decode(errors="replace")
-    if draft.removing and not hooks and not any(digest in content for digest in _our_hashes(draft)):
+    if (
+        not wiring.with_hooks
+        and not hooks
+        and not any(digest in content for digest in _our_hashes(wiring))
+    ):
         return
-    config = draft.document(path, "toml", Role.CONSENT)
-    ours_before, theirs_before = _handlers(draft, folder, hooks.original if hooks else None)
-    ours, theirs = _handlers(draft, folder, hooks.value if hooks else None)
-    for key in _outdated_keys(draft, folder, config, ours_before):
+    config = wiring.draft.document(path, "toml", Role.CONSENT)
+    ours_before, theirs_before = _handlers(wiring, folder, hooks.original if hooks else None)
+    ours, theirs = _handlers(wiring, folder, hooks.value if hooks else None)
+    for key in _outdated_keys(wiring, folder, config, ours_before):
         if key not in ours and (key not in theirs_before or key in ours_before):
             _withdraw(config, key)
     for old, new in zip(theirs_before, theirs, strict=True):
         _move(config, old, new)
-    if not draft.removing:
-        _seek_trust(draft, config, ours)
-    for key in _keys_from_another_home(draft, folder, config):
+    if wiring.with_hooks:
+        _seek_trust(wiring, config, ours, findings)
+    for key in _keys_from_another_home(wiring, folder, config):
         _withdraw(config, key)
-
-
-def diagnose(draft: Draft) -> Iterator[Finding]:
-    from .codex_server import disagreements
-
-    return disagreements(draft)
 
 
 def trust_hash(event: str, entry: dict[str, Any], matcher: object = None) -> str:
@@ -68,29 +66,31 @@ def trust_hash(event: str, entry: dict[str, Any], matcher: object = None) -> str
     return "sha256:" + hashlib.sha256(text.encode(errors="replace")).hexdigest()
 
 
-def hooks_edit(draft: Draft) -> Hooks:
-    edits = draft.manifest.edits(draft.target.scope)
+def hooks_edit(wiring: Wiring) -> Hooks:
+    edits = wiring.manifest.edits(wiring.target.scope)
     return next(edit for edit in edits if isinstance(edit, Hooks))
 
 
-def _handlers(draft: Draft, folder: Path, value: Any) -> tuple[dict[str, str], list[str]]:
+def _handlers(wiring: Wiring, folder: Path, value: Any) -> tuple[dict[str, str], list[str]]:
     """Our keys with their hashes, and everyone else's keys in order."""
-    edit, ours, theirs = hooks_edit(draft), {}, []
+    edit, ours, theirs = hooks_edit(wiring), {}, []
     for path, entry in edit.entries(value).items():
-        if edit.is_ours(draft, entry):
+        if edit.is_ours(entry):
             matcher = value["hooks"][path[1]][path[2]].get("matcher")
-            ours[_key(draft, folder, path)] = trust_hash(str(path[1]), entry, matcher)
+            ours[_key(wiring, folder, path)] = trust_hash(str(path[1]), entry, matcher)
         else:
-            theirs.append(_key(draft, folder, path))
+            theirs.append(_key(wiring, folder, path))
     return ours, theirs
 
 
-def _outdated_keys(draft: Draft, folder: Path, config: Document, ours: dict[str, str]) -> list[str]:
+def _outdated_keys(
+    wiring: Wiring, folder: Path, config: Document, ours: dict[str, str]
+) -> list[str]:
     """Trust in our entries for this file, also where someone has deleted the entry itself."""
-    hashes = _our_hashes(draft)
+    hashes = _our_hashes(wiring)
 
     def is_for_this_file(key: str) -> bool:
-        if draft.removing:  # Under any spelling.
+        if not wiring.with_hooks:  # Under any spelling.
             return os.path.realpath(_file(key).parent) == os.path.realpath(folder)
         return _file(key) == folder / "hooks.json"
 
@@ -102,11 +102,11 @@ def _outdated_keys(draft: Draft, folder: Path, config: Document, ours: dict[str,
     ]
 
 
-def _keys_from_another_home(draft: Draft, folder: Path, config: Document) -> list[str]:
+def _keys_from_another_home(wiring: Wiring, folder: Path, config: Document) -> list[str]:
     """Trust that we gave before the home was copied or moved. A shared config still needs it."""
-    wired = [folder, *map(draft.target.from_portable, draft.receipt.homes)]
+    wired = [folder, *map(wiring.target.from_portable, wiring.draft.receipt.homes)]
     here = set(map(os.path.realpath, wired))
-    is_shared = not config.path.resolve().is_relative_to(draft.target.machine.home.resolve())
+    is_shared = not config.path.resolve().is_relative_to(wiring.target.machine.home.resolve())
     return [
         key
         for key in _keys(config)
@@ -126,9 +126,9 @@ def _file(key: str) -> Path:
     return Path(key.rsplit(":", 3)[0])
 
 
-def _our_hashes(draft: Draft) -> list[str]:
-    edit = hooks_edit(draft)
-    return [trust_hash(event, edit.wanted(draft, event)) for event in edit.events]
+def _our_hashes(wiring: Wiring) -> list[str]:
+    edit = hooks_edit(wiring)
+    return [trust_hash(event, edit.wanted(wiring.draft, event)) for event in edit.events]
 
 
 def _withdraw(config: Document, key: str) -> None:
@@ -147,31 +147,35 @@ def _move(config: Document, old: str, new: str) -> None:
         config.remove((*STATE, old), prune=False)
 
 
-def _seek_trust(draft: Draft, config: Document, ours: dict[str, str]) -> None:
-    missing = {k: h for k, h in ours.items() if config.get(*STATE, k, "trusted_hash") != h}
+def _seek_trust(wiring: Wiring, config: Document, ours: dict[str, str], findings: Findings) -> None:
+    missing = {
+        key: digest
+        for key, digest in ours.items()
+        if config.get(*STATE, key, "trusted_hash") != digest
+    }
     if any(re.search("[\ud800-\udfff]", key) for key in missing):
         problem = "Codex trusts a hook by its path, and this one is not UTF-8"
-        draft.obstacles.append(Finding(problem, "Rename the folder, or use --scope system."))
-    elif missing and not draft.trust:
-        draft.wants_consent = True
-        draft.obstacles.append(APPROVE)
+        findings.obstacles.append(Finding(problem, "Rename the folder, or use --scope system."))
+    elif missing and not wiring.trust:
+        findings.wants_consent = True
+        findings.obstacles.append(APPROVE)
     elif missing:
         config.track()
         for key, digest in missing.items():
             config.put((*STATE, key, "trusted_hash"), digest)
     if any(config.get(*STATE, key, "enabled") is False for key in ours):
         problem = f"{config.path}: one of our hooks has enabled = false"
-        draft.obstacles.append(Finding(problem, "Switch it on under /hooks in Codex."))
+        findings.obstacles.append(Finding(problem, "Switch it on under /hooks in Codex."))
     theirs = config.get("hooks")
-    if isinstance(theirs, dict) and set(theirs) - {"state"} and draft.target.scope == "user":
+    if isinstance(theirs, dict) and set(theirs) - {"state"} and wiring.target.scope == "user":
         problem = f"{config.path} has hooks too, so Codex will warn that it loads both forms"
-        draft.warnings.append(
+        findings.warnings.append(
             Finding(problem, "All of them run. Move them to hooks.json to end the warning.")
         )
 
 
-def _check_loadable(draft: Draft, hooks: Document) -> None:
-    entries = hooks_edit(draft).entries(hooks.value).values()
+def _check_loadable(wiring: Wiring, hooks: Document, findings: Findings) -> None:
+    entries = hooks_edit(wiring).entries(hooks.value).values()
     unknown_keys = set(hooks.value) - {"hooks", "description"}
     faults = {
         "it starts with a byte order mark": hooks.has_bom,
@@ -183,14 +187,14 @@ def _check_loadable(draft: Draft, hooks: Document) -> None:
     }
     for fault in (fault for fault, found in faults.items() if found):
         problem = f"{hooks.path}: Codex ignores this whole file, since {fault}"
-        draft.obstacles.append(Finding(problem, "Correct that, and Codex will load it."))
+        findings.obstacles.append(Finding(problem, "Correct that, and Codex will load it."))
 
 
-def _key(draft: Draft, folder: Path, path: KeyPath) -> str:
+def _key(wiring: Wiring, folder: Path, path: KeyPath) -> str:
     # Codex resolves links in $CODEX_HOME, but not in its default folder or at the file itself.
-    machine = draft.target.machine
+    machine = wiring.target.machine
     default = folder == machine.home / ".codex" and not machine.environ.get("CODEX_HOME")
-    named = draft.target.scope == "user" and not default
+    named = wiring.target.scope == "user" and not default
     file = (folder.resolve() if named else folder) / "hooks.json"
     return f"{file}:{_snake(str(path[1]))}:{path[2]}:{path[4]}"
 

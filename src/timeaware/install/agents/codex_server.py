@@ -8,30 +8,31 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ..edits.draft import Draft, Finding
+from ..finding import Finding
 from . import detect
 from .codex import hooks_edit, trust_hash
+from .wiring import Wiring
 
 WAIT = 30
 
 
-def disagreements(draft: Draft) -> Iterator[Finding]:
-    program = detect.binary(draft.manifest, draft.target.machine)
-    if not program or draft.target.is_system:
+def diagnose(wiring: Wiring) -> Iterator[Finding]:
+    program = detect.binary(wiring.manifest, wiring.target.machine)
+    if not program or wiring.target.is_system:
         return
-    edit = hooks_edit(draft)
-    entries = {event: edit.wanted(draft, event) for event in edit.events}
+    edit = hooks_edit(wiring)
+    entries = {event: edit.wanted(wiring.draft, event) for event in edit.events}
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
         hooks = {event: [{"hooks": [entry]}] for event, entry in entries.items()}
         Path(home, "hooks.json").write_text(json.dumps({"hooks": hooks}), encoding="utf-8")
-        listed = list_hooks(program, {**draft.target.machine.environ, "CODEX_HOME": home}, home)
+        listed = list_hooks(program, {**wiring.target.machine.environ, "CODEX_HOME": home}, home)
     if listed is None:
         yield Finding(
             "Codex did not list its hooks, so it may be too old to have any", "Upgrade Codex."
         )
-    elif not {trust_hash(*pair) for pair in entries.items()} <= {
-        h.get("currentHash") for h in listed
-    }:
+        return
+    expected = {trust_hash(event, entry) for event, entry in entries.items()}
+    if not expected <= {hook.get("currentHash") for hook in listed}:
         problem = "This Codex does not load our entries, or hashes them otherwise than --trust does"
         yield Finding(
             problem, "Check and approve them under /hooks in Codex, and upgrade timeaware."

@@ -10,9 +10,10 @@ from timeaware.formats import values
 from timeaware.runtime import settings
 from timeaware.runtime.base import paths
 
-from ..edits.draft import Draft, Finding
+from ..finding import Finding
 from ..launcher import scripts
 from . import switches
+from .wiring import Wiring
 
 SETTINGS = ["{user}/settings.json", "{project}/copilot/settings*.json"]
 POLICY = "{system}/managed-settings.json"
@@ -20,35 +21,35 @@ FILESYSTEM = ("sandbox", "userPolicy", "filesystem")
 LINUX_PROGRAMS = ("bwrap", "slirp4netns")
 
 
-def diagnose(draft: Draft) -> Iterator[Finding]:
-    files = switches.agents_files([*SETTINGS, POLICY], "json5", draft)
+def diagnose(wiring: Wiring) -> Iterator[Finding]:
+    files = switches.agents_files([*SETTINGS, POLICY], "json5", wiring)
     enabling = [path for path, held in files.items() if values.at(held, ("sandbox", "enabled"))]
     if not enabling:
         return
     sandbox = f"{enabling[0]}: Copilot's sandbox is on"
-    if missing := " and ".join(_missing_programs(draft)):
+    if missing := " and ".join(_missing_programs(wiring)):
         yield Finding(f"{sandbox}, and can start no hook without {missing}", f"Install {missing}.")
-    state = Path(settings.load("copilot", str(draft.target.install)).state_folder)
-    if lines := _lines_to_add(draft, state, list(files.values())):
+    state = Path(settings.load("copilot", str(wiring.target.install)).state_folder)
+    if lines := _lines_to_add(wiring, state, list(files.values())):
         fix = f"To allow them, add to {'.'.join(FILESYSTEM)} in {next(iter(files))}:"
         yield Finding(f"{sandbox}, and hides our folders from the hook", f"{fix}\n{lines}")
     if not state.is_dir():
         yield Finding(f"{sandbox}, and shares only folders that exist", f"Make the folder {state}")
 
 
-def _missing_programs(draft: Draft) -> list[str]:
-    machine = draft.target.machine
+def _missing_programs(wiring: Wiring) -> list[str]:
+    machine = wiring.target.machine
     if machine.os != "linux":
         return []
     search = machine.environ.get("PATH")
     return [program for program in LINUX_PROGRAMS if not shutil.which(program, path=search)]
 
 
-def _lines_to_add(draft: Draft, state: Path, configs: list[Any]) -> str:
+def _lines_to_add(wiring: Wiring, state: Path, configs: list[Any]) -> str:
     writable = _listed(configs, "readwritePaths")
     readable = writable + _listed(configs, "readonlyPaths")
     lacking = {
-        "readonlyPaths": _outside(readable, _folders_read(draft)),
+        "readonlyPaths": _outside(readable, _folders_read(wiring)),
         "readwritePaths": _outside(writable, [state]),
     }
     return ",\n".join(
@@ -58,10 +59,10 @@ def _lines_to_add(draft: Draft, state: Path, configs: list[Any]) -> str:
     )
 
 
-def _folders_read(draft: Draft) -> list[Path]:
+def _folders_read(wiring: Wiring) -> list[Path]:
     """Without the settings' folder, notes would come, but by the default settings."""
-    folders = [draft.target.install, Path(paths.user_settings()).parent]
-    if python := scripts.recorded_python(draft.target):
+    folders = [wiring.target.install, Path(paths.user_settings()).parent]
+    if python := scripts.recorded_python(wiring.target):
         for program in Path(python), Path(python).resolve():
             home = program.parent.parent if program.parent.name == "bin" else program.parent
             if home not in (Path("/"), Path("/usr")):

@@ -7,7 +7,8 @@ from typing import Any
 
 from timeaware.runtime.base.errors import TimeawareError
 
-from ..edits.draft import Draft, Finding
+from ..finding import Finding, Findings
+from .wiring import Wiring
 
 EVENTS = """
     sessionStart sessionEnd beforeSubmitPrompt preToolUse postToolUse postToolUseFailure
@@ -23,20 +24,20 @@ FIELD_TYPES: dict[str, Any] = {
 }
 
 
-def finish(draft: Draft, folder: Path) -> None:
+def finish(wiring: Wiring, folder: Path, findings: Findings) -> None:
     path = folder / "hooks.json"
-    document = draft.opened(path)
-    if draft.removing or document is None:
+    document = wiring.draft.opened(path)
+    if not wiring.with_hooks or document is None:
         return
-    if draft.target.scope == "project" and (folder.is_symlink() or path.is_symlink()):
+    if wiring.target.scope == "project" and (folder.is_symlink() or path.is_symlink()):
         problem = f"{path}: Cursor ignores a project's hooks behind a symlink"
-        draft.obstacles.append(Finding(problem, "Make it a plain file in a plain folder."))
+        findings.obstacles.append(Finding(problem, "Make it a plain file in a plain folder."))
     if fault := why_void(document.after or b""):
         if document.before and not why_void(document.before):
             problem = f"our entries would make Cursor ignore this file ({fault})"
             raise TimeawareError(problem, "Use --scope system or --skill-only.", path)
         problem = f"{path}: Cursor ignores this whole file, your own hooks included ({fault})"
-        draft.obstacles.append(Finding(problem, "Correct that, and Cursor will load it."))
+        findings.obstacles.append(Finding(problem, "Correct that, and Cursor will load it."))
 
 
 def why_void(content: bytes) -> str | None:

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from timeaware.formats import values
 
-from ..edits.draft import Draft, Finding
+from ..finding import Finding
 from . import switches
+from .wiring import Wiring
 
 # The first that has the key decides.
 SETTINGS = [
@@ -18,12 +19,12 @@ PROBLEM = "Gemini CLI's sandbox is on, and keeps the hook from its launcher or i
 FIX = "For notes, run Gemini CLI without it. To keep it, run: timeaware setup gemini --skill-only"
 
 
-def diagnose(draft: Draft) -> Iterator[Finding]:
-    environ = draft.target.machine.environ
+def diagnose(wiring: Wiring) -> Iterator[Finding]:
+    environ = wiring.target.machine.environ
     if environ.get("SANDBOX"):
         return  # This is the inside, where the probe tells.
     choices = {"GEMINI_SANDBOX": environ.get("GEMINI_SANDBOX", "").strip().lower() or None}
-    for path, content in switches.agents_files(SETTINGS, "jsonc", draft).items():
+    for path, content in switches.agents_files(SETTINGS, "jsonc", wiring).items():
         choices[f"{path}: tools.sandbox"] = values.at(content, ("tools", "sandbox"))
     for where, choice in choices.items():
         if choice is not None:

@@ -1,6 +1,7 @@
 """One agent's manifest: what `platforms/<id>.toml` may say. An unknown key is an error."""
 
 from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -9,12 +10,53 @@ import tomli
 
 from timeaware import resources
 
-from .. import agents
 from ..edits import KINDS, Edit
-from ..machine import Target
-from .switches import Switch
+from ..finding import Finding
+from ..machine import SCOPES, Target
+from .profiles import PROFILES
 
 SKILL = {"template": "skill/SKILL.md", "is_skill": True}
+
+
+@dataclass
+class Switch:
+    """A setting that turns our hooks off.
+
+    It is on when the value meets the one condition given or, with none, when it is there at all.
+    """
+
+    problem: str
+    fix: str
+    # from {user}, {project}, {system}, {root}, $VAR or /
+    files: list[str] = field(default_factory=list)
+    syntax: str = "json"  # or "plist"; or "ownership", on for a file that is not root's alone
+    key: list[str] = field(default_factory=list)  # a step may give other names: "new|old"
+    variable: str = ""
+    registry: str = ""  # a key under HKEY_LOCAL_MACHINE whose Settings value is JSON
+    equals: bool | None = None
+    unless: Any = None
+    default: Any = None  # what the agent takes a missing key for
+    lists: str = ""  # a list with an item that matches this pattern, or true for all
+    omits: str = ""  # a list without this item
+    excused_by: dict[str, Any] = field(default_factory=dict)  # another key in the same file
+    scopes: list[str] = field(default_factory=lambda: list(SCOPES))
+    situational: bool = False  # it depends on this folder or terminal, so only doctor looks
+    refuses: bool = False  # setup leaves the agent alone
+    holds_midrun: bool = False  # it only holds notes back until a prompt, with midrun=auto
+
+    def is_on(self, value: Any) -> bool:
+        if value is None:
+            value = self.default
+        if self.unless is not None:
+            return bool(value != self.unless)
+        if self.equals is not None:
+            return value is self.equals
+        if self.lists:
+            listed = value if isinstance(value, list) else []
+            return value is True or any(fnmatchcase(str(item), self.lists) for item in listed)
+        if self.omits:
+            return isinstance(value, list) and self.omits not in value
+        return value not in (None, False, "", "0", "false", [], {})
 
 
 @dataclass
@@ -33,7 +75,7 @@ class Manifest:
     probe: dict[str, Any] = field(default_factory=dict)  # a first prompt, for doctor
     switch: list[Switch] = field(default_factory=list)
     off_flags: list[str] = field(default_factory=list)  # switches that no file shows
-    warning: dict[str, dict[str, str]] = field(default_factory=dict)  # a Finding, by scope
+    warning: dict[str, Finding] = field(default_factory=dict)  # by scope
 
     def supports(self, target: Target) -> bool:
         return target.scope in self.folder
@@ -48,7 +90,7 @@ class Manifest:
     def folders(self, target: Target) -> list[Path]:
         """Its home, and those of its profiles."""
         home = self.home(target)
-        profiles = agents.function(self.id, "folders")
+        profiles = PROFILES.get(self.id)
         return profiles(home, target.machine) if profiles else [home]
 
     def edits(self, scope: str) -> list[Edit]:
@@ -65,11 +107,17 @@ def load(agent: str) -> Manifest:
 
 def parse(agent: str, text: str) -> Manifest:
     fields = tomli.loads(text)
-    presets = {"hooks": fields.pop("hooks", {}), "skill": SKILL}
-    fields["edit"] = [
-        KINDS[kind](**presets.get(kind, {}) | edit)
-        for edit in fields["edit"]
-        for kind in [edit.pop("kind")]
-    ]
-    fields["switch"] = [Switch(**switch) for switch in fields.get("switch", [])]
+    defaults = {
+        "hooks": {"command": fields.get("command", {}), **fields.pop("hooks", {})},
+        "skill": SKILL,
+    }
+    fields["edit"] = [_edit(table, defaults) for table in fields["edit"]]
+    fields["switch"] = [Switch(**table) for table in fields.get("switch", [])]
+    warnings = fields.get("warning", {})
+    fields["warning"] = {scope: Finding(**table) for scope, table in warnings.items()}
     return Manifest(id=agent, **fields)
+
+
+def _edit(table: dict[str, Any], defaults: dict[str, Any]) -> Edit:
+    kind = table.pop("kind")
+    return KINDS[kind](**{**defaults.get(kind, {}), **table})

@@ -1,4 +1,4 @@
-"""OpenClaw's profiles, and a config whose plugins lie in another file."""
+"""An OpenClaw config whose plugins lie in another file is refused."""
 
 from pathlib import Path
 
@@ -6,25 +6,15 @@ from timeaware.formats.document import Document
 from timeaware.runtime.base.errors import TimeawareError
 
 from ..change import read
-from ..edits.draft import Draft
-from ..machine import Machine
-
-CHOOSERS = ("OPENCLAW_STATE_DIR", "OPENCLAW_CONFIG_PATH", "OPENCLAW_PROFILE")
-
-
-def folders(home: Path, machine: Machine) -> list[Path]:
-    """The one that the environment chooses, else every profile."""
-    if home.name.lower() == ".openclaw-default":
-        return [home.with_name(".openclaw")]
-    if any(map(machine.environ.get, CHOOSERS)):
-        return [home]
-    profiles = sorted(config.parent for config in home.parent.glob(".openclaw-*/openclaw.json"))
-    return [home, *profiles] if home.exists() or not profiles else profiles
+from ..edits import Setting
+from ..finding import Findings
+from .wiring import Wiring
 
 
-def finish(draft: Draft, folder: Path) -> None:
-    document = draft.opened(draft.manifest.edit[-1].location(draft, folder))
-    if draft.removing or document is None or not document.is_changed:
+def finish(wiring: Wiring, folder: Path, findings: Findings) -> None:
+    config = next(edit for edit in wiring.manifest.edit if isinstance(edit, Setting))
+    document = wiring.draft.opened(config.location(wiring.draft, folder))
+    if not wiring.with_hooks or document is None or not document.is_changed:
         return
     # A key of ours beside an include would override the included plugins.
     included = [

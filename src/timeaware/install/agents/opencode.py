@@ -2,13 +2,14 @@
 
 from pathlib import Path
 
-from ..edits.draft import Draft, Finding
+from ..finding import Finding, Findings
+from .wiring import Wiring
 
 
-def finish(draft: Draft, folder: Path) -> None:
-    if not draft.removing and not (folder / "node_modules").is_dir():
+def finish(wiring: Wiring, folder: Path, findings: Findings) -> None:
+    if wiring.with_hooks and not (folder / "node_modules").is_dir():
         problem = (
             "On a closed network, any plugin makes OpenCode wait about two minutes at each start"
         )
         fix = "There, set npm_config_offline=true, or fetch-retries=0 in its folder's .npmrc."
-        draft.warnings.append(Finding(problem, fix))
+        findings.warnings.append(Finding(problem, fix))

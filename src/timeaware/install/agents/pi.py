@@ -5,11 +5,12 @@ from fnmatch import fnmatch
 from pathlib import Path
 
 from ..change import read
-from ..edits.draft import Draft, Finding
+from ..finding import Finding, Findings
+from .wiring import Wiring
 
 
-def finish(draft: Draft, folder: Path) -> None:
-    if draft.removing:
+def finish(wiring: Wiring, folder: Path, findings: Findings) -> None:
+    if not wiring.with_hooks:
         return
     path = folder / "settings.json"
     try:
@@ -29,6 +30,6 @@ def finish(draft: Draft, folder: Path) -> None:
     }
     if "-" in signs or ("!" in signs and "+" not in signs):
         problem = f"{path}: its extensions list shuts timeaware out"
-        draft.obstacles.append(
+        findings.obstacles.append(
             Finding(problem, "Remove that item, or switch it on with `pi config`.")
         )

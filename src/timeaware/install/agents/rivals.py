@@ -8,7 +8,8 @@ from pathlib import Path
 from timeaware.runtime.base.errors import TimeawareError
 
 from ..change import read
-from ..edits.draft import Draft, Finding
+from ..finding import Finding
+from .wiring import Wiring
 
 
 @dataclass
@@ -40,17 +41,17 @@ RIVALS = (
 )
 
 
-def findings(draft: Draft) -> Iterator[Finding]:
-    folders = draft.manifest.folders(draft.target)
+def findings(wiring: Wiring) -> Iterator[Finding]:
+    folders = wiring.manifest.folders(wiring.target)
     for rival in RIVALS:
-        if steps := [*_in_configs(rival, draft), *_in_folders(rival, folders)]:
+        if steps := [*_in_configs(rival, wiring), *_in_folders(rival, folders)]:
             ours = f"Our equivalent: timeaware setup {rival.equivalent}"
             fix = f"To remove it, {' and '.join(steps)}. {ours}"
             yield Finding(f"{rival.name} also tells the model the time", fix)
 
 
-def _in_configs(rival: Rival, draft: Draft) -> Iterator[str]:
-    for document in draft.documents():
+def _in_configs(rival: Rival, wiring: Wiring) -> Iterator[str]:
+    for document in wiring.draft.documents.values():
         if rival.command and rival.command in str(document.get("hooks")).replace("\\\\", "/"):
             yield f"delete its hooks from {document.path}"
         enabled = document.get("plugins", "enabled")

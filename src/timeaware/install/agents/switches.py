@@ -4,8 +4,6 @@ import glob
 import json
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from fnmatch import fnmatchcase
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -16,72 +14,35 @@ from timeaware.formats.document import Document
 from timeaware.runtime.base.errors import TimeawareError
 
 from ..change import read
-from ..edits.draft import Draft, Finding
-from ..machine import SCOPES, Target
+from ..finding import Finding
+from ..machine import Target
+from .manifest import Switch
+from .wiring import Wiring
 
 
-@dataclass
-class Switch:
-    """On when the value meets the one condition given or, with none, when it is there at all."""
-
-    problem: str
-    fix: str
-    files: list[str] = field(
-        default_factory=list
-    )  # from {user}, {project}, {system}, {root}, $VAR or /
-    syntax: str = "json"  # or "plist"; or "ownership", on for a file that is not root's alone
-    key: list[str] = field(default_factory=list)  # a step may give other names: "new|old"
-    variable: str = ""
-    registry: str = ""  # a key under HKEY_LOCAL_MACHINE whose Settings value is JSON
-    equals: bool | None = None
-    unless: Any = None
-    default: Any = None  # what the agent takes a missing key for
-    lists: str = ""  # a list with an item that matches this pattern, or true for all
-    omits: str = ""  # a list without this item
-    excused_by: dict[str, Any] = field(default_factory=dict)  # another key in the same file
-    scopes: list[str] = field(default_factory=lambda: list(SCOPES))
-    situational: bool = False  # it depends on this folder or terminal, so only doctor looks
-    refuses: bool = False  # setup leaves the agent alone
-    holds_midrun: bool = False  # it only holds notes back until a prompt, with midrun=auto
-
-    def is_on(self, value: Any) -> bool:
-        if value is None:
-            value = self.default
-        if self.unless is not None:
-            return bool(value != self.unless)
-        if self.equals is not None:
-            return value is self.equals
-        if self.lists:
-            listed = value if isinstance(value, list) else []
-            return value is True or any(fnmatchcase(str(item), self.lists) for item in listed)
-        if self.omits:
-            return isinstance(value, list) and self.omits not in value
-        return value not in (None, False, "", "0", "false", [], {})
-
-
-def findings(draft: Draft, *, situational: bool) -> Iterator[tuple[Switch, Finding]]:
-    for switch in draft.manifest.switch:
-        if draft.target.scope in switch.scopes and switch.situational == situational:
-            for where, value in _values(switch, draft):
+def findings(wiring: Wiring, *, situational: bool) -> Iterator[tuple[Switch, Finding]]:
+    for switch in wiring.manifest.switch:
+        if wiring.target.scope in switch.scopes and switch.situational == situational:
+            for where, value in _values(switch, wiring):
                 if switch.is_on(value):
                     yield switch, Finding(f"{where}: {switch.problem}", switch.fix)
 
 
-def agents_files(patterns: list[str], syntax: str, draft: Draft) -> dict[Path, Any]:
+def agents_files(patterns: list[str], syntax: str, wiring: Wiring) -> dict[Path, Any]:
     """What each file holds, or None. The patterns are as in a switch's `files`."""
     return {
-        path: _parsed(path, syntax, draft)
+        path: _parsed(path, syntax, wiring)
         for pattern in patterns
-        for path in _files(pattern, draft)
+        for path in _files(pattern, wiring)
     }
 
 
-def _values(switch: Switch, draft: Draft) -> Iterator[tuple[object, Any]]:
-    machine = draft.target.machine
+def _values(switch: Switch, wiring: Wiring) -> Iterator[tuple[object, Any]]:
+    machine = wiring.target.machine
     if switch.variable:
         yield "environment", machine.environ.get(switch.variable)
     sources: dict[object, Any] = {}
-    sources.update(agents_files(switch.files, switch.syntax, draft).items())
+    sources.update(agents_files(switch.files, switch.syntax, wiring).items())
     if switch.registry:
         sources[f"HKLM\\{switch.registry}"] = _from_registry(switch.registry)
     steps = (
@@ -95,15 +56,15 @@ def _values(switch: Switch, draft: Draft) -> Iterator[tuple[object, Any]]:
             yield where, values.at(source, key)
 
 
-def _files(pattern: str, draft: Draft) -> list[Path]:
-    machine = draft.target.machine
+def _files(pattern: str, wiring: Wiring) -> list[Path]:
+    machine = wiring.target.machine
     first, _, rest = pattern.partition("/")
     if first.startswith("$"):
         folders = [machine.expand([first], machine.cwd)] if machine.environ.get(first[1:]) else []
     elif first == "{root}":
         folders = [machine.project]
     elif first:
-        folders = draft.manifest.folders(Target(machine, first.strip("{}")))
+        folders = wiring.manifest.folders(Target(machine, first.strip("{}")))
     else:
         folders = [machine.system_path("/")]
     if "*" not in rest:
@@ -113,8 +74,8 @@ def _files(pattern: str, draft: Draft) -> list[Path]:
     ]
 
 
-def _is_open_to_others(path: Path, draft: Draft) -> bool:
-    machine = draft.target.machine
+def _is_open_to_others(path: Path, wiring: Wiring) -> bool:
+    machine = wiring.target.machine
     if machine.os == "windows" or not path.exists():
         return False
     found = path.stat(), path.parent.stat()
@@ -122,10 +83,10 @@ def _is_open_to_others(path: Path, draft: Draft) -> bool:
     return any(each.st_mode & 0o022 or (each.st_uid and not machine.root) for each in found)
 
 
-def _parsed(path: Path, syntax: str, draft: Draft) -> Any:
+def _parsed(path: Path, syntax: str, wiring: Wiring) -> Any:
     if syntax == "ownership":
-        return _is_open_to_others(path, draft)
-    if document := draft.opened(path):
+        return _is_open_to_others(path, wiring)
+    if document := wiring.draft.opened(path):
         return document.value
     try:
         if not (content := read(path)):

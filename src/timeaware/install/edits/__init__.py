@@ -7,4 +7,4 @@ from .setting import Setting
 __all__ = ["KINDS", "Edit", "File", "Hooks", "Setting"]
 
 Edit = File | Hooks | Setting
-KINDS = {"file": File, "skill": File, "hooks": Hooks, "setting": Setting}
+KINDS: dict[str, type[Edit]] = {"file": File, "skill": File, "hooks": Hooks, "setting": Setting}

@@ -13,8 +13,9 @@ from timeaware import resources
 from timeaware.runtime.base.errors import TimeawareError
 
 from ..change import Change, Role
+from ..finding import Finding
 from ..machine import SCOPES
-from .draft import Draft, Finding, foreign_link
+from .draft import Draft, foreign_link
 
 SEAL = re.compile(rb"(Written by timeaware setup, checksum )([0-9a-f]{12})")
 
@@ -45,23 +46,24 @@ class File:
             raise TimeawareError("has been edited, or is not ours", fix, path)
         draft.write(Change(path, before, after, Role.FILE, back_up=foreign))
 
-    def remove(self, draft: Draft, folder: Path) -> None:
+    def remove(self, draft: Draft, folder: Path) -> Finding | None:
+        """The finding is for a file that is kept."""
         path = self.location(draft, folder)
         before = draft.read(path)
         if before is not None:
-            edited = not _is_intact(before)
-            if path.is_symlink() and not SEAL.search(before):
-                return
-            if edited and not (draft.force and (draft.receipt.homes or SEAL.search(before))):
-                if draft.receipt.homes or SEAL.search(before):
-                    fix = "Delete it yourself, or use --force, which keeps a backup."
-                    draft.warnings.append(Finding(f"{path}: kept, since it has been edited", fix))
-                return
+            has_our_header, edited = bool(SEAL.search(before)), not _is_intact(before)
+            we_put_one_there = bool(draft.receipt.homes) and not path.is_symlink()
+            if not has_our_header and not we_put_one_there:
+                return None
+            if edited and not draft.force:
+                fix = "Delete it yourself, or use --force, which keeps a backup."
+                return Finding(f"{path}: kept, since it has been edited", fix)
             draft.write(Change(path, before, None, Role.FILE, back_up=edited))
         if path.suffix == ".py" and draft.had_hooks:
             for cached in path.parent.glob(f"__pycache__/{path.stem}.*.pyc"):
                 if not cached.is_symlink():
                     draft.write(Change(cached, draft.read(cached), None, Role.FILE))
+        return None
 
 
 def sealed(content: bytes) -> bytes:

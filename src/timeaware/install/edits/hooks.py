@@ -17,6 +17,7 @@ class Hooks:
     path: str
     events: list[str]
     entry: dict[str, Any]
+    command: dict[str, str]  # the manifest's
     syntax: str = "json"
     grouped: bool = True  # entries lie in groups: [{"hooks": [entry]}]
     positional: bool = False  # the agent knows a group by its index
@@ -29,23 +30,23 @@ class Hooks:
 
     def add(self, draft: Draft, folder: Path) -> None:
         document = self._open(draft, folder)
-        if not self._ours(draft, document):
+        if not self._ours(document):
             if document.path in draft.drop_ins and document.path.is_symlink():
                 raise foreign_link(document.path)
             document.track()
         # Where the user has hooks, these keys would switch on what they had left off.
-        if len(self.entries(document.value)) == len(self._ours(draft, document)):
+        if len(self.entries(document.value)) == len(self._ours(document)):
             for key, value in self.requires.items():
                 if key not in (document.value or {}):
                     document.add((key,), value)
         for event in self.events:
             entry = self.wanted(draft, event)
-            if present := [path for path in self._ours(draft, document) if path[1] == event]:
+            if present := [path for path in self._ours(document) if path[1] == event]:
                 for key, value in entry.items():  # Keys that the user added stay.
                     document.put((*present[0], key), value, remember=False)
             else:
                 self._append(document, event, entry)
-        ours = self._ours(draft, document)
+        ours = self._ours(document)
         firsts = {next(path for path in ours if path[1] == event) for event in self.events}
         for path in reversed([path for path in ours if path not in firsts]):
             self._take_out(document, path)
@@ -55,13 +56,14 @@ class Hooks:
         if hook_command.LAUNCHER.encode() not in (draft.read(path) or b""):
             return
         document = self._open(draft, folder)
-        for entry in reversed(ours := self._ours(draft, document)):
+        ours = self._ours(document)
+        for entry in reversed(ours):
             self._take_out(document, entry)
         if ours and not self.entries(document.value):
             self._remove_required(document)
 
     def wanted(self, draft: Draft, event: str) -> dict[str, Any]:
-        forms = hook_command.forms(draft.manifest.command, draft.target, event)
+        forms = hook_command.forms(self.command, draft.target, event)
         return {key: forms.get(value, value) for key, value in self.entry.items()}
 
     def entries(self, value: Any) -> dict[KeyPath, Any]:
@@ -77,25 +79,21 @@ class Hooks:
                         found["hooks", event, index, "hooks", inner] = entry
         return found
 
-    def is_ours(self, draft: Draft, entry: object) -> bool:
-        return hook_command.is_ours(entry, draft.manifest.command)
+    def is_ours(self, entry: object) -> bool:
+        return hook_command.is_ours(entry, self.command)
 
     def _open(self, draft: Draft, folder: Path) -> Document:
         document = draft.document(self.location(draft, folder), self.syntax)
         if "timeaware" in self.path:  # The manifest's own words, not the folders above them.
             draft.drop_ins.add(document.path)
         document.ours.append(self.requires)
-        for path in self._ours(draft, document):
+        for path in self._ours(document):
             # Someone may have put a key of their own into our entry.
             document.ours += [document.get(*path, key) for key in self.entry]
         return document
 
-    def _ours(self, draft: Draft, document: Document) -> list[KeyPath]:
-        return [
-            path
-            for path, entry in self.entries(document.value).items()
-            if self.is_ours(draft, entry)
-        ]
+    def _ours(self, document: Document) -> list[KeyPath]:
+        return [path for path, entry in self.entries(document.value).items() if self.is_ours(entry)]
 
     def _append(self, document: Document, event: str, entry: dict[str, Any]) -> None:
         groups = _listed(document.get("hooks", event))

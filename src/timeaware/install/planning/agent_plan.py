@@ -6,32 +6,38 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from timeaware.runtime.base.errors import TimeawareError, explained
+from timeaware.runtime.settings import LARGEST_FILE
 
-from .. import agents
 from ..agents import manifest, switches
-from ..change import Change
+from ..agents.finishing import FINISH
+from ..agents.manifest import Manifest
+from ..agents.wiring import Wiring
+from ..change import LARGEST_WITH_OURS, Change
 from ..edits.draft import Draft
+from ..finding import Finding, Findings
 from ..machine import Target
 from ..records import markers, receipt
 from ..records.receipt import Receipt
 from ..request import Request
+from . import draft_changes
 
 
 @dataclass
 class AgentPlan:
-    draft: Draft
+    wiring: Wiring
     changes: list[Change] = field(default_factory=list)
+    findings: Findings = field(default_factory=Findings)
     error: TimeawareError | None = None
     was_wired: bool = False
     needs_runtime: bool = False
 
     @property
     def id(self) -> str:
-        return self.draft.manifest.id
+        return self.wiring.manifest.id
 
     @property
     def supported(self) -> bool:
-        return self.draft.manifest.supports(self.draft.target)
+        return self.wiring.manifest.supports(self.wiring.target)
 
 
 def add(agent: str, request: Request) -> AgentPlan:
@@ -42,72 +48,92 @@ def remove(agent: str, request: Request) -> AgentPlan:
     return _attempt(_remove, agent, request)
 
 
-def _attempt(fill: Callable[[AgentPlan, Request], None], agent: str, request: Request) -> AgentPlan:
+def _attempt(
+    make: Callable[[Manifest, Request], AgentPlan], agent: str, request: Request
+) -> AgentPlan:
     """One agent's refusal does not stop the others."""
-    draft = Draft(manifest.load(agent), request.target, Receipt(), request.force, request.trust)
-    plan = AgentPlan(draft)
+    about = manifest.load(agent)
+    untouched = Wiring(about, Draft(request.target, Receipt()))
     try:
-        if plan.supported:
-            draft.receipt = receipt.load(request.target, agent)
-            marker = markers.path_of(request.target, agent)
-            plan.was_wired = bool(draft.receipt.homes) or marker.exists()
-            fill(plan, request)
+        return make(about, request) if about.supports(request.target) else AgentPlan(untouched)
     except (TimeawareError, OSError) as error:
-        plan.error = explained(error)
-        plan.changes, plan.needs_runtime = [], False
+        return AgentPlan(untouched, error=explained(error))
     except RuntimeError as error:  # How Path.resolve reports a loop of links, before Python 3.13.
-        plan.error = TimeawareError(str(error), "Mend the link and run this again.")
+        return AgentPlan(
+            untouched, error=TimeawareError(str(error), "Mend the link and run this again.")
+        )
+
+
+def _add(about: Manifest, request: Request) -> AgentPlan:
+    target = request.target
+    saved = receipt.load(target, about.id)
+    skill_only = saved.skill_only if request.skill_only is None else request.skill_only
+    draft = Draft(target, saved, request.force, LARGEST_WITH_OURS if skill_only else LARGEST_FILE)
+    plan = AgentPlan(Wiring(about, draft, with_hooks=not skill_only, trust=request.trust))
+    plan.was_wired = bool(saved.homes) or markers.path_of(target, about.id).exists()
+    plan.needs_runtime = about.has_hooks(target.scope) and not skill_only
+    folders = _folders(plan.wiring, request)
+    _edit(plan, folders, with_skill=True)
+    if plan.needs_runtime:
+        plan.findings.obstacles += _switches(plan.wiring)
+    plan.changes = draft_changes.changes(draft)
+    if not request.read_only:
+        draft_changes.check_writable(draft, plan.changes)
+    plan.changes += markers.changes(target, plan.id, wanted=plan.needs_runtime)
+    if plan.changes or saved.declined or saved.skill_only != skill_only:
+        plan.changes += receipt.changes(target, plan.id, _next_receipt(plan, folders))
     return plan
 
 
-def _add(plan: AgentPlan, request: Request) -> None:
-    draft, target, saved = plan.draft, request.target, plan.draft.receipt
-    skill_only = saved.skill_only if request.skill_only is None else request.skill_only
-    draft.removing = skill_only
-    folders = _folders(draft, request)
-    for folder in folders:
-        for edit in draft.manifest.edits(target.scope):
-            (edit.remove if skill_only and not edit.is_skill else edit.add)(draft, folder)
-        _finish(draft, folder)
-    plan.needs_runtime = draft.manifest.has_hooks(target.scope) and not skill_only
-    if plan.needs_runtime:
-        _note_switches(draft)
-    plan.changes = draft.changes()
-    if not request.only_looking:
-        draft.check_writable(plan.changes)
-    plan.changes += markers.changes(target, plan.id, wanted=plan.needs_runtime)
-    if plan.changes or saved.declined or saved.skill_only != skill_only:
-        homes = list(dict.fromkeys([*saved.homes, *map(target.portable, folders)]))
-        undo = {} if skill_only else saved.undo
-        found_empty = sorted({*saved.found_empty, *_found_empty(plan, folders)})
-        updated = Receipt(homes, undo, skill_only, found_empty=found_empty)
-        plan.changes += receipt.changes(target, plan.id, updated)
-
-
-def _remove(plan: AgentPlan, request: Request) -> None:
-    draft, target = plan.draft, request.target
-    draft.removing = True
-    remembered = map(target.from_portable, draft.receipt.homes)
-    for folder in _distinct(target, [*draft.manifest.folders(target), *remembered]):
-        for edit in draft.manifest.edits(target.scope):
-            edit.remove(draft, folder)
-        _finish(draft, folder)
-    plan.changes = draft.changes()
-    draft.check_writable(plan.changes)
+def _remove(about: Manifest, request: Request) -> AgentPlan:
+    target = request.target
+    saved = receipt.load(target, about.id)
+    draft = Draft(target, saved, request.force)
+    plan = AgentPlan(Wiring(about, draft, with_hooks=False))
+    remembered = map(target.from_portable, saved.homes)
+    _edit(plan, _distinct(target, [*about.folders(target), *remembered]), with_skill=False)
+    plan.changes = draft_changes.changes(draft)
+    draft_changes.check_writable(draft, plan.changes)
     plan.changes += markers.changes(target, plan.id, wanted=False)
     # Removed by name, it stays out of a later bare setup.
     by_name = bool(request.named) and not request.purge
-    declined = by_name and bool(plan.changes or draft.receipt.declined)
+    declined = by_name and bool(plan.changes or saved.declined)
     plan.changes += receipt.changes(target, plan.id, Receipt(declined=declined))
+    return plan
 
 
-def _folders(draft: Draft, request: Request) -> list[Path]:
+def _edit(plan: AgentPlan, folders: list[Path], *, with_skill: bool) -> None:
+    """In each folder, puts in what is wanted and takes out what is not."""
+    wiring = plan.wiring
+    for folder in folders:
+        for edit in wiring.manifest.edits(wiring.target.scope):
+            is_wanted = with_skill if edit.is_skill else wiring.with_hooks
+            if is_wanted:
+                edit.add(wiring.draft, folder)
+            elif kept := edit.remove(wiring.draft, folder):
+                plan.findings.warnings.append(kept)
+        if finish := FINISH.get(plan.id):
+            finish(wiring, folder, plan.findings)
+
+
+def _next_receipt(plan: AgentPlan, folders: list[Path]) -> Receipt:
+    draft, with_hooks = plan.wiring.draft, plan.wiring.with_hooks
+    return Receipt(
+        homes=list(dict.fromkeys([*draft.receipt.homes, *map(draft.target.portable, folders)])),
+        undo=draft_changes.undo_by_file(draft) if with_hooks else {},
+        skill_only=not with_hooks,
+        found_empty=sorted({*draft.receipt.found_empty, *_found_empty(plan, folders)}),
+    )
+
+
+def _folders(wiring: Wiring, request: Request) -> list[Path]:
     """Today's folders, and those in the receipt, which today's environment may not name."""
-    remembered = list(filter(Path.is_dir, map(draft.target.from_portable, draft.receipt.homes)))
-    current = draft.manifest.folders(draft.target)
+    wired = map(request.target.from_portable, wiring.draft.receipt.homes)
+    remembered = [folder for folder in wired if folder.is_dir()]
+    current = wiring.manifest.folders(request.target)
     if remembered and not request.named:
         current = list(filter(Path.exists, current))
-    return _distinct(draft.target, current + remembered)
+    return _distinct(request.target, current + remembered)
 
 
 def _distinct(target: Target, folders: list[Path]) -> list[Path]:
@@ -126,16 +152,11 @@ def _found_empty(plan: AgentPlan, folders: list[Path]) -> Iterator[str]:
             if not is_inner or any(names for _, _, names in os.walk(folder)):
                 break
             if folder.is_dir():
-                yield plan.draft.target.portable(folder)
+                yield plan.wiring.target.portable(folder)
 
 
-def _note_switches(draft: Draft) -> None:
-    for switch, finding in switches.findings(draft, situational=False):
+def _switches(wiring: Wiring) -> Iterator[Finding]:
+    for switch, finding in switches.findings(wiring, situational=False):
         if switch.refuses:
             raise TimeawareError(finding.problem, finding.fix)
-        draft.obstacles.append(finding)
-
-
-def _finish(draft: Draft, folder: Path) -> None:
-    if finish := agents.function(draft.manifest.id, "finish"):
-        finish(draft, folder)
+        yield finding

@@ -82,16 +82,14 @@ def uninstall(request: Request) -> Plan:
 
 def _python(request: Request) -> str:
     recorded = scripts.recorded_python(request.target)
-    if request.only_looking and recorded and os.path.isfile(recorded):
+    if request.read_only and recorded and os.path.isfile(recorded):
         return recorded  # Doctor runs it. For status, that it is there will do.
     return interpreter.choose(request.target, request.python, recorded)
 
 
 def _in_use(plan: Plan) -> bool:
     target = plan.request.target
-    leaving = {
-        c.path for a in plan.agents for c in a.changes if c.role is Role.MARKER and c.after is None
-    }
+    leaving = {change.path for change in plan.changes if change.after is None}
     return any(marker not in leaving for marker in markers.in_force(target))
 
 
@@ -145,7 +143,7 @@ def _settings_changes(request: Request) -> list[Change]:
 
 def _checked(plan: Plan) -> Plan:
     request, target = plan.request, plan.request.target
-    if request.only_looking:
+    if request.read_only:
         return plan
     if target.machine.root and not target.is_system:
         plan.warnings.append("--root moves only machine-wide files. For those, add --scope system.")

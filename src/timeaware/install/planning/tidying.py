@@ -31,7 +31,7 @@ def leftovers(plan: Plan) -> list[Path]:
     target = plan.request.target
     written = [
         folders.record(target),
-        *(path for agent in plan.agents for path in agent.draft.touched),
+        *(path for agent in plan.agents for path in agent.wiring.draft.touched),
     ]
     found = [Path(files.temporary_name(os.path.realpath(path))) for path in written]
     found += [path for own in _own(target) for path in files_under(own)]
@@ -63,12 +63,15 @@ def _in_agents_folder(agent: AgentPlan, *, removing: bool) -> Iterator[Path]:
 
     A teammate's setup may have made them. With the receipt lost, the others may be ours too.
     """
-    draft, target = agent.draft, agent.draft.target
-    deleted = [c.path for c in agent.changes if c.role >= Role.FILE and c.after is None]
+    draft, target = agent.wiring.draft, agent.wiring.target
+    deleted = [
+        change.path for change in agent.changes if change.role >= Role.FILE and change.after is None
+    ]
     if not deleted:
         return
     lost_receipt = removing and not draft.receipt.homes
-    for home in [*draft.manifest.folders(target), *map(target.from_portable, draft.receipt.homes)]:
+    remembered = map(target.from_portable, draft.receipt.homes)
+    for home in [*agent.wiring.manifest.folders(target), *remembered]:
         for path in (path for path in deleted if path.is_relative_to(home)):
             for inner in path.relative_to(home).parents[:-1]:
                 is_theirs = target.portable(home / inner) in draft.receipt.found_empty

@@ -1,0 +1,19 @@
+"""One agent at one scope, as its own code and doctor's checks see it."""
+
+from dataclasses import dataclass
+
+from ..edits.draft import Draft
+from ..machine import Target
+from .manifest import Manifest
+
+
+@dataclass(frozen=True)
+class Wiring:
+    manifest: Manifest
+    draft: Draft
+    with_hooks: bool = True  # false for an uninstall, and for the skill alone
+    trust: bool = False
+
+    @property
+    def target(self) -> Target:
+        return self.draft.target
