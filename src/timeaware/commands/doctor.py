@@ -26,4 +26,4 @@ def run(options: argparse.Namespace) -> int:
             request.from_options(options, read_only=True), every_scope=not options.scope
         )
     print(diagnosis.as_json(found) if options.json else diagnosis.as_text(found))
-    return 0 if found.is_healthy else 3
+    return found.exit_code

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from timeaware.install import status
+from timeaware.install.applied import Applied
 from timeaware.install.planning.plan import Plan
 from timeaware.runtime.base.errors import TimeawareError, explained, usage_error
 from timeaware.terminal import at_terminal
@@ -17,7 +18,7 @@ def may_ask(options: argparse.Namespace) -> bool:
 
 def carry_out(make_plan: Callable[[], Plan], options: argparse.Namespace) -> int:
     plan = make_plan()
-    outcome = status.of_run(plan, dry_run=options.dry_run)
+    outcome = status.of_run(Applied.as_planned(plan), dry_run=options.dry_run)
     if outcome.changed and not options.json:
         print(report.changes(outcome, plan, diffs=options.dry_run), end="\n\n")
     if not options.dry_run:
@@ -30,8 +31,8 @@ def carry_out(make_plan: Callable[[], Plan], options: argparse.Namespace) -> int
             )
         recompiling = options.force and plan.python  # Bytecode is in no plan.
         if outcome.changed or recompiling or (options.yes and tidying.is_needed(plan)):
-            plan = apply.apply(plan, replan=make_plan if options.yes else None)
-            outcome = status.of_run(plan, dry_run=False)
+            applied = apply.apply(plan, replan=make_plan if options.yes else None)
+            plan, outcome = applied.plan, status.of_run(applied)
     print(json_report.as_json(outcome) if options.json else report.outcome(outcome, plan))
     return outcome.exit_code
 

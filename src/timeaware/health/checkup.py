@@ -25,12 +25,12 @@ class AgentHealth:
     id: str
     name: str
     scope: str
-    state: str
+    state: status.State
     answers: bool | None = None  # None where there is no hook to try
     last_fired: float | None = None
     last_spoke: float | None = None
     problems: list[Finding] = field(default_factory=list)
-    notes: list[Finding] = field(default_factory=list)
+    warnings: list[Finding] = field(default_factory=list)
 
 
 @dataclass
@@ -41,6 +41,10 @@ class Checkup:
     @property
     def is_healthy(self) -> bool:
         return not self.problems and not any(agent.problems for agent in self.agents)
+
+    @property
+    def exit_code(self) -> int:
+        return 0 if self.is_healthy else 3
 
 
 def run(request: Request, *, every_scope: bool) -> Checkup:
@@ -89,9 +93,9 @@ def _examine(agent: AgentPlan, found: status.AgentResult) -> AgentHealth:
         health.problems.append(Finding.of(agent.error))
     elif not agent.supported:
         health.problems.append(Finding(f"It has no {health.scope} scope", "Use --scope user."))
-    elif found.drift:
-        health.problems.append(found.drift)
-    health.notes += found.warnings
+    elif found.state in ("absent", "outdated"):
+        health.problems += found.problems
+    health.warnings += found.warnings
     if agent.needs_runtime and found.state != "absent":
         health.problems += agent.findings.obstacles
         _examine_hook(wiring, health)
@@ -107,7 +111,7 @@ def _examine_hook(wiring: Wiring, health: AgentHealth) -> None:
         if not switch.holds_midrun:
             health.problems.append(finding)
         elif chosen.midrun == "auto":
-            health.notes.append(finding)
+            health.warnings.append(finding)
     checks = [
         probe.too_old(wiring),
         surroundings.why_paused(chosen, health.id),
@@ -116,12 +120,12 @@ def _examine_hook(wiring: Wiring, health: AgentHealth) -> None:
     health.problems += [finding for finding in checks if finding]
     if diagnose := DIAGNOSE.get(health.id):
         health.problems += diagnose(wiring)
-    health.notes += surroundings.recent_errors(chosen.state_folder, health.id)
+    health.warnings += surroundings.recent_errors(chosen.state_folder, health.id)
     if not health.last_fired:
         fix = "Start the agent, and have it run a tool."
         if flags := "; ".join(wiring.manifest.off_flags):
             fix += f" If it still does not, these also turn it off: {flags}."
-        health.notes.append(Finding("It has not fired yet", fix))
+        health.warnings.append(Finding("It has not fired yet", fix))
 
 
 def _probe(wiring: Wiring, health: AgentHealth) -> None:

@@ -1,4 +1,4 @@
-"""Writes a plan. There is no journal: every prefix of the writes is safe, and a rerun converges."""
+"""Writes a plan, in an order that is safe to stop anywhere. Running it again finishes the job."""
 
 import subprocess
 import sys
@@ -9,7 +9,8 @@ from pathlib import Path
 from timeaware.runtime.base import files
 from timeaware.runtime.base.errors import TimeawareError
 
-from .change import Role
+from .applied import Applied, Written
+from .change import Change, Role
 from .launcher import runtime_copy, scripts
 from .planning import tidying
 from .planning.agent_plan import AgentPlan
@@ -22,11 +23,8 @@ COMPILE = (
 )
 
 
-def apply(plan: Plan, replan: Callable[[], Plan] | None = None) -> Plan:
-    """Returns the plan that was carried out, with each agent's error if it had one.
-
-    `replan` is for a run that nobody confirmed: another may have finished while this one waited.
-    """
+def apply(plan: Plan, replan: Callable[[], Plan] | None = None) -> Applied:
+    """`replan` is for a run that nobody confirmed: another may have finished while it waited."""
     target = plan.request.target
     made = folders.missing([target.lock])
     with exclusive(target):
@@ -34,65 +32,59 @@ def apply(plan: Plan, replan: Callable[[], Plan] | None = None) -> Plan:
             plan = replan()
         for path in tidying.leftovers(plan):
             files.remove(str(path))
-        _upgrade_records(plan)
+        # All at once, since only old records tell which home an old record's paths were in.
+        upgrades = scripts.upgrades(target) + store.upgrades(target)
+        write_all(upgrades)
+        plan = plan.following(upgrades)
         made |= folders.made(target)
         made |= folders.missing(change.path for change in plan.changes if change.after is not None)
         if plan.removing:
-            _uninstall(plan)
+            applied = _uninstall(plan)
+            _remove_empty(tidying.vacated(plan) | made)
         else:
             write_all(folders.changes(target, made))
-            _setup(plan)
-        _remove_empty(tidying.vacated(plan) | (made if plan.removing else set()))
+            applied = _setup(plan)
+            _remove_empty(tidying.vacated(plan))
         write_all(folders.changes(target, folders.worth_remembering(target, made)))
     if plan.removing:
         _remove_empty(made | {target.records, target.install})  # The lock was in one of them.
-    return plan
+    return applied
 
 
-def _upgrade_records(plan: Plan) -> None:
-    """All at once, since only old records tell which home an old record's paths were in."""
-    target = plan.request.target
-    for upgrade in scripts.upgrades(target) + store.upgrades(target):
-        write(upgrade)
-        for change in plan.changes:
-            if (change.path, change.before) == (upgrade.path, upgrade.before):
-                change.before = upgrade.after
-
-
-def _setup(plan: Plan) -> None:
+def _setup(plan: Plan) -> Applied:
     shared = sorted(plan.shared, key=lambda change: change.role)
     kept = [change for change in shared if change.after is not None]
     write_all(change for change in kept if change.role <= Role.RUNTIME)
     _compile(plan)
     write_all(change for change in kept if change.role > Role.RUNTIME)
-    for agent in plan.agents:
-        _apply_agent(plan, agent, "setup")
+    agents = [_apply_agent(agent, "setup") for agent in plan.agents]
     # What is no longer needed goes last, once nothing names it.
     write_all(change for change in reversed(shared) if change.after is None)
+    return Applied(plan, agents, plan.shared)
 
 
-def _uninstall(plan: Plan) -> None:
-    refused = [agent for agent in plan.agents if agent.error]
-    for agent in plan.agents:
-        _apply_agent(plan, agent, "uninstall")
-    if [agent for agent in plan.agents if agent.error] != refused:
-        plan.shared = []  # An agent is still wired, so it keeps its runtime.
+def _uninstall(plan: Plan) -> Applied:
+    agents = [_apply_agent(agent, "uninstall") for agent in plan.agents]
+    if any(agent.error for agent in agents):
+        return Applied(plan, agents, shared=[])  # One is still wired, so it keeps its runtime.
     write_all(sorted(plan.shared, key=lambda change: change.role, reverse=True))
+    return Applied(plan, agents, plan.shared)
 
 
-def _apply_agent(plan: Plan, agent: AgentPlan, verb: str) -> None:
+def _apply_agent(agent: AgentPlan, verb: str) -> Written:
     ordered = sorted(agent.changes, key=lambda change: change.role)
     if not agent.wiring.with_hooks:
         ordered.reverse()
-    agent.changes = []
+    done: list[Change] = []
     try:
         for change in ordered:
-            back_up(plan.request.target, change, f"{verb} {agent.id}")
+            back_up(agent.wiring.target, change, f"{verb} {agent.id}")
         for change in ordered:
             write(change)
-            agent.changes.append(change)
+            done.append(change)
     except TimeawareError as error:
-        agent.error = error
+        return Written(done, error)
+    return Written(done)
 
 
 def _compile(plan: Plan) -> None:

@@ -19,7 +19,7 @@ def as_text(checkup: Checkup) -> str:
         blocks.append([paint("General", "bold"), *_findings(checkup.problems, [])])
     for agent in checkup.agents:
         title = paint(agent.name, "bold") + f" ({agent.scope} scope)"
-        blocks.append([title, *_vital_signs(agent), *_findings(agent.problems, agent.notes)])
+        blocks.append([title, *_vital_signs(agent), *_findings(agent.problems, agent.warnings)])
     problems = len(checkup.problems) + sum(len(agent.problems) for agent in checkup.agents)
     blocks.append([f"Found {count(problems, 'problem')}." if problems else "Found no problem."])
     return "\n\n".join("\n".join(block) for block in blocks)
@@ -28,6 +28,7 @@ def as_text(checkup: Checkup) -> str:
 def as_json(checkup: Checkup) -> str:
     report = asdict(checkup)
     for agent in report["agents"]:
+        agent["notes"] = agent.pop("warnings")  # The name that scripts know.
         for name in "last_fired", "last_spoke":
             agent[name] = agent[name] and clock.utc(agent[name])
     about = {"schema": SCHEMA, "version": __version__, "healthy": checkup.is_healthy}

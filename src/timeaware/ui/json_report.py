@@ -13,13 +13,13 @@ SCHEMA = 1
 def as_json(result: Result) -> str:
     agents = [
         {
-            "id": a.id,
-            "state": a.state,
-            "changes": _changes(a.changes),
-            "next_step": a.next_step,
-            "warnings": list(map(str, a.warnings)),
+            "id": agent.id,
+            "state": agent.state,
+            "changes": _changes(agent.changes),
+            "next_step": " ".join(map(str, agent.problems)) or agent.advice,
+            "warnings": list(map(str, agent.warnings)),
         }
-        for a in result.agents
+        for agent in result.agents
     ]
     errors = [
         {"agent": agent, "path": e.path, "message": e.problem, "fix": e.fix}

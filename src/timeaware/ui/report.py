@@ -96,7 +96,7 @@ def _label(agent: AgentResult, result: Result, plan: Plan) -> str:
 
 
 def _agent_lines(agent: AgentResult, label: str) -> list[str]:
-    step, *snippet = (agent.next_step or "").split("\n")
+    step, *snippet = (" ".join(map(str, agent.problems)) or agent.advice or "").split("\n")
     start = f"{agent.name:13}{label:14}"
     first = wrap(step, start) or start.rstrip()
     colour = "green" if label == "removed" else STATE_COLOURS.get(agent.state, "yellow")

@@ -1,7 +1,7 @@
 """Turns a request into the changes that would meet it. It reads files and writes none."""
 
 import os
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from timeaware import resources
 from timeaware.runtime import settings
@@ -33,6 +33,16 @@ class Plan:
     def changes(self) -> list[Change]:
         return self.shared + [change for agent in self.agents for change in agent.changes]
 
+    def following(self, earlier: list[Change]) -> "Plan":
+        """The same plan, to be written once these other changes have been."""
+        now = {(change.path, change.before): change.after for change in earlier}
+
+        def rebased(change: Change) -> Change:
+            return replace(change, before=now.get((change.path, change.before), change.before))
+
+        agents = [replace(agent, changes=[*map(rebased, agent.changes)]) for agent in self.agents]
+        return replace(self, agents=agents, shared=[*map(rebased, self.shared)])
+
     def is_stale(self) -> bool:
         return any(
             read(change.path) != change.before
@@ -53,7 +63,8 @@ def wanted_agents(target: Target) -> list[str]:
 
 def setup(request: Request) -> Plan:
     target = request.target
-    chosen = [a for a in request.named or wanted_agents(target) if a not in request.declined]
+    wanted = request.named or wanted_agents(target)
+    chosen = [agent for agent in wanted if agent not in request.declined]
     plan = Plan(request, [agent_plan.add(agent, request) for agent in chosen])
     if any(agent.needs_runtime for agent in plan.agents) or (chosen and _in_use(plan)):
         plan.python = _python(request)

@@ -1,0 +1,28 @@
+"""What came of writing a plan."""
+
+from dataclasses import dataclass
+
+from timeaware.runtime.base.errors import TimeawareError
+
+from .change import Change
+from .planning.plan import Plan
+
+
+@dataclass
+class Written:
+    """The changes that were made for one agent, and the error that stopped the rest."""
+
+    changes: list[Change]
+    error: TimeawareError | None = None
+
+
+@dataclass
+class Applied:
+    plan: Plan
+    agents: list[Written]  # in the plan's order
+    shared: list[Change]
+
+    @classmethod
+    def as_planned(cls, plan: Plan) -> "Applied":
+        """What would come of it, if every write went well."""
+        return cls(plan, [Written(agent.changes) for agent in plan.agents], plan.shared)
