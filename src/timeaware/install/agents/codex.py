@@ -128,7 +128,10 @@ def _file(key: str) -> Path:
 
 def _our_hashes(wiring: Wiring) -> list[str]:
     edit = hooks_edit(wiring)
-    return [trust_hash(event, edit.wanted(wiring.draft, event)) for event in edit.events]
+    return [
+        trust_hash(event, edit.wanted(wiring.draft, event), **edit.matching(event))
+        for event in edit.events
+    ]
 
 
 def _withdraw(config: Document, key: str) -> None:

@@ -19,6 +19,7 @@ class Hooks:
     entry: dict[str, Any]
     command: dict[str, str]  # the manifest's
     syntax: str = "json"
+    matcher: str | dict[str, str] = ""  # for every event, or by event
     grouped: bool = True  # entries lie in groups: [{"hooks": [entry]}]
     positional: bool = False  # the agent knows a group by its index
     requires: dict[str, Any] = field(default_factory=dict)  # at the top level, beside "hooks"
@@ -42,14 +43,10 @@ class Hooks:
         for event in self.events:
             entry = self.wanted(draft, event)
             if present := [path for path in self._ours(document) if path[1] == event]:
-                for key, value in entry.items():  # Keys that the user added stay.
-                    document.put((*present[0], key), value, remember=False)
+                self._update(document, present[0], entry)
             else:
                 self._append(document, event, entry)
-        ours = self._ours(document)
-        firsts = {next(path for path in ours if path[1] == event) for event in self.events}
-        for path in reversed([path for path in ours if path not in firsts]):
-            self._take_out(document, path)
+        self._drop_extras(document)
 
     def remove(self, draft: Draft, folder: Path) -> None:
         path = self.location(draft, folder)
@@ -64,7 +61,13 @@ class Hooks:
 
     def wanted(self, draft: Draft, event: str) -> dict[str, Any]:
         forms = hook_command.forms(self.command, draft.target, event)
-        return {key: forms.get(value, value) for key, value in self.entry.items()}
+        entry = {key: _filled(value, forms) for key, value in self.entry.items()}
+        return entry if self.grouped else self.matching(event) | entry
+
+    def matching(self, event: str) -> dict[str, str]:
+        """The `matcher` key, if this event has one."""
+        matcher = self.matcher.get(event) if isinstance(self.matcher, dict) else self.matcher
+        return {"matcher": matcher} if matcher else {}
 
     def entries(self, value: Any) -> dict[KeyPath, Any]:
         """Everyone's entries by their paths, in the file's order."""
@@ -86,7 +89,7 @@ class Hooks:
         document = draft.document(self.location(draft, folder), self.syntax)
         if "timeaware" in self.path:  # The manifest's own words, not the folders above them.
             draft.drop_ins.add(document.path)
-        document.ours.append(self.requires)
+        document.ours += [self.requires, *map(self.matching, self.events)]
         for path in self._ours(document):
             # Someone may have put a key of their own into our entry.
             document.ours += [document.get(*path, key) for key in self.entry]
@@ -95,12 +98,32 @@ class Hooks:
     def _ours(self, document: Document) -> list[KeyPath]:
         return [path for path, entry in self.entries(document.value).items() if self.is_ours(entry)]
 
+    def _update(self, document: Document, path: KeyPath, entry: dict[str, Any]) -> None:
+        for key, value in entry.items():  # Keys that the user added stay.
+            document.put((*path, key), value, remember=False)
+        group = path[:3]
+        # A matcher would also hold for anyone else's entry in the group.
+        if self.grouped and len(document.get(*group, "hooks")) == 1:
+            for key, value in self.matching(str(path[1])).items():
+                document.put((*group, key), value, remember=False)
+
     def _append(self, document: Document, event: str, entry: dict[str, Any]) -> None:
         groups = _listed(document.get("hooks", event))
-        if self.positional and {"hooks": []} in groups:
-            document.add(("hooks", event, groups.index({"hooks": []}), "hooks", APPEND), entry)
+        vacant = {**self.matching(event), "hooks": []}
+        if self.positional and vacant in groups:
+            document.add(("hooks", event, groups.index(vacant), "hooks", APPEND), entry)
+        elif self.grouped:
+            document.add(("hooks", event, APPEND), {**vacant, "hooks": [entry]})
         else:
-            document.add(("hooks", event, APPEND), {"hooks": [entry]} if self.grouped else entry)
+            document.add(("hooks", event, APPEND), entry)
+
+    def _drop_extras(self, document: Document) -> None:
+        """A second entry of ours for an event, and any for an event that we no longer want."""
+        ours = self._ours(document)
+        firsts = {next(path for path in ours if path[1] == event) for event in self.events}
+        for path in reversed(ours):
+            if path not in firsts:
+                self._take_out(document, path)
 
     def _take_out(self, document: Document, path: KeyPath) -> None:
         group, handlers = path[:3], path[:4]
@@ -118,6 +141,14 @@ class Hooks:
         for key in reversed(self.requires):
             if key in left and (presumed or document.recorded((key,))):
                 document.remove((key,))
+
+
+def _filled(value: Any, forms: dict[str, str]) -> Any:
+    if isinstance(value, list):
+        return [_filled(item, forms) for item in value]
+    if isinstance(value, dict):
+        return {key: _filled(item, forms) for key, item in value.items()}
+    return forms.get(value, value)
 
 
 def _listed(value: object) -> list[Any]:

@@ -4,6 +4,7 @@ import re
 import sys
 from functools import cache
 
+from timeaware import resources
 from timeaware.runtime.base import paths
 from timeaware.runtime.base.errors import TimeawareError
 
@@ -15,7 +16,8 @@ ANY_LAUNCHER = re.compile(
     r"/(?:(?:\.local|usr/local)/share|ProgramData)/timeaware/timeaware-hook(?:\.cmd)?"
 )
 # The agent, and perhaps the event. A query such as `ledger` is the user's own command.
-ARGUMENTS = re.compile(r"""(?<=\0)(["']?) (?!ledger|config)[a-z]+(?: (?:\{event\}|[a-z]\w+))?""")
+AGENT = "|".join(resources.agent_ids())
+ARGUMENTS = re.compile(rf"""(?<=\0)(["']?) (?:{AGENT})\b(?: (?:\{{event\}}|[a-z]\w+))?""")
 # As someone would type it, or as one agent imports it from another.
 PLAIN_SHAPE = re.compile(r"""(?:sh )?(["']?)\0\1 AGENT(?: 2>/dev/null)?(?: \|\| true|; exit 0)?""")
 LONGEST = 1000
