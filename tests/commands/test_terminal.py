@@ -57,7 +57,7 @@ def test_enter_alone_installs_everything_within_80_columns(box, no_color):
         terminal.answer(question, ENTER)
     assert terminal.end() == 0
     box.timeaware("status")
-    assert "Claude Code  set up        Notes start with your next prompt." in terminal.lines()
+    assert "Claude Code  set up  Notes start with your next prompt." in terminal.lines()
     assert max(map(len, terminal.lines())) <= 80
     assert "3d since the last activity" in terminal.raw, "the picker shows a line of the preview"
     assert bool(re.search(r"\x1b\[(\d+;)*3\d[;m]", terminal.raw)) != bool(no_color)

@@ -5,8 +5,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from timeaware.install import status
+from timeaware.install.agents import detect
 from timeaware.install.applied import Applied
 from timeaware.install.planning.plan import Plan
+from timeaware.runtime import settings
 from timeaware.runtime.base.errors import TimeawareError, explained, usage_error
 from timeaware.terminal import at_terminal
 from timeaware.ui import json_report, report
@@ -18,23 +20,24 @@ def may_ask(options: argparse.Namespace) -> bool:
 
 def carry_out(make_plan: Callable[[], Plan], options: argparse.Namespace) -> int:
     plan = make_plan()
-    outcome = status.of_run(Applied.as_planned(plan), dry_run=options.dry_run)
-    if outcome.changed and not options.json:
-        print(report.changes(outcome, plan, diffs=options.dry_run), end="\n\n")
+    result = status.of_run(Applied.as_planned(plan), dry_run=options.dry_run)
+    if result.changed and not options.json:
+        print(report.changes(result, plan, diffs=options.dry_run), end="\n\n")
     if not options.dry_run:
+        # Late, since status and a dry run write nothing.
         from timeaware.install import apply
         from timeaware.install.planning import tidying
 
-        if outcome.changed:
+        if result.changed:
             confirm(
-                "Make these changes?", options, lambda: report.changes(outcome, plan, diffs=True)
+                "Make these changes?", options, lambda: report.changes(result, plan, diffs=True)
             )
         recompiling = options.force and plan.python  # Bytecode is in no plan.
-        if outcome.changed or recompiling or (options.yes and tidying.is_needed(plan)):
+        if result.changed or recompiling or (options.yes and tidying.is_needed(plan)):
             applied = apply.apply(plan, replan=make_plan if options.yes else None)
-            plan, outcome = applied.plan, status.of_run(applied)
-    print(json_report.as_json(outcome) if options.json else report.outcome(outcome, plan))
-    return outcome.exit_code
+            plan, result = applied.plan, status.of_run(applied)
+    print(json_report.as_json(result) if options.json else _ending(result, plan))
+    return result.exit_code
 
 
 def confirm(
@@ -61,3 +64,16 @@ def errors_as_json(options: argparse.Namespace) -> Iterator[None]:
         if options.json:
             print(json_report.as_json(status.of_error(explained(error))))
         raise
+
+
+def _ending(result: status.Result, plan: Plan) -> str:
+    target = plan.request.target
+    if not result.agents and not plan.removing:
+        return report.nothing_found(detect.searches(target))
+    text = report.outcome(result, removing=plan.removing)
+    failed = {agent for agent, _ in result.errors}
+    has_hooks = any(agent.needs_runtime and agent.id not in failed for agent in plan.agents)
+    if has_hooks and not result.dry_run:
+        chosen = settings.load(install=str(target.install))
+        text += "\n\n" + report.sample_stamp(chosen, target.machine)
+    return text

@@ -16,6 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     from timeaware.install import request, status
+    from timeaware.install.agents import detect
     from timeaware.install.planning import plan
     from timeaware.ui import json_report, report
 
@@ -24,5 +25,10 @@ def run(options: argparse.Namespace) -> int:
     with flow.errors_as_json(options):
         planned = plan.setup(request.from_options(options, read_only=True))
         outcome = status.of_status(planned)
-    print(json_report.as_json(outcome) if options.json else report.status(outcome, planned))
+    if options.json:
+        print(json_report.as_json(outcome))
+    elif outcome.agents:
+        print(report.status(outcome))
+    else:
+        print(report.nothing_found(detect.searches(planned.request.target)))
     return outcome.exit_code

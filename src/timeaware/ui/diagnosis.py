@@ -8,7 +8,7 @@ from timeaware.health.checkup import AgentHealth, Checkup
 from timeaware.install.finding import Finding
 from timeaware.runtime.base import clock, durations
 from timeaware.runtime.commands.table import printable
-from timeaware.terminal import count, paint, wrap
+from timeaware.terminal import Row, count, paint, table
 
 from .json_report import SCHEMA
 
@@ -16,10 +16,11 @@ from .json_report import SCHEMA
 def as_text(checkup: Checkup) -> str:
     blocks = []
     if checkup.problems:
-        blocks.append([paint("General", "bold"), *_findings(checkup.problems, [])])
+        blocks.append([paint("General", "bold"), table(_findings(checkup.problems, []), "  ")])
     for agent in checkup.agents:
         title = paint(agent.name, "bold") + f" ({agent.scope} scope)"
-        blocks.append([title, *_vital_signs(agent), *_findings(agent.problems, agent.warnings)])
+        rows = _vital_signs(agent) + _findings(agent.problems, agent.warnings)
+        blocks.append([title, table(rows, "  ")])
     problems = len(checkup.problems) + sum(len(agent.problems) for agent in checkup.agents)
     blocks.append([f"Found {count(problems, 'problem')}." if problems else "Found no problem."])
     return "\n\n".join("\n".join(block) for block in blocks)
@@ -35,30 +36,26 @@ def as_json(checkup: Checkup) -> str:
     return json.dumps(about | report, indent=2)
 
 
-def _vital_signs(agent: AgentHealth) -> list[str]:
+def _vital_signs(agent: AgentHealth) -> list[Row]:
     if agent.answers is None:
         return [] if agent.problems else [_tagged("ok", "green", "The skill alone is installed.")]
     traces = f"Last fired: {_ago(agent.last_fired)}. Last spoke: {_ago(agent.last_spoke)}."
-    probe = [_tagged("ok", "green", "The installed hook answers a probe.")] * agent.answers
-    return [*probe, _tagged("info", "dim", traces)]
+    rows = [_tagged("ok", "green", "The installed hook answers a probe.")] if agent.answers else []
+    return [*rows, _tagged("info", "dim", traces)]
 
 
 def _ago(moment: float | None) -> str:
     return f"{durations.brief(clock.now() - moment)} ago" if moment else "never"
 
 
-def _findings(problems: list[Finding], notes: list[Finding]) -> list[str]:
-    lines = []
-    for tag, colour, findings in ("problem", "red", problems), ("note", "yellow", notes):
+def _findings(problems: list[Finding], warnings: list[Finding]) -> list[Row]:
+    rows = []
+    for tag, colour, findings in ("problem", "red", problems), ("warning", "yellow", warnings):
         for finding in findings:
-            fix, *snippet = finding.fix.split("\n")
-            lines += [
-                _tagged(tag, colour, f"{finding.problem}."),
-                _tagged("  fix", "dim", fix),
-                *map(printable, snippet),
-            ]
-    return lines
+            rows.append(_tagged(tag, colour, printable(f"{finding.problem}.")))
+            rows.append(_tagged("  fix", "dim", finding.fix))
+    return rows
 
 
-def _tagged(tag: str, colour: str, text: str) -> str:
-    return wrap(text, f"  {tag:9}").replace(tag, paint(tag, colour), 1)
+def _tagged(tag: str, colour: str, text: str) -> Row:
+    return Row([(tag, colour)], text)

@@ -1,11 +1,11 @@
 """Plans and results as text."""
 
 from collections import Counter
+from pathlib import Path
 
-from timeaware import resources
-from timeaware.install.agents import detect, manifest
+from timeaware.install.agents.detect import Search
 from timeaware.install.change import Change, Role
-from timeaware.install.machine import Target
+from timeaware.install.machine import Machine, Target
 from timeaware.install.planning.plan import Plan
 from timeaware.install.status import AgentResult, Result
 from timeaware.runtime import settings
@@ -13,10 +13,11 @@ from timeaware.runtime.base import clock
 from timeaware.runtime.commands.table import printable
 from timeaware.runtime.core.facts.stamp import words
 from timeaware.runtime.core.note import LABEL
-from timeaware.terminal import count, paint, tilde, wrap
+from timeaware.terminal import Row, count, paint, table, tilde, width, wrap
 
 STATE_COLOURS = {"current": "green", "conflict": "red", "unsupported": "dim"}
 DIFF_COLOURS = {"+": "green", "-": "red", "@": "dim"}
+BACKED_UP = "(with a backup)"
 BOOKKEEPING = (Role.RECEIPT, Role.MARKER)
 
 
@@ -38,7 +39,8 @@ def change_lines(change: Change, diff: list[str] | None) -> list[str]:
     """With its diff, or else in a few words."""
     title = printable(f"  {change.action} {tilde(change.path)}")
     if change.back_up:
-        title += paint(" (with a backup)", "dim")
+        gap = " " if len(title) + len(BACKED_UP) < width() else "\n    "
+        title += gap + paint(BACKED_UP, "dim")
     if diff is None:
         return [title, *(paint(wrap(line, "    "), "dim") for line in change.summary)]
     return [title, *(f"    {_diff_line(line)}" for line in diff)]
@@ -53,102 +55,104 @@ def _config_lines(change: Change, *, diffs: bool) -> list[str]:
     return change_lines(change, change.diff() if diffs else None)
 
 
-def outcome(result: Result, plan: Plan) -> str:
-    if not result.agents and not plan.removing:
-        return nothing_found(plan.request.target)
-    lines = [
-        line for agent in result.agents for line in _agent_lines(agent, _label(agent, result, plan))
-    ]
-    lines += [line for warning in result.warnings for line in ("", wrap(warning))]
+def outcome(result: Result, *, removing: bool) -> str:
+    rows = [row for agent in result.agents for row in _rows(agent, _label(agent, result, removing))]
+    blocks = [table(rows)] if rows else []
+    blocks += map(wrap, result.warnings)
     if result.dry_run:
-        lines += ["", "This was a dry run: nothing was written."]
+        blocks.append("This was a dry run: nothing was written.")
     elif not result.changed and not result.errors:
-        lines += ["", "Nothing to remove." if plan.removing else "Nothing to change."]
-    if not result.dry_run and any(agent.needs_runtime and not agent.error for agent in plan.agents):
-        lines += ["", *_sample(plan.request.target)]
-    return "\n".join(lines).lstrip("\n")
+        blocks.append("Nothing to remove." if removing else "Nothing to change.")
+    return "\n\n".join(blocks)
 
 
-def status(result: Result, plan: Plan) -> str:
-    if not result.agents:
-        return nothing_found(plan.request.target)
-    header = paint(f"{'AGENT':13}{'STATE':14}NEXT STEP", "bold")
+def status(result: Result) -> str:
+    header = Row([("AGENT", "bold"), ("STATE", "bold")], "NEXT STEP", "bold")
+    return table([header, *(row for agent in result.agents for row in _rows(agent, agent.state))])
+
+
+def nothing_found(searches: list[Search]) -> str:
+    rows = []
+    for search in searches:
+        places = ", ".join([f"{' or '.join(search.programs)} on PATH", *map(str, search.folders)])
+        if search.is_present:
+            places += " (found, but you took it out)"
+        rows.append(Row([(search.id, "")], places))
     return "\n".join(
-        [header, *(line for agent in result.agents for line in _agent_lines(agent, agent.state))]
+        [
+            wrap("No agent to set up was found. These were looked for:"),
+            table(rows, "  "),
+            wrap("To set one up all the same, name it: timeaware setup claude"),
+        ]
     )
 
 
-def nothing_found(target: Target) -> str:
-    lines = ["No agent to set up was found. These were looked for:"]
-    for agent in map(manifest.load, resources.agent_ids()):
-        programs = f"{' or '.join(agent.binaries)} on PATH"
-        places = ", ".join([programs, *map(str, detect.folders(agent, target))])
-        skipped = " (found, but you took it out)" * detect.is_present(agent, target)
-        lines.append(wrap(places + skipped, f"  {agent.id:10}"))
-    return "\n".join([*lines, "To set one up all the same, name it: timeaware setup claude"])
+def _label(agent: AgentResult, result: Result, removing: bool) -> str:
+    if agent.state not in ("current", "absent") or not agent.changes:
+        return agent.state
+    if removing:
+        return "to remove" if result.dry_run else "removed"
+    return "to set up" if result.dry_run else "set up"
 
 
-def _label(agent: AgentResult, result: Result, plan: Plan) -> str:
-    if agent.state in ("current", "absent") and agent.changes:
-        labels = ("to remove", "removed") if plan.removing else ("to set up", "set up")
-        return labels[not result.dry_run]
-    return agent.state
-
-
-def _agent_lines(agent: AgentResult, label: str) -> list[str]:
-    step, *snippet = (" ".join(map(str, agent.problems)) or agent.advice or "").split("\n")
-    start = f"{agent.name:13}{label:14}"
-    first = wrap(step, start) or start.rstrip()
+def _rows(agent: AgentResult, label: str) -> list[Row]:
     colour = "green" if label == "removed" else STATE_COLOURS.get(agent.state, "yellow")
-    lines = [
-        first.replace(f" {label}", " " + paint(label, colour), 1),
-        *(f"    {printable(line)}" for line in snippet),
-    ]
-    return lines + [
-        paint(wrap(f"Note: {warning}", " " * len(start)), "dim") for warning in agent.warnings
+    first, *others = [str(problem) for problem in agent.problems] or [agent.advice or ""]
+    return [
+        Row([(agent.name, ""), (label, colour)], first),
+        *(Row([], problem) for problem in others),
+        *(Row([], f"Warning: {warning}", "dim") for warning in agent.warnings),
     ]
 
 
 def _own_files(result: Result, plan: Plan, *, diffs: bool) -> list[str]:
-    """One line for each folder: the runtime alone is some forty files."""
+    """One line for each folder: the runtime alone is dozens of files."""
     target = plan.request.target
-    bookkeeping = [c for agent in result.agents for c in agent.changes if c.role in BOOKKEEPING]
+    bookkeeping = [
+        change for agent in result.agents for change in agent.changes if change.role in BOOKKEEPING
+    ]
     groups: Counter[tuple[str, str]] = Counter()
     lines = []
     for change in result.shared + bookkeeping:
         if change.role is Role.SETTINGS:
             lines += _config_lines(change, diffs=diffs)
         else:
-            folder = next(
-                (f for f in (target.install, target.records) if change.path.is_relative_to(f)),
-                change.path.parent,
-            )
-            groups["delete" if change.after is None else "write ", tilde(folder)] += 1
+            action = "delete" if change.after is None else "write "
+            groups[action, tilde(_folder_of(change, target))] += 1
     lines += [
-        printable(f"  {action} {count(files, 'file')} in {folder}")
+        wrap(f"{count(files, 'file')} in {folder}", f"  {action} ")
         for (action, folder), files in groups.items()
     ]
     if any(change.role is Role.LAUNCHER and change.after for change in result.shared):
-        lines.append(paint(printable(f"    hooks will run on {tilde(plan.python)}"), "dim"))
+        lines.append(paint(wrap(f"hooks will run on {plan.python}", "    "), "dim"))
     return lines
 
 
-def _sample(target: Target) -> list[str]:
+def _folder_of(change: Change, target: Target) -> Path:
+    for folder in target.install, target.records:
+        if change.path.is_relative_to(folder):
+            return folder
+    return change.path.parent
+
+
+def sample_stamp(chosen: settings.Settings, machine: Machine) -> str:
     """So that a server's UTC does not pass for local time."""
-    chosen = settings.load(install=str(target.install))
     if not chosen.enabled:
-        return ["Notes are paused. To go on: timeaware config enabled true"]
+        return wrap("Notes are paused. To go on: timeaware config enabled true")
     if chosen.stamp == "none":
-        return ["With these settings the model is told of gaps, and never the clock."]
+        return wrap("With these settings the model is told of gaps, and never the clock.")
     zone = clock.Zone(chosen.timezone)
     stamp = f"{LABEL} {words(clock.now(), zone, chosen.stamp, full=True)}"
-    machine = "from TZ" if target.machine.environ.get("TZ") else "this machine's"
-    source = machine if chosen.timezone == "local" else "from the timezone setting"
+    if chosen.timezone != "local":
+        source = "from the timezone setting"
+    else:
+        source = "from TZ" if machine.environ.get("TZ") else "this machine's"
     name = f"{zone.name}, " if zone.name else ""
     advice = f"The zone is {name}{source}. If that is not yours:"
-    return [
+    lines = [
         "The model will read the time as",
-        f"  {paint(stamp, 'bold')}",
+        paint(wrap(stamp, "  "), "bold"),
         wrap(advice),
         "  timeaware config timezone Europe/Paris",
     ]
+    return "\n".join(lines)

@@ -3,10 +3,30 @@
 import os
 import re
 import shutil
+from dataclasses import dataclass
 from pathlib import Path
 
+from timeaware import resources
+
 from ..machine import Machine, Target
-from .manifest import Manifest
+from .manifest import Manifest, load
+
+
+@dataclass
+class Search:
+    """Where one agent was looked for."""
+
+    id: str
+    programs: list[str]
+    folders: list[Path]
+    is_present: bool
+
+
+def searches(target: Target) -> list[Search]:
+    return [
+        Search(agent.id, agent.binaries, folders(agent, target), is_present(agent, target))
+        for agent in map(load, resources.agent_ids())
+    ]
 
 
 def binary(manifest: Manifest, machine: Machine) -> str | None:
