@@ -101,7 +101,7 @@ def test_status_sees_each_kind_of_drift_and_writes_nothing(box):
     assert states(box, code=3) == {"claude": "outdated", "codex": "absent", "pi": "current"}
     assert "timeaware setup codex" in box.timeaware("status", code=3).said
     assert box.tree() == before
-    next(box.install.rglob("core.py")).write_text("")
+    next(box.install.rglob("step.py")).write_text("")
     assert states(box, "pi", code=3) == {"pi": "outdated"}
 
 
