@@ -11,6 +11,7 @@ from pathlib import Path
 
 from timeaware.runtime.base import paths
 from timeaware.runtime.base.errors import TimeawareError, usage_error
+from timeaware.runtime.base.project import working_tree
 from timeaware.runtime.settings import editing
 
 from . import homes
@@ -62,9 +63,7 @@ class Machine:
 
     @cached_property
     def project(self) -> Path:
-        """The repository around the working folder. A home kept in git does not count."""
-        around = (f for f in (self.cwd, *self.cwd.parents) if not self.home.is_relative_to(f))
-        return next((folder for folder in around if os.path.exists(folder / ".git")), self.cwd)
+        return Path(working_tree(str(self.cwd)))
 
 
 @dataclass(frozen=True)
