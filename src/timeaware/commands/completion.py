@@ -26,9 +26,10 @@ def run(options: argparse.Namespace) -> int:
         "--agent": resources.agent_ids(),
     }
     (commands,) = (a.choices for a in options.parser._actions if isinstance(a.choices, dict))
-    for action in (action for command in commands.values() for action in command._actions):
-        action.choices = words.get(
-            next(iter(action.option_strings), action.metavar), action.choices
-        )
+    for command in commands.values():
+        for action in command._actions:
+            name = action.option_strings[0] if action.option_strings else action.metavar
+            if name in words:
+                action.choices = words[name]
     print(shtab.complete(options.parser, options.shell))
     return 0

@@ -8,33 +8,29 @@ from timeaware.install.planning import plan
 from timeaware.install.request import Request
 from timeaware.runtime import settings
 from timeaware.runtime.base.errors import TimeawareError
-from timeaware.terminal import paint, wrap
 from timeaware.ui import prompts, settings_menu
 
 
 def complete(request: Request) -> None:
     if not request.named and not _pick_agents(request):
         return
-    current = settings.load(install=str(request.target.install)).preset
-    given = request.settings.setdefault("", {})
     agents = plan.setup(request).agents
-    wants_preset = "preset" not in given and request.target.scope != "project"
-    if wants_preset and any(agent.needs_runtime for agent in agents):
-        preset = settings_menu.pick_preset(current)
-        given.update({"preset": preset} if preset != current else {})
-    if waiting := [agent.wiring.manifest.name for agent in agents if agent.findings.wants_consent]:
-        names = " and ".join(waiting)
-        print(
-            paint(
-                wrap(
-                    f"{names} runs only hooks that you trust. Your others are not affected.",
-                    "  ",
-                ),
-                "dim",
-            )
-        )
-        request.trust = prompts.agree(f"Trust timeaware's hooks in {names}?")
+    if request.target.scope != "project" and any(agent.needs_runtime for agent in agents):
+        _pick_preset(request)
+    waiting = [agent.wiring.manifest.name for agent in agents if agent.findings.wants_consent]
+    if waiting:
+        request.trust = prompts.trust(" and ".join(waiting))
     print()
+
+
+def _pick_preset(request: Request) -> None:
+    given = request.settings.setdefault("", {})
+    if "preset" in given:
+        return
+    current = settings.load(install=str(request.target.install)).preset
+    preset = settings_menu.pick_preset(current)
+    if preset != current:
+        given["preset"] = preset
 
 
 def _pick_agents(request: Request) -> bool:

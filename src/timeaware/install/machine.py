@@ -59,7 +59,7 @@ class Machine:
         text = VARIABLE.sub(lambda variable: self.environ[variable[1]], choice)
         if text == "~" or text.startswith(("~/", "~\\")):
             return self.home / text[2:]
-        return (self.cwd if choice.startswith("$") else base) / text
+        return self.cwd / text if choice.startswith("$") else base / text
 
     @cached_property
     def project(self) -> Path:

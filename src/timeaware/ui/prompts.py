@@ -5,6 +5,8 @@ from typing import Any
 
 import questionary
 
+from timeaware.terminal import paint, wrap
+
 # The selection is shown by a mark, so it is clear without colour too.
 STYLE = questionary.Style(
     [("selected", "noreverse"), ("answer", "fg:ansigreen"), ("highlighted", "bold")]
@@ -27,22 +29,22 @@ def choose(message: str, choices: list[questionary.Choice], default: str | None 
 
 def tick(message: str, choices: list[questionary.Choice]) -> list[str]:
     instruction = "(space toggles, enter accepts)"
-    return list(
-        ask(
-            questionary.checkbox(
-                message, choices, style=STYLE, pointer=">", instruction=instruction
-            )
-        )
+    question = questionary.checkbox(
+        message, choices, style=STYLE, pointer=">", instruction=instruction
     )
+    return list(ask(question))
 
 
-def agree(message: str) -> bool:
+def trust(agents: str) -> bool:
+    why = f"{agents} runs only hooks that you trust. Your others are not affected."
+    print(paint(wrap(why, "  "), "dim"))
+    message = f"Trust timeaware's hooks in {agents}?"
     # Enter is always needed, so that the one after a typed y does not answer the next question.
     return bool(ask(questionary.confirm(message, auto_enter=False, style=STYLE)))
 
 
 def approve(message: str, diff: Callable[[], str] | None) -> bool:
-    answers = ["Yes", *["Show the diff"] * bool(diff), "No"]
+    answers = ["Yes", "Show the diff", "No"] if diff else ["Yes", "No"]
     while True:
         choices = [questionary.Choice(answer, shortcut_key=answer[0].lower()) for answer in answers]
         answer = ask(

@@ -5,13 +5,12 @@ import textwrap
 import questionary
 from questionary import Choice
 
-from timeaware.runtime import settings
 from timeaware.runtime.base.errors import TimeawareError
 from timeaware.runtime.commands.config import shown
 from timeaware.runtime.commands.table import printable
-from timeaware.runtime.settings import editing
+from timeaware.runtime.settings import Settings, editing
 from timeaware.runtime.settings.keys import KEYS, PRESETS
-from timeaware.terminal import width, wrap
+from timeaware.terminal import width
 from timeaware.views import preview
 
 from . import prompts
@@ -19,26 +18,19 @@ from . import prompts
 DONE = "done"
 
 
-def run(agent: str) -> None:
-    for problem in editing.problems(settings.load(agent)):
-        print(wrap(f"Ignored: {problem}"))
-    while True:
-        chosen = settings.load(agent)
-        rows = [
-            Choice(
-                printable(f"{name:18}{shown(chosen, name):26} {chosen.sources[name]}"),
-                name,
-                description=key.meaning,
-            )
-            for name, key in KEYS.items()
-        ]
-        name = prompts.choose(
-            f"Change which setting{f' for {agent}' * bool(agent)}?", [Choice(DONE), *rows]
+def ask_change(chosen: Settings, agent: str) -> tuple[str, str] | None:
+    """A setting and its new value as typed, which is empty for a reset. None when done."""
+    rows = [
+        Choice(
+            printable(f"{name:18}{shown(chosen, name):26} {chosen.sources[name]}"),
+            name,
+            description=key.meaning,
         )
-        if name == DONE:
-            return
-        typed = _ask_value(name, shown(chosen, name))
-        editing.update({name: editing.checked(name, typed)[1] if typed else None}, agent)
+        for name, key in KEYS.items()
+    ]
+    question = f"Change which setting for {agent}?" if agent else "Change which setting?"
+    name = prompts.choose(question, [Choice(DONE), *rows])
+    return None if name == DONE else (name, _ask_value(name, shown(chosen, name)))
 
 
 def pick_preset(current: str) -> str:
@@ -57,7 +49,8 @@ def _ask_value(name: str, current: str) -> str:
     if name == "preset":
         return pick_preset(current)
     key = KEYS[name]
-    if options := key.choices or (("true", "false") if isinstance(key.default, bool) else ()):
+    options = ("true", "false") if isinstance(key.default, bool) else key.choices
+    if options:
         return prompts.choose(f"{name}?", [Choice(option) for option in options], current)
 
     def check(typed: str) -> bool | str:

@@ -35,7 +35,10 @@ def binary(manifest: Manifest, machine: Machine) -> str | None:
         drives = re.escape(machine.system_path("/mnt").as_posix()) + "/[a-z](/|$)"
         folders = [folder for folder in folders if not re.match(drives, folder)]
     path = os.pathsep.join(filter(None, folders))
-    return next(filter(None, (shutil.which(name, path=path) for name in manifest.binaries)), None)
+    for name in manifest.binaries:
+        if program := shutil.which(name, path=path):
+            return program
+    return None
 
 
 def folders(manifest: Manifest, target: Target) -> list[Path]:

@@ -45,15 +45,21 @@ def _values(switch: Switch, wiring: Wiring) -> Iterator[tuple[object, Any]]:
     sources.update(agents_files(switch.files, switch.syntax, wiring).items())
     if switch.registry:
         sources[f"HKLM\\{switch.registry}"] = _from_registry(switch.registry)
-    steps = (
-        [name.replace("{root}", str(machine.project)) for name in step.split("|")]
-        for step in switch.key
-    )
-    for key, (where, source) in product(product(*steps), sources.items()):
-        if not any(
-            values.at(source, (name,)) == value for name, value in switch.excused_by.items()
-        ):
+    for key, (where, source) in product(_keys(switch, machine.project), sources.items()):
+        if not _is_excused(switch, source):
             yield where, values.at(source, key)
+
+
+def _keys(switch: Switch, project: Path) -> Iterator[tuple[str, ...]]:
+    """The key under each of its spellings."""
+    spellings = [
+        [name.replace("{root}", str(project)) for name in step.split("|")] for step in switch.key
+    ]
+    return product(*spellings)
+
+
+def _is_excused(switch: Switch, source: Any) -> bool:
+    return any(values.at(source, (name,)) == value for name, value in switch.excused_by.items())
 
 
 def _files(pattern: str, wiring: Wiring) -> list[Path]:

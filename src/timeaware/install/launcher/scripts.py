@@ -45,7 +45,8 @@ def recorded_python(target: Target) -> str | None:
 def upgrades(target: Target) -> list[Change]:
     """Makes an older launcher name an interpreter in the home as today's does."""
     python = recorded_python(target)
-    if not python or not (word := _for_shell(python, target)).startswith(IN_HOME):
+    word = _for_shell(python, target) if python else ""
+    if not word.startswith(IN_HOME):
         return []
     script = PYTHON_LINE.sub(lambda _: f"python={word}", installed(target))
     return towards(target.install / LAUNCHER, script.encode(), Role.LAUNCHER, 0o755)

@@ -24,7 +24,8 @@ def made(target: Target) -> set[Path]:
 
 def changes(target: Target, folders: set[Path]) -> list[Change]:
     root = target.machine.root
-    listed = {target.portable(f) for f in folders if not (root and root.is_relative_to(f))}
+    around_image = {root, *root.parents} if root else set()
+    listed = {target.portable(folder) for folder in folders - around_image}
     return store.changes(record(target), {"folders": sorted(listed)} if listed else None)
 
 
