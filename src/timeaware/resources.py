@@ -12,6 +12,7 @@ ROOT = PACKAGE if (PACKAGE / "platforms").is_dir() else PACKAGE.parents[1]
 PLATFORMS = ROOT / "platforms"
 TEMPLATES = ROOT / "templates"
 
+SLOT = re.compile("@([A-Z_]+)@")
 INCLUDE = re.compile(r'^(?:import \{.*\} from "\.\./(\S+)";|<!-- include (\S+) -->)\n', re.M)
 
 
@@ -25,6 +26,11 @@ def known_agent(typed: str) -> str:
         fix = f"{suggestion(name, known)}The agents are {', '.join(known)}."
         raise usage_error(f"there is no agent {typed!r}", fix)
     return name
+
+
+def filled(name: str, values: dict[str, str]) -> str:
+    """A template with a value in each `@NAME@`. A slot with no value is a KeyError."""
+    return SLOT.sub(lambda slot: values[slot[1]], template(name))
 
 
 @cache

@@ -26,7 +26,7 @@ function server({ client, directory }) {
   async function tell(id, event) {
     const session = await rootOf(id);
     const subagent = session === id ? "" : id;
-    return (await ask("opencode", { session, subagent, folder: directory, ...event })).text;
+    return (await ask("@AGENT@", { session, subagent, folder: directory, ...event })).text;
   }
 
   /** @param {any} input @param {object} call @param {boolean} canSpeak */

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
-from timeaware.runtime.base.errors import TimeawareError
+from timeaware.runtime.base.errors import TooNew
 
 from .change import read
 
@@ -28,7 +28,7 @@ def parse(path: Path, shape: Shape) -> dict[str, Any]:
         saved = dict(json.loads(read(path) or b""))
         version = saved.get("v", 1)
         if version > VERSION:
-            raise TimeawareError("was written by a newer timeaware", "Upgrade timeaware.", path)
+            raise TooNew(path)
         fields = {name: saved[name] for name in shape if name in saved}
         is_sound = all(shape[name](value) for name, value in fields.items())
     except (ValueError, TypeError, RecursionError):

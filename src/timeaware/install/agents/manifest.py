@@ -10,7 +10,7 @@ import tomli
 
 from timeaware import resources
 
-from ..edits import KINDS, Edit
+from ..edits import KINDS, Edit, File
 from ..finding import Finding
 from ..machine import SCOPES, Target
 from .profiles import PROFILES
@@ -111,13 +111,15 @@ def parse(agent: str, text: str) -> Manifest:
         "hooks": {"command": fields.get("command", {}), **fields.pop("hooks", {})},
         "skill": SKILL,
     }
-    fields["edit"] = [_edit(table, defaults) for table in fields["edit"]]
+    fields["edit"] = [_edit(agent, table, defaults) for table in fields["edit"]]
     fields["switch"] = [Switch(**table) for table in fields.get("switch", [])]
     warnings = fields.get("warning", {})
     fields["warning"] = {scope: Finding(**table) for scope, table in warnings.items()}
     return Manifest(id=agent, **fields)
 
 
-def _edit(table: dict[str, Any], defaults: dict[str, Any]) -> Edit:
+def _edit(agent: str, table: dict[str, Any], defaults: dict[str, Any]) -> Edit:
     kind = table.pop("kind")
+    if KINDS[kind] is File:
+        table["values"] = {"AGENT": agent, **table.get("values", {})}
     return KINDS[kind](**{**defaults.get(kind, {}), **table})

@@ -24,6 +24,7 @@ SEAL = re.compile(rb"(Written by timeaware setup, checksum )([0-9a-f]{12})")
 class File:
     path: str
     template: str
+    values: dict[str, str] = field(default_factory=dict)  # for the template's @NAME@ slots
     is_skill: bool = False
     scopes: list[str] = field(default_factory=lambda: list(SCOPES))
 
@@ -32,7 +33,8 @@ class File:
 
     def add(self, draft: Draft, folder: Path) -> None:
         path = self.location(draft, folder)
-        before, after = draft.read(path), sealed(resources.template(self.template).encode())
+        before = draft.read(path)
+        after = sealed(resources.filled(self.template, self.values).encode())
         if before is not None and _normal(before) == after:
             return
         intact = _is_intact(before or b"")

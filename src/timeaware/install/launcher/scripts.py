@@ -76,16 +76,12 @@ def _scripts(target: Target, python: str, runtime: str) -> dict[str, str]:
     )
     # A system launcher runs for every user, so it must not take a program from their PATH.
     fallback = "false" if target.is_system else FALLBACKS.get(target.machine.os, "false")
-    values = {"@START@": start, "@FALLBACK@": fallback, "@PYTHON@": _for_shell(python, target)}
-    scripts = {LAUNCHER: _fill("launcher.sh", values)}
+    values = {"START": start, "FALLBACK": fallback, "PYTHON": _for_shell(python, target)}
+    scripts = {LAUNCHER: resources.filled("launcher.sh", values)}
     if target.machine.os == "windows":  # The first one still serves projects, through Git Bash.
-        values["@PYTHON@"] = _for_batch_file(python, target)
-        scripts[f"{LAUNCHER}.cmd"] = _fill("launcher.cmd", values).replace("\n", "\r\n")
+        values["PYTHON"] = _for_batch_file(python, target)
+        scripts[f"{LAUNCHER}.cmd"] = resources.filled("launcher.cmd", values).replace("\n", "\r\n")
     return scripts
-
-
-def _fill(name: str, values: dict[str, str]) -> str:
-    return re.sub("@[A-Z]+@", lambda slot: values[slot[0]], resources.template(name))
 
 
 def _for_shell(python: str, target: Target) -> str:
