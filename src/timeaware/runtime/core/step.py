@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from ..base.record import Record
 from ..settings import Settings
-from . import activity, delivery
+from . import activity, delivery, facts
 from .context import Context, Surroundings
 from .event import Event
-from .facts import FACTS
 from .note import Note
 from .state import State
 
@@ -40,7 +39,7 @@ def step(
     )
     activity.record(event, state, now)
     note = Note(is_heard=_may_speak(event, settings))
-    for tell in FACTS:
+    for tell in facts.tellers():
         tell(context, note)
     return Decision(event=event, note=note.text())
 
