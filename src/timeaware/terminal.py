@@ -20,17 +20,13 @@ if TYPE_CHECKING:
 NARROWEST_COLUMN = 34
 # Stands in for a space where no line may break. `printable` keeps it out of anyone's text.
 GLUE = "\ue000"
-PROGRAMS = "|".join(["timeaware", "sudo", *resources.agent_ids()])
-TO_COPY = re.compile(
-    rf"""
+TO_COPY = r"""(?x)
       `[^`]+`
-    | (?<=:[ ])(?:{PROGRAMS})[ ].*?(?=\.[ ]|$)            # a command, up to its sentence's end
+    | (?<=:[ ])(?:timeaware|sudo|AGENTS)[ ].*?(?=\.[ ]|$)  # a command, up to its sentence's end
     | (?:timeaware[ ])?(?:setup[ ])?--[a-z-]+(?:[ ](?:user|project|system|[A-Z]+)\b)?
-    | (?<!\S)(?:~|[A-Za-z]:)?[/\\]\S*                     # a path, and the rest of it past
-      (?:(?<![:,])(?:[ ][^\s/\\]+){{0,3}}[ ][^\s/\\~]+[/\\]\S*)*  # a folder's name with spaces
-    """,
-    re.VERBOSE,
-)
+    | (?<!\S)(?:~|[A-Za-z]:)?[/\\]\S*  # a path, and the rest of it past
+      (?:(?<![:,])(?:[ ][^\s/\\]+){0,3}[ ][^\s/\\~]+[/\\]\S*)*  # a folder's name with spaces
+"""
 
 
 class Row(NamedTuple):
@@ -96,6 +92,11 @@ def _console() -> "Console":
     return Console(width=1000)
 
 
+@cache
+def _to_copy() -> re.Pattern[str]:
+    return re.compile(TO_COPY.replace("AGENTS", "|".join(resources.agent_ids())))
+
+
 def _lines(text: str, room: int) -> list[str]:
     """A path or a command is never split, even if it is longer than the line."""
     from rich.cells import cell_len
@@ -104,7 +105,7 @@ def _lines(text: str, room: int) -> list[str]:
     text = printable(tilde(text))
     if cell_len(text) <= room:
         return [text]
-    glued = TO_COPY.sub(lambda found: found[0].replace(" ", GLUE), text)
+    glued = _to_copy().sub(lambda found: found[0].replace(" ", GLUE), text)
     # rich would cut a word that is too long, so a whole line's worth of glue holds its place.
     too_long = [word for word in glued.split(" ") if cell_len(word) > room]
     held = " ".join(GLUE * room if word in too_long else word for word in glued.split(" "))

@@ -74,6 +74,8 @@ def _ending(result: status.Result, plan: Plan) -> str:
     failed = {agent for agent, _ in result.errors}
     has_hooks = any(agent.needs_runtime and agent.id not in failed for agent in plan.agents)
     if has_hooks and not result.dry_run:
+        from timeaware.ui import sample  # Late, since it loads the runtime's facts.
+
         chosen = settings.load(install=str(target.install))
-        text += "\n\n" + report.sample_stamp(chosen, target.machine)
+        text += "\n\n" + sample.as_text(chosen, target.machine)
     return text

@@ -1,6 +1,6 @@
 """What came of writing a plan."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from timeaware.runtime.base.errors import TimeawareError
 
@@ -8,16 +8,14 @@ from .change import Change
 from .planning.plan import Plan
 
 
-@dataclass
-class Written:
+class Written(NamedTuple):
     """The changes that were made for one agent, and the error that stopped the rest."""
 
     changes: list[Change]
     error: TimeawareError | None = None
 
 
-@dataclass
-class Applied:
+class Applied(NamedTuple):
     plan: Plan
     agents: list[Written]  # in the plan's order
     shared: list[Change]

@@ -5,14 +5,10 @@ from pathlib import Path
 
 from timeaware.install.agents.detect import Search
 from timeaware.install.change import Change, Role
-from timeaware.install.machine import Machine, Target
+from timeaware.install.machine import Target
 from timeaware.install.planning.plan import Plan
 from timeaware.install.status import AgentResult, Result
-from timeaware.runtime import settings
-from timeaware.runtime.base import clock
 from timeaware.runtime.commands.table import printable
-from timeaware.runtime.core.facts.stamp import words
-from timeaware.runtime.core.note import LABEL
 from timeaware.terminal import Row, count, paint, table, tilde, width, wrap
 
 STATE_COLOURS = {"current": "green", "conflict": "red", "unsupported": "dim"}
@@ -133,26 +129,3 @@ def _folder_of(change: Change, target: Target) -> Path:
         if change.path.is_relative_to(folder):
             return folder
     return change.path.parent
-
-
-def sample_stamp(chosen: settings.Settings, machine: Machine) -> str:
-    """So that a server's UTC does not pass for local time."""
-    if not chosen.enabled:
-        return wrap("Notes are paused. To go on: timeaware config enabled true")
-    if chosen.stamp == "none":
-        return wrap("With these settings the model is told of gaps, and never the clock.")
-    zone = clock.Zone(chosen.timezone)
-    stamp = f"{LABEL} {words(clock.now(), zone, chosen.stamp, full=True)}"
-    if chosen.timezone != "local":
-        source = "from the timezone setting"
-    else:
-        source = "from TZ" if machine.environ.get("TZ") else "this machine's"
-    name = f"{zone.name}, " if zone.name else ""
-    advice = f"The zone is {name}{source}. If that is not yours:"
-    lines = [
-        "The model will read the time as",
-        paint(wrap(stamp, "  "), "bold"),
-        wrap(advice),
-        "  timeaware config timezone Europe/Paris",
-    ]
-    return "\n".join(lines)

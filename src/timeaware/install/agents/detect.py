@@ -3,8 +3,8 @@
 import os
 import re
 import shutil
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from timeaware import resources
 
@@ -12,8 +12,7 @@ from ..machine import Machine, Target
 from .manifest import Manifest, load
 
 
-@dataclass
-class Search:
+class Search(NamedTuple):
     """Where one agent was looked for."""
 
     id: str

@@ -2,8 +2,8 @@
 
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from timeaware.runtime.base.errors import TimeawareError
 
@@ -12,8 +12,7 @@ from ..finding import Finding
 from .wiring import Wiring
 
 
-@dataclass
-class Rival:
+class Rival(NamedTuple):
     name: str
     equivalent: str
     command: str = ""  # part of a hook's command

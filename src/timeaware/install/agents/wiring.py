@@ -1,14 +1,13 @@
 """One agent at one scope, as its own code and doctor's checks see it."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from ..edits.draft import Draft
 from ..machine import Target
 from .manifest import Manifest
 
 
-@dataclass(frozen=True)
-class Wiring:
+class Wiring(NamedTuple):
     manifest: Manifest
     draft: Draft
     with_hooks: bool = True  # false for an uninstall, and for the skill alone
