@@ -12,6 +12,13 @@ NOISE = (
     r"|\b(?:\d{1,9}(?:\.\d{1,20})? ?(?:[nuµm]?s|[mh]|(?:milli)?sec(?:ond)?s?|min(?:ute)?s?)){1,4}\b"
     r"|\d{4,}"
 )
+# A number that counts tries or names a process. One that counts failures is no noise.
+COUNTER = (
+    r"\b((?:p?pid|process|goroutine|attempt|retry|try|iteration)[ :=#]{1,3}|node:|pytest-"
+    r"|thread '[^'\n]{1,200}' \()\d+"
+)
+TEMPORARY_FOLDER = r"(?:/tmp|/var/folders|\\Temp)[/\\](?:[\w.-]{1,100}[/\\]{1,2}){0,8}"
+RANDOM_NAME = r"(?<=[/\\])tmp(?:\.[A-Za-z0-9]{10}|[a-z0-9_]{8})\b"  # mktemp's and Python's
 LONGEST = 32_000
 LINES_KEPT = 40
 
@@ -22,4 +29,7 @@ def without_noise(error: str) -> str:
         first = error.split("\n", LINES_KEPT)[:LINES_KEPT]
         last = error.rsplit("\n", LINES_KEPT)[-LINES_KEPT:]
         error = "\n".join(line[:400] for line in first + last)
+    error = re.sub(RANDOM_NAME, "tmp0", error)
+    error = re.sub(TEMPORARY_FOLDER, lambda folder: re.sub(r"\d+", "0", folder[0]), error)
+    error = re.sub(COUNTER, r"\1#", error, flags=re.IGNORECASE)
     return re.sub(NOISE, "#", error, flags=re.IGNORECASE)
