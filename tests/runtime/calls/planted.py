@@ -78,3 +78,64 @@ def commands_with_secrets(count=3000):
             values = [value for value in VALUES if "\n" not in value or "#" not in command]
             command = command.replace("@V", chance.choice(values), 1)
         yield command.replace("@S", SECRET)
+
+
+WRAPPERS = [
+    "",
+    "env A=@V ",
+    "env -u @V ",
+    "env A= @S ",
+    "sudo -u @V ",
+    "sudo --new-option @V ",
+    "timeout -s @V 5 ",
+    "timeout @V ",
+    "uv run --with @V ",
+    "uv run --new-option @V ",
+    "npx -p @V ",
+    "npx -c @V ",
+    "mise exec @V -- ",
+    "time -o @V ",
+]
+TASKS = [
+    "make -C @V check",
+    "make -sC @V check",
+    "make -f @V",
+    "make A=@V check",
+    "make A= @S",
+    "make --new-option @V",
+    "make out/@S",
+    "make @S.o",
+    "make check @V",
+    "npm @V",
+    "npm --prefix @V run build",
+    "npm run --new-option @V",
+    "npm run build -- @V",
+    "pnpm --filter @V build",
+    "yarn add @V",
+    "bun @V",
+    "bun run ./@S",
+    "bun run @S.ts",
+    "just --set @V @V",
+    "mvn -D @V test",
+    "git -c @V push @V",
+    "git @V",
+    "gh pr @V",
+    "python @V",
+    "python -m @V",
+    "python -c @V",
+    "uv run @S.py",
+    "uv run -m @V",
+    "bash @V",
+    "bash -c 'A=@S pytest @S'",
+    "pytest -k @V",
+    "source @V",
+]
+
+
+def tasks_with_secrets():
+    """The same, among the arguments of wrappers and runners."""
+    chance = random.Random(1)
+    for wrapper in WRAPPERS:
+        for task in TASKS:
+            for value in "@S", *chance.sample(VALUES, 3):
+                yield (wrapper + task).replace("@V", value).replace("@S", SECRET)

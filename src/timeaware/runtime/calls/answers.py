@@ -1,0 +1,62 @@
+"""Tells an exit code that answers a question, such as grep's 1, from one that is a failure."""
+
+from __future__ import annotations
+
+from . import programs
+from .endings import FAILED, OK, UNKNOWN
+from .steps import Step
+
+ANSWER_WITH_1 = "[ [[ ag cmp command diff egrep fgrep grep pgrep rg test type which"
+# Each exits with 1 for "no" or "they differ" when given one of these options.
+ANSWER_WHEN_ASKED = {
+    "git diff": ("--quiet", "--exit-code", "--no-index"),
+    "git merge-base": ("--is-ancestor",),
+    "git rev-parse": ("--quiet", "-q"),
+    "jq": ("--exit-status", "-e"),
+}
+CHECKS_PENDING = 8
+PIPE_CLOSED = 141
+MOST_CHARACTERS = 16_000
+
+
+def meaning(every: list[Step], exit_code: int | None, output: str) -> str:
+    """What a code other than 0 says, given each step that it may have come from."""
+    sources = [step for step in every if not step.hidden] or every[-1:]
+    if exit_code is None:
+        may_answer = any(_answers(step, 1) or _answers(step, CHECKS_PENDING) for step in sources)
+        return _in_doubt(sources, every, output) if may_answer else FAILED
+    if exit_code == PIPE_CLOSED and any(step.piped for step in sources):
+        return _in_doubt(sources, every, output)
+    others = [step for step in sources if not _answers(step, exit_code)]
+    if len(others) == len(sources) or any(_complained(step, output) for step in others):
+        return FAILED
+    # `cd`, `cat` and their like say so when they fail. Of the rest we cannot be sure.
+    unsure = [step for step in others if step.weight >= programs.WORK or _fails_quietly(step)]
+    return _in_doubt(unsure, every, output) if unsure else OK
+
+
+def _answers(step: Step, exit_code: int) -> bool:
+    if step.name == "gh pr checks":
+        return exit_code == CHECKS_PENDING
+    asked = any(option in step.rest for option in ANSWER_WHEN_ASKED.get(step.name, ()))
+    always = step.program in ANSWER_WITH_1.split() or step.name == "git grep"
+    return exit_code == 1 and (asked or always)
+
+
+def _complained(step: Step, output: str) -> bool:
+    """As in `cat: x: No such file` or zsh's `(eval):cd:1: no such file`."""
+    end = "\n" + output[-MOST_CHARACTERS:]
+    marks = (f"\n{step.program}: ", f": {step.program}: ", f":{step.program}:")
+    return step.weight < programs.WORK and any(mark in end for mark in marks)
+
+
+def _fails_quietly(step: Step) -> bool:
+    """Or in words that do not name it."""
+    silenced = "/dev/null" in step.writes
+    return silenced or step.program in (".", "exit", "false", "gh", "git", "source", "xargs")
+
+
+def _in_doubt(suspects: list[Step], every: list[Step], output: str) -> str:
+    from . import summaries
+
+    return FAILED if summaries.verdict(suspects, every, output) == FAILED else UNKNOWN

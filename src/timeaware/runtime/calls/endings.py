@@ -1,0 +1,60 @@
+"""Judges how a shell command ended, which its exit code alone does not say."""
+
+from __future__ import annotations
+
+from . import programs, steps
+from .shell import Script
+from .steps import Step
+
+OK, FAILED, UNKNOWN, RUNNING = "ok", "failed", "unknown", "running"
+LAST_LINES = 10
+
+
+def outcome(script: Script, exit_code: int | None, output: str) -> str:
+    """An `exit_code` of None stands for a failure that came with no code."""
+    every = steps.of(script) if script.understood else []
+    if not every:
+        return _by_exit_code(script, exit_code)
+    if exit_code != 0:
+        from . import answers
+
+        if (meaning := answers.meaning(every, exit_code, output)) != OK:
+            return meaning
+    if _leaves_running(every):
+        return RUNNING
+    hidden = [step for step in every if step.hidden and step.weight >= programs.WORK]
+    if all(step.program != "wait" for step in every):  # A job left to run has no result yet.
+        hidden = [step for step in hidden if not step.background]
+    if not hidden:
+        return OK
+    from . import summaries
+
+    return summaries.verdict(hidden, every, output)
+
+
+def fingerprint(script: Script, output: str) -> str:
+    """Equal for two failures that are the same. It holds output, so keep only a hash of it."""
+    from . import summaries
+    from .noise import without_noise
+
+    lines = summaries.last_lines(output)
+    summary = summaries.failure(steps.of(script), lines)
+    if not summary:
+        return without_noise(output)
+    # A rule of `=` is as long as the duration beside it leaves room for.
+    return without_noise("\n".join(line.strip("= ") for line in [summary, *lines[-LAST_LINES:]]))
+
+
+def _by_exit_code(script: Script, exit_code: int | None) -> str:
+    """For a script that could not be followed."""
+    if exit_code != 0:
+        return FAILED
+    return UNKNOWN if any(mark in script.text.strip() for mark in "|;&\n") else OK
+
+
+def _leaves_running(every: list[Step]) -> bool:
+    """`job &`, also with an `echo $!` or a `disown` after it."""
+    for step in reversed(every):
+        if step.background or step.program not in ("echo", "disown"):
+            return step.background
+    return False

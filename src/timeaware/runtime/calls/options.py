@@ -1,0 +1,77 @@
+"""Steps over a program's options, without ever taking an option's value for what follows."""
+
+from __future__ import annotations
+
+# For each program: the options that take a value, and those that take none.
+NODE = "--silent --if-present --workspaces --yes --no-install --quiet --verbose -s -y -q"
+UV = (
+    "--with --from --python --project --directory --package --group --extra --env-file -p",
+    "--frozen --locked --no-sync --no-project --all-extras --all-groups --dev --no-dev --active "
+    "--isolated --offline --quiet -q",
+)
+GRADLE = ("-p -x -P -D --console", "--no-daemon --offline --quiet --info --stacktrace -q -i")
+MAVEN = ("-f -pl -P -D -T -s", "-q -B -U -o -am -ntp --batch-mode --quiet")
+KNOWN = {
+    "bun": ("--cwd --filter -F", f"{NODE} --bun --watch --hot"),
+    "bunx": ("--package -p", f"{NODE} --bun"),
+    "cargo": ("--color -C -Z", "--locked --offline --frozen --quiet -q -v"),
+    "docker": ("--context --file --profile --env-file --project-name -f -p -H", ""),
+    "docker-compose": ("--file --profile --env-file --project-name -f -p", ""),
+    "env": ("--unset -u", "--ignore-environment -i"),
+    "gh": ("--repo -R", ""),
+    "git": ("--git-dir --work-tree -C -c", "--no-pager --no-optional-locks -P"),
+    "go": ("-C", ""),
+    "gradle": GRADLE,
+    "gradlew": GRADLE,
+    "just": ("--justfile --working-directory -f -d", "--quiet --verbose --dry-run -q -v -n"),
+    "kubectl": ("--namespace --context -n", ""),
+    "make": (
+        "--directory --file -C -f -I -o -W",
+        "--jobs --silent --keep-going --always-make --dry-run --no-print-directory -j -s -k -B -n",
+    ),
+    "mise": ("--cd --jobs --env -C -j -E", "--quiet --verbose --force --dry-run -q -v -f -n"),
+    "mvn": MAVEN,
+    "mvnw": MAVEN,
+    "nice": ("-n", ""),
+    "npm": ("--prefix --workspace --loglevel -w", NODE),
+    "npx": ("--package -p", NODE),
+    "pnpm": ("--filter --dir -F -C", f"{NODE} --recursive --parallel -r -w"),
+    "poetry": ("--directory -C", "--quiet -q"),
+    "python": ("-X -W", "-u -B -I -E -O -s -S -b -3"),
+    "stdbuf": ("-i -o -e", ""),
+    "sudo": ("--user -u -g", "--preserve-env -E -H -n"),
+    "time": ("-f -o", "-p -v -l"),
+    "timeout": ("--signal --kill-after -s -k", "--foreground --preserve-status -v"),
+    "uv": UV,
+    "uvx": UV,
+    "xvfb-run": ("-s -n", "--auto-servernum -a"),
+    "yarn": ("--cwd", NODE),
+}
+
+
+def skip(program: str, words: list[str], place: int = 0) -> int:
+    """The place of the next word that is no option, or of an option that is not known."""
+    with_value, without = (options.split() for options in KNOWN.get(program, ("", "")))
+    while place < len(words) and words[place].startswith(("-", "+")):
+        word = words[place]
+        if word in with_value:
+            place += 2
+        elif word in ("-j", "--jobs") and _is_number("".join(words[place + 1 : place + 2])):
+            place += 2  # Its number may be left out.
+        elif word in without or _stands_alone(word, with_value, without):
+            place += 1
+        else:
+            break
+    return min(place, len(words))
+
+
+def _is_number(word: str) -> bool:
+    return word.isdigit() or word.startswith("$")
+
+
+def _stands_alone(word: str, with_value: list[str], without: list[str]) -> bool:
+    if word.startswith("--"):
+        return word == "--" or "=" in word.rstrip("=")
+    if word.startswith("+") or word[:2] in with_value:  # `+nightly`, `-Clib`
+        return True
+    return all(f"-{letter}" in without for letter in word[1:].rstrip("0123456789"))

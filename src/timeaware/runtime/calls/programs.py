@@ -1,0 +1,85 @@
+"""What is known of programs: the name that a run goes by, and how much work it is likely to be."""
+
+from __future__ import annotations
+
+from . import names
+
+# Weights. The heaviest run of a script is its task.
+SET_UP, CHORE, QUICK, WORK, CHECK, TEST = range(6)
+
+SETS_UP = (
+    ". : alias break cd continue declare disown exit export false for local popd pushd read "
+    "readonly return select set shift shopt source trap true ulimit umask unset"
+)
+CHORES = "[ [[ chmod clear cp date echo kill ln mkdir mv printf pwd rm sleep test touch wait yes"
+FILTERS = "awk cat cut egrep fgrep grep head jq less more nl rg sed sort tail tee tr uniq wc"
+QUICK_PROGRAMS = "ag base64 cmp command diff du fd file find ls pgrep ps stat tree type which xargs"
+COSTLY_GIT = "bisect cherry-pick clone commit fetch gc lfs merge pull push rebase submodule"
+CHECKERS = "cargo eslint go golangci-lint mypy pre-commit pyright ruff tsc"
+TESTERS = "jest mocha nox phpunit playwright pytest rspec tox unittest vitest"
+# These take the name of a task, which may run anything.
+RUNNERS = "bun composer deno gradle gradlew just make mise mvn mvnw npm pnpm rake task turbo yarn"
+
+MORE_WITH_SUBCOMMANDS = "bazel cmake docker-compose golangci-lint next pip3 playwright ruff vite"
+MORE_SUBCOMMANDS = (
+    "api audit bench blame checks create describe dev doc down download edit format generate grep "
+    "i list ls-files merge-base mod nextest ps release remote repo rev-parse rm serve tidy up view "
+    "watch workflow worktree"
+)
+GROUPS_OF_SUBCOMMANDS = ("docker compose", "gh issue", "gh pr", "gh run", "go mod", "uv pip")
+
+
+class Run:
+    """A program and its arguments. The program is empty if it is not known."""
+
+    def __init__(self, program: str, arguments: list[str]) -> None:
+        self.program = program
+        self.arguments = arguments
+        naming = _naming(program, arguments)
+        self.name = " ".join([program, *(arguments[place] for place in naming)])
+        self.rest = [word for place, word in enumerate(arguments) if place not in naming]
+        self.weight = _weight(program, self.name.partition(" ")[2])
+
+
+def is_light(program: str) -> bool:
+    return program in f"{SETS_UP} {CHORES} {FILTERS} {QUICK_PROGRAMS}".split()
+
+
+def is_subcommand(word: str) -> bool:
+    return word in f"{names.SUBCOMMANDS} {MORE_SUBCOMMANDS} {COSTLY_GIT}".split()
+
+
+def _naming(program: str, arguments: list[str]) -> list[int]:
+    """The places of the arguments that belong to a run's name."""
+    if program in RUNNERS.split():
+        from . import runners
+
+        return runners.naming(program, arguments)
+    if not arguments or program not in f"{names.HAS_SUBCOMMANDS} {MORE_WITH_SUBCOMMANDS}".split():
+        return []
+    first = _subcommand(program, arguments, 0)
+    if first and f"{program} {arguments[first[0]]}" in GROUPS_OF_SUBCOMMANDS:
+        return first + _subcommand(program, arguments, first[0] + 1)
+    return first
+
+
+def _subcommand(program: str, arguments: list[str], place: int) -> list[int]:
+    if place < len(arguments) and arguments[place].startswith(("-", "+")):
+        from . import options
+
+        place = options.skip(program, arguments, place)
+    return [place] if place < len(arguments) and is_subcommand(arguments[place]) else []
+
+
+def _weight(program: str, subcommand: str) -> int:
+    if program in SETS_UP.split():
+        return SET_UP
+    if program in CHORES.split():
+        return CHORE
+    if program == "git":
+        return WORK if subcommand in COSTLY_GIT.split() else QUICK
+    if program == "gh" or is_light(program):
+        return QUICK
+    if program in TESTERS.split() or "test" in subcommand:
+        return TEST
+    return CHECK if program in f"{CHECKERS} {RUNNERS}".split() else WORK

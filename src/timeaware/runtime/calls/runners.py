@@ -1,0 +1,43 @@
+"""Finds the word that a runner, such as make or npm, takes as a task's name."""
+
+from __future__ import annotations
+
+from . import names, options, programs
+
+TAKES_A_TASK_FIRST = "gradle gradlew just make mvn mvnw pnpm rake task turbo yarn"
+TAKES_A_TASK_AFTER = (
+    "bun run",
+    "composer run",
+    "deno task",
+    "mise run",
+    "npm run",
+    "npm run-script",
+    "pnpm run",
+    "turbo run",
+    "yarn run",
+)
+
+
+def naming(program: str, arguments: list[str]) -> list[int]:
+    """The places of the arguments that belong to the name: those of `run` and `build`, say."""
+    place, word = _next_word(program, arguments, 0)
+    if f"{program} {word}" in TAKES_A_TASK_AFTER:
+        task_place, task = _next_word(program, arguments, place + 1)
+        return [place, task_place] if _is_task(task) else [place]
+    if program in TAKES_A_TASK_FIRST.split():
+        return [place] if _is_task(word) else []
+    return [place] if programs.is_subcommand(word) else []
+
+
+def _next_word(program: str, arguments: list[str], place: int) -> tuple[int, str]:
+    while (place := options.skip(program, arguments, place)) < len(arguments):
+        word = arguments[place]
+        if word.startswith("-") or "=" not in word.rstrip("="):
+            return place, word
+        place += 1  # `make CC=clang all`
+    return place, ""
+
+
+def _is_task(word: str) -> bool:
+    is_option_or_number = word.startswith("-") or word.isdigit()
+    return word.isascii() and names.is_plain(word, ":_-") and not is_option_or_number

@@ -1,0 +1,98 @@
+"""Lists the programs that a script runs, and says whose exit codes can reach the caller."""
+
+from __future__ import annotations
+
+from . import names, programs
+from .shell import Command, Pipeline, Script
+
+MOST_STEPS = 300
+DEEPEST = 4  # of `bash -c` inside `bash -c`
+
+
+class Step(programs.Run):
+    hidden = False  # It can fail, and the script still exit with 0.
+    piped = False  # It reads the output of the step before.
+    looped = False
+    background = False
+    writes: tuple[str, ...] = ()  # the files that its output is sent to
+
+
+def of(script: Script) -> list[Step]:
+    """In the order written. There are none if there would be too many to weigh."""
+    walk = _Walk(0)
+    walk.pipelines(script.pipelines, False)
+    return walk.steps if len(walk.steps) <= MOST_STEPS else []
+
+
+class _Walk:
+    def __init__(self, depth: int) -> None:
+        self.steps: list[Step] = []
+        self.depth = depth
+        self.loops = 0
+        self.pipefail = self.errexit = False
+
+    def pipelines(self, pipelines: list[Pipeline], hidden: bool) -> None:
+        # The exit code is that of the last commands that `&&` joins, from this one on.
+        deciding = len(pipelines) - 1
+        while deciding > 0 and pipelines[deciding - 1].then == "&&":
+            deciding -= 1
+        for place, pipeline in enumerate(pipelines):
+            stops_the_script = self.errexit and pipeline.then == ";"
+            self.pipeline(pipeline, hidden or (place < deciding and not stops_the_script))
+
+    def pipeline(self, pipeline: Pipeline, hidden: bool) -> None:
+        first = len(self.steps)
+        keywords = pipeline.commands[0].keywords
+        opening = keywords + pipeline.commands[0].words[:1]
+        self.loops += sum(map(opening.count, ("for", "while", "until"))) - keywords.count("done")
+        hidden = hidden or any(word in keywords for word in ("!", "if", "elif", "while", "until"))
+        for place, command in enumerate(pipeline.commands):
+            if len(self.steps) > MOST_STEPS:
+                return
+            feeds_another = command is not pipeline.commands[-1]
+            self.command(command, hidden or (feeds_another and not self.pipefail), place > 0)
+        for step in self.steps[first:]:
+            step.background |= pipeline.then == "&"
+            step.looped |= self.loops > 0
+
+    def command(self, command: Command, hidden: bool, piped: bool) -> None:
+        if command.body:
+            outside = self.pipefail, self.errexit
+            self.pipelines(command.body, hidden)
+            self.pipefail, self.errexit = outside
+        if not command.words:
+            return
+        program, arguments = _program(command)
+        if program != "git" and not programs.is_light(program):
+            from . import wrappers
+
+            program, arguments = wrappers.unwrap(program, arguments)
+            if self.depth < DEEPEST and (inner := wrappers.inner_script(program, arguments)):
+                walk = _Walk(self.depth + 1)
+                walk.pipelines(inner.pipelines, hidden)
+                self.steps += walk.steps
+                return
+        step = Step(program, arguments)
+        step.hidden, step.piped = hidden, piped
+        step.writes = tuple(to.rpartition(">")[2] for to in command.redirections if ">" in to)
+        self.steps.append(step)
+        if program == "set":
+            self.set_options(arguments)
+
+    def set_options(self, arguments: list[str]) -> None:
+        for before, word in zip(["", *arguments], arguments):
+            if word == "pipefail":
+                self.pipefail = before.startswith("-")
+            elif word == "errexit":
+                self.errexit = before.startswith("-")
+            elif word.startswith(("-", "+")) and "e" in word:
+                self.errexit = word.startswith("-")
+
+
+def _program(command: Command) -> tuple[str, list[str]]:
+    first, *arguments = command.words
+    if first in (".", ":", "[", "[["):
+        return first, arguments
+    if first == "command" and arguments and not arguments[0].startswith("-"):
+        return names.name_in(arguments[0]) or "", arguments[1:]
+    return names.program(command) or "", arguments

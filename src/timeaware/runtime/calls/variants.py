@@ -1,0 +1,101 @@
+"""Decides which runs of a task can be compared for how long they took."""
+
+from __future__ import annotations
+
+from . import programs
+from .steps import Step
+
+# Options that leave the work the same. Any other argument makes a variant, which at worst keeps
+# two like runs apart.
+SAME_WORK = (
+    "-- -q -qq -v -vv -vvv --color --colors --no-color --no-header --no-print-directory "
+    "--no-progress --nocapture --pretty --quiet --silent --verbose"
+)
+SAME_WORK_WITH_VALUE = "--durations --loglevel --output-format --reporter --tb --timeout -timeout"
+SAME_WORK_FOR = {
+    "cargo": "--locked --no-fail-fast",
+    "go": "-count=1 -failfast -json",
+    "make": "-k -s --keep-going",
+    "npm": "-s",
+    "pytest": "-s -x -xq -xv -xvs -sv -vs -ra -rA -rf -l --disable-warnings",
+    "vitest": "run --run",
+}
+# git's arguments are messages, remotes and branches, but for these.
+OTHER_WORK_FOR_GIT = "--abort --continue --depth --dry-run --help --no-verify -h -n"
+
+# These run whatever they are given, so their name says nothing about how long.
+RUN_ANYTHING = (
+    "bash curl dash eval node perl php powershell psql pwsh python ruby sh sqlite3 ssh ts-node tsx "
+    "wget zsh"
+)
+RUNS_ANYTHING = ("bun", "bun run", "cargo run", "deno", "deno run", "go run", "docker run")
+NEVER_END = "gunicorn http-server nodemon serve uvicorn watch watchexec"
+WORDS_FOR_NEVER_ENDING = {"dev", "exec", "logs", "preview", "serve", "server", "start", "up"}
+
+
+def of(main: Step, leading: list[Step]) -> str:
+    """Empty when the task ran whole, once, and had the time to itself."""
+    sharing = [step for step in leading if _takes_time(step)]
+    parts = _narrowing(main)
+    if len(sharing) > 1:
+        parts = [repr([step.name, *_narrowing(step)]) for step in sharing]
+    if main.looped:
+        parts += ["in a loop", *(repr(step.rest) for step in leading if step.program == "for")]
+    if main.program != "git":
+        before = leading[: leading.index(main)]
+        parts += [f"in {step.rest}" for step in before if _enters_a_subfolder(step)]
+    return repr(parts) if parts else ""
+
+
+def is_memorable(main: Step, leading: list[Step]) -> bool:
+    if main.background or main.program in RUN_ANYTHING.split() or main.name in RUNS_ANYTHING:
+        return False
+    return not any(_never_ends(step) for step in leading if step.weight >= programs.WORK)
+
+
+def _never_ends(step: Step) -> bool:
+    """A watcher or a server, which runs until it is stopped."""
+    if step.program in NEVER_END.split() or step.name == "vite":
+        return True
+    if any(word in ("--watch", "--watchAll", "--watch=true", "runserver") for word in step.rest):
+        return True
+    words = step.name.replace(":", " ").replace("-", " ").replace("_", " ").split()[1:]
+    if "watch" in words or (step.program == "tsc" and "-w" in step.rest):
+        return True
+    return not WORDS_FOR_NEVER_ENDING.isdisjoint(words) and {"build", "test"}.isdisjoint(words)
+
+
+def _takes_time(step: Step) -> bool:
+    return step.weight >= programs.WORK or step.program in ("sleep", "wait", "xargs")
+
+
+def _enters_a_subfolder(step: Step) -> bool:
+    """A whole path is mostly the project's own, which agents repeat to be safe."""
+    folder = "".join(step.rest)
+    is_whole = folder.startswith(("/", "~", "$")) or folder[1:2] == ":"
+    return step.program in ("cd", "pushd") and folder not in (".", "./") and not is_whole
+
+
+def _narrowing(step: Step) -> list[str]:
+    if step.program == "git":
+        return [word for word in step.rest if word.partition("=")[0] in OTHER_WORK_FOR_GIT.split()]
+    words = _without_same_work(step)
+    if step.name in ("go build", "go test", "go vet"):  # Alone, they take only this folder.
+        return [word for word in words if word != "./..."] if "./..." in words else words or ["."]
+    return [word for word in words if word not in (".", "./", "./...")]
+
+
+def _without_same_work(step: Step) -> list[str]:
+    alone = f"{SAME_WORK} {SAME_WORK_FOR.get(step.program, '')}".split()
+    with_value = SAME_WORK_WITH_VALUE.split()
+    with_number = ("-n",) if step.program == "pytest" else ("-j", "--jobs")
+    kept = []
+    for before, word in zip(["", *step.rest], step.rest):
+        option = word.partition("=")[0]
+        is_option = word in alone or option in with_value or option == "--color"
+        is_value = before in with_value or (before == "--color" and word in ("always", "never"))
+        is_count = before in with_number and (word.isdigit() or word.startswith(("auto", "$")))
+        has_count = option.partition("$")[0].rstrip("0123456789") in with_number
+        if not (is_option or is_value or is_count or has_count):
+            kept.append(word)
+    return kept

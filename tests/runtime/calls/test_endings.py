@@ -1,0 +1,126 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from timeaware.runtime.calls import endings, shell
+
+# The last lines of real runs, each with its tool's version.
+CAPTURED = Path(__file__).with_name("summaries.jsonl").read_text(encoding="utf-8")
+RUNS = [json.loads(line) for line in CAPTURED.splitlines()]
+PASS_WITHOUT_A_SUMMARY = ("tsc", "go build", "go vet", "go test ./b")
+FAILED = "FAILED test_a.py::test_b - assert 1 == 2\n==== 1 failed, 7 passed in 0.04s ====\n"
+PASSED = "==== 8 passed in 0.04s ====\n"
+GO_OK = "ok  \texample.com/a\t0.05s\n"
+
+
+def outcome(command, exit_code=0, output=""):
+    return endings.outcome(shell.parse(command), exit_code, output)
+
+
+def fingerprint(command, output):
+    return endings.fingerprint(shell.parse(command), output)
+
+
+def has_a_summary(run):
+    if run["exit_code"]:
+        return run["command"] != "npm run build"  # npm 11 adds nothing to a script's own words.
+    is_silent_task = run["command"].endswith(" build")
+    return not (is_silent_task or run["command"].startswith(PASS_WITHOUT_A_SUMMARY))
+
+
+@pytest.mark.parametrize("run", RUNS, ids=lambda run: f"{run['command']}: {run['exit_code']}")
+def test_a_real_run_is_judged_by_its_summary_where_its_code_is_hidden(run):
+    truth = "failed" if run["exit_code"] else "ok"
+    assert outcome(run["command"], run["exit_code"], run["tail"]) == truth
+    expected = truth if has_a_summary(run) else "unknown"
+    for hiding in " 2>&1 | tail -12", " || true", "; echo $?":
+        assert outcome(run["command"] + hiding, 0, run["tail"]) == expected
+    assert outcome(run["command"] + " | tail", 0, run["tail"].replace("\n", "\r\n")) == expected
+    assert outcome("cat log | tail", 0, run["tail"]) == "ok"
+
+
+@pytest.mark.parametrize(
+    ("command", "exit_code", "output", "expected"),
+    [
+        ("grep x f", 1, "", "ok"),
+        ("grep x f", 2, "", "failed"),
+        ("grep x f", None, "", "unknown"),
+        ("make", None, "", "failed"),
+        ("cat f | rg x", 1, "", "ok"),
+        ("diff a b", 1, "< a", "ok"),
+        ("[ -f a ] && cat a", 1, "", "ok"),
+        ("git -C lib diff --quiet", 1, "", "ok"),
+        ("git diff", 1, "", "failed"),
+        ("gh pr checks", 8, "", "ok"),
+        ("gh pr checks", 1, "", "failed"),
+        ("cat f", 1, "", "failed"),
+        ("cd api && grep x f", 1, "", "ok"),
+        ("cd api && grep x f", 1, "bash: line 1: cd: api: No such file or directory", "failed"),
+        ("make && grep x f", 1, "", "unknown"),
+        ("grep -q x f && pytest", 1, FAILED, "failed"),
+        ("grep x f; make", 1, "", "failed"),
+        ("pytest | grep FAILED", 1, "", "unknown"),
+    ],
+)
+def test_an_exit_code_that_is_an_answer_is_no_failure(command, exit_code, output, expected):
+    assert outcome(command, exit_code, output) == expected
+
+
+@pytest.mark.parametrize(
+    ("command", "output", "expected"),
+    [
+        ("npm test 2>&1 | tail -20", "1 failed, 7 passed", "failed"),
+        ("pytest | grep FAILED", FAILED.splitlines()[0], "failed"),
+        ("(cd api && pytest) | tail", FAILED, "failed"),
+        ("bash -c 'pytest | tail'", FAILED, "failed"),
+        ("pytest && echo fine; git status", FAILED, "failed"),
+        ("pytest > log 2>&1; tail log", FAILED, "failed"),
+        ("pytest > log; grep FAILED old.log", FAILED, "unknown"),
+        ("grep FAILED log", FAILED, "ok"),
+        ("git log | head", FAILED, "ok"),
+        ("pytest", FAILED, "ok"),
+        ("pytest && echo fine", "", "ok"),
+        ("pytest -s | tail", FAILED + PASSED, "ok"),
+        ("pytest | tail", "", "unknown"),
+        ("pytest | tail", FAILED + "more\n" * 100, "unknown"),
+        ("pytest | tail; mypy | tail", PASSED, "unknown"),
+        ("pytest a | tail; pytest b | tail", PASSED, "unknown"),
+        ("go test ./... | tail", FAILED, "unknown"),
+        ("go test ./... | head -1", GO_OK, "unknown"),
+        ("make check | tail", PASSED + "something else\n" * 6, "unknown"),
+        ("./ci.sh | tail", FAILED, "unknown"),
+        ("set -o pipefail; pytest | tail", "", "ok"),
+        ("set -euo pipefail\nmake | tail\necho fine", "", "ok"),
+        ("set -eo pipefail; make || true", "", "unknown"),
+        ("(set -o pipefail); pytest | tail", "", "unknown"),
+        ("pytest | tail 'unclosed", "", "unknown"),
+        ("npm run dev &", "", "running"),
+        ("nohup pytest > log 2>&1 & echo $!", "", "running"),
+        ("pytest & wait", FAILED, "failed"),
+        ("make & wait", "", "unknown"),
+        ("echo 'a &'", "", "ok"),
+        ("", "", "ok"),
+    ],
+)
+def test_an_exit_code_of_0_is_believed_only_where_it_is_the_checks(command, output, expected):
+    assert outcome(command, 0, output) == expected
+
+
+def test_pipefail_gives_a_failure_back_but_a_closed_pipe_is_none():
+    assert outcome("set -o pipefail; pytest | tail", 1) == "failed"
+    assert outcome("set -o pipefail; pytest | head", 141) == "unknown"
+
+
+def test_a_failure_is_the_same_however_much_of_it_is_shown():
+    lines = [f"detail {number}\n" for number in range(40)]
+    slower = FAILED.replace("0.04s ====", "10.52s ===")
+    short = fingerprint("pytest | tail -20", "".join(lines[-18:]) + FAILED)
+    assert fingerprint("pytest | tail -30", "".join(lines[-28:]) + slower) == short
+    for old, new in ("1 failed", "12 failed"), ("test_b", "test_c"):
+        assert fingerprint("pytest | tail", "".join(lines) + FAILED.replace(old, new)) != short
+
+
+def test_without_a_summary_all_of_the_output_counts():
+    end = "same\n" * 20
+    assert fingerprint("./ci.sh", "a\n" + end) != fingerprint("./ci.sh", "b\n" + end)

@@ -1,0 +1,133 @@
+import pytest
+
+from tests.runtime.calls.planted import SECRET, commands_with_secrets, tasks_with_secrets
+from timeaware.runtime.calls import shell, tasks
+
+
+def find(command):
+    return tasks.find(shell.parse(command))
+
+
+def name(command):
+    task = find(command)
+    return task and task.name
+
+
+NAMES = {
+    "pytest": [
+        "uv run pytest -x",
+        "uv run --with x --frozen python -m pytest",
+        "uv run -m pytest",
+        ".venv/bin/python3.12 -u -m pytest",
+        "timeout -k 5 600 pytest",
+        "source v/bin/activate && pytest",
+        "# run them\nset -e; export A=1\ntime env B=2 nice -n 5 pytest",
+        "for i in 1 2 3; do pytest; done",
+        "(cd api && pytest) 2>&1 | tail",
+        "bash -lc 'cd api && pytest'",
+        "pip install -e . && pytest && git status",
+        "C:\\v\\Scripts\\pytest.exe -q",
+        "uvicorn app & sleep 1; pytest",
+    ],
+    "npm run build": ["npm ci && npm run build", "npm --prefix web run -s build -- x"],
+    "npm install": ["yes | npm install left-pad"],
+    "pnpm build": ["pnpm --filter web build"],
+    "jest": ["npx -y jest", "pnpm exec jest"],
+    "make check": ["make -j 4 -C lib CC=clang check", "make -j check", "make -sj4 check"],
+    "make": ["make", "make out/a.o", "make " + "a" * 41, "make é"],
+    "make test": ["make fmt && make test && make lint"],
+    "mise run test:ci": ["mise run test:ci 2>&1 | tail -20"],
+    "git commit": ["git add -A && git commit -m \"$(cat <<'E'\nit's\nE\n)\" && git status"],
+    "git push": ["git -C lib push", "git -c a=b --no-pager push origin main"],
+    "go test": ["go build ./... && go test ./... | python -c x"],
+    "cargo build": ["cargo +nightly build"],
+    "gh pr checks": ["sleep 60 && gh pr checks 12"],
+    "ci.sh": ["rm -rf out; ./scripts/ci.sh fast"],
+    "python": ["python3 tool.py", "uv run tool.py"],
+    "grep": ["cd api; grep -r x . | head; echo done"],
+    None: ["", "# only this", "cd api", "export A=1", "$TOOL x; ls", "sudo --new x make"],
+}
+
+
+@pytest.mark.parametrize(
+    ("command", "expected"), [(command, key) for key in NAMES for command in NAMES[key]]
+)
+def test_a_task_is_named_for_what_does_the_work(command, expected):
+    assert name(command) == expected
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "pytest",
+        "uv run pytest -xvs --tb short -n auto 2>&1 | tail -5",
+        "cd /home/pat/project && pytest -v > log; tail log",
+        "make -j4 check",
+        "make -j $(nproc) check",
+        "go test -v -count=1 -timeout 5m ./...",
+        "git add -A && git commit -m anything",
+        "git -C lib push -u origin main",
+        "npx vitest run --reporter=dot",
+        "ruff check .",
+    ],
+)
+def test_a_task_run_whole_has_no_variant(command):
+    assert (find(command).variant, find(command).memorable) == ("", True)
+
+
+@pytest.mark.parametrize(
+    "commands",
+    [
+        ["pytest", "pytest tests/test_x.py", "pytest tests/test_y.py", "pytest -k x", "pytest -h"],
+        ["pytest", "cd api && pytest", "sleep 60; pytest", "for i in 1 2; do pytest; done"],
+        ["go test ./...", "go test", "go test -run X ./pkg", "go test -race ./..."],
+        ["make test", "make fmt && make lint && make test", "make lint; make test", "make -n test"],
+        ["git commit -m a", "git commit --no-verify -m a", "git commit --dry-run"],
+        ["npm test", "npm test -- a.test.js", "npm test --help"],
+    ],
+)
+def test_runs_that_do_other_work_have_other_variants(commands):
+    assert len({name(command) for command in commands}) == 1
+    assert len({find(command).variant for command in commands}) == len(commands)
+
+
+def test_narrowed_runs_compare_with_their_like():
+    assert find("pytest a.py -v | tail").variant == find("python -m pytest a.py").variant
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "sleep 300",
+        "ls -la",
+        "git status",
+        "tail -f log",
+        "npm run dev",
+        "npm run test:watch",
+        "jest --watch",
+        "tsc -w",
+        "docker compose up",
+        "uvicorn app:app",
+        "python -c 'print(1)'",
+        "python -m http.server",
+        "node a.js",
+        "bash a.sh",
+        "go run .",
+        "bun run a.ts",
+        "pytest &",
+        "pytest 'unclosed",
+    ],
+)
+def test_some_durations_say_nothing_of_the_next_run(command):
+    assert find(command).memorable is False
+
+
+def test_a_secret_anywhere_but_in_the_place_of_a_program_or_task_is_not_kept():
+    names = {each: name(each) for each in [*commands_with_secrets(), *tasks_with_secrets()]}
+    assert [command for command, kept in names.items() if SECRET in (kept or "")] == []
+    assert {"make check", "git push", "npm run build", "pytest", "tool"} <= set(names.values())
+
+
+def test_a_script_too_long_to_weigh_has_no_task():
+    assert find("make; " * 1000) is None
+    assert find("env " * 1000 + "make") is None
