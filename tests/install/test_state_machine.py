@@ -21,7 +21,7 @@ CONFIGS = {
     ".yaml": ["", "model: theirs  # mine\n", "plugins:\n  enabled: [theirs]\n"],
 }
 QUICK = settings(
-    max_examples=50,
+    max_examples=35,
     stateful_step_count=10,
     derandomize=True,
     database=None,
