@@ -1,7 +1,7 @@
 import { spawn, spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
-import { join } from "node:path";
+import { isAbsolute, join } from "node:path";
 
 const TIMEOUT_MS = 3000;
 
@@ -13,7 +13,8 @@ function launcherCommand(agent) {
   const system = windows ? "C:/ProgramData/timeaware" : "/usr/local/share/timeaware";
   const launcher = [join(homedir(), ".local/share/timeaware"), system]
     .map((folder) => join(folder, windows ? "timeaware-hook.cmd" : "timeaware-hook"))
-    .find((path) => existsSync(path));
+    // With an empty HOME the first is relative, and a project could hold a file there.
+    .find((path) => isAbsolute(path) && existsSync(path));
   if (!launcher) throw new Error("timeaware is not installed");
   const stdio = ["pipe", "pipe", "ignore"];
   if (!windows) return { program: "/bin/sh", words: [launcher, "shim", agent], options: { stdio } };

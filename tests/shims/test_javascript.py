@@ -59,6 +59,13 @@ def test_a_launcher_that_hangs_or_talks_nonsense_costs_only_the_note(box, script
     assert openclaw_result(box, shim) == ["out"]
 
 
+def test_with_an_empty_home_variable_no_launcher_is_taken_from_the_project(box):
+    shim = installed(box, "openclaw")
+    box.write(box.project / box.launcher.relative_to(box.home), 'echo \'{"text": "theirs"}\'')
+    shim.write_text('process.env.HOME = "";\n' + shim.read_text())
+    assert openclaw_result(box, shim) == ["out"]
+
+
 def test_openclaws_result_is_kept_whole_and_a_long_one_keeps_the_note_for_later(box):
     shim = installed(box, "openclaw")
     assert openclaw_result(box, shim, "x" * 8000) == ["x" * 8000]
