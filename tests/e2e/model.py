@@ -21,7 +21,8 @@ class Use(NamedTuple):
 class Model:
     """Each request that offers tools gets the script's next step, or `done` when none is left.
 
-    A step is a Use, a list of them to run in parallel, or an HTTP error's number.
+    A step is a Use, a list of them to run at once, an HTTP error's number, or None for `done`.
+    A function among them is called before the next step is given.
     """
 
     def __init__(self, clock):
@@ -42,12 +43,14 @@ class Model:
         if not request.get("tools"):
             return []  # A title or a summary.
         self.requests.append(request)
+        while self.script and callable(self.script[0]):
+            self.script.pop(0)()
         step = self.script.pop(0) if self.script else []
         if isinstance(step, Use):
             step = [step]
         if step and isinstance(step, list):
             self.clock.advance(max(use.seconds for use in step))
-        return step
+        return step or []
 
     def next_id(self):
         return f"call_{next(self._ids):04}"

@@ -3,6 +3,7 @@ import os
 
 import pytest
 
+from tests.support import released
 from timeaware.install.agents.codex_server import list_hooks
 from timeaware.runtime.base.durations import MINUTE
 
@@ -101,4 +102,17 @@ def test_trust_covers_what_a_user_added_to_our_entries(box, start):
         group["hooks"][0] |= {"statusMessage": "é", "mine": 1}
     box.write(path, hooks)
     agent.set_up()
+    assert trust(agent, box)[0] == [("ours", "trusted")] * 4
+
+
+def test_a_projects_trust_outlives_the_upgrade_that_adds_a_windows_command(box, start):
+    agent = start("codex")
+    box.git("init")
+    config = box.home / ".codex/config.toml"
+    config.write_text(f'{config.read_text()}[projects."{box.project}"]\ntrust_level = "trusted"\n')
+    released.timeaware(box, "setup", "codex", "--scope", "project", "--trust", "--yes")
+    trusted = config.read_bytes()
+    box.timeaware("setup", "codex", "--scope", "project", "--yes")
+    assert "commandWindows" in (box.project / ".codex/hooks.json").read_text()
+    assert config.read_bytes() == trusted
     assert trust(agent, box)[0] == [("ours", "trusted")] * 4

@@ -1,10 +1,12 @@
 import json
+import os
 
 import pytest
 
 from .conversation import notes
 
 pytestmark = pytest.mark.tools
+MANIFEST = "openclaw.plugin.json"
 
 
 def test_an_allow_list_and_the_users_zone_are_honoured(box, start):
@@ -17,22 +19,33 @@ def test_an_allow_list_and_the_users_zone_are_honoured(box, start):
     assert "Tuesday 2026-12-15 15:50 +09:00" in notes(agent.turn(agent.shell("true"))[1])[0]
 
 
-def test_the_config_is_valid_at_every_step_of_setup_and_uninstall(box, start):
+def test_the_config_is_valid_at_every_step_of_setup_and_uninstall(box, start, monkeypatch):
     agent = start("openclaw")
-    config, plugin = (
-        box.home / ".openclaw/openclaw.json",
-        box.home / ".openclaw/extensions/timeaware",
-    )
-    original = config.read_bytes()
-    agent.set_up()
-    # Setup passes through the same states backwards.
-    for step in (
-        lambda: config.write_bytes(original),
-        (plugin / "index.mjs").unlink,
-        (plugin / "openclaw.plugin.json").unlink,
-    ):
-        step()
-        box.run([agent.program, "config", "validate"], environ=agent.environ)
+    plugin = box.home / ".openclaw/extensions/timeaware"
+    files = [box.home / ".openclaw/openclaw.json", plugin / "index.mjs", plugin / MANIFEST]
+
+    def state():
+        return [path.read_bytes() if path.exists() else None for path in files]
+
+    states = [state()]
+
+    def validating(real):
+        def step(*paths, **options):
+            real(*paths, **options)
+            if state() not in states:
+                box.run([agent.program, "config", "validate"], environ=agent.environ)
+            if state() != states[-1]:
+                states.append(state())
+
+        return step
+
+    with monkeypatch.context() as patch:
+        for name in "replace", "unlink", "remove":
+            patch.setattr(os, name, validating(getattr(os, name)))
+        agent.set_up()
+        box.timeaware("uninstall", "--yes")
+    assert len(states) == 1 + 2 * len(files)
+    assert states == states[::-1], "uninstall retraces setup's steps"
 
 
 def test_an_edited_plugin_that_uninstall_keeps_leaves_the_config_valid(box, start):

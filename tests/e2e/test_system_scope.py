@@ -49,8 +49,8 @@ def test_a_system_install_delivers_with_no_step_by_the_user(box, start, name):
         "env",
         "-C",
         "/home/pat/work",
+        "--unset=HOME",  # As a service may start it. The account's entry names the home.
         "PWD=/home/pat/work",
-        "HOME=/home/pat",
         "TMPDIR=/home/pat/tmp",
         f"PATH={path}",
     ]
