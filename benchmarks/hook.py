@@ -11,7 +11,7 @@ from timeaware.runtime.adapters import claude
 from timeaware.runtime.base.clock import Zone
 from timeaware.runtime.core.context import Surroundings
 from timeaware.runtime.core.step import step
-from timeaware.runtime.store import ledger, sessions
+from timeaware.runtime.store import recording, sessions
 
 from .measure import medians, peak_memory, seconds
 
@@ -33,8 +33,8 @@ def fill_session(box, folder, calls):
     for number in range(calls):
         event, now = claude.read(call(box, "long"), []), MONDAY - calls + number
         decision = step(event, state, chosen, Surroundings(now=now, zone=zone, payload_hash=""))
-        rows += ledger.rows(event, now, decision.note)
-    ledger.append(session, rows)
+        rows += recording.rows(decision)
+    recording.append(session, rows)
     session.save(state, MONDAY)
 
 

@@ -3,16 +3,18 @@
 import json
 import os
 import re
+import subprocess
 
 import pytest
 
-from tests.support.sandbox import MONDAY, ZONE
+from tests.support.sandbox import MONDAY, ZONE, posix_only
 from tests.support.tools import chromium
 from timeaware.runtime import calls
 from timeaware.runtime.base.durations import DAY, MINUTE
 from timeaware.runtime.core.event import Event
+from timeaware.runtime.core.step import Decision, Happening
 from timeaware.runtime.settings.keys import PRESETS
-from timeaware.runtime.store import ledger, sessions
+from timeaware.runtime.store import recording, sessions
 
 HOSTILE = "<img src=x onerror=\"document.title='pwned'\">\x1b[2J"
 
@@ -25,13 +27,13 @@ def send(box, session, kind, at, code=0, took=0, tool="bash", **fields):
         "id": str(at),
         "folder": str(box.home / "app"),
     }
-    event |= {"human": kind == "prompt", "can_speak": True, **fields}
     event["call"] = {
         "tool": tool,
         "args": {"command": "pytest"},
         "exit_code": code,
         "duration_ms": took * 1000,
     }
+    event |= {"human": kind == "prompt", "can_speak": True, **fields}
     box.hook("shim", "pi", stdin=event, at=MONDAY + at)
 
 
@@ -67,16 +69,87 @@ def test_sessions_tell_working_waiting_and_repeating_apart(box, monkeypatch):
     assert [(row["session"], row["status"]) for row in rows] == [
         (s, s) for s in ("repeating", "waiting", "working")
     ]
-    first = box.timeaware("sessions").out.splitlines()[1]
-    assert re.split(" {2,}", first) == [
-        "pi",
-        "repeatin",
-        "1m",
-        "10m",
-        "repeating a failure",
-        f"~{os.sep}app",
+    table = [re.split(" {2,}", line) for line in box.timeaware("sessions").out.splitlines()[1:3]]
+    assert table == [
+        ["pi", "waiting", "waiting for you", "11m", "-", "11m", "-", f"~{os.sep}app"],
+        ["pi", "repeatin", "repeating a failure", "-", "11m", "10m", "-", f"~{os.sep}app"],
     ]
     assert len(box.timeaware("sessions", "--since", "3d", "--json").json["sessions"]) == 4
+
+
+def test_sessions_that_need_the_person_come_first_and_ended_ones_on_request(box, monkeypatch):
+    box.write("app/.git/HEAD", "ref: refs/heads/fix/login\n")
+    for session in "approval", "errored", "stopped", "left", "silent":
+        send(box, session, "prompt", 0)
+    send(box, "approval", "wait", MINUTE, subagent="child")
+    send(box, "errored", "turn_end", 2 * MINUTE, ending="error")
+    send(box, "stopped", "turn_end", 3 * MINUTE, ending="interrupted")
+    send(box, "left", "session_end", 4 * MINUTE)
+    monkeypatch.setenv("TIMEAWARE_NOW", str(MONDAY + 46 * MINUTE))
+    *lines, last = box.timeaware("sessions").out.splitlines()[1:]
+    assert [re.split(" {2,}", line)[1:7] for line in lines] == [
+        ["approval", "needs approval", "45m", "46m", "45m", "fix/login"],
+        ["errored", "error", "44m", "-", "44m", "fix/login"],
+        ["stopped", "interrupted", "43m", "-", "43m", "fix/login"],
+        ["silent", "unknown", "-", "-", "46m", "fix/login"],
+    ]
+    assert last == "1 ended session: add --all to see it."
+    assert "left      ended" in box.timeaware("sessions", "--all").out
+    rows = {row["session"]: row for row in box.timeaware("sessions", "--json").json["sessions"]}
+    assert rows["left"]["status"] == "ended" and rows["approval"]["waiting_seconds"] == 45 * MINUTE
+
+
+@posix_only
+def test_a_session_whose_process_is_gone_has_ended(box, monkeypatch):
+    monkeypatch.setenv("TIMEAWARE_NOW", str(MONDAY))
+    with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as agent:
+        send(box, "s", "prompt", 0, process=agent.pid)
+        assert box.timeaware("sessions", "--json").json["sessions"][0]["status"] == "working"
+    assert box.timeaware("sessions", "--json").json["sessions"][0]["status"] == "ended"
+
+
+def test_one_session_of_a_newer_release_hides_no_other(box, monkeypatch):
+    monkeypatch.setenv("TIMEAWARE_NOW", str(MONDAY))
+    send(box, "ours", "prompt", 0)
+    box.write(box.state / "sessions/pi-000000000000.json", {"v": 2})
+    ran = box.timeaware("sessions")
+    assert "ours" in ran.out and "newer timeaware" in ran.err
+
+
+@posix_only
+def test_watch_follows_a_change_and_ends_on_ctrl_c(box, monkeypatch):
+    import pexpect
+
+    monkeypatch.setenv("TIMEAWARE_NOW", str(MONDAY + 5))
+    monkeypatch.setenv("TERM", "xterm")
+    send(box, "s", "prompt", 0)
+    program, *arguments = box.command("sessions", "--watch")
+    watching = pexpect.spawn(program, arguments, dimensions=(24, 120), timeout=60)
+    watching.expect("working")
+    send(box, "s", "wait", 5)
+    watching.expect("needs approval")
+    watching.sendintr()
+    watching.expect(pexpect.EOF)
+    assert watching.wait() == 0
+    assert "needs a terminal" in box.timeaware("sessions", "--watch", code=2).said
+
+
+def test_the_timeline_tells_approvals_replies_jobs_and_absence_apart(box):
+    job = {"tool": "bash", "args": {"command": "make"}, "job": "j", "end_is_reported": True}
+    send(box, "s", "prompt", 0)
+    send(box, "s", "wait", MINUTE)
+    send(box, "s", "call", 48 * MINUTE, took=2 * MINUTE)
+    send(box, "s", "call", 49 * MINUTE, call={**job, "cut_short": "running", "duration_ms": 0})
+    send(box, "s", "turn_end", 50 * MINUTE)
+    send(box, "s", "job_end", 56 * MINUTE, call={**job, "exit_code": 0})
+    send(box, "s", "prompt", 56 * MINUTE, human=False)
+    send(box, "s", "turn_end", 57 * MINUTE)
+    send(box, "s", "prompt", 60 * MINUTE)
+    send(box, "s", "wait", 60 * MINUTE + 1)
+    send(box, "s", "call", 60 * MINUTE + DAY)
+    said = re.sub(r" \d+% ?#*", ",", box.timeaware("timeline").said)
+    assert "1h in session, and 1d away" in said and "make, 7m, ok, in the background" in said
+    assert "model 4m, tools 8m, approvals 45m, waiting for a reply 3m," in said.replace(",w", ", w")
 
 
 @pytest.fixture
@@ -96,7 +169,9 @@ def test_the_timeline_shows_what_happened_and_counts_parallel_calls_once(box, se
         "5m1s, exit 2",
         "23:02:00 gap 1h with no activity",
         "note [timeaware] Tuesday 2026-12-15 00:02",
-        "tools 9m1s 13% #### waiting for you 1h 83% ######################### the rest 2m59s 4%",
+        "12m in session, and 1h away.",
+        "model 3m 25% ####### tools 9m 75% ####################### approvals 0s 0%",
+        "Costliest tasks pytest 9m 1 run",
     ):
         assert expected in said
     assert "\x1b" not in said
@@ -134,8 +209,9 @@ def test_10000_calls_in_real_chromium(box):
     for number in range(10_000):
         call = calls.describe(HOSTILE, {}, duration_ms=1000, exit_code=int(number % 50 == 0))
         at = MONDAY + 2 * number + 3 * DAY * (number > 5000)
-        rows += ledger.rows(Event(agent="pi", kind="call", session=HOSTILE, call=call, time=at), "")
-    ledger.append(sessions.newest_first(str(box.state))[0][1], rows)
+        event = Event(agent="pi", kind="call", session=HOSTILE, call=call)
+        rows += recording.rows(Decision(happenings=[Happening(at=at, event=event)], note=""))
+    recording.append(sessions.newest_first(str(box.state))[0][1], rows)
     page = box.project / "page.html"
     box.timeaware("timeline", "--html", page)
     # Without the page's own ban on scripts, so that ours runs, and an injected one would too.

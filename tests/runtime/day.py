@@ -49,7 +49,7 @@ class Day:
         return self.event("prompt", after, human=human, **fields)
 
     def call(self, after=0, command="ls", took=0, error=None, tool="Bash", **fields):
-        outcome = {"duration_ms": took * 1000, "success": error is None, "error": error}
+        outcome = {"duration_ms": took * 1000, "success": error is None, "output": error}
         return self.event(
             "call", after, call=calls.describe(tool, {"command": command}, **outcome), **fields
         )

@@ -32,7 +32,7 @@ from timeaware.runtime.core.event import Event
 from timeaware.runtime.core.facts import repeat
 from timeaware.runtime.core.state import State
 from timeaware.runtime.settings import Settings
-from timeaware.runtime.store.ledger import Row
+from timeaware.runtime.store.recording import Row
 settings: Settings; state: State; event: Event; row: Row; adapter: Adapter
 """
 

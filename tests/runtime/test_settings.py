@@ -86,7 +86,18 @@ def test_a_bad_value_is_refused_with_what_is_allowed(key, typed, said):
 
 @pytest.mark.parametrize(
     ("seconds", "text"),
-    [(-3, "0s"), (47.9, "47s"), (1500, "25m"), (8159, "2h15m"), (259_800, "3d"), (90_000, "1d1h")],
+    [
+        (-3, "0s"),
+        (47.9, "48s"),
+        (93, "1m30s"),
+        (252, "4m"),
+        (2699, "45m"),
+        (86399, "1d"),
+        (1500, "25m"),
+        (8120, "2h15m"),
+        (259_800, "3d"),
+        (90_000, "1d1h"),
+    ],
 )
 def test_a_duration_has_at_most_two_units(seconds, text):
     assert durations.brief(seconds) == text

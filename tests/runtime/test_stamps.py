@@ -58,7 +58,7 @@ def test_a_new_local_hour_gets_a_full_stamp(start, zone, after, stamp):
 def test_a_clock_that_goes_back_gives_no_negative_time_and_no_long_silence():
     day = begun(MORNING + 50 * MINUTE)
     day.call(error="no")
-    assert day.call(-40 * MINUTE, error="no") == "Same call failed the same way 0s ago (2 times)."
+    assert day.call(-40 * MINUTE, error="no") == "Same call failed the same way before (2 times)."
     assert day.prompt(601) == "09:20"
 
 
@@ -146,6 +146,19 @@ def test_a_stamp_that_cannot_be_delivered_stays_due(midrun, safe, speaks):
 
 def test_each_subagent_has_its_own_cadence():
     day = begun(MORNING)
-    assert "Real time" in day.call(5 * MINUTE, subagent="a")
+    assert day.call(5 * MINUTE, subagent="a") == "Monday 2026-12-14 09:05 -08:00"
     assert day.call(5 * MINUTE + 1, subagent="a") == ""
     assert day.call() == "09:10"
+
+
+def test_many_subagents_that_take_turns_get_one_first_note_each():
+    day = begun(MORNING)
+    day.call(20 * MINUTE)
+    rounds = [{day.call(subagent=f"a{number}") for number in range(100)} for _ in range(2)]
+    assert rounds == [{"Monday 2026-12-14 09:20 -08:00"}, {""}]
+
+
+def test_facts_go_on_after_the_clock_goes_back_a_day():
+    day = begun(MORNING, interval="off", hourly=False, midnight=False)
+    assert day.call(15 * MINUTE) == "No user input for 15m."
+    assert [day.call(-DAY), day.call(15 * MINUTE)] == ["", "No user input for 30m."]

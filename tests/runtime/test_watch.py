@@ -30,7 +30,7 @@ class Session:
             "folder": str(self.folder),
             "can_speak": True,
         }
-        event["call"] = {"success": True, **call}
+        event["call"] = {"success": True, "duration_ms": 0, **call}
         return json.loads(self.box.hook("shim", "test", stdin=event, at=self.now).out)["text"]
 
     def read(self, *names):

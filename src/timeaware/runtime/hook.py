@@ -34,14 +34,17 @@ def main(install: str) -> None:
             patience.exit_after(LONGEST_RUN)
             _serve(arguments, install)
         except Exception as error:
-            _log(error, arguments, install)
+            _leave_trace(error, arguments, install)
     finally:
         os._exit(0)  # This also spares each call the interpreter's shutdown.
 
 
 def _serve(arguments: list[str], install: str) -> None:
     raw = _read_input()
-    if not raw or _has_too_many_values(raw):
+    if raw is None or _has_too_many_values(raw):
+        _leave_trace(None, arguments, install)
+        return
+    if not raw:
         return
     payload = json.loads(raw.decode(errors="replace").lstrip("\ufeff"))  # Cursor may send two.
     name, *own_arguments = arguments
@@ -65,14 +68,14 @@ def _serve(arguments: list[str], install: str) -> None:
         upkeep.run_if_due(chosen.state_folder, install, clock.now())
 
 
-def _read_input() -> bytes:
+def _read_input() -> bytes | None:
     """An oversized payload is still drained, so that the agent's write does not fail."""
     chunks, size = [], 0
     while chunk := sys.stdin.buffer.read(2**16):
         size += len(chunk)
         if size <= LARGEST_PAYLOAD:
             chunks.append(chunk)
-    return b"".join(chunks) if size <= LARGEST_PAYLOAD else b""
+    return b"".join(chunks) if size <= LARGEST_PAYLOAD else None
 
 
 def _has_too_many_values(raw: bytes) -> bool:
@@ -86,8 +89,13 @@ def _print(answer: dict[str, Any] | None) -> None:
         sys.stdout.flush()
 
 
-def _log(error: Exception, arguments: list[str], install: str) -> None:
+def _leave_trace(error: Exception | None, arguments: list[str], install: str) -> None:
+    """Of an error, or else of a payload that was too large to read."""
     agent = arguments[-1] if arguments[0] == "shim" else arguments[0]
     chosen = settings.load(agent, install)
-    if chosen.enabled and not chosen.too_new and not paths.in_foreign_home(chosen.state_folder):
+    if not chosen.enabled or chosen.too_new or paths.in_foreign_home(chosen.state_folder):
+        return
+    if error:
         traces.log_error(chosen.state_folder, agent, error)
+    elif agent.isalnum():
+        traces.mark(chosen.state_folder, agent, "skipped", clock.now())

@@ -8,7 +8,8 @@ from itertools import accumulate
 from timeaware.runtime.base.clock import Zone
 from timeaware.runtime.base.durations import DAY, HOUR, MINUTE, brief
 
-from .timeline import Entry, Timeline
+from .entries import Entry
+from .timeline import USE_WORDS, Timeline
 
 LEFT, RIGHT, WIDTH, HEIGHT = 76, 970, 1000, 190
 LANES = {"Prompts": 30, "Calls": 62, "Failures": 94, "Notes": 126}
@@ -54,9 +55,9 @@ def render(timeline: Timeline, zone: Zone) -> str:
         for name, y in LANES.items()
     ]
     parts += [
-        _rect("waiting", scale.x(a), scale.x(b), LANES["Prompts"] + 7, 6)
-        for a, b in timeline.waiting
-        if b > a
+        _rect(use, scale.x(start), scale.x(end), LANES["Prompts"] + 7, 6, USE_WORDS[use])
+        for use, start, end in timeline.spans
+        if use in ("waiting", "approvals")
     ]
     parts += _ticks(scale, zone)
     drawn = set()
@@ -94,7 +95,8 @@ def _ticks(scale: Scale, zone: Zone) -> Iterator[str]:
             yield f'<line x1="{x:.1f}" x2="{x:.1f}" y1="{TOP}" y2="{BOTTOM + 3}"/>'
             label = zone.format("%H:%M" if step >= MINUTE else "%H:%M:%S", moment)
             yield _label(x, BOTTOM + 16, label)
-            if last_day != (last_day := zone.day(moment)):
+            if last_day != zone.day(moment):
+                last_day = zone.day(moment)
                 date = f"{zone.dated(moment)[:3]} {zone.format('%m-%d', moment)}"
                 yield _label(x, BOTTOM + 30, date)
 
@@ -103,10 +105,8 @@ def _label(x: float, y: float, text: str) -> str:
     return f'<text x="{x:.1f}" y="{y}" text-anchor="middle">{text}</text>'
 
 
-def _rect(kind: str, left: float, right: float, top: float, height: float, title: str = "") -> str:
+def _rect(kind: str, left: float, right: float, top: float, height: float, title: str) -> str:
     place = (
         f'x="{left:.1f}" y="{top}" width="{max(0.5, right - left):.1f}" height="{height}" rx="1.5"'
     )
-    return (
-        f'<rect class="{kind}" {place}><title>{escape(title or "waiting for you")}</title></rect>'
-    )
+    return f'<rect class="{kind}" {place}><title>{escape(title)}</title></rect>'

@@ -1,7 +1,11 @@
 import pytest
 
 from tests.runtime.calls.planted import SECRET, commands_with_secrets
-from timeaware.runtime.calls import describe, label
+from timeaware.runtime.calls import describe
+
+
+def label(command):
+    return describe("Bash", {"command": command}).label
 
 
 @pytest.mark.parametrize(

@@ -12,9 +12,9 @@ from ..machine import Target
 
 SUBFOLDERS = ("sessions", "agents")
 SESSION_FILE = re.compile(
-    rf"sessions/\.?{sessions.NAME}\.(json|jsonl|jsonl\.gz|lock)({re.escape(files.TEMPORARY)})?"
+    rf"sessions/\.?{sessions.NAME}\.(json|jsonl|jsonl\.gz|lock|missed)({re.escape(files.TEMPORARY)})?"
 )
-TIME_MARK = re.compile(r"agents/\w+\.(fired|spoke)|upkeep")
+TIME_MARK = re.compile(r"agents/\w+\.(fired|spoke|skipped)|upkeep")
 LOG = re.compile(r"(errors|debug)\.log(\.1)?")
 LOG_START = re.compile(rb'\{"v": \d+, "at": "')
 

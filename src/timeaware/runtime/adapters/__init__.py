@@ -9,9 +9,10 @@ from ..base.record import Record
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, Callable
+    from typing import Any, Callable, Literal
 
     from ..core.event import Event
+    from ..core.state import State
 
     Payload = dict[str, Any]
 
@@ -21,11 +22,20 @@ class Reply(Record):
     visible: bool = False  # to the person too, where the agent has a way
 
 
+class Sign(Record):
+    """What an agent's own files say that a session is doing."""
+
+    status: Literal["working", "needs-approval", "waiting", "interrupted", "error"]
+    since: float | None = None
+
+
 class Adapter(Record):
     # Takes the launcher's other arguments too. None is a payload that is not for us.
     read: Callable[[Payload, list[str]], Event | None]
     # None prints nothing.
     answer: Callable[[Payload, Reply], Payload | None]
+    # For an agent that fires no hook at some changes. It reads `state.status_file`.
+    observe: Callable[[State], Sign | None] | None = None
 
 
 def named(name: str) -> Adapter:

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from ..base.values import text
+import os
+
+from ..base.values import digest, members, process_id, text
 from ..core.event import Event
 from . import Adapter, Reply, claude_format
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from . import Payload
-
-DIALECT = claude_format.Dialect(agent="claude")
 
 
 def read(payload: Payload, _: list[str]) -> Event | None:
@@ -23,6 +23,9 @@ def read(payload: Payload, _: list[str]) -> Event | None:
         from . import codex
 
         return claude_format.read(codex.DIALECT, payload)
+    is_unattended = os.environ.get("CLAUDE_CODE_SESSION_ATTENDED") == "0"
+    if is_unattended and payload.get("hook_event_name") == "PermissionRequest":
+        return None  # Under -p it fires too, and nobody waits.
     return claude_format.read(DIALECT, payload)
 
 
@@ -31,4 +34,22 @@ def answer(payload: Payload, reply: Reply) -> Payload | None:
     return {} if "cursor_version" in payload else claude_format.answer(payload, reply)
 
 
+def _amend(event: Event, payload: Payload) -> None:
+    event.process = process_id(os.environ.get("CLAUDE_PID"))
+    event.hides_interruptions = True
+    if event.kind == "prompt":
+        prompt = text(payload.get("prompt"))
+        event.prompt_hash = digest(prompt.strip())
+        if prompt.lstrip().startswith("<task-notification>"):
+            from . import claude_jobs
+
+            event.earlier = claude_jobs.ends_in(prompt, event)
+    if isinstance(timers := payload.get("session_crons"), list):
+        prompts = (text(members(timer).get("prompt")) for timer in timers)
+        event.scheduled = tuple(digest(prompt.strip()) for prompt in prompts)
+    if isinstance(jobs := payload.get("background_tasks"), list):
+        event.jobs = tuple(text(members(job).get("id")) for job in jobs)
+
+
+DIALECT = claude_format.Dialect(agent="claude", amend=_amend)
 ADAPTER = Adapter(read=read, answer=answer)

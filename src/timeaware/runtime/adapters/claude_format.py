@@ -13,7 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Callable
 
-    from ..core.event import Kind
+    from ..core.event import Ending, Kind, Outcome
     from . import Payload
 
 KINDS: dict[str, Kind] = {
@@ -21,8 +21,13 @@ KINDS: dict[str, Kind] = {
     "UserPromptSubmit": "prompt",
     "PostToolUse": "call",
     "PostToolUseFailure": "call",
+    "PermissionRequest": "wait",
     "Stop": "turn_end",
+    "StopFailure": "turn_end",
+    "Interrupt": "turn_end",
+    "SessionEnd": "session_end",
 }
+ENDINGS: dict[str, Ending] = {"StopFailure": "error", "Interrupt": "interrupted"}
 
 
 class Dialect(Record):
@@ -31,7 +36,7 @@ class Dialect(Record):
     agent: str
     is_typed: Callable[[Payload], bool] | None = None  # whether a person sent a prompt
     call: Callable[[Payload], Call] | None = None
-    midrun_is_safe: Callable[[Payload], bool] | None = None
+    amend: Callable[[Event, Payload], None] | None = None  # adds what only this agent knows
 
 
 def adapter(dialect: Dialect) -> Adapter:
@@ -39,10 +44,10 @@ def adapter(dialect: Dialect) -> Adapter:
 
 
 def read(dialect: Dialect, payload: Payload) -> Event | None:
-    kind = KINDS.get(text(payload.get("hook_event_name")))
-    if kind is None:
+    name = text(payload.get("hook_event_name"))
+    if name not in KINDS:
         return None
-    subagent = identifier(payload.get("agent_id"))
+    kind, subagent = KINDS[name], identifier(payload.get("agent_id"))
     event = Event(
         agent=dialect.agent,
         kind="compaction" if kind == "start" and payload.get("source") == "compact" else kind,
@@ -50,15 +55,19 @@ def read(dialect: Dialect, payload: Payload) -> Event | None:
         subagent=subagent,
         id=text(payload.get("tool_use_id")),
         folder=text(payload.get("cwd")),
+        ending=ENDINGS.get(name, "done"),
         can_speak=kind in ("prompt", "call"),
     )
     if kind == "prompt":
         event.human = not subagent and (dialect.is_typed or _is_typed)(payload)
     elif kind == "call":
         event.call = (dialect.call or _call)(payload)
-        event.midrun_is_safe = dialect.midrun_is_safe is None or dialect.midrun_is_safe(payload)
+    elif kind == "wait":
+        event.call = calls.describe(payload.get("tool_name"), payload.get("tool_input"))
     elif (idle := seconds(payload.get("seconds_since_last_response"))) is not None:
         event.last_activity = clock.now() - idle
+    if dialect.amend:
+        dialect.amend(event, payload)
     return event
 
 
@@ -76,16 +85,25 @@ def _is_typed(payload: Payload) -> bool:
 
 
 def _call(payload: Payload) -> Call:
-    error = text(payload.get("error"))
-    in_background = "backgroundTaskId" in members(payload.get("tool_response"))
+    error, response = text(payload.get("error")), members(payload.get("tool_response"))
     call = calls.describe(
         payload.get("tool_name"),
         payload.get("tool_input"),
+        folder=payload.get("cwd"),
         duration_ms=payload.get("duration_ms"),
-        success=None if in_background else payload["hook_event_name"] == "PostToolUse",
+        success=payload["hook_event_name"] == "PostToolUse",
         exit_code=number_after("Exit code ", error),
-        error=error,
+        output=error or f"{text(response.get('stdout'))}\n{text(response.get('stderr'))}",
+        cut_short=_cut_short(payload, error, response),
+        job=response.get("backgroundTaskId"),
     )
-    if payload.get("is_interrupt"):
-        call.failure = ""
+    call.end_is_reported = True
     return call
+
+
+def _cut_short(payload: Payload, error: str, response: Payload) -> Outcome | None:
+    if "backgroundTaskId" in response:
+        return "running"
+    if payload.get("is_interrupt") or response.get("interrupted") is True:
+        return "interrupted"
+    return "timed-out" if error.startswith("Exit code 143\nCommand timed out") else None

@@ -10,7 +10,7 @@ import json
 from .. import calls
 from ..base import files
 from ..base.values import members, seconds, text
-from ..core.event import Call
+from ..core.event import Call, Event
 from . import claude_format
 
 TYPE_CHECKING = False
@@ -25,12 +25,18 @@ def _call(payload: Payload) -> Call:
     return calls.describe(
         payload.get("tool_name"),
         payload.get("tool_input"),
+        folder=item.get("cwd") or payload.get("cwd"),
         duration_ms=_milliseconds(members(item.get("duration"))),
         # Only the shell fires this event after a failure.
         success=None if payload.get("tool_name") == "Bash" else True,
         exit_code=item.get("exit_code"),
-        error=payload.get("tool_response"),
+        output=payload.get("tool_response"),
     )
+
+
+def _amend(event: Event, payload: Payload) -> None:
+    event.hides_work = True  # Code mode's `exec`, and a call that fails or is never polled
+    event.midrun_is_safe = event.kind == "call" and _midrun_is_safe(payload)
 
 
 def _midrun_is_safe(payload: Payload) -> bool:
@@ -69,7 +75,5 @@ def _milliseconds(duration: Payload) -> float | None:
     return 1000 * (whole + (seconds(duration.get("nanos"), 10**9) or 0))
 
 
-DIALECT = claude_format.Dialect(
-    agent="codex", is_typed=lambda _: True, call=_call, midrun_is_safe=_midrun_is_safe
-)
+DIALECT = claude_format.Dialect(agent="codex", is_typed=lambda _: True, call=_call, amend=_amend)
 ADAPTER = claude_format.adapter(DIALECT)

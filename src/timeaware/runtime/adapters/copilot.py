@@ -73,7 +73,7 @@ def _call(payload: Payload, name: str) -> Call:
         duration_ms=None if name == "preToolUse" else _milliseconds(payload),
         success=name != "postToolUseFailure",
         exit_code=exit_code if is_shell else None,
-        error=payload.get("error") or before,
+        output=payload.get("error") or before,
     )
     call.includes_wait = True
     return call

@@ -54,17 +54,16 @@ def _call(payload: Payload) -> Call:
     # An unstreamed command and an MCP tool report their failures inside a success.
     output = _output(text(payload.get("tool_output")))
     failed = payload["hook_event_name"] == "postToolUseFailure" or output.get("isError") is True
-    call = calls.describe(
+    return calls.describe(
         payload.get("tool_name"),
         payload.get("tool_input"),
+        folder=payload.get("cwd"),
         duration_ms=payload.get("duration"),
         success=not failed,
         exit_code=output.get("exitCode"),
-        error=payload.get("error_message") or payload.get("tool_output"),
+        output=payload.get("error_message") or output.get("output") or payload.get("tool_output"),
+        cut_short="interrupted" if payload.get("is_interrupt") else None,
     )
-    if payload.get("is_interrupt"):
-        call.failure = ""
-    return call
 
 
 def _output(encoded: str) -> Payload:

@@ -51,7 +51,7 @@ def _call(payload: Payload, response: Payload) -> Call:
         payload.get("tool_input"),
         success=not response.get("error"),
         exit_code=next(filter(None, codes), None) if is_shell else None,
-        error=output,
+        output=output,
     )
 
 

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from .. import calls
-from ..base.values import identifier, seconds, text
+from ..base.values import identifier, members, process_id, seconds, text
 from ..core.event import Call, Event
 from . import Adapter, Reply
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..core.event import Kind
+    from ..core.event import Ending, Kind, Outcome
     from . import Payload
 
 KINDS: tuple[Kind, ...] = (
@@ -17,10 +17,20 @@ KINDS: tuple[Kind, ...] = (
     "prompt",
     "call_start",
     "call",
+    "job_end",
+    "wait",
+    "wait_end",
     "turn_end",
+    "session_end",
     "compaction",
     "rewind",
 )
+ENDINGS: dict[str, Ending] = {"interrupted": "interrupted", "error": "error"}
+CUT_SHORT: dict[str, Outcome] = {
+    "timed-out": "timed-out",
+    "interrupted": "interrupted",
+    "running": "running",
+}
 
 
 def read(payload: Payload, arguments: list[str]) -> Event | None:
@@ -35,9 +45,12 @@ def read(payload: Payload, arguments: list[str]) -> Event | None:
         subagent=subagent,
         id=text(payload.get("id")),
         folder=text(payload.get("folder")),
-        call=_call(payload["call"]) if kind in ("call_start", "call") else None,
+        call=_call(payload),
+        ending=ENDINGS.get(text(payload.get("ending")), "done"),
         human=payload.get("human") is True and not subagent,
         ago=seconds(payload.get("ago")) or 0,
+        joins_turn=payload.get("joins_turn") is True,
+        process=process_id(payload.get("process")),
         last_activity=seconds(payload.get("last_activity")),
         covers=_span(payload.get("covers")),
         platform=text(payload.get("platform")),
@@ -52,16 +65,35 @@ def answer(_: Payload, reply: Reply) -> Payload:
     return {"text": reply.note, "visible": reply.visible}
 
 
-def _call(sent: Payload) -> Call:
-    call = calls.describe(
-        sent.get("tool"),
-        sent.get("args"),
-        duration_ms=sent.get("duration_ms"),
-        success=sent.get("success"),
-        exit_code=sent.get("exit_code"),
-        error=sent.get("error"),
-    )
+def _call(payload: Payload) -> Call | None:
+    sent = members(payload.get("call"))
+    cut_short = CUT_SHORT.get(text(sent.get("cut_short")))
+    output = sent.get("output") or sent.get("error")
+    if payload["kind"] == "job_end":
+        call = calls.job_end(
+            sent.get("job"),
+            duration_ms=sent.get("duration_ms"),
+            success=sent.get("success"),
+            exit_code=sent.get("exit_code"),
+            output=output,
+            cut_short=cut_short,
+        )
+    elif payload["kind"] in ("call_start", "call") or (payload["kind"] == "wait" and sent):
+        call = calls.describe(
+            sent.get("tool"),
+            sent.get("args"),
+            folder=payload.get("folder"),
+            duration_ms=sent.get("duration_ms"),
+            success=sent.get("success"),
+            exit_code=sent.get("exit_code"),
+            output=output,
+            cut_short=cut_short,
+            job=sent.get("job"),
+        )
+    else:
+        return None
     call.includes_wait = sent.get("includes_wait") is True
+    call.end_is_reported = sent.get("end_is_reported") is True
     return call
 
 

@@ -14,6 +14,8 @@ SPELLINGS = {
     7 * DAY: "w wk week weeks",
 }
 LONGEST = 36500 * DAY
+# Below each length, the step that people round to.
+ROUNDING = ((MINUTE, 1), (2 * MINUTE, 10), (3 * HOUR, MINUTE), (DAY, 5 * MINUTE))
 
 
 def parse(text: str) -> int:
@@ -36,7 +38,12 @@ def exact(seconds: float) -> str:
 
 
 def brief(seconds: float) -> str:
-    """The two largest units: 47s, 25m, 2h15m, 3d."""
+    """Rounded as people do: 47s, 1m30s, 45m, 2h15m, 3d."""
+    step = next((step for below, step in ROUNDING if seconds < below), HOUR)
+    return two_units(step * int(seconds / step + 0.5))
+
+
+def two_units(seconds: float) -> str:
     parts = _parts(seconds)
     while parts and parts[0][0] == "0":
         del parts[0]

@@ -138,6 +138,10 @@ def touch(path: str, when: float) -> None:
     os.utime(path, (when, when))
 
 
+def modified(path: str) -> float | None:
+    return os.path.getmtime(path) if os.path.exists(path) else None
+
+
 def temporary_name(path: str) -> str:
     """Fixed, since writers hold a lock: the next run reuses what a killed one left."""
     folder, name = os.path.split(path)

@@ -41,6 +41,16 @@ def head(folder: str) -> tuple[str, float] | None:
         return None
 
 
+def branch(folder: str) -> str | None:
+    top = _checkout(folder)
+    try:
+        ref = _line(os.path.join(_git_folder(top), "HEAD")) if top else ""
+    except (OSError, ValueError):
+        return None
+    name = ref.removeprefix("ref: refs/heads/")
+    return name if name not in (ref, ".invalid") else None  # The last stands in for a reftable.
+
+
 def is_inside(path: str, folder: str) -> bool:
     """Also true of the folder itself."""
     inner, outer = (os.path.normcase(os.path.join(name, "")) for name in (path, folder))

@@ -39,3 +39,8 @@ def seconds(value: object, per_second: int = 1) -> float | None:
 def is_newer(record: dict[str, object], version: int) -> bool:
     written = record.get("v")
     return isinstance(written, int) and written > version
+
+
+def process_id(value: object) -> int | None:
+    digits = str(value)
+    return int(digits) if digits.isdecimal() and len(digits) < 10 and int(digits) > 1 else None

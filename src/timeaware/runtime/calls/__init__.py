@@ -5,8 +5,12 @@ from __future__ import annotations
 import os
 import re
 
-from ..base.values import digest, seconds, text
+from ..base.values import digest, identifier, seconds, text
 from ..core.event import Call
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..core.event import Outcome
 
 # Agents mostly agree on these names. An adapter may overrule the result for one that does not.
 READS = "read read_file view"
@@ -15,48 +19,94 @@ EDITS = (
     "str_replace_editor delete"
 )
 SHELLS = "bash shell powershell terminal exec run_shell_command"
-QUESTIONS = "askuserquestion exitplanmode request_user_input question ask_user clarify"
+QUESTIONS = (
+    "askuserquestion ask_user_question exitplanmode exit_plan_mode plan_exit request_user_input "
+    "question ask_user ask clarify"
+)
+DELEGATES = "agent task delegate_task invoke_agent"
 PATH_ARGUMENTS = ("file_path", "filePath", "path", "notebook_path", "target_file")
 INCIDENTAL_ARGUMENTS = ("description", "explanation", "justification", "timeout", "initial_wait")
+FOLDER_ARGUMENTS = ("workdir", "cwd", "dir_path", "directory", "working_directory")
 
 
 def describe(
     tool: object,
     arguments: object,
     *,
+    folder: object = "",
     duration_ms: object = None,
     success: object = None,
     exit_code: object = None,
-    error: object = "",
+    output: object = "",
+    cut_short: Outcome | None = None,
+    job: object = "",
 ) -> Call:
-    """Fields come straight from a payload, so any of them may be of the wrong type."""
+    """Fields come straight from a payload, so any of them may be of the wrong type.
+
+    `cut_short` is for a call that timed out, was interrupted, or runs on as `job`.
+    """
     name = text(tool)[:128]
     named = arguments if isinstance(arguments, dict) else {"input": arguments}
     deciding = {key: value for key, value in named.items() if key not in INCIDENTAL_ARGUMENTS}
-    call = Call(tool=name, args_hash=digest(name, deciding), duration=seconds(duration_ms, 1000))
-    if type(exit_code) is int and abs(exit_code) <= 2**32:
-        call.exit_code, call.success = exit_code, exit_code == 0
-    elif isinstance(success, bool):
-        call.success = success
-    if call.success is False:
-        from .noise import without_noise
-
-        call.failure = digest(call.exit_code, without_noise(text(error)))
+    call = _ended(name, digest(name, deciding), duration_ms, success, exit_code, cut_short, job)
+    call.identity = digest(call.args_hash, text(folder))
     kind = name.lower()
     call.edits = kind in EDITS.split()
     call.asks_person = kind in QUESTIONS.split()
+    call.delegates = kind in DELEGATES.split()
     if call.edits or kind in READS.split():
         call.files = _files(named)
-    elif kind in SHELLS.split():
-        call.label = label(text(named.get("command")))
+    if kind in SHELLS.split():
+        from . import commands  # Only a shell's calls pay for it.
+
+        folders = [text(folder), *(text(named.get(key)) for key in FOLDER_ARGUMENTS)]
+        commands.describe(call, text(named.get("command")), folders, text(output))
+    elif call.outcome == "failed":
+        from .noise import without_noise
+
+        call.failure = digest(call.exit_code, without_noise(text(output)))
+    if call.outcome == "timed-out":
+        call.failure = "timed-out"
     return call
 
 
-def label(command: str) -> str | None:
-    """The program's name, past any `VAR=value` and `cd somewhere`."""
-    from . import names, shell  # Only a shell's calls pay for these.
+def job_end(
+    job: object,
+    *,
+    duration_ms: object = None,
+    success: object = None,
+    exit_code: object = None,
+    output: object = "",
+    cut_short: Outcome | None = None,
+) -> Call:
+    """How a call that ran on has ended. The core knows which call that was."""
+    call = _ended("", "", duration_ms, success, exit_code, cut_short, job)
+    if call.outcome == "ok" and text(output):
+        from . import commands
 
-    return names.label(shell.parse(command))
+        call.summary = commands.summary_in(text(output))
+    return call
+
+
+def _ended(
+    tool: str,
+    args_hash: str,
+    duration_ms: object,
+    success: object,
+    exit_code: object,
+    cut_short: Outcome | None,
+    job: object,
+) -> Call:
+    """As the agent tells it."""
+    call = Call(tool=tool, args_hash=args_hash, duration=seconds(duration_ms, 1000))
+    if type(exit_code) is int and abs(exit_code) <= 2**32:
+        call.exit_code, success = exit_code, exit_code == 0
+    if cut_short:
+        call.outcome = cut_short
+    elif isinstance(success, bool):
+        call.outcome = "ok" if success else "failed"
+    call.job = identifier(job)
+    return call
 
 
 def _files(arguments: dict[str, object]) -> tuple[str, ...]:

@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 from . import programs
-from .endings import FAILED, OK, UNKNOWN
 from .steps import Step
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..core.event import Outcome
 
 ANSWER_WITH_1 = "[ [[ ag cmp command diff egrep fgrep grep pgrep rg test type which"
 # Each exits with 1 for "no" or "they differ" when given one of these options.
@@ -19,20 +22,20 @@ PIPE_CLOSED = 141
 MOST_CHARACTERS = 16_000
 
 
-def meaning(every: list[Step], exit_code: int | None, output: str) -> str:
+def meaning(every: list[Step], exit_code: int | None, output: str) -> Outcome:
     """What a code other than 0 says, given each step that it may have come from."""
     sources = [step for step in every if not step.hidden] or every[-1:]
     if exit_code is None:
         may_answer = any(_answers(step, 1) or _answers(step, CHECKS_PENDING) for step in sources)
-        return _in_doubt(sources, every, output) if may_answer else FAILED
+        return _in_doubt(sources, every, output) if may_answer else "failed"
     if exit_code == PIPE_CLOSED and any(step.piped for step in sources):
         return _in_doubt(sources, every, output)
     others = [step for step in sources if not _answers(step, exit_code)]
     if len(others) == len(sources) or any(_complained(step, output) for step in others):
-        return FAILED
+        return "failed"
     # `cd`, `cat` and their like say so when they fail. Of the rest we cannot be sure.
     unsure = [step for step in others if step.weight >= programs.WORK or _fails_quietly(step)]
-    return _in_doubt(unsure, every, output) if unsure else OK
+    return _in_doubt(unsure, every, output) if unsure else "ok"
 
 
 def _answers(step: Step, exit_code: int) -> bool:
@@ -56,7 +59,7 @@ def _fails_quietly(step: Step) -> bool:
     return silenced or step.program in (".", "exit", "false", "gh", "git", "source", "xargs")
 
 
-def _in_doubt(suspects: list[Step], every: list[Step], output: str) -> str:
+def _in_doubt(suspects: list[Step], every: list[Step], output: str) -> Outcome:
     from . import summaries
 
-    return FAILED if summaries.verdict(suspects, every, output) == FAILED else UNKNOWN
+    return "failed" if summaries.verdict(suspects, every, output) == "failed" else "unknown"

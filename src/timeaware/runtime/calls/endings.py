@@ -6,11 +6,14 @@ from . import programs, steps
 from .shell import Script
 from .steps import Step
 
-OK, FAILED, UNKNOWN, RUNNING = "ok", "failed", "unknown", "running"
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..core.event import Outcome
+
 LAST_LINES = 10
 
 
-def outcome(script: Script, exit_code: int | None, output: str) -> str:
+def outcome(script: Script, exit_code: int | None, output: str) -> Outcome:
     """An `exit_code` of None stands for a failure that came with no code."""
     every = steps.of(script) if script.understood else []
     if not every:
@@ -18,15 +21,15 @@ def outcome(script: Script, exit_code: int | None, output: str) -> str:
     if exit_code != 0:
         from . import answers
 
-        if (meaning := answers.meaning(every, exit_code, output)) != OK:
+        if (meaning := answers.meaning(every, exit_code, output)) != "ok":
             return meaning
     if _leaves_running(every):
-        return RUNNING
+        return "running"
     hidden = [step for step in every if step.hidden and step.weight >= programs.WORK]
     if all(step.program != "wait" for step in every):  # A job left to run has no result yet.
         hidden = [step for step in hidden if not step.background]
     if not hidden:
-        return OK
+        return "ok"
     from . import summaries
 
     return summaries.verdict(hidden, every, output)
@@ -45,11 +48,11 @@ def fingerprint(script: Script, output: str) -> str:
     return without_noise("\n".join(line.strip("= ") for line in [summary, *lines[-LAST_LINES:]]))
 
 
-def _by_exit_code(script: Script, exit_code: int | None) -> str:
+def _by_exit_code(script: Script, exit_code: int | None) -> Outcome:
     """For a script that could not be followed."""
     if exit_code != 0:
-        return FAILED
-    return UNKNOWN if any(mark in script.text.strip() for mark in "|;&\n") else OK
+        return "failed"
+    return "unknown" if any(mark in script.text.strip() for mark in "|;&\n") else "ok"
 
 
 def _leaves_running(every: list[Step]) -> bool:

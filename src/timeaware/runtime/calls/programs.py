@@ -54,7 +54,8 @@ def _naming(program: str, arguments: list[str]) -> list[int]:
     if program in RUNNERS.split():
         from . import runners
 
-        return runners.naming(program, arguments)
+        places = runners.naming(program, arguments)
+        return _subcommand(program, arguments, 0) if places is None else places
     if not arguments or program not in f"{names.HAS_SUBCOMMANDS} {MORE_WITH_SUBCOMMANDS}".split():
         return []
     first = _subcommand(program, arguments, 0)

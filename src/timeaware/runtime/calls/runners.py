@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from . import names, options, programs
+from . import names, options
 
 TAKES_A_TASK_FIRST = "gradle gradlew just make mvn mvnw pnpm rake task turbo yarn"
 TAKES_A_TASK_AFTER = (
@@ -18,15 +18,18 @@ TAKES_A_TASK_AFTER = (
 )
 
 
-def naming(program: str, arguments: list[str]) -> list[int]:
-    """The places of the arguments that belong to the name: those of `run` and `build`, say."""
+def naming(program: str, arguments: list[str]) -> list[int] | None:
+    """The places of the arguments that belong to the name, such as `run` and `build`.
+
+    None where the runner is not asked for a task, as in `npm install`.
+    """
     place, word = _next_word(program, arguments, 0)
     if f"{program} {word}" in TAKES_A_TASK_AFTER:
         task_place, task = _next_word(program, arguments, place + 1)
         return [place, task_place] if _is_task(task) else [place]
     if program in TAKES_A_TASK_FIRST.split():
         return [place] if _is_task(word) else []
-    return [place] if programs.is_subcommand(word) else []
+    return None
 
 
 def _next_word(program: str, arguments: list[str], place: int) -> tuple[int, str]:

@@ -5,8 +5,11 @@ from __future__ import annotations
 import re
 
 from . import programs
-from .endings import FAILED, OK, UNKNOWN
 from .steps import Step
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..core.event import Outcome
 
 MOST_CHARACTERS = 16_000
 MOST_LINES = 40
@@ -59,16 +62,16 @@ NEVER = r"(?!)"
 SUM_UP_ONCE = ("eslint", "mypy", "pytest", "ruff", "unittest")
 
 
-def verdict(checks: list[Step], every: list[Step], output: str) -> str:
+def verdict(checks: list[Step], every: list[Step], output: str) -> Outcome:
     if _shows_other_text(every):
-        return UNKNOWN
+        return "unknown"
     lines = last_lines(output)
     if failure(checks, lines):
-        return FAILED
+        return "failed"
     # One summary cannot speak for two runs of a tool.
     kinds = {_patterns(check) for check in checks}
     passed = all(_passed(check, every, lines) for check in checks)
-    return OK if passed and len(kinds) == len(checks) else UNKNOWN
+    return "ok" if passed and len(kinds) == len(checks) else "unknown"
 
 
 def last_lines(output: str) -> list[str]:

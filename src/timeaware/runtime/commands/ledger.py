@@ -15,7 +15,7 @@ from . import lookup, parsing
 from .table import printable, table
 
 if TYPE_CHECKING:
-    from ..store.ledger import Row
+    from ..store.recording import Row
 
 EXAMPLES = """
   timeaware ledger --failed --since 10m   what has just failed
@@ -28,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--session", metavar="ID", help="default: the calling agent's, else the newest here")
     add("--agent", metavar="ID", type=str.lower, help="only this agent's sessions")
-    add("--tool", metavar="NAME", help="only this tool, or this label such as 'git push'")
+    add("--tool", metavar="NAME", help="only this tool, or this task such as 'git push'")
     add("--args-hash", metavar="H", help="only calls with these arguments")
     add("--since", metavar="10m", type=parsing.duration, help="only calls this recent")
     add("--failed", action="store_true", help="only failures")
@@ -68,39 +68,43 @@ def precise(milliseconds: float | None) -> str | None:
     if milliseconds < 1000:
         return f"{milliseconds}ms"
     seconds = milliseconds / 1000
-    return f"{seconds:.1f}s" if seconds < 10 else durations.brief(seconds)
+    return f"{seconds:.1f}s" if seconds < 10 else durations.two_units(seconds)
 
 
-def outcome(call: Row) -> str:
-    if call.get("success") is False:
-        return f"exit {call['exit_code']}" if call.get("exit_code") else "failed"
-    return "ok" if call.get("success") else "unknown"
+def result(call: Row) -> str:
+    outcome = ledger.outcome_of(call)
+    if outcome == "failed" and call.get("exit_code"):
+        return f"exit {call['exit_code']}"
+    return outcome.replace("-", " ")
+
+
+def task_of(call: Row) -> str | None:
+    """Rows of the first release have only a label."""
+    return call.get("task") or call.get("label")
+
+
+def _is_wanted(row: Row, options: argparse.Namespace, earliest: str) -> bool:
+    if row["kind"] != "call" or row["finished_at"] < earliest:
+        return False
+    names = row.get("tool"), row.get("label"), row.get("task")
+    if options.tool and options.tool.lower() not in [name.lower() for name in names if name]:
+        return False
+    if options.args_hash and not (row.get("args_hash") or "").startswith(options.args_hash):
+        return False
+    return not options.failed or row.get("success") is False
 
 
 def _matching(rows: Iterable[Row], options: argparse.Namespace) -> Iterable[Row]:
     earliest = "" if options.since is None else clock.utc(max(0, clock.now() - options.since))
-    tool = (options.tool or "").lower()
-    return (
-        row
-        for row in rows
-        if row.get("kind") == "call"
-        and row.get("finished_at", "") >= earliest
-        and (
-            not tool or tool in (str(row.get("tool")).lower(), str(row.get("label") or "").lower())
-        )
-        and (not options.args_hash or str(row.get("args_hash")).startswith(options.args_hash))
-        and (not options.failed or row.get("success") is False)
-    )
+    return (row for row in rows if _is_wanted(row, options, earliest))
 
 
 def _table(calls: list[Row], zone: clock.Zone) -> str:
     agent, now = calls[0].get("agent"), clock.now()
-    rows: list[tuple[object, ...]] = [
-        ("FINISHED", "AGO", "TOOL", "LABEL", "TOOK", "RESULT", "ARGS")
-    ]
+    rows: list[tuple[object, ...]] = [("FINISHED", "AGO", "TOOL", "TASK", "TOOK", "RESULT", "ARGS")]
     for call in calls:
         finished = clock.from_utc(call["finished_at"])
         when = zone.format("%m-%d %H:%M:%S", finished), durations.brief(now - finished)
-        what = call.get("tool"), call.get("label"), precise(call.get("duration_ms"))
-        rows.append((*when, *what, outcome(call), call.get("args_hash")))
+        what = call.get("tool"), task_of(call), precise(call.get("duration_ms"))
+        rows.append((*when, *what, result(call), call.get("args_hash")))
     return printable(f"{agent} session {calls[0].get('session')}") + "\n" + table(rows)

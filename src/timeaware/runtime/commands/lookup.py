@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import os
+import sys
 
 from .. import settings
 from ..base import clock, paths, project
-from ..base.errors import TimeawareError
+from ..base.errors import TimeawareError, TooNew
 from ..base.values import digest
+from ..core.state import State
 from ..store import sessions
+from .table import printable
 
 
 def known(install: str) -> list[tuple[float, sessions.Session]]:
@@ -28,7 +31,19 @@ def find(install: str, wanted: str | None, agent: str | None) -> sessions.Sessio
         digest(value) for name, value in os.environ.items() if name.endswith("_SESSION_ID")
     )
     calling = next((session for session in found if session.name.endswith(callers)), None)
-    return calling or next(filter(_is_here, found), None) or next(iter(found), None)
+    chosen = calling or next(filter(_is_here, found), None) or next(iter(found), None)
+    if chosen:
+        chosen.load()  # A newer release's is refused here, and not shown as empty.
+    return chosen
+
+
+def readable_state(session: sessions.Session) -> State:
+    """For listings, where one session of a newer release must not hide all the others."""
+    try:
+        return session.load()
+    except TooNew as error:
+        print(f"timeaware: left out: {printable(str(error))}", file=sys.stderr)
+        return State()
 
 
 def zone_of(session: sessions.Session, install: str) -> clock.Zone:
@@ -40,7 +55,7 @@ def _named(sessions: list[sessions.Session], wanted: str) -> sessions.Session:
     ending = digest(wanted)
     if exact := [session for session in sessions if session.name.endswith(ending)]:
         return exact[0]
-    begun = [s for s in sessions if s.load().session.startswith(wanted)]
+    begun = [s for s in sessions if readable_state(s).session.startswith(wanted)]
     if len(begun) != 1:
         problem = f"{len(begun) or 'no'} sessions match {wanted!r}"
         raise TimeawareError(problem, "`timeaware sessions` lists them.")
@@ -48,7 +63,7 @@ def _named(sessions: list[sessions.Session], wanted: str) -> sessions.Session:
 
 
 def _is_here(session: sessions.Session) -> bool:
-    state = session.load()
+    state = readable_state(session)
     if not os.path.isdir(state.folder):
         return False
     folder, here = os.path.realpath(state.folder), os.path.realpath(os.getcwd())

@@ -6,10 +6,24 @@ from ..base.record import Record, part_of
 from .context import Pause, Surroundings
 from .event import MAIN, Event
 from .state import State
+from .waits import Wait
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .event import Ending
+    from .state import Status
+
+AFTER_TURN: dict[Ending, Status] = {
+    "done": "waiting",
+    "interrupted": "interrupted",
+    "error": "error",
+}
+MOST_SCHEDULED = 50
 
 
 class Memory(Record):
     installs: dict[str, int] = {}  # launcher's folder: when it was installed
+    scheduled: list[str] = []  # the hashes of prompts that a timer will send
 
 
 def open_session(event: Event, state: State, surroundings: Surroundings) -> None:
@@ -20,34 +34,86 @@ def open_session(event: Event, state: State, surroundings: Surroundings) -> None
         state.inherited = bool(event.last_activity)
     state.folder = state.folder_after(event)
     state.zone = event.zone[:64]
+    if event.process or event.kind == "start":
+        state.process = (event.process, surroundings.place) if event.process else None
+    if event.status_file:
+        state.status_file = event.status_file[:1024]
+    if event.scheduled is not None:
+        part_of(state, Memory).scheduled = list(event.scheduled[:MOST_SCHEDULED])
     # The agent's word serves for a session that we have not seen, or a branch that it went back to.
     if event.last_activity and (state.last_activity is None or event.kind == "rewind"):
         state.last_activity = event.last_activity
 
 
-def pause_before(event: Event, state: State, now: float) -> Pause | None:
+def follow_clock_back(state: State, now: float) -> float:
+    """Counts a clock that went back as no time at all, and says how far it went."""
+    jump = max(0, (state.last_activity or now) - now)
+    if jump:
+        state.last_activity = now
+        state.last_prompt = state.last_prompt and state.last_prompt - jump
+        state.turn_started = state.turn_started and state.turn_started - jump
+    return jump
+
+
+def is_from_timer(event: Event, state: State) -> bool:
+    return event.prompt_hash in part_of(state, Memory).scheduled
+
+
+def pause_before(
+    event: Event, state: State, surroundings: Surroundings, closed: list[Wait]
+) -> Pause | None:
+    """None where the agent may have been at work all along."""
     # A turn that ends late was the agent at work.
-    if event.kind not in ("prompt", "call") or state.last_activity is None:
+    if event.kind not in ("prompt", "call", "wait", "wait_end") or state.last_activity is None:
         return None
-    # While a question waits for its answer, nothing is going on.
-    is_answer = event.call is not None and event.call.asks_person
-    return Pause(began=state.last_activity, ended=now if is_answer else event.began(now))
+    now, call = surroundings.now, event.finished_call
+    began = max(state.last_activity, min(surroundings.missed_at, now))
+    is_mid_turn = state.turn_started is not None
+    if event.joins_turn or (is_mid_turn and began < surroundings.skipped_at):
+        return None
+    if event.kind == "prompt":
+        is_bound = is_mid_turn and event.hides_interruptions
+        return Pause(began=began, ended=event.began(now), is_bound=is_bound)
+    if call and call.asks_person:
+        return Pause(began=began, ended=now)  # Until the answer, nothing was going on.
+    if call and call.duration is None:
+        return None
+    if event.hides_work and not any(wait.is_exact for wait in closed):
+        return None
+    return Pause(began=began, ended=event.began(now))
 
 
-def record(event: Event, state: State, now: float) -> None:
+def record(event: Event, state: State, now: float, closed: list[Wait]) -> None:
+    if event.kind == "start":
+        state.status = "waiting"
+    if event.kind == "session_end":
+        state.status, state.turn_ended = "ended", now
     if not event.is_activity:
         return
     state.last_activity = now
+    inputs = [wait.ended for wait in closed if wait.was_input]
+    if inputs:
+        state.last_prompt = max(inputs)
     if event.subagent != MAIN:
         return
-    if event.human or (event.call and event.call.asks_person):
-        state.last_prompt = now if event.call else event.began(now)
+    if event.kind == "call" and event.call and event.call.asks_person:
+        state.last_prompt = now
     if event.kind == "prompt" and event.human:
+        state.last_prompt = event.began(now)
         state.turns += 1
+    _follow_turn(event, state, now)
+
+
+def _follow_turn(event: Event, state: State, now: float) -> None:
     if event.kind == "turn_end":
-        state.status = "waiting"
+        state.status, state.turn_started, state.turn_ended = AFTER_TURN[event.ending], None, now
+        state.forget_idle_subagents(now)
+    elif not event.ends_turns:
+        state.status = "unknown"
     else:
-        state.status = "working" if event.ends_turns else "unknown"
+        state.status = "working"
+        if state.turn_started is None or (event.kind == "prompt" and not event.joins_turn):
+            state.turn_started = event.began(now)
 
 
 def _notice_reinstall(state: State, surroundings: Surroundings) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from ..base.clock import Zone
 from ..base.record import Record
 from ..settings import Settings
-from .event import Event
+from .event import Call, Event
 from .state import Reader, State
 
 TYPE_CHECKING = False
@@ -32,6 +32,9 @@ class Surroundings(Record):
     install: str = ""  # the launcher's folder
     installed_at: int = 0
     sighting: Sighting | None = None
+    place: str = ""  # where the agent's process id holds
+    missed_at: float = 0  # when this session last had an event that could not be recorded
+    skipped_at: float = 0  # when this agent last sent one that was too large to read
 
 
 class Pause(Record):
@@ -39,6 +42,7 @@ class Pause(Record):
 
     began: float
     ended: float
+    is_bound: bool = False  # The agent may have worked, unseen, for the first part of it.
 
     @property
     def length(self) -> float:
@@ -56,6 +60,8 @@ class Context(Record):
     pause: Pause | None
     previous_prompt: float | None
     previous_folder: str
+    clock_went_back: float  # by at least this much, since the last activity
+    ended_jobs: list[Call]
 
     @property
     def now(self) -> float:

@@ -1,10 +1,10 @@
-"""Makes whole what agents deliver twice, or in two halves."""
+"""Makes whole what agents deliver twice, late, or in two halves."""
 
 from __future__ import annotations
 
 from ..base.record import Record, copy_of, part_of, with_newest, without
 from ..base.values import digest
-from .event import Event
+from .event import Call, Event
 from .state import State
 
 SAME_PAYLOAD_WINDOW = 2
@@ -39,21 +39,27 @@ def mark_seen(event: Event, state: State, now: float, payload_hash: str) -> None
     memory.seen = with_newest(seen, _key(event, payload_hash), (now, payload_hash), MOST_SEEN)
 
 
-def with_duration(event: Event, state: State, now: float) -> Event:
+def news_in(event: Event, state: State) -> list[Event]:
+    """Those of its earlier events that are not yet counted. An agent's log shows old ones again."""
+    counted_until = state.last_activity
+    return [
+        earlier
+        for earlier in event.earlier
+        if earlier.kind == "job_end" or (counted_until and (earlier.at or 0) > counted_until)
+    ]
+
+
+def with_duration(call: Call, event: Event, state: State, now: float) -> Call:
     """For agents that give no duration: pair each result with its start."""
-    if event.call is None:
-        return event
     memory = part_of(state, Memory)
-    key = event.subagent + event.call.args_hash
+    key = event.subagent + call.args_hash
     if event.kind == "call_start":
         memory.running = with_newest(memory.running, key, now, MOST_STARTED)
-    elif key in memory.running:
-        call = copy_of(event.call)
+    elif event.kind == "call" and key in memory.running:
+        call = copy_of(call)
         call.duration, call.includes_wait = max(0, now - memory.running[key]), True
         memory.running = without(memory.running, key)
-        event = copy_of(event)
-        event.call = call
-    return event
+    return call
 
 
 def _key(event: Event, payload_hash: str) -> str:

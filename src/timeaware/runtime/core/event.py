@@ -10,7 +10,21 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Literal
 
-    Kind = Literal["start", "prompt", "call_start", "call", "turn_end", "compaction", "rewind"]
+    Kind = Literal[
+        "start",
+        "prompt",
+        "call_start",
+        "call",  # Its result is back, though it may run on as a job.
+        "job_end",
+        "wait",  # for the person's approval or answer
+        "wait_end",
+        "turn_end",
+        "session_end",
+        "compaction",
+        "rewind",
+    ]
+    Outcome = Literal["ok", "failed", "timed-out", "interrupted", "running", "unknown"]
+    Ending = Literal["done", "interrupted", "error"]
 
 MAIN = ""  # in place of a subagent's id
 
@@ -20,15 +34,35 @@ class Call(Record):
 
     tool: str
     args_hash: str
+    identity: str = ""  # equal for two calls that do the same, in the same folder
     label: str | None = None
+    task: str | None = None
+    variant: str = ""  # empty for the whole task, and equal for two like parts of it
+    is_memorable: bool = False  # Its duration says something about the task's next run.
+
     duration: float | None = None
-    includes_wait: bool = False  # for the person's approval
-    success: bool | None = None
+    includes_wait: bool = False  # The duration may hold a wait for approval.
+    was_held: bool = False  # It does hold one, of unknown length.
+    waited: float = 0  # by its subagents, for the person. This is not in the duration.
+
+    outcome: Outcome = "unknown"
     exit_code: int | None = None
     failure: str = ""  # equal for two failures that are the same
+
+    job: str = ""  # the agent's name for it, if it runs on
+    end_is_reported: bool = False  # The agent will tell of the job's end without being asked.
+    hides_exit_code: bool = False
+    may_answer: bool = False  # An exit code other than 0 need not be a failure.
+    summary: Outcome = "unknown"  # what a job's last output says of how it ended
+
     files: tuple[str, ...] = ()
     edits: bool = False
     asks_person: bool = False
+    delegates: bool = False  # to a subagent
+
+    @property
+    def success(self) -> bool | None:
+        return None if self.outcome in ("running", "unknown") else self.outcome == "ok"
 
 
 class Event(Record):
@@ -39,10 +73,23 @@ class Event(Record):
     id: str = ""
     folder: str = ""
     call: Call | None = None
-    human: bool = False
-    ago: float = 0  # for a prompt that is only heard of afterwards
-    last_activity: float | None = None  # as the agent remembers it
+    ending: Ending = "done"  # of a turn
     covers: tuple[float, float] | None = None  # a summary's first and last moment
+
+    # Of a prompt.
+    human: bool = False
+    ago: float = 0  # if it is only heard of afterwards
+    joins_turn: bool = False  # It was sent while the agent was at work.
+    prompt_hash: str = ""
+
+    # What the agent knows besides. None is not told.
+    earlier: tuple[Event, ...] = ()  # that no hook heard of, oldest first
+    at: float | None = None  # when such an event happened
+    last_activity: float | None = None
+    scheduled: tuple[str, ...] | None = None  # the hashes of prompts that a timer will send
+    jobs: tuple[str, ...] | None = None  # that still run
+    process: int | None = None
+    status_file: str = ""  # where the agent keeps what its adapter's `observe` reads
     platform: str = ""
     zone: str = ""
 
@@ -51,10 +98,12 @@ class Event(Record):
     midrun_is_safe: bool = True
     stamps_prompts: bool = False
     ends_turns: bool = True
+    hides_work: bool = False  # Some of its tools run with no event.
+    hides_interruptions: bool = False
 
     @property
     def is_activity(self) -> bool:
-        return self.kind in ("prompt", "call", "turn_end")
+        return self.kind in ("prompt", "call", "wait", "wait_end", "turn_end")
 
     @property
     def finished_call(self) -> Call | None:
@@ -62,11 +111,11 @@ class Event(Record):
 
     def began(self, now: float) -> float:
         if self.call:
-            return now - (self.call.duration or 0)
+            return now - (self.call.duration or 0) - self.call.waited
         return now - self.ago
 
     def paths(self, project: str) -> list[str]:
         """The files that the call read or edited, in full."""
-        names = self.call.files if self.call else ()
+        names = self.call.files if self.call and self.kind == "call" else ()
         joined = (os.path.join(self.folder or project, name) for name in names)
         return [os.path.normpath(path) for path in joined if os.path.isabs(path)]

@@ -6,6 +6,7 @@ its own, and reaches it with `part_of`. All are stored side by side, so names mu
 
 from __future__ import annotations
 
+from ..base.durations import HOUR
 from ..base.record import Record, with_newest, without
 from .event import MAIN, Event
 
@@ -13,15 +14,16 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Literal
 
-    Status = Literal["working", "waiting", "repeating", "unknown"]
+    Status = Literal["working", "waiting", "repeating", "interrupted", "error", "ended", "unknown"]
 
-MOST_SUBAGENTS = 32
+MOST_SUBAGENTS = 256
 
 
 class Reader(Record):
     """One model's context, the main one's or a subagent's. Each is told things for itself."""
 
     started: float
+    last_seen: float = 0
 
 
 class State(Record):
@@ -35,6 +37,10 @@ class State(Record):
     last_activity: float | None = None
     last_prompt: float | None = None
     turns: int = 0
+    turn_started: float | None = None  # None between turns
+    turn_ended: float | None = None
+    process: tuple[int, str] | None = None  # the agent's id, and where that was seen
+    status_file: str = ""
     readers: dict[str, Reader] = {}
 
     def reader(self, name: str, now: float) -> Reader:
@@ -44,7 +50,16 @@ class State(Record):
             subagent = subagents.get(name) or Reader(started=now)
             subagents = with_newest(subagents, name, subagent, MOST_SUBAGENTS)
         self.readers = {**subagents, MAIN: main}
+        self.readers[name].last_seen = now
         return self.readers[name]
+
+    def forget_idle_subagents(self, now: float) -> None:
+        """One that does come back after so long is owed a full stamp in any case."""
+        self.readers = {
+            name: reader
+            for name, reader in self.readers.items()
+            if name == MAIN or now - reader.last_seen < HOUR
+        }
 
     def folder_after(self, event: Event) -> str:
         """A hook's folder follows the model's `cd`; the project is where the agent started."""

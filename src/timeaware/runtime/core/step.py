@@ -2,17 +2,26 @@
 
 from __future__ import annotations
 
-from ..base.record import Record
+from ..base.record import Record, copy_of
 from ..settings import Settings
-from . import activity, delivery, facts
+from . import activity, delivery, facts, jobs, waits
 from .context import Context, Surroundings
-from .event import Event
+from .event import Call, Event
 from .note import Note
 from .state import State
 
 
+class Happening(Record):
+    """One event, with all that the state could add to it."""
+
+    at: float
+    event: Event
+    ended_waits: list[waits.Wait] = []
+    ended_jobs: list[tuple[jobs.Job, Call]] = []
+
+
 class Decision(Record):
-    event: Event  # with what the state knew of it, such as a call's duration
+    happenings: list[Happening]  # The event itself is the last.
     note: str
 
 
@@ -20,28 +29,58 @@ def step(
     event: Event, state: State, settings: Settings, surroundings: Surroundings
 ) -> Decision | None:
     """Updates `state` in place. An event that was handled before changes nothing."""
-    now = surroundings.now
-    if delivery.was_seen(event, state, now, surroundings.payload_hash):
+    if delivery.was_seen(event, state, surroundings.now, surroundings.payload_hash):
         return None
-    delivery.mark_seen(event, state, now, surroundings.payload_hash)
-    event = delivery.with_duration(event, state, now)
-    previous_folder = state.folder
+    delivery.mark_seen(event, state, surroundings.now, surroundings.payload_hash)
+    happenings = []
+    for earlier in delivery.news_in(event, state):
+        then = copy_of(surroundings)
+        then.now, then.sighting = min(earlier.at or then.now, then.now), None
+        happenings.append(_play(earlier, state, settings, then, Note(is_heard=False)))
+    note = Note(is_heard=_may_speak(event, settings))
+    happenings.append(_play(event, state, settings, surroundings, note))
+    return Decision(happenings=happenings, note=note.text())
+
+
+def _play(
+    event: Event, state: State, settings: Settings, surroundings: Surroundings, note: Note
+) -> Happening:
+    now, previous_folder = surroundings.now, state.folder
+    clock_went_back = activity.follow_clock_back(state, now) if event.at is None else 0
     activity.open_session(event, state, surroundings)
+    happening = _completed(event, state, now)
+    event = happening.event
     context = Context(
         event=event,
         state=state,
         reader=state.reader(event.subagent, now),
         settings=settings,
         surroundings=surroundings,
-        pause=activity.pause_before(event, state, now),
+        pause=activity.pause_before(event, state, surroundings, happening.ended_waits),
         previous_prompt=state.last_prompt,
         previous_folder=previous_folder,
+        clock_went_back=clock_went_back,
+        ended_jobs=[call for _, call in happening.ended_jobs],
     )
-    activity.record(event, state, now)
-    note = Note(is_heard=_may_speak(event, settings))
+    activity.record(event, state, now, happening.ended_waits)
     for tell in facts.tellers():
         tell(context, note)
-    return Decision(event=event, note=note.text())
+    return happening
+
+
+def _completed(event: Event, state: State, now: float) -> Happening:
+    event = copy_of(event)
+    event.human = event.human and not activity.is_from_timer(event, state)
+    if event.call:
+        event.call = delivery.with_duration(event.call, event, state, now)
+    ended_waits = waits.close(event, state, now)
+    if event.kind == "wait":
+        waits.begin(event, state, now)
+    if call := event.finished_call:
+        event.call = waits.without_waits(call, event, state, now)
+    ended_jobs = jobs.ended_by(event, state, now)
+    jobs.keep_track(event, state, now)
+    return Happening(at=now, event=event, ended_waits=ended_waits, ended_jobs=ended_jobs)
 
 
 def _may_speak(event: Event, settings: Settings) -> bool:

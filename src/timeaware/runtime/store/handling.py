@@ -7,10 +7,14 @@ import os
 from ..base import clock, files, paths
 from ..base.errors import TooNew
 from ..core.state import State
-from ..core.step import Decision, step
-from . import ledger, surroundings, traces
+from ..core.step import Decision, Happening, step
+from . import recording, surroundings, traces
 from .sessions import Session, session_name
 from .surroundings import Hook
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Callable
 
 LOCK_WAIT = 1
 # What a state file of valid JSON but the wrong shape raises, once it is used.
@@ -41,11 +45,13 @@ def handle(hook: Hook) -> str:
             note = _advance(hook, session)
     except TooNew:
         return ""
-    except TimeoutError:
+    except OSError as error:
+        if not is_paused(hook):
+            _record_without_state(hook, session)
+        if not isinstance(error, TimeoutError):
+            raise
         note = ""
-        if settings.ledger and not is_paused(hook):
-            ledger.append(session, ledger.rows(event, clock.now(), note))
-    _leave_traces(hook, session, note)
+    _without_failing(hook, lambda: _leave_traces(hook, session, note))
     return note
 
 
@@ -59,10 +65,28 @@ def _advance(hook: Hook, session: Session) -> str:
         decision = _decide(hook, session, state, now)
     if decision is None:
         return ""
-    if hook.settings.ledger:
-        ledger.append(session, ledger.rows(decision.event, now, decision.note))
     session.save(state, now)
+    if hook.settings.ledger:
+        _without_failing(hook, lambda: recording.append(session, recording.rows(decision)))
     return decision.note
+
+
+def _without_failing(hook: Hook, write: Callable[[], None]) -> None:
+    """Once the state counts a note as sent, it must go out whatever else cannot be written."""
+    try:
+        write()
+    except OSError as error:
+        traces.log_error(hook.settings.state_folder, hook.event.agent, error)
+
+
+def _record_without_state(hook: Hook, session: Session) -> None:
+    """So that work which the state never heard of is not later told as a gap."""
+    now = clock.now()
+    if hook.event.is_activity and hook.event.kind != "prompt":
+        files.touch(session.missed_file, now)
+    if hook.settings.ledger:
+        alone = Decision(happenings=[Happening(at=now, event=hook.event)], note="")
+        recording.append(session, recording.rows(alone))
 
 
 def _decide(hook: Hook, session: Session, state: State, now: float) -> Decision | None:

@@ -1,90 +1,38 @@
-"""The ledger's rows: written by the hook, read back by queries."""
+"""Reads a session's ledger. Only sound rows come out, so that nothing after this need check one."""
 
 from __future__ import annotations
 
+import gzip
 import json
 import os
+import zlib
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Any
 
 from ..base import files
-from ..base.clock import from_utc, utc
+from ..base.clock import from_utc
 from ..base.errors import TimeawareError, TooNew
 from ..base.values import is_newer
-from ..core.event import Call, Event
+from .recording import VERSION
 from .sessions import Session
 
-TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
-    from typing import Any, Literal, TypedDict
+    from ..core.event import Outcome
+    from .recording import Row
 
-    class Row(TypedDict, total=False):
-        """A row of any kind. docs/formats.md says which fields each has."""
-
-        v: int
-        kind: Literal["call", "prompt", "note", "turn_end", "compaction"]
-        agent: str
-        session: str
-        subagent: str | None
-        at: str
-        human: bool
-        text: str
-        tool_use_id: str | None
-        tool: str
-        label: str | None
-        args_hash: str
-        started_at: str
-        finished_at: str
-        duration_ms: int | None
-        success: bool | None
-        exit_code: int | None
-
-
-VERSION = 1
-TEXTS = "kind agent session subagent tool_use_id tool label args_hash text"
+TEXTS = "kind agent session subagent tool_use_id tool label task part args_hash outcome ending text"
 TYPES = {
     **dict.fromkeys(TEXTS.split(), str),
-    **{"duration_ms": int, "exit_code": int, "success": bool, "human": bool},
+    **dict.fromkeys(("duration_ms", "exit_code"), int),
+    **dict.fromkeys(("success", "human", "exact"), bool),
 }
+TIMES = {
+    "call": ("started_at", "finished_at"),
+    "call_end": ("started_at", "at"),
+    "wait": ("started_at", "at"),
+}
+OUTCOMES = (None, "ok", "failed", "timed-out", "interrupted", "running", "unknown")
 LARGEST_NUMBER = 2**53
-
-
-def rows(event: Event, now: float, note: str) -> list[Row]:
-    found: list[Row] = []
-    if call := event.finished_call:
-        found.append(_call_row(event, call, now))
-    elif event.kind == "prompt":
-        found.append({"kind": "prompt", "at": utc(event.began(now)), "human": event.human})
-    elif event.kind == "turn_end" or event.kind == "compaction":
-        found.append({"kind": event.kind, "at": utc(now)})
-    if note:
-        found.append({"kind": "note", "at": utc(now), "text": note})
-    whose: Row = {
-        "agent": event.agent,
-        "session": event.session[:200],
-        "subagent": event.subagent or None,
-    }
-    return [{"v": VERSION, **row, **whose} for row in found]
-
-
-def _call_row(event: Event, call: Call, now: float) -> Row:
-    return {
-        "kind": "call",
-        "tool_use_id": event.id[:200] or None,
-        "tool": call.tool,
-        "label": call.label,
-        "args_hash": call.args_hash,
-        "started_at": utc(event.began(now)),
-        "finished_at": utc(now),
-        "duration_ms": None if call.duration is None else round(call.duration * 1000),
-        "success": call.success,
-        "exit_code": call.exit_code,
-    }
-
-
-def append(session: Session, new_rows: list[Row]) -> None:
-    if new_rows:
-        lines = "".join(json.dumps(row, separators=(",", ":")) + "\n" for row in new_rows)
-        files.append(session.ledger_file, lines.encode())
 
 
 def existing_files(session: Session) -> list[str]:
@@ -93,22 +41,22 @@ def existing_files(session: Session) -> list[str]:
 
 
 def read(session: Session) -> Iterator[Row]:
-    """Only sound rows, so that nothing after this need check one."""
-    import gzip
-    import zlib
+    """A call that ran on comes once, in its own place, with its real duration and result."""
+    ends = {_key(row): row for row in _rows(session, b'"call_end"') if row["kind"] == "call_end"}
+    for row in _rows(session, b""):
+        if row["kind"] == "call" and row.get("outcome") == "running" and _key(row) in ends:
+            yield _merged(row, ends[_key(row)])
+        elif row["kind"] != "call_end":
+            yield row
 
-    for path in existing_files(session):
-        try:
-            with files.open_to_read(path) as file:
-                for row in whole_rows(
-                    gzip.GzipFile(fileobj=file) if path.endswith(".gz") else file
-                ):
-                    if is_newer(row, VERSION):
-                        raise TooNew(path)
-                    if _is_sound(row):
-                        yield row
-        except (EOFError, zlib.error, gzip.BadGzipFile):
-            raise TimeawareError("is damaged", "Delete it to read the newer rows.", path) from None
+
+def outcome_of(call: Row) -> Outcome:
+    """Rows of the first release have only `success`."""
+    if outcome := call.get("outcome"):
+        return outcome
+    if call.get("success") is None:
+        return "unknown"
+    return "ok" if call["success"] else "failed"
 
 
 def whole_rows(lines: Iterable[bytes]) -> Iterator[Any]:
@@ -121,16 +69,47 @@ def whole_rows(lines: Iterable[bytes]) -> Iterator[Any]:
             yield row
 
 
+def _rows(session: Session, holding: bytes) -> Iterator[Row]:
+    for path in existing_files(session):
+        try:
+            with files.open_to_read(path) as file:
+                lines = gzip.GzipFile(fileobj=file) if path.endswith(".gz") else file
+                for row in whole_rows(line for line in lines if holding in line):
+                    if is_newer(row, VERSION):
+                        raise TooNew(path)
+                    if _is_sound(row):
+                        yield row
+        except (EOFError, zlib.error, gzip.BadGzipFile):
+            raise TimeawareError("is damaged", "Delete it to read the newer rows.", path) from None
+
+
+def _key(row: Row) -> tuple[object, ...]:
+    return row["started_at"], row.get("args_hash"), row.get("tool_use_id")
+
+
+def _merged(call: Row, end: Row) -> Row:
+    return {
+        **call,
+        "background_at": call["finished_at"],
+        "finished_at": end["at"],
+        "duration_ms": end.get("duration_ms"),
+        "outcome": outcome_of(end),
+        "success": end.get("success"),
+        "exit_code": end.get("exit_code"),
+    }
+
+
 def _is_sound(row: dict[str, Any]) -> bool:
     for name, value in row.items():
         if value is not None and type(value) is not TYPES.get(name, type(value)):
             return False
+    if not row.get("kind") or row.get("outcome") not in OUTCOMES or "background_at" in row:
+        return False
     if not 0 <= (row.get("duration_ms") or 0) < LARGEST_NUMBER:
         return False
-    if row.get("kind") == "note" and not row.get("text"):
+    if row["kind"] == "note" and not row.get("text"):
         return False
-    times = ("started_at", "finished_at") if row.get("kind") == "call" else ("at",)
-    return all(_is_time(row.get(name)) for name in times)
+    return all(_is_time(row.get(name)) for name in TIMES.get(row["kind"], ("at",)))
 
 
 def _is_time(value: object) -> bool:

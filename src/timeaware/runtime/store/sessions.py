@@ -9,7 +9,8 @@ import re
 from ..base import files
 from ..base.errors import TooNew
 from ..base.record import part_of
-from ..base.values import digest, is_newer, seconds
+from ..base.values import digest, is_newer, process_id, seconds
+from ..core import waits
 from ..core.facts import stamp
 from ..core.state import Reader, State
 
@@ -29,6 +30,7 @@ class Session:
         self.state_file = f"{stem}.json"
         self.lock_file = f"{stem}.lock"
         self.ledger_file = f"{stem}.jsonl"
+        self.missed_file = f"{stem}.missed"  # Its time is that of an event that was not recorded.
         self.compressed_file = f"{stem}.jsonl.gz"
 
     def load(self) -> State:
@@ -38,9 +40,9 @@ class Session:
             if is_newer(saved, VERSION):
                 raise TooNew(self.state_file)
             state = from_json(saved)
+            return state if _is_sound(state) else State()
         except (ValueError, TypeError, AttributeError, RecursionError):
             return State()
-        return state if _is_sound(state) else State()
 
     def save(self, state: State, now: float) -> None:
         files.replace(self.state_file, to_json(state).encode())
@@ -58,9 +60,14 @@ def to_json(state: State) -> str:
 
 def _is_sound(state: State) -> bool:
     """In what commands read. A fault anywhere else shows when the hook uses it."""
-    texts = state.agent, state.session, state.folder, state.zone, state.status
+    texts = state.agent, state.session, state.folder, state.zone, state.status, state.status_file
     moments = [state.started, state.last_activity, state.last_prompt]
+    moments += [state.turn_started, state.turn_ended, waits.open_since(state)]
     moments += [part_of(reader, stamp.ReaderMemory).stamped for reader in state.readers.values()]
+    if state.process:
+        process, place = state.process
+        if process != process_id(process) or not isinstance(place, str):
+            return False
     return all(isinstance(text, str) for text in texts) and all(
         moment is None or seconds(moment) is not None for moment in moments
     )

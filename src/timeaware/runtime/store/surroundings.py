@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import os
 
-from ..base import clock, paths
+from ..base import clock, files, paths, processes
 from ..base.record import Record
 from ..core.context import Sighting, Surroundings
 from ..core.event import Event
 from ..core.facts import changes
 from ..core.state import State
 from ..settings import Settings
-from . import watch
+from . import traces, watch
 from .sessions import Session
 
 
@@ -35,6 +35,9 @@ def read(hook: Hook, session: Session, state: State, now: float) -> Surroundings
         install=hook.install,
         installed_at=_installed_at(hook.install, event.agent),
         sighting=_sighting(event, state, settings),
+        place=processes.place() if event.process else "",
+        missed_at=files.modified(session.missed_file) or 0,
+        skipped_at=traces.last(settings.state_folder, event.agent, "skipped") or 0,
     )
 
 

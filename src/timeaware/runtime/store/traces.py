@@ -17,8 +17,7 @@ def mark(state_folder: str, agent: str, what: str, now: float) -> None:
 
 
 def last(state_folder: str, agent: str, what: str) -> float | None:
-    path = _mark_file(state_folder, agent, what)
-    return os.path.getmtime(path) if os.path.exists(path) else None
+    return files.modified(_mark_file(state_folder, agent, what))
 
 
 def log(state_folder: str, name: str, now: float, **fields: object) -> None:
@@ -29,7 +28,10 @@ def log(state_folder: str, name: str, now: float, **fields: object) -> None:
 
 
 def log_error(state_folder: str, agent: str, error: BaseException) -> None:
-    log(state_folder, "errors", time.time(), agent=agent, error=_describe(error))
+    try:
+        log(state_folder, "errors", time.time(), agent=agent, error=_describe(error))
+    except OSError:
+        pass  # There is nowhere else to say it.
 
 
 def errors_since(state_folder: str, agent: str, since: float) -> list[str]:

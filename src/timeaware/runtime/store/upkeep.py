@@ -39,7 +39,12 @@ def run_if_due(state_folder: str, install: str, now: float) -> None:
 
 
 def _delete(session: sessions.Session) -> None:
-    for path in session.compressed_file, session.ledger_file, session.state_file:
+    for path in (
+        session.compressed_file,
+        session.ledger_file,
+        session.missed_file,
+        session.state_file,
+    ):
         files.remove(path)
 
 

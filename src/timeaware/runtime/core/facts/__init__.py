@@ -18,6 +18,7 @@ FACTS = (
     "summary",
     "gap",
     "changes",
+    "running",
     "deadline",
     "slowness",
     "repeat",

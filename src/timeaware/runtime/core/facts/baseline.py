@@ -1,10 +1,11 @@
-"""The first note that a model gets says what notes are."""
+"""The first note of a session says what notes are. A subagent's is the stamp alone."""
 
 from __future__ import annotations
 
 from ...base.clock import Zone
 from ...base.record import Record, part_of
 from ..context import Context
+from ..event import MAIN
 from ..note import Note, plain
 
 
@@ -17,7 +18,7 @@ def tell(context: Context, note: Note) -> None:
     if memory.introduced or not note.is_heard:
         return
     memory.introduced = True
-    if not context.settings.baseline:
+    if not context.settings.baseline or context.event.subagent != MAIN:
         return
     note.lead("Real time, from the user's hook; the timeaware skill has the rules")
     if context.settings.details:

@@ -25,6 +25,7 @@ MOST_NAMES = 5
 class Memory(Record):
     watched: dict[str, Fingerprint] = {}  # by path, the last used last
     head: Fingerprint | None = None
+    looked_at: float | None = None
 
 
 class ReaderMemory(Record):
@@ -55,7 +56,8 @@ def _named(event: Event, state: State) -> list[str]:
 
 def _owe_differences(context: Context, sighting: Sighting) -> None:
     readers = gap.readers_owed(context)
-    if not readers or sighting.timed_out:
+    # Where a turn was cut off unseen, any change may be the work of its last command.
+    if not readers or sighting.timed_out or (context.pause and context.pause.is_bound):
         return
     event, memory = context.event, part_of(context.state, Memory)
     edited = _named(event, context.state) if event.call and event.call.edits else []
@@ -72,15 +74,24 @@ def _owe_differences(context: Context, sighting: Sighting) -> None:
 
 
 def _differs(old: Fingerprint, new: Fingerprint | None, context: Context) -> bool:
-    # A command that ends a gap may have made the change itself.
-    call = context.event.call
-    ran_a_command = call is not None and not call.files
+    own_work = _spans_of_own_work(context)
     if new is None:
-        return not ran_a_command
+        return not own_work
     (_, _, old_content), (modified, _, new_content) = old, new
-    if ran_a_command and context.began - 1 <= modified <= context.now + 1:
-        return False
-    return old_content != new_content
+    is_own = any(start - 1 <= modified <= end + 1 for start, end in own_work)
+    return old_content != new_content and not is_own
+
+
+def _spans_of_own_work(context: Context) -> list[tuple[float, float]]:
+    """When the agent may itself have changed a file, since we last looked."""
+    spans = []
+    call = context.event.finished_call
+    if call and not call.files:  # A command that ends a gap
+        spans.append((context.began, context.now))
+    looked_at = part_of(context.state, Memory).looked_at
+    if context.pause and looked_at and looked_at < context.pause.began:  # Work heard of late
+        spans.append((looked_at, context.pause.began))
+    return spans
 
 
 def _remember(context: Context, sighting: Sighting) -> None:
@@ -91,7 +102,7 @@ def _remember(context: Context, sighting: Sighting) -> None:
     for path in _named(context.event, context.state):
         if path in present:
             watched = with_newest(watched, path, present[path], MOST_WATCHED)
-    memory.watched, memory.head = watched, sighting.head
+    memory.watched, memory.head, memory.looked_at = watched, sighting.head, context.now
 
 
 def _words(memory: ReaderMemory, folder: str) -> str:

@@ -16,6 +16,7 @@ TOLD_LATE = 5 * MINUTE
 class ReaderMemory(Record):
     gap: float | None = None  # the longest not yet told
     gap_ended: float = 0
+    gap_is_bound: bool = False
 
 
 def tell(context: Context, note: Note) -> None:
@@ -24,7 +25,7 @@ def tell(context: Context, note: Note) -> None:
             _owe(part_of(reader, ReaderMemory), context.pause)
     memory = part_of(context.reader, ReaderMemory)
     if memory.gap is not None and note.is_heard:
-        note.lead(_words(context, memory.gap, memory.gap_ended))
+        note.lead(_words(context, memory.gap, memory))
         memory.gap = None
 
 
@@ -50,17 +51,19 @@ def _is_gap(context: Context, pause: Pause) -> bool:
 def _owe(memory: ReaderMemory, pause: Pause) -> None:
     if pause.length >= (memory.gap or 0):
         memory.gap, memory.gap_ended = pause.length, pause.ended
+        memory.gap_is_bound = pause.is_bound
 
 
-def _words(context: Context, length: float, ended: float) -> str:
+def _words(context: Context, length: float, memory: ReaderMemory) -> str:
     # An agent that reports only its tool calls may have been talking all along.
     since = "since the last activity" if context.event.ends_turns else "since the last tool call"
-    zone = context.zone
+    zone, ended = context.zone, memory.gap_ended
+    up_to = "up to " if memory.gap_is_bound else ""
     if context.settings.stamp == "none":
         is_new_date = length < DAY and zone.day(ended - length) != zone.day(ended)
         date = ", and the date has changed" if is_new_date and context.settings.midnight else ""
-        return f"It is {coarse(length)} {since}{date}; {STALE}"
+        return f"It is {up_to}{coarse(length)} {since}{date}; {STALE}"
     if context.began - ended > TOLD_LATE:
         when = zone.seen_from(context.now, ended)
-        return f"At {when} it had been {brief(length)} {since}; {STALE}"
-    return f"{brief(length)} {since}; {STALE}"
+        return f"At {when} it had been {up_to}{brief(length)} {since}; {STALE}"
+    return f"{up_to.capitalize()}{brief(length)} {since}; {STALE}"

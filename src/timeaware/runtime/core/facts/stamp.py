@@ -20,10 +20,10 @@ def tell(context: Context, note: Note) -> None:
     memory, now, zone = part_of(context.reader, ReaderMemory), context.now, context.zone
     if context.event.kind in ("compaction", "rewind"):
         memory.stamped = None  # The model has lost the earlier ones.
-    elif memory.stamped is not None:
-        memory.stamped = min(memory.stamped, now)  # The clock may have gone back.
     if not note.is_heard or context.settings.stamp == "none":
         return
+    if memory.stamped is not None:
+        memory.stamped = min(memory.stamped, now)  # The clock may have gone back.
     stamp = _due(context, memory, needs_the_date=note.needs_the_date)
     if stamp is not None:
         note.stamp = stamp

@@ -15,10 +15,16 @@ class ReaderMemory(Record):
 
 def tell(context: Context, note: Note) -> None:
     last_prompt, settings = context.state.last_prompt, context.settings
+    if context.clock_went_back:
+        for reader in context.state.readers.values():
+            part_of(reader, ReaderMemory).told_unattended -= context.clock_went_back
     if context.event.kind != "call" or last_prompt is None or not note.is_heard:
         return
     memory = part_of(context.reader, ReaderMemory)
-    away, already_told = context.now - last_prompt, memory.told_unattended - last_prompt
+    # A subagent is not told what was already so when it began.
+    begun = min(context.reader.started, context.now) if context.event.subagent != MAIN else 0
+    away = context.now - last_prompt
+    already_told = max(memory.told_unattended, begun) - last_prompt
     # A subagent has no user to check with.
     check_in = settings.check_in if context.event.subagent == MAIN else None
     should_check_in = check_in is not None and away >= check_in

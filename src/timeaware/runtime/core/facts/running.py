@@ -1,0 +1,68 @@
+"""Calls that run on in the background: their age after a gap or a compaction, and their end."""
+
+from __future__ import annotations
+
+from ...base.durations import brief
+from ...base.record import Record, part_of
+from .. import jobs
+from ..context import Context
+from ..event import Call
+from ..note import Note, plain
+from . import gap
+
+MOST_NAMED = 3
+
+
+class Memory(Record):
+    ended_jobs: list[tuple[str, float]] = []  # slow ones not yet told: name, duration
+
+
+class ReaderMemory(Record):
+    owed_jobs: bool = False
+
+
+def tell(context: Context, note: Note) -> None:
+    if context.settings.slow_call is None:
+        return
+    _remember(context, context.settings.slow_call)
+    if not note.is_heard:
+        return
+    session, memory = part_of(context.state, Memory), part_of(context.reader, ReaderMemory)
+    if memory.owed_jobs:
+        memory.owed_jobs = False
+        _tell_ages(context, note)
+    if session.ended_jobs and not context.event.subagent:
+        took = ", ".join(f"{name} took {brief(seconds)}" for name, seconds in session.ended_jobs)
+        note.add(f"In the background, {took}")
+        session.ended_jobs = []
+
+
+def _remember(context: Context, slow: int) -> None:
+    session = part_of(context.state, Memory)
+    for call in context.ended_jobs:
+        if call.duration is not None and call.duration >= slow and call.outcome in ("ok", "failed"):
+            session.ended_jobs = [*session.ended_jobs, (_name(call), call.duration)][-MOST_NAMED:]
+    if jobs.known(context.state):
+        lost_track = [context.reader] if context.event.kind == "compaction" else []
+        for reader in lost_track + gap.readers_owed(context):
+            part_of(reader, ReaderMemory).owed_jobs = True
+
+
+def _tell_ages(context: Context, note: Note) -> None:
+    running = [
+        (Call(**job.call), context.now - job.started)
+        for job in jobs.known(context.state).values()
+        if job.is_running and job.subagent == context.event.subagent and job.started < context.began
+    ]
+    if not running:
+        return
+    ages = [f"{_name(call)}, started {brief(age)} ago" for call, age in running[:MOST_NAMED]]
+    if len(running) > MOST_NAMED:
+        ages.append(f"and {len(running) - MOST_NAMED} more")
+    # Some agents learn of a job's end only when the model asks after it.
+    is_known = all(call.end_is_reported for call, _ in running)
+    note.lead(f"Still running{'' if is_known else ' when last seen'}: {'; '.join(ages)}")
+
+
+def _name(call: Call) -> str:
+    return plain(call.task or "", also=" :+") or ("a subagent" if call.delegates else "a command")

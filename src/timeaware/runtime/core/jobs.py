@@ -1,0 +1,73 @@
+"""Calls that run on in the background, kept until their end is heard of."""
+
+from __future__ import annotations
+
+from ..base.record import Record, part_of, with_newest, without
+from .event import Call, Event
+from .state import State
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from .event import Outcome
+
+MOST_JOBS = 16
+
+
+class Job(Record):
+    started: float
+    subagent: str
+    call_id: str
+    call: dict[str, Any]  # the fields of the call that began it
+    is_running: bool = True  # The agent may list it as over just before it tells how it ended.
+
+
+class Memory(Record):
+    jobs: dict[str, dict[str, Any]] = {}  # by the agent's name for each: the fields of a Job
+
+
+def known(state: State) -> dict[str, Job]:
+    return {name: Job(**fields) for name, fields in part_of(state, Memory).jobs.items()}
+
+
+def keep_track(event: Event, state: State, now: float) -> None:
+    memory, call = part_of(state, Memory), event.finished_call
+    if call and call.outcome == "running" and call.job and call.job not in memory.jobs:
+        started, call_id = now if call.was_held else event.began(now), event.id[:200]
+        job = Job(started=started, subagent=event.subagent, call_id=call_id, call=vars(call))
+        memory.jobs = with_newest(memory.jobs, call.job, vars(job), MOST_JOBS)
+    if event.jobs is not None:
+        tracked = known(state)
+        for name, job in tracked.items():
+            job.is_running = name in event.jobs
+        memory.jobs = {name: vars(job) for name, job in tracked.items()}
+
+
+def ended_by(event: Event, state: State, now: float) -> list[tuple[Job, Call]]:
+    """Each job that this event ends, and its call with the real duration and outcome."""
+    memory = part_of(state, Memory)
+    if event.kind == "job_end" and event.call and event.call.job in memory.jobs:
+        job = known(state)[event.call.job]
+        memory.jobs = without(memory.jobs, event.call.job)
+        return [(job, _finished(job, event.call, now))]
+    if event.kind in ("start", "session_end") and memory.jobs:
+        # The agent that could have told how they ended is gone.
+        lost = list(known(state).values())
+        memory.jobs = {}
+        return [(job, _finished(job, Call(tool="", args_hash=""), None)) for job in lost]
+    return []
+
+
+def _finished(job: Job, end: Call, now: float | None) -> Call:
+    call = Call(**job.call)
+    call.outcome, call.exit_code, call.duration = _outcome(call, end), end.exit_code, end.duration
+    if call.duration is None and now is not None and end.end_is_reported:
+        call.duration = max(0, now - job.started)
+    return call
+
+
+def _outcome(call: Call, end: Call) -> Outcome:
+    if end.outcome == "ok" and call.hides_exit_code:
+        return end.summary
+    return "unknown" if end.outcome == "failed" and call.may_answer else end.outcome

@@ -1,0 +1,140 @@
+"""Writes the ledger's rows. docs/formats.md describes them."""
+
+from __future__ import annotations
+
+import json
+
+from ..base import files
+from ..base.clock import utc
+from ..core.event import Call, Event
+from ..core.jobs import Job
+from ..core.step import Decision, Happening
+from ..core.waits import Wait
+from .sessions import Session
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Literal, TypedDict
+
+    from ..core.event import Ending, Outcome
+
+    class Row(TypedDict, total=False):
+        """A row of any kind."""
+
+        v: int
+        kind: Literal[
+            "call", "call_end", "prompt", "wait", "note", "turn_end", "session_end", "compaction"
+        ]
+        agent: str
+        session: str
+        subagent: str | None
+        at: str
+        human: bool
+        text: str
+        ending: Ending
+        exact: bool
+        tool_use_id: str | None
+        tool: str
+        label: str | None
+        task: str | None
+        part: str | None
+        args_hash: str
+        started_at: str
+        background_at: str
+        finished_at: str
+        duration_ms: int | None
+        outcome: Outcome
+        success: bool | None
+        exit_code: int | None
+
+
+VERSION = 1
+
+
+def rows(decision: Decision) -> list[Row]:
+    found = [row for happening in decision.happenings for row in _rows(happening)]
+    if decision.note:
+        last = decision.happenings[-1]
+        note: Row = {"kind": "note", "at": utc(last.at), "text": decision.note}
+        found.append(_signed(note, last.event, last.event.subagent))
+    return found
+
+
+def append(session: Session, new_rows: list[Row]) -> None:
+    if new_rows:
+        lines = "".join(json.dumps(row, separators=(",", ":")) + "\n" for row in new_rows)
+        files.append(session.ledger_file, lines.encode())
+
+
+def _rows(happening: Happening) -> list[Row]:
+    event, now = happening.event, happening.at
+    found = [_signed(_wait_row(wait), event, wait.subagent) for wait in happening.ended_waits]
+    for job, call in happening.ended_jobs:
+        found.append(_signed(_job_row(job, call, now), event, job.subagent))
+    if row := _own_row(event, now):
+        found.append(_signed(row, event, event.subagent))
+    return found
+
+
+def _own_row(event: Event, now: float) -> Row | None:
+    if call := event.finished_call:
+        return _call_row(event, call, now)
+    if event.kind == "prompt":
+        return {"kind": "prompt", "at": utc(event.began(now)), "human": event.human}
+    if event.kind == "turn_end":
+        return {"kind": "turn_end", "at": utc(now), "ending": event.ending}
+    if event.kind == "session_end" or event.kind == "compaction":
+        return {"kind": event.kind, "at": utc(now)}
+    return None
+
+
+def _call_row(event: Event, call: Call, now: float) -> Row:
+    # A duration that holds a wait for approval is not the call's.
+    began, duration = (now, None) if call.was_held else (event.began(now), call.duration)
+    return {
+        "kind": "call",
+        "tool_use_id": event.id[:200] or None,
+        "tool": call.tool,
+        "label": call.label,
+        "task": call.task,
+        "part": call.variant or None,
+        "args_hash": call.args_hash,
+        "started_at": utc(began),
+        "finished_at": utc(now),
+        **_result(call, duration),
+    }
+
+
+def _job_row(job: Job, call: Call, now: float) -> Row:
+    ended = now if call.duration is None else min(now, job.started + call.duration)
+    return {
+        "kind": "call_end",
+        "tool_use_id": job.call_id or None,
+        "args_hash": call.args_hash,
+        "started_at": utc(job.started),
+        "at": utc(ended),
+        **_result(call, call.duration),
+    }
+
+
+def _result(call: Call, duration: float | None) -> Row:
+    return {
+        "duration_ms": None if duration is None else round(duration * 1000),
+        "outcome": call.outcome,
+        "success": call.success,
+        "exit_code": call.exit_code,
+    }
+
+
+def _wait_row(wait: Wait) -> Row:
+    began, ended = utc(wait.began), utc(wait.ended)
+    return {"kind": "wait", "started_at": began, "at": ended, "exact": wait.is_exact}
+
+
+def _signed(row: Row, event: Event, subagent: str) -> Row:
+    whose: Row = {
+        "agent": event.agent,
+        "session": event.session[:200],
+        "subagent": subagent or None,
+    }
+    return {"v": VERSION, **row, **whose}

@@ -1,0 +1,130 @@
+"""Gives each moment of a session to one use, so that parallel calls count once."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Literal, NamedTuple
+
+from timeaware.runtime.base.durations import HOUR, MINUTE
+
+from .entries import Entry
+
+Use = Literal["approvals", "tools", "model", "waiting", "unknown", "away"]
+DEFAULT_GAP = 30 * MINUTE
+LONGEST_APPROVAL = 2 * HOUR  # Past this, the person had gone.
+
+
+class Span(NamedTuple):
+    use: Use
+    start: float
+    end: float
+
+
+@dataclass
+class Cost:
+    task: str
+    runs: int = 0
+    seconds: float = 0
+
+
+def spans(entries: list[Entry], gap: float | None) -> list[Span]:
+    """From the first entry to the last, in order, and with no overlap."""
+    gap = gap or DEFAULT_GAP
+    calls = [entry for entry in entries if entry.kind == "call"]
+    layers = [
+        list(_waits(entries, gap)),
+        [Span("tools", call.start, call.background_at or call.end) for call in calls],
+    ]
+    known = _stacked(layers)
+    jobs = [Span("tools", call.start, call.end) for call in calls if call.background_at]
+    rest = [_unless_a_gap(span, gap) for span in _outside(list(_turns(entries)), known)]
+    idle = [span for span in rest if span.use == "away"]
+    awake = [span for span in rest if span.use != "away"]
+    # A job in the background counts only while nothing else goes on.
+    return _stacked([known, awake, jobs, idle])
+
+
+def totals(found: Iterable[Span]) -> dict[Use, float]:
+    seconds: dict[Use, float] = dict.fromkeys(
+        ("model", "tools", "approvals", "waiting", "unknown", "away"), 0
+    )
+    for use, start, end in found:
+        seconds[use] += end - start
+    return seconds
+
+
+def costliest(entries: Iterable[Entry], most: int) -> list[Cost]:
+    costs: dict[str, Cost] = {}
+    for entry in entries:
+        if entry.task and entry.seconds:
+            cost = costs.setdefault(entry.task, Cost(entry.task))
+            cost.runs += 1
+            cost.seconds += entry.seconds
+    worth_naming = [cost for cost in costs.values() if cost.seconds >= 1]
+    return sorted(worth_naming, key=lambda cost: cost.seconds, reverse=True)[:most]
+
+
+def _waits(entries: list[Entry], gap: float) -> Iterator[Span]:
+    for entry in entries:
+        if entry.kind != "wait" and not entry.is_question:
+            continue
+        use: Use = "approvals" if entry.is_exact else "unknown"
+        is_absence = entry.end - entry.start >= max(gap, LONGEST_APPROVAL)
+        yield Span("away" if is_absence else use, entry.start, entry.end)
+
+
+def _turns(entries: list[Entry]) -> Iterator[Span]:
+    """What the session was doing between one sign of life and the next, calls aside."""
+    marks = [e for e in entries if e.kind in ("prompt", "call", "wait", "turn_end", "session_end")]
+    last = max((entry.end for entry in entries), default=0)
+    if entries:
+        marks.append(Entry("gap", last, last, ""))
+    state: Literal["turn", "idle", "ended"] = "turn"
+    for mark, following in pairwise(marks):
+        if mark.kind == "session_end":
+            state = "ended"
+        elif not mark.subagent:
+            state = "idle" if mark.kind == "turn_end" else "turn"
+        yield Span(_use_between(state, mark, following), mark.start, following.start)
+
+
+def _use_between(state: str, mark: Entry, following: Entry) -> Use:
+    if state == "ended":
+        return "away"
+    if state == "turn":
+        # With no end to the turn, the model may have stopped at any time.
+        return "unknown" if following.human or following.kind == "session_end" else "model"
+    if following.human or following.kind == "session_end":
+        return "waiting"
+    return "model" if mark.subagent or following.subagent else "away"
+
+
+def _unless_a_gap(span: Span, gap: float) -> Span:
+    return span._replace(use="away") if span.end - span.start >= gap else span
+
+
+def _stacked(layers: list[list[Span]]) -> list[Span]:
+    """Where spans overlap, the earlier layer wins, and within a layer the earlier span."""
+    taken: list[Span] = []
+    for layer in layers:
+        apart, covered = [], 0.0
+        for use, start, end in sorted(layer, key=lambda span: span.start):
+            apart.append(Span(use, max(start, covered), end))
+            covered = max(covered, end)
+        taken = sorted([*taken, *_outside(apart, taken)], key=lambda span: span.start)
+    return taken
+
+
+def _outside(wanted: list[Span], taken: list[Span]) -> Iterator[Span]:
+    """The parts of `wanted` that `taken` leaves free. Each list is in order, with no overlap."""
+    ends = [span.end for span in taken]
+    for use, start, end in wanted:
+        place = bisect_right(ends, start)
+        while place < len(taken) and taken[place].start < end:
+            if start < taken[place].start:
+                yield Span(use, start, taken[place].start)
+            start = max(start, taken[place].end)
+            place += 1
+        if start < end:
+            yield Span(use, start, end)

@@ -1,0 +1,98 @@
+"""A ledger's rows as things that took place, each with a start and an end."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+from timeaware.runtime import calls
+from timeaware.runtime.base import clock, durations
+from timeaware.runtime.commands.ledger import precise, result, task_of
+from timeaware.runtime.commands.table import printable
+from timeaware.runtime.store.ledger import outcome_of
+
+if TYPE_CHECKING:
+    from timeaware.runtime.store.recording import Row
+
+Kind = Literal["prompt", "call", "wait", "note", "gap", "turn_end", "session_end", "compaction"]
+ENDINGS = {"interrupted": "the turn was interrupted", "error": "the turn ended with an error"}
+
+
+@dataclass
+class Entry:
+    kind: Kind
+    start: float
+    end: float
+    text: str
+    failed: bool = False
+    human: bool = False
+    subagent: bool = False
+    is_exact: bool = True  # of a wait, which may otherwise hold the call's own time
+    is_question: bool = False
+    background_at: float | None = None  # when a call went on without holding up the turn
+    task: str | None = None
+    is_whole_task: bool = True
+    seconds: float | None = None  # a finished call's own time
+
+
+def of(rows: Iterable["Row"], earliest: float = 0) -> list[Entry]:
+    found = (_entry(row) for row in rows)
+    recent = [entry for entry in found if entry and entry.end >= earliest]
+    return sorted(recent, key=lambda entry: entry.start)
+
+
+def _entry(row: "Row") -> Entry | None:
+    if row["kind"] == "call":
+        entry = _call(row)
+    elif row["kind"] == "wait":
+        entry = _wait(row)
+    elif moment := _moment(row):
+        entry = moment
+    else:
+        return None
+    entry.subagent = bool(row.get("subagent"))
+    entry.text = printable(f"subagent: {entry.text}" if entry.subagent else entry.text)
+    return entry
+
+
+def _call(row: "Row") -> Entry:
+    start, end = clock.from_utc(row["started_at"]), clock.from_utc(row["finished_at"])
+    name = " ".join(filter(None, (row.get("tool"), task_of(row))))
+    milliseconds, background_at = row.get("duration_ms"), row.get("background_at")
+    where = "in the background" if background_at else None
+    text = ", ".join(filter(None, (name, precise(milliseconds), result(row), where)))
+    entry = Entry("call", start, max(start, end), text, failed=row.get("success") is False)
+    entry.is_question = (row.get("tool") or "").lower() in calls.QUESTIONS.split()
+    entry.task, entry.is_whole_task = task_of(row), not row.get("part")
+    if milliseconds is not None and outcome_of(row) != "running":
+        entry.seconds = milliseconds / 1000
+    if background_at:
+        entry.background_at = clock.from_utc(background_at)
+        if milliseconds is None:  # All that is known is that it was over by then.
+            entry.end = max(start, entry.background_at)
+    return entry
+
+
+def _wait(row: "Row") -> Entry:
+    start, end = clock.from_utc(row["started_at"]), clock.from_utc(row["at"])
+    is_exact = row.get("exact") is not False
+    length = f"{'' if is_exact else 'up to '}{durations.brief(end - start)}"
+    text = f"{length} for your approval or answer"
+    return Entry("wait", start, max(start, end), text, is_exact=is_exact)
+
+
+def _moment(row: "Row") -> Entry | None:
+    at = clock.from_utc(row["at"])
+    match row["kind"]:
+        case "prompt":
+            human = row.get("human") is True and not row.get("subagent")
+            text = "from you" if human else "not from a person"
+            return Entry("prompt", at, at, text, human=human)
+        case "note":
+            return Entry("note", at, at, row["text"])
+        case "turn_end":
+            return Entry("turn_end", at, at, ENDINGS.get(row.get("ending", ""), "the turn ended"))
+        case "session_end":
+            return Entry("session_end", at, at, "the session ended")
+        case "compaction":
+            return Entry("compaction", at, at, "the history was summarised")
+    return None
