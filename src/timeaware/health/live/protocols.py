@@ -1,10 +1,26 @@
 """One reply in each wire protocol: tool calls by their ids, or else the text `done`."""
 
 import json
+from collections.abc import Callable, Mapping
+from typing import Any, Protocol
+
+Json = dict[str, Any]
+Reply = Json | list[str]  # one object, or the events of a stream
 
 
-def for_path(path):
-    endings = {
+class ToolCall(Protocol):
+    @property
+    def tool(self) -> str: ...
+    @property
+    def arguments(self) -> Json: ...
+
+
+Calls = Mapping[str, ToolCall]
+Writer = Callable[[Json, Calls, str], Reply]
+
+
+def for_path(path: str) -> Writer | None:
+    endings: dict[str, Writer] = {
         "/messages": anthropic_messages,
         "/responses": openai_responses,
         "/chat/completions": chat_completions,
@@ -13,15 +29,15 @@ def for_path(path):
     return next((reply for end, reply in endings.items() if path.split("?")[0].endswith(end)), None)
 
 
-def anthropic_messages(request, uses, reply_id):
+def anthropic_messages(request: Json, uses: Calls, reply_id: str) -> Reply:
     usage = {"input_tokens": 10, "output_tokens": 1}
     message = {
         "id": f"msg_{reply_id}",
         "type": "message",
         "role": "assistant",
-        "model": request["model"],
+        "model": request.get("model"),
     }
-    blocks = [
+    blocks: list[tuple[Json, Json]] = [
         (
             {"type": "tool_use", "id": call_id, "name": use.tool, "input": {}},
             {"type": "input_json_delta", "partial_json": json.dumps(use.arguments)},
@@ -44,8 +60,8 @@ def anthropic_messages(request, uses, reply_id):
     ]
 
 
-def openai_responses(request, uses, reply_id):
-    done = {
+def openai_responses(request: Json, uses: Calls, reply_id: str) -> Reply:
+    done: Json = {
         "type": "message",
         "role": "assistant",
         "content": [{"type": "output_text", "text": "done"}],
@@ -62,8 +78,8 @@ def openai_responses(request, uses, reply_id):
     ]
 
 
-def chat_completions(request, uses, reply_id):
-    message = {"role": "assistant", "content": "done"}
+def chat_completions(request: Json, uses: Calls, reply_id: str) -> Reply:
+    message: Json = {"role": "assistant", "content": "done"}
     if uses:
         calls = [
             {"index": index, "id": call_id, "type": "function", "function": _function(use)}
@@ -71,7 +87,7 @@ def chat_completions(request, uses, reply_id):
         ]
         message = {"role": "assistant", "tool_calls": calls}
     reason = "tool_calls" if uses else "stop"
-    head = {"id": reply_id, "created": 1, "model": request["model"]}
+    head = {"id": reply_id, "created": 1, "model": request.get("model")}
     usage = {"prompt_tokens": 10, "completion_tokens": 1, "total_tokens": 11}
     if not request.get("stream"):
         choice = {"index": 0, "message": message, "finish_reason": reason}
@@ -90,20 +106,22 @@ def chat_completions(request, uses, reply_id):
     ]
 
 
-def gemini(request, uses, reply_id):
-    calls = [{"functionCall": {"name": use.tool, "args": use.arguments}} for use in uses.values()]
+def gemini(request: Json, uses: Calls, reply_id: str) -> Reply:
+    calls: list[Json] = [
+        {"functionCall": {"name": use.tool, "args": use.arguments}} for use in uses.values()
+    ]
     content = {"role": "model", "parts": calls or [{"text": "done"}]}
     candidate = {"content": content, "finishReason": "STOP"}
     return [_data({"candidates": [candidate], "usageMetadata": {"totalTokenCount": 11}})]
 
 
-def _function(use):
+def _function(use: ToolCall) -> Json:
     return {"name": use.tool, "arguments": json.dumps(use.arguments)}
 
 
-def _named(name, **fields):
+def _named(name: str, **fields: object) -> str:
     return f"event: {name}\n" + _data({"type": name, **fields})
 
 
-def _data(value):
+def _data(value: Json) -> str:
     return f"data: {json.dumps(value)}\n\n"
