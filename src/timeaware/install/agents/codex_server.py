@@ -25,6 +25,8 @@ def diagnose(wiring: Wiring) -> Iterator[Finding]:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
         hooks = {event: [{"hooks": [entry]}] for event, entry in entries.items()}
         Path(home, "hooks.json").write_text(json.dumps({"hooks": hooks}), encoding="utf-8")
+        # Or it would fetch its list of plugins from GitHub.
+        Path(home, "config.toml").write_text("features.plugins = false\n", encoding="utf-8")
         listed = list_hooks(program, {**wiring.target.machine.environ, "CODEX_HOME": home}, home)
     if listed is None:
         yield Finding(
