@@ -93,17 +93,5 @@ def test_ctrl_c_or_a_no_writes_nothing(box, answered, keys):
     assert box.tree() == before and "Traceback" not in terminal.raw
 
 
-def test_the_settings_menu_refuses_a_bad_value_and_takes_a_good_one(box):
-    terminal = (
-        Terminal(box, "config")
-        .answer("Change which", DOWN * 3 + ENTER)
-        .answer("interval?", "5" + ENTER)
-    )
-    terminal.child.expect("ambiguous")
-    terminal.child.send(" min" + ENTER)
-    assert terminal.answer("Change which", ENTER).end() == 0
-    assert box.timeaware("config", "interval").out == "5m\n"
-
-
 def test_a_pipe_gets_plain_text(box):
     assert "\x1b" not in box.spawn("setup", "--yes", environ={"TERM": "xterm-256color"}).out

@@ -26,6 +26,8 @@ def _menu(agent: str) -> None:
 
     for problem in editing.problems(settings.load(agent)):
         print(wrap(f"Ignored: {problem}"))
-    while change := settings_menu.ask_change(settings.load(agent), agent):
+    name = ""
+    while change := settings_menu.ask_change(settings.load(agent), agent, start=name):
         name, typed = change
         editing.update({name: editing.checked(name, typed)[1] if typed else None}, agent)
+        print(settings_menu.now_in_force(settings.load(agent), name))

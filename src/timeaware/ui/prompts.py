@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import questionary
+from prompt_toolkit.key_binding import KeyBindings, merge_key_bindings
 
 from timeaware.terminal import paint, wrap
 
@@ -18,6 +19,17 @@ def ask(question: questionary.Question) -> Any:
         return question.unsafe_ask()
     except EOFError:
         raise KeyboardInterrupt from None
+
+
+def ask_or_go_back(question: questionary.Question) -> str | None:
+    """None for Esc. The question leaves the screen afterwards, so that a menu stays in place."""
+    application, back = question.application, KeyBindings()
+    back.add("escape", eager=True)(lambda event: event.app.exit())
+    application.key_bindings = merge_key_bindings([application.key_bindings or KeyBindings(), back])
+    application.ttimeoutlen = 0.1  # How long an Esc may be the start of an arrow key.
+    application.erase_when_done = True
+    answer: str | None = ask(question)
+    return answer
 
 
 def choose(message: str, choices: list[questionary.Choice], default: str | None = None) -> str:

@@ -5,66 +5,93 @@ import textwrap
 import questionary
 from questionary import Choice
 
+from timeaware.runtime import settings
 from timeaware.runtime.base.errors import TimeawareError
 from timeaware.runtime.commands.config import shown
 from timeaware.runtime.commands.table import printable
 from timeaware.runtime.settings import Settings, editing
 from timeaware.runtime.settings.keys import KEYS, PRESETS
-from timeaware.terminal import width
+from timeaware.terminal import width, wrap
 from timeaware.views import preview
 
-from . import prompts
+from . import picker, prompts
+from .picker import Option
 
-DONE = "done"
+DONE = Option("done", "done", "Leave the menu. Each change is saved as you make it.")
+VALUE_WIDTH = 26
 
 
-def ask_change(chosen: Settings, agent: str) -> tuple[str, str] | None:
+def ask_change(chosen: Settings, agent: str, start: str = "") -> tuple[str, str] | None:
     """A setting and its new value as typed, which is empty for a reset. None when done."""
-    rows = [
-        Choice(
-            printable(f"{name:18}{shown(chosen, name):26} {chosen.sources[name]}"),
-            name,
-            description=key.meaning,
-        )
-        for name, key in KEYS.items()
-    ]
+    options = [DONE, *(Option(name, _title(chosen, name), _explained(name)) for name in KEYS)]
     question = f"Change which setting for {agent}?" if agent else "Change which setting?"
-    name = prompts.choose(question, [Choice(DONE), *rows])
-    return None if name == DONE else (name, _ask_value(name, shown(chosen, name)))
+    while (name := picker.pick(question, options, start)) and name != DONE.value:
+        typed = _ask_value(name, shown(chosen, name))
+        if typed is not None:
+            return name, typed
+        start = name
+    return None
+
+
+def now_in_force(chosen: Settings, name: str) -> str:
+    return wrap(f"{name} is now {shown(chosen, name)} ({chosen.sources[name]})")
 
 
 def pick_preset(current: str) -> str:
     choices = [
         Choice(
-            f"{name:11} {preview.SUMMARIES[name]}",
-            name,
-            description=textwrap.shorten(preview.sample(name), width() - 18, placeholder="..."),
+            option.title,
+            option.value,
+            description=textwrap.shorten(option.explanation, width() - 18, placeholder="..."),
         )
-        for name in PRESETS
+        for option in _presets()
     ]
     return prompts.choose("Preset?", choices, current)
 
 
-def _ask_value(name: str, current: str) -> str:
-    if name == "preset":
-        return pick_preset(current)
-    key = KEYS[name]
-    options = ("true", "false") if isinstance(key.default, bool) else key.choices
-    if options:
-        return prompts.choose(f"{name}?", [Choice(option) for option in options], current)
+def _presets() -> list[Option]:
+    return [
+        Option(name, f"{name:11} {preview.SUMMARIES[name]}", preview.sample(name))
+        for name in PRESETS
+    ]
 
+
+def _title(chosen: Settings, name: str) -> str:
+    value = printable(shown(chosen, name))
+    if len(value) > VALUE_WIDTH:
+        value = f"{value[: VALUE_WIDTH - 3]}..."
+    return f"{name:{max(map(len, KEYS))}}  {value:{VALUE_WIDTH}}  {chosen.sources[name]}"
+
+
+def _explained(name: str) -> str:
+    return f"{name}: {KEYS[name].meaning}. The default is {shown(settings.resolve([]), name)}."
+
+
+def _ask_value(name: str, current: str) -> str | None:
+    """None for Esc."""
+    if name == "preset":
+        return picker.pick("preset?", _presets(), current)
+    key = KEYS[name]
+    if values := ("true", "false") if isinstance(key.default, bool) else key.choices:
+        options = [Option(value, value, _explained(name)) for value in values]
+        return picker.pick(f"{name}?", options, current)
+    return _ask_text(name, current)
+
+
+def _ask_text(name: str, current: str) -> str | None:
     def check(typed: str) -> bool | str:
         try:
             return not typed.strip() or bool(editing.checked(name, typed))
         except TimeawareError as error:
             return error.fix or error.problem.partition(": ")[2]
 
-    hint = f"(now {printable(current)}; empty resets)"
+    hint = f"(now {printable(current)}; empty resets; Esc goes back)"
     question = questionary.text(
         f"{name}?",
-        instruction=hint,
+        instruction=f"{hint}\n{wrap(_explained(name), '   ')}\n >",
         validate=check,
         validate_while_typing=False,
         style=prompts.STYLE,
     )
-    return str(prompts.ask(question)).strip()
+    typed = prompts.ask_or_go_back(question)
+    return typed and typed.strip()
