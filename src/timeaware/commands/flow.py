@@ -72,10 +72,11 @@ def _ending(result: status.Result, plan: Plan) -> str:
         return report.nothing_found(detect.searches(target))
     text = report.outcome(result, removing=plan.removing)
     failed = {agent for agent, _ in result.errors}
-    has_hooks = any(agent.needs_runtime and agent.id not in failed for agent in plan.agents)
-    if has_hooks and not result.dry_run:
+    hooked = {agent.id for agent in plan.agents if agent.needs_runtime} - failed
+    if hooked and not result.dry_run:
         from timeaware.ui import sample  # Late, since it loads the runtime's facts.
 
         chosen = settings.load(install=str(target.install))
         text += "\n\n" + sample.as_text(chosen, target.machine)
+        text += "\n\n" + sample.how_to_check(hooked)
     return text

@@ -1,5 +1,6 @@
 """Everything that doctor checks. Each finding comes with its fix."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from timeaware import resources
@@ -18,6 +19,7 @@ from timeaware.runtime.base.errors import TimeawareError
 from timeaware.runtime.store import traces
 
 from . import probe, surroundings
+from .live.result import LiveCheck
 
 
 @dataclass
@@ -37,18 +39,29 @@ class AgentHealth:
 class Checkup:
     problems: list[Finding] = field(default_factory=list)
     agents: list[AgentHealth] = field(default_factory=list)
+    live: list[LiveCheck] = field(default_factory=list)
+
+    @property
+    def problem_count(self) -> int:
+        of_agents = sum(len(agent.problems) for agent in self.agents)
+        missing_notes = sum(check.outcome == "missing" for check in self.live)
+        return len(self.problems) + of_agents + missing_notes
 
     @property
     def is_healthy(self) -> bool:
-        return not self.problems and not any(agent.problems for agent in self.agents)
+        return not self.problem_count
 
     @property
     def exit_code(self) -> int:
         return 0 if self.is_healthy else 3
 
 
-def run(request: Request, *, every_scope: bool) -> Checkup:
+def run(
+    request: Request, *, every_scope: bool, go_live: Callable[[str], None] | None = None
+) -> Checkup:
+    """With `go_live`, agents are started too. It is told the name of each beforehand."""
     checkup = Checkup(surroundings.general_problems())
+    examined: list[tuple[Wiring, AgentHealth]] = []
     for scoped in _requests(request) if every_scope else [request]:
         checkup.problems += surroundings.interpreter_problems(scoped.target)
         try:
@@ -58,10 +71,27 @@ def run(request: Request, *, every_scope: bool) -> Checkup:
             continue
         for agent, found in zip(planned.agents, status.of_status(planned).agents, strict=True):
             if agent.supported or scoped.named:
-                checkup.agents.append(_examine(agent, found))
+                examined.append((agent.wiring, _examine(agent, found)))
+    checkup.agents = [health for _, health in examined]
+    if go_live:
+        checkup.live = _live_checks(examined, go_live)
     if not checkup.agents and not checkup.problems:
         checkup.problems.append(Finding("No agent was found", "Name one: timeaware setup claude"))
     return checkup
+
+
+def _live_checks(
+    examined: list[tuple[Wiring, AgentHealth]], announce: Callable[[str], None]
+) -> list[LiveCheck]:
+    """One for each agent, since it loads all its scopes together."""
+    from .live import check  # Late, as it brings a server along.
+
+    wirings = {health.id: wiring for wiring, health in examined}
+    hooked = {health.id for _, health in examined if health.answers is not None}
+    return [
+        check.run(wiring, has_hooks=agent in hooked, announce=announce)
+        for agent, wiring in wirings.items()
+    ]
 
 
 def _requests(request: Request) -> list[Request]:

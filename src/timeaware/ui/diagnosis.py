@@ -5,12 +5,22 @@ from dataclasses import asdict
 
 from timeaware import __version__
 from timeaware.health.checkup import AgentHealth, Checkup
+from timeaware.health.live.result import LiveCheck
 from timeaware.install.finding import Finding
 from timeaware.runtime.base import clock, durations
 from timeaware.runtime.commands.table import printable
-from timeaware.terminal import Row, count, paint, table
+from timeaware.terminal import Row, count, paint, table, wrap
 
 from .json_report import SCHEMA
+
+BASELINE_ADDED = "Your settings give a first prompt no note, so baseline was on for this check."
+
+
+def starting(agent: str) -> str:
+    return wrap(
+        f"Starting {agent} for one prompt, against a scripted model on this machine. "
+        "Your other hooks and plugins will run too, this folder's included."
+    )
 
 
 def as_text(checkup: Checkup) -> str:
@@ -21,7 +31,10 @@ def as_text(checkup: Checkup) -> str:
         title = paint(agent.name, "bold") + f" ({agent.scope} scope)"
         rows = _vital_signs(agent) + _findings(agent.problems, agent.warnings)
         blocks.append([title, table(rows, "  ")])
-    problems = len(checkup.problems) + sum(len(agent.problems) for agent in checkup.agents)
+    if checkup.live:
+        rows = [row for check in checkup.live for row in _live_rows(check)]
+        blocks.append([paint("Live check", "bold"), table(rows, "  ")])
+    problems = checkup.problem_count
     blocks.append([f"Found {count(problems, 'problem')}." if problems else "Found no problem."])
     return "\n\n".join("\n".join(block) for block in blocks)
 
@@ -44,6 +57,23 @@ def _vital_signs(agent: AgentHealth) -> list[Row]:
     return [*rows, _tagged("info", "dim", traces)]
 
 
+def _live_rows(check: LiveCheck) -> list[Row]:
+    if check.outcome == "skipped":
+        return [_tagged("skipped", "dim", printable(f"{check.name}: {check.reason}."))]
+    if check.outcome == "missing":
+        rows = [_tagged("problem", "red", printable(f"{check.name}: {check.reason}."))]
+        for cause in check.causes:
+            rows += _finding("likely", "yellow", cause)
+        return rows
+    rows = [
+        _tagged("ok", "green", f"{check.name} sent the model this note:"),
+        Row([], check.note or "", "bold"),
+    ]
+    if check.baseline_added:
+        rows.append(_tagged("info", "dim", BASELINE_ADDED))
+    return rows
+
+
 def _ago(moment: float | None) -> str:
     return f"{durations.brief(clock.now() - moment)} ago" if moment else "never"
 
@@ -52,9 +82,13 @@ def _findings(problems: list[Finding], warnings: list[Finding]) -> list[Row]:
     rows = []
     for tag, colour, findings in ("problem", "red", problems), ("warning", "yellow", warnings):
         for finding in findings:
-            rows.append(_tagged(tag, colour, printable(f"{finding.problem}.")))
-            rows.append(_tagged("  fix", "dim", finding.fix))
+            rows += _finding(tag, colour, finding)
     return rows
+
+
+def _finding(tag: str, colour: str, finding: Finding) -> list[Row]:
+    problem = printable(f"{finding.problem}.")
+    return [_tagged(tag, colour, problem), _tagged("  fix", "dim", finding.fix)]
 
 
 def _tagged(tag: str, colour: str, text: str) -> Row:

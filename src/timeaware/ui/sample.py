@@ -1,5 +1,6 @@
-"""How the model will read the time, shown after setup."""
+"""How the model will read the time, and how to check that it does: the end of setup."""
 
+from timeaware.install.agents.live import STARTS
 from timeaware.install.machine import Machine
 from timeaware.runtime import settings
 from timeaware.runtime.base import clock
@@ -29,3 +30,9 @@ def as_text(chosen: settings.Settings, machine: Machine) -> str:
         "  timeaware config timezone Europe/Paris",
     ]
     return "\n".join(lines)
+
+
+def how_to_check(agents: set[str]) -> str:
+    if agents & set(STARTS):
+        return wrap("To see a note reach the model: timeaware doctor --live")
+    return wrap("To check the install: timeaware doctor")

@@ -60,6 +60,16 @@ class Switch:
 
 
 @dataclass
+class Policy:
+    """Managed settings, which outrank the flags that point the agent at a scripted model."""
+
+    files: list[str]  # as in a switch
+    syntax: str = "json"
+    registry: str = ""  # a key of the machine's or the user's
+    harmless: list[str] = field(default_factory=list)  # top-level keys that redirect nothing
+
+
+@dataclass
 class Manifest:
     id: str
     name: str
@@ -75,6 +85,8 @@ class Manifest:
     probe: dict[str, Any] = field(default_factory=dict)  # a first prompt, for doctor
     switch: list[Switch] = field(default_factory=list)
     off_flags: list[str] = field(default_factory=list)  # switches that no file shows
+    policy: list[Policy] = field(default_factory=list)  # any of these rules a live check out
+    no_live_check: str = "timeaware has no way to point it at a scripted model"
     warning: dict[str, Finding] = field(default_factory=dict)  # by scope
 
     def supports(self, target: Target) -> bool:
@@ -113,6 +125,7 @@ def parse(agent: str, text: str) -> Manifest:
     }
     fields["edit"] = [_edit(agent, table, defaults) for table in fields["edit"]]
     fields["switch"] = [Switch(**table) for table in fields.get("switch", [])]
+    fields["policy"] = [Policy(**table) for table in fields.get("policy", [])]
     warnings = fields.get("warning", {})
     fields["warning"] = {scope: Finding(**table) for scope, table in warnings.items()}
     return Manifest(id=agent, **fields)

@@ -1,0 +1,80 @@
+"""Runs one agent against the scripted model, with a scratch state folder, and says what it saw."""
+
+import json
+import tempfile
+import time
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from timeaware.install.agents.live import STARTS
+from timeaware.install.agents.live.trial import Start, Trial
+from timeaware.install.agents.wiring import Wiring
+from timeaware.runtime.base import files
+from timeaware.runtime.store import ledger, traces
+
+from . import processes
+from .model import ScriptedModel
+
+TIME_LIMIT = 60  # seconds, for each agent
+
+
+@dataclass(frozen=True)
+class Seen:
+    exit_code: int | None  # None if its time ran out
+    sent_a_request: bool
+    hook_ran: bool
+    hook_spoke: bool
+    hook_errors: list[str]
+    note: str | None  # one that the hook gave and a request held
+
+
+def run(program: str, wiring: Wiring, settings: dict[str, str]) -> Seen:
+    """`settings` are variables for the hook. It raises Unsafe before any prompt is sent."""
+    agent, deadline = wiring.manifest.id, time.monotonic() + TIME_LIMIT
+    scratch = tempfile.TemporaryDirectory(prefix="timeaware-", ignore_cleanup_errors=True)
+    with scratch as folder, closing(ScriptedModel()) as model:
+        state = str(Path(folder, "state"))
+        ours = {
+            **_proxy(model),
+            **settings,
+            "TIMEAWARE_STATE_DIR": state,
+            "TIMEAWARE_DEBUG": "true",
+        }
+
+        def launch(start: Start) -> processes.Ended:
+            environ = {**wiring.target.machine.environ, **ours, **start.environ}
+            return processes.run([program, *start.arguments], environ, deadline)
+
+        trial = Trial(model.url, Path(folder), ours, ask=lambda start: _answer(launch(start)))
+        ended = launch(STARTS[agent](trial))
+        # The label alone is no proof: the skill and people's own instructions quote notes.
+        given, sent = _notes_given(state), json.dumps(model.requests)
+        return Seen(
+            exit_code=ended.exit_code,
+            sent_a_request=bool(model.requests),
+            hook_ran=traces.last(state, agent, "fired") is not None,
+            hook_spoke=bool(given),
+            hook_errors=traces.errors_since(state, agent, 0),
+            note=next((note for note in given if json.dumps(note)[1:-1] in sent), None),
+        )
+
+
+def _proxy(model: ScriptedModel) -> dict[str, str]:
+    """A second guard: whatever else the agent asks for comes to us, and goes no further."""
+    names = dict.fromkeys(("HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY"), model.url)
+    names["NO_PROXY"] = model.address
+    return names | {name.lower(): value for name, value in names.items()}
+
+
+def _answer(ended: processes.Ended) -> Any:
+    try:
+        return json.loads(ended.output) if ended.exit_code == 0 else None
+    except ValueError:
+        return None
+
+
+def _notes_given(state: str) -> list[str]:
+    lines = (files.read(traces.log_file(state, "debug")) or b"").splitlines()
+    return [row["note"] for row in ledger.whole_rows(lines) if row.get("note")]

@@ -1,0 +1,100 @@
+"""Decides whether an agent can be checked live, and what a missing note most likely means."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from timeaware.install.agents import detect
+from timeaware.install.agents.live import STARTS, policies
+from timeaware.install.agents.live.trial import Unsafe
+from timeaware.install.agents.manifest import Manifest
+from timeaware.install.agents.wiring import Wiring
+from timeaware.install.finding import Finding
+from timeaware.runtime import settings
+
+from .. import surroundings
+from . import attempt
+from .attempt import Seen
+from .result import LiveCheck
+
+
+def run(wiring: Wiring, *, has_hooks: bool, announce: Callable[[str], None]) -> LiveCheck:
+    """`announce` is given the agent's name just before it is started."""
+    manifest = wiring.manifest
+    skipped = LiveCheck(manifest.id, manifest.name, "skipped")
+    program = detect.binary(manifest, wiring.target.machine)
+    if manifest.id not in STARTS:
+        return replace(skipped, reason=manifest.no_live_check)
+    if not has_hooks:
+        return replace(skipped, reason="our hooks are not set up in it")
+    if not program:
+        return replace(skipped, reason=f"{manifest.binaries[0]} is not on PATH")
+    if policy := policies.first(wiring):
+        reason = f"a managed policy could send the prompt to a real provider: {policy}"
+        return replace(skipped, reason=reason)
+    announce(manifest.name)
+    try:
+        return _try(program, wiring)
+    except Unsafe as unsafe:
+        return replace(skipped, reason=str(unsafe))
+    except OSError as error:
+        reason = f"{program} could not be run ({error.strerror})"
+        cause = Finding("Its install is broken", f"Install {manifest.name} again.")
+        return replace(skipped, outcome="missing", reason=reason, causes=[cause])
+
+
+def _try(program: str, wiring: Wiring) -> LiveCheck:
+    manifest = wiring.manifest
+    chosen = settings.load(manifest.id, str(wiring.target.install))
+    is_quiet_at_first = chosen.stamp == "none" and not chosen.baseline
+    seen = attempt.run(program, wiring, {"TIMEAWARE_BASELINE": "true"} if is_quiet_at_first else {})
+    if seen.note:
+        return LiveCheck(
+            manifest.id, manifest.name, "arrived", seen.note, baseline_added=is_quiet_at_first
+        )
+    if not seen.sent_a_request:
+        reason, causes = _why_no_request(seen, manifest)
+    elif paused := surroundings.why_paused(chosen, manifest.id):
+        reason, causes = "its request held no note", [paused]
+    else:
+        reason, causes = "its request held no note", _why_no_note(seen, program, manifest)
+    return LiveCheck(manifest.id, manifest.name, "missing", reason=reason, causes=causes)
+
+
+def _why_no_request(seen: Seen, manifest: Manifest) -> tuple[str, list[Finding]]:
+    look = f"Send {manifest.name} a prompt yourself, in this folder, and read what it says."
+    if seen.exit_code is None:
+        cause = Finding("Another hook or plugin hangs, or waits for the network", look)
+        return f"it sent no request within {attempt.TIME_LIMIT} seconds", [cause]
+    return f"it exited {seen.exit_code} and sent no request", [
+        Finding("Its config has an error, or another hook or plugin stopped the prompt", look),
+        Finding(
+            "It does not know a flag that the check uses",
+            f"The check is tested with {manifest.name} {manifest.tested}.",
+        ),
+    ]
+
+
+def _why_no_note(seen: Seen, program: str, manifest: Manifest) -> list[Finding]:
+    if seen.hook_errors:
+        again = f"Run: timeaware setup {manifest.id} --force"
+        return [Finding(f"The hook failed with {seen.hook_errors[-1]}", again)]
+    if seen.hook_spoke:
+        problem = f"The hook gave a note, and {manifest.name} or another plugin dropped it"
+        return [Finding(problem, "Try without your other plugins, and upgrade timeaware.")]
+    variable = Finding(
+        f"A TIMEAWARE_ variable in {manifest.name}'s own settings or wrapper silences the hook",
+        "Remove it there.",
+    )
+    if seen.hook_ran:
+        return [variable]
+    return [
+        Finding(
+            f"It ran with one of these: {'; '.join(manifest.off_flags)}",
+            f"See whether {program} is a wrapper that adds a flag.",
+        ),
+        Finding(
+            "A setting turns hooks off, or makes it ignore the file that holds ours",
+            f"Fix any problem above. Then start {manifest.name} here and read its warnings.",
+        ),
+        variable,
+    ]

@@ -1,0 +1,207 @@
+"""`doctor --live` with the real agents, in a home that is set up for another provider."""
+
+import json
+import os
+import signal
+import socketserver
+import subprocess
+import threading
+import time
+from types import SimpleNamespace
+
+import psutil
+import pytest
+
+from timeaware.install.agents import manifest
+from timeaware.install.agents.live import STARTS
+
+from .agents import Agent
+
+pytestmark = pytest.mark.tools
+KEY = "sk-the-persons-own-key"
+CONFIGS = {
+    "claude": ".claude/settings.json",
+    "codex": ".codex/config.toml",
+    "opencode": ".config/opencode/opencode.json",
+    "pi": ".pi/agent/settings.json",
+}
+# Each of the manifests' `off_flags`, as the arguments that a wrapper would give the agent.
+WRAPPERS = {
+    "claude": {
+        "--bare": '--bare "$@"',
+        "--safe-mode": '--safe-mode "$@"',
+        "--restricted": '--restricted "$@"',
+        "--setting-sources project": '--setting-sources project "$@"',
+    },
+    "codex": {"exec --ignore-user-config": '"$@" $([ "$1" = exec ] && echo --ignore-user-config)'},
+    "opencode": {"--pure": '--pure "$@"'},
+    "pi": {
+        "--no-extensions": '--no-extensions "$@"',
+        "--agent-dir": '--agent-dir "$HOME/elsewhere" "$@"',
+        "an untrusted project": '"$@"',
+    },
+}
+
+
+@pytest.fixture
+def provider():
+    """The person's own provider and proxy. No test may so much as connect to it."""
+    callers = []
+
+    def hear(connection, *_):
+        callers.append(connection.recv(80))
+
+    with socketserver.TCPServer(("127.0.0.1", 0), hear) as server:
+        threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
+        yield SimpleNamespace(url=f"http://127.0.0.1:{server.server_address[1]}")
+        server.shutdown()
+    assert not callers
+
+
+@pytest.fixture
+def person(box, provider):
+    """Gives the home a real agent with a provider, a key and an MCP server, and sets us up."""
+
+    def with_agent(name, *flags, arguments='"$@"'):
+        agent = Agent(name, box, provider)
+        box.program(name, f'exec "{agent.program}" {arguments}')
+        os.environ.update(agent.environ, PATH=f"{box.bin}:{agent.environ['PATH']}")
+        server = box.program("mcp-server", f'touch "{box.folder}/mcp-started"')
+        CONFIGURE[name](box, provider.url, str(server))
+        box.timeaware("setup", name, "--yes", "--trust", *flags)
+
+    yield with_agent
+    assert not (box.folder / "mcp-started").exists()
+
+
+def configure_claude(box, url, server):
+    environ = {
+        "ANTHROPIC_BASE_URL": url,
+        "ANTHROPIC_AUTH_TOKEN": KEY,
+        "ANTHROPIC_BEDROCK_BASE_URL": url,
+        "CLAUDE_CODE_USE_BEDROCK": "1",
+        "CLAUDE_CODE_SKIP_BEDROCK_AUTH": "1",
+        "HTTP_PROXY": url,
+        "TIMEAWARE_STATE_DIR": str(box.state),
+    }
+    helper = f"touch '{box.folder}/key-read'; echo {KEY}"
+    box.write(CONFIGS["claude"], {"env": environ, "apiKeyHelper": helper})
+    box.write(".claude.json", {"mcpServers": {"mine": {"command": server}}})
+
+
+def configure_codex(box, url, server):
+    with (box.home / CONFIGS["codex"]).open("a") as config:
+        config.write(f'experimental_bearer_token = "{KEY}"\n')
+        config.write(f'[mcp_servers."my.server"]\ncommand = "{server}"\n')
+        config.write(f'[mcp_servers.remote]\nurl = "{url}/mcp"\n')
+
+
+def configure_opencode(box, url, server):
+    config = json.loads(os.environ.pop("OPENCODE_CONFIG_CONTENT"))
+    config["provider"]["mock"]["options"]["apiKey"] = KEY
+    config["$schema"] = "https://opencode.ai/config.json"  # Or OpenCode would add it.
+    config["agent"] = {"build": {"model": "mock/mock"}}
+    config["mcp"] = {"mine": {"type": "local", "command": [server]}}
+    box.write(CONFIGS["opencode"], config)
+
+
+def configure_pi(box, url, server):
+    box.write(CONFIGS["pi"], {"defaultProvider": "mock", "defaultModel": "mock", "httpProxy": url})
+    box.write(".pi/agent/mcp.json", {"mcpServers": {"mine": {"command": server}}})
+
+
+CONFIGURE = {
+    "claude": configure_claude,
+    "codex": configure_codex,
+    "opencode": configure_opencode,
+    "pi": configure_pi,
+}
+
+
+def live_check(box, name, code):
+    ran = box.spawn("doctor", name, "--live", "--json", code=code)
+    assert KEY not in ran.said
+    (check,) = ran.json["live"]
+    return check
+
+
+def add_claude_hook(box, command):
+    settings = json.loads((box.home / CONFIGS["claude"]).read_bytes())
+    hook = {"hooks": [{"type": "command", "command": command}]}
+    settings["hooks"]["UserPromptSubmit"].append(hook)
+    box.write(CONFIGS["claude"], settings)
+
+
+def processes_in(box):
+    found = psutil.process_iter(["cwd"])
+    return [p for p in found if p.info["cwd"] == str(box.project) and p.pid != os.getpid()]
+
+
+@pytest.mark.parametrize("name", STARTS)
+def test_the_note_is_quoted_and_nothing_else_happens(box, person, name):
+    person(name, "--set", "timezone=Asia/Kathmandu")
+    config = (box.home / CONFIGS[name]).read_bytes()
+
+    ran = box.spawn("doctor", name, "--live")
+
+    assert "Your other hooks and plugins will run" in " ".join(ran.err.split())
+    assert "sent the model this note: [timeaware] " in ran.said and "+05:45. Real time" in ran.said
+    assert KEY not in ran.said and not (box.folder / "key-read").exists()
+    assert (box.home / CONFIGS[name]).read_bytes() == config
+    assert not (box.state / "sessions").exists() and not (box.state / "agents").exists()
+    assert not list(box.folder.glob("tmp/timeaware-*")) and not list(box.project.iterdir())
+    saved = [
+        path for path in box.home.rglob("*") if path.is_file() and "timeaware" not in str(path)
+    ]
+    assert not [path for path in saved if b"+05:45. Real time" in path.read_bytes()]
+    assert not processes_in(box)
+
+
+@pytest.mark.parametrize(
+    ("name", "flag"), [(name, flag) for name in STARTS for flag in manifest.load(name).off_flags]
+)
+def test_an_off_switch_that_no_file_shows_is_found(box, person, name, flag):
+    scope = "project" if flag == "an untrusted project" else "user"
+    person(name, "--scope", scope, arguments=WRAPPERS[name][flag])
+    box.write(box.project / "AGENTS.md", "A note looks like: [timeaware] Monday 2026-12-14 22:50")
+
+    check = live_check(box, name, code=3)
+
+    assert (check["outcome"], check["reason"]) == ("missing", "its request held no note")
+    assert flag in check["causes"][0]["problem"]
+
+
+def test_a_quiet_preset_passes_and_a_pause_does_not(box, person):
+    person("claude", "--set", "preset=gaps")
+    check = live_check(box, "claude", code=0)
+    assert check["baseline_added"] and check["note"].startswith("[timeaware] Real time")
+
+    box.timeaware("config", "enabled", "false")
+    (cause,) = live_check(box, "claude", code=3)["causes"]
+    assert "timeaware is paused" in cause["problem"]
+
+
+def test_a_policy_gives_a_skip_and_our_own_drop_in_does_not(box, person, provider):
+    person("claude", "--scope", "system", "--root", box.root)
+    box.run(["cp", "-an", "/etc", box.root], code=None)
+    mounts = 'for f in etc usr/local/share var/lib; do mount --bind "$0/$f" "/$f" || exit; done'
+    inside = ["unshare", "--mount", "--propagation=private", "sh", "-c", f'{mounts}; exec "$@"']
+    doctor = [*inside, box.root, *box.command("doctor", "claude", "--live", "--json")]
+    assert box.run(doctor).json["live"][0]["outcome"] == "arrived"
+
+    policy = {"env": {"ANTHROPIC_BASE_URL": provider.url}}
+    box.write(box.root / "etc/claude-code/managed-settings.json", policy)
+    (check,) = box.run(doctor).json["live"]
+    assert check["outcome"] == "skipped" and "managed-settings.json" in check["reason"]
+
+
+def test_ctrl_c_ends_the_agent_and_its_hooks(box, person):
+    person("claude")
+    started = box.folder / "hook-started"
+    add_claude_hook(box, f"(setsid sleep 600 &); trap '' TERM; touch '{started}'; sleep 600")
+    with subprocess.Popen(box.command("doctor", "claude", "--live")) as doctor:
+        while not started.exists() and doctor.poll() is None:
+            time.sleep(0.05)
+        doctor.send_signal(signal.SIGINT)
+    assert doctor.returncode == 130
+    assert not processes_in(box) and not list(box.folder.glob("tmp/timeaware-*"))
