@@ -3,31 +3,55 @@
 import argparse
 
 from timeaware import resources
-from timeaware.runtime import settings
+from timeaware.runtime.base.errors import TimeawareError, usage_error
 from timeaware.runtime.commands import config
 from timeaware.runtime.settings import editing
 from timeaware.terminal import at_terminal, wrap
 
+from . import flags
+
 EXAMPLES = config.EXAMPLES
-add_arguments = config.add_arguments
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    config.add_arguments(parser)
+    flags.add(parser, "--root")
 
 
 def run(options: argparse.Namespace) -> int:
     if options.agent:
         resources.known_agent(options.agent)
+    if options.root:
+        options.machine_file = _in_image(options)
     if options.words or options.json or options.unset or not at_terminal():
         return config.run(options)
-    _menu(options.agent)
+    _menu(options)
     return 0
 
 
-def _menu(agent: str) -> None:
+def _in_image(options: argparse.Namespace) -> str:
+    from timeaware.install.machine import Machine, Target
+
+    if not options.scope:
+        raise usage_error("--root moves only machine-wide files", "Add --scope system.")
+    target = Target(Machine.current(options.root), "system")
+    target.check_inside(target.settings)
+    return str(target.settings)
+
+
+def _menu(options: argparse.Namespace) -> None:
     from timeaware.ui import settings_menu
 
-    for problem in editing.problems(settings.load(agent)):
+    for problem in editing.problems(config.current(options)):
         print(wrap(f"Ignored: {problem}"))
     name = ""
-    while change := settings_menu.ask_change(settings.load(agent), agent, start=name):
+    while change := settings_menu.ask_change(config.current(options), options.agent, start=name):
         name, typed = change
-        editing.update({name: editing.checked(name, typed)[1] if typed else None}, agent)
-        print(settings_menu.now_in_force(settings.load(agent), name))
+        try:
+            if typed:
+                config.assign(options, name, typed)
+            else:
+                config.unset(options, name)
+            print(settings_menu.now_in_force(config.current(options), name))
+        except TimeawareError as error:
+            print(wrap(f"Not changed: {error}"))

@@ -76,7 +76,7 @@ def _ending(result: status.Result, plan: Plan) -> str:
     if hooked and not result.dry_run:
         from timeaware.ui import sample  # Late, since it loads the runtime's facts.
 
-        chosen = settings.load(install=str(target.install))
+        chosen = settings.load(install=str(target.install), folder=str(target.machine.cwd))
         text += "\n\n" + sample.as_text(chosen, target.machine)
         text += "\n\n" + sample.how_to_check(hooked)
     return text

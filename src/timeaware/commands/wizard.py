@@ -27,7 +27,10 @@ def _pick_preset(request: Request) -> None:
     given = request.settings.setdefault("", {})
     if "preset" in given:
         return
-    current = settings.load(install=str(request.target.install)).preset
+    chosen = settings.load(install=str(request.target.install))
+    if chosen.sources["preset"] == settings.LOCKED and not request.target.is_system:
+        return
+    current = chosen.preset
     preset = settings_menu.pick_preset(current)
     if preset != current:
         given["preset"] = preset

@@ -13,6 +13,7 @@ from timeaware.install.machine import Target
 from timeaware.runtime import settings
 from timeaware.runtime.base import clock, when
 from timeaware.runtime.base.durations import DAY
+from timeaware.runtime.commands import config
 from timeaware.runtime.settings import editing
 from timeaware.runtime.store import sessions, traces
 
@@ -20,7 +21,8 @@ from . import local_zone
 
 
 def general_problems() -> list[Finding]:
-    every = [settings.load(agent) for agent in ["", *resources.agent_ids()]]
+    folder = config.working_folder()
+    every = [settings.load(agent, folder=folder) for agent in ["", *resources.agent_ids()]]
     errors = {str(error): error for chosen in every for error in editing.problems(chosen)}
     found = [
         Finding(f"Ignored: {Finding.of(error).problem}", error.fix) for error in errors.values()
@@ -42,6 +44,8 @@ def why_paused(chosen: settings.Settings, agent: str) -> Finding | None:
     whose = f" --agent {agent}" if agent in source else ""
     fix = f"Run: timeaware config{whose} enabled true"
     problem = f"timeaware is paused: enabled is false ({source})"
+    if source == settings.LOCKED:
+        return Finding(problem, "That is this machine's policy. Ask its administrator.")
     return Finding(problem, "Unset TIMEAWARE_ENABLED." if source == "environment" else fix)
 
 

@@ -58,7 +58,7 @@ def _serve(arguments: list[str], install: str) -> None:
     if event is None or not event.session:
         _print(adapter.answer(payload, adapters.Reply()))
         return
-    chosen = settings.load(event.agent, install)
+    chosen = settings.load(event.agent, install, event.folder)
     hook = Hook(event=event, payload_hash=digest_of_bytes(raw), settings=chosen, install=install)
     note = handling.handle(hook)
     _print(adapter.answer(payload, adapters.Reply(note=note, visible=chosen.visible)))

@@ -16,6 +16,7 @@ POSIX_SYSTEM_INSTALL = "/usr/local/share/timeaware"
 WINDOWS_SYSTEM_INSTALL = "C:/ProgramData/timeaware"
 SYSTEM_INSTALL = WINDOWS_SYSTEM_INSTALL if sys.platform == "win32" else POSIX_SYSTEM_INSTALL
 MACHINE_SETTINGS = "config.json"
+TEAM_SETTINGS = ".timeaware.json"
 
 
 def home() -> str:

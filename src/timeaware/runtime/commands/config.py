@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import argparse
 import json
+import os
 import sys
 
 from .. import settings
+from ..base import paths
 from ..base.errors import TooNew, usage_error
 from ..settings import editing, keys
 from .table import printable, table
@@ -16,6 +18,7 @@ EXAMPLES = """
   timeaware config interval 5m                  change one
   timeaware config --agent hermes preset gaps   change it for one agent
   timeaware config --unset interval             go back to the preset's value
+  timeaware config --scope project gap 1h       for everyone who works on this project
 """
 
 
@@ -24,15 +27,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "words", metavar="KEY [VALUE]", nargs="*", help="a setting, and its new value"
     )
     parser.add_argument("--agent", metavar="ID", type=str.lower, default="", help="for one agent")
-    parser.add_argument("--unset", action="store_true", help="remove your value for KEY")
+    parser.add_argument(
+        "--scope", choices=("user", "project", "system"), help="whose file; default: user"
+    )
+    parser.add_argument("--unset", action="store_true", help="remove that file's value for KEY")
     parser.add_argument("--json", action="store_true", help="print JSON")
+    parser.set_defaults(machine_file=None)
 
 
 def run(options: argparse.Namespace) -> int:
     key = _change(options)
-    chosen = settings.load(options.agent, options.install)
+    chosen = current(options)
     for problem in editing.problems(chosen):
-        if isinstance(problem, TooNew):
+        if isinstance(problem, TooNew) and problem in chosen.unreadable:
             raise problem
         print(f"timeaware: ignored: {printable(str(problem))}", file=sys.stderr)
     names = [name for name in keys.KEYS if key in (None, name)]
@@ -50,6 +57,37 @@ def run(options: argparse.Namespace) -> int:
     return 0
 
 
+def current(options: argparse.Namespace) -> settings.Settings:
+    """Those in force here or, with a scope, what its file and those below it give."""
+    if not options.scope:
+        return settings.load(options.agent, options.install, working_folder())
+    own = {"machine": _file_of("system", options)}
+    if options.scope != "system":
+        own["user"] = _file_of("user", options)
+    team = _file_of("project", options) if options.scope == "project" else ""
+    return settings.from_files(own, options.agent, team)
+
+
+def assign(options: argparse.Namespace, typed: str, given: str) -> None:
+    scope, key = options.scope or "user", editing.known_key(typed)
+    if scope != "system" and current(options).sources[key] == settings.LOCKED:
+        raise editing.locked_error(key, _file_of("system", options))
+    values = dict([editing.checked(key, given)])
+    editing.update(_file_of(scope, options), scope, values, options.agent)
+
+
+def unset(options: argparse.Namespace, typed: str) -> str:
+    scope = options.scope or "user"
+    return editing.unset(_file_of(scope, options), scope, typed, options.agent)
+
+
+def working_folder() -> str:
+    try:
+        return os.getcwd()
+    except OSError:
+        return ""  # It has been deleted.
+
+
 def shown(chosen: settings.Settings, name: str) -> str:
     value = keys.stored(getattr(chosen, name))
     return value if isinstance(value, str) else json.dumps(value)
@@ -58,6 +96,17 @@ def shown(chosen: settings.Settings, name: str) -> str:
 def overview(chosen: settings.Settings) -> str:
     rows = [(name, shown(chosen, name), chosen.sources[name]) for name in keys.KEYS]
     return table([("SETTING", "VALUE", "FROM"), *rows])
+
+
+def _file_of(scope: str, options: argparse.Namespace) -> str:
+    if scope == "system":
+        return options.machine_file or paths.machine_settings(options.install)
+    if scope == "user":
+        return paths.user_settings()
+    path = settings.team_file(working_folder())
+    if not path or os.path.realpath(os.path.dirname(path)) == os.path.realpath(paths.home()):
+        raise usage_error("this folder is not a project", "Run this inside a project.")
+    return path
 
 
 def _change(options: argparse.Namespace) -> str | None:
@@ -70,7 +119,7 @@ def _change(options: argparse.Namespace) -> str | None:
         return None
     typed, *value = options.words
     if options.unset:
-        return editing.unset(typed, options.agent)
+        return unset(options, typed)
     if value:
-        editing.update(dict([editing.checked(typed, " ".join(value))]), options.agent)
+        assign(options, typed, " ".join(value))
     return editing.known_key(typed)

@@ -48,7 +48,9 @@ def readable_state(session: sessions.Session) -> State:
 
 def zone_of(session: sessions.Session, install: str) -> clock.Zone:
     """The zone that this session's notes were in."""
-    return clock.choose_zone(settings.load(session.agent, install).timezone, session.load().zone)
+    state = session.load()
+    chosen = settings.load(session.agent, install, state.folder)
+    return clock.choose_zone(chosen.timezone, state.zone)
 
 
 def _named(sessions: list[sessions.Session], wanted: str) -> sessions.Session:

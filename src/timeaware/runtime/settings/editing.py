@@ -5,12 +5,13 @@ from __future__ import annotations
 import json
 import os
 import sys
+from contextlib import suppress
 from typing import Any
 
 from .. import settings
 from ..base import clock, files, paths
 from ..base.errors import TimeawareError, suggestion, usage_error
-from . import keys
+from . import keys, machine_state, team
 
 
 def known_key(typed: str) -> str:
@@ -34,7 +35,7 @@ def checked(typed: str, given: object) -> tuple[str, object]:
 
 def problems(chosen: settings.Settings) -> list[TimeawareError]:
     """Why the hook ignores each file and value that it does."""
-    found = list(chosen.unreadable)
+    found = chosen.unreadable + chosen.refused
     for where, key, value in chosen.ignored:
         try:
             checked(key, value)
@@ -65,10 +66,30 @@ def with_values(
     return json.dumps({"v": settings.VERSION} | new, indent=2).encode() + b"\n"
 
 
-def update(values: dict[str, Any], agent: str = "") -> None:
-    refuse_foreign_home()
-    path = os.path.realpath(paths.user_settings())
+def check_allowed(scope: str, values: dict[str, Any]) -> None:
+    """For values that are about to be written to this scope's file."""
+    for key, value in values.items():
+        if scope == "project" and value is not None and (why := team.why_forbidden(key, value)):
+            raise usage_error(why, team.FIX)
+    if scope == "system" and machine_state.is_one_folder(values.get("state_dir")):
+        raise usage_error(machine_state.ONE_FOLDER, machine_state.A_FOLDER_EACH)
+
+
+def locked_error(key: str, machine_file: str) -> TimeawareError:
+    problem = f"{key} is locked by this machine's policy"
+    return TimeawareError(problem, "Ask its administrator.", machine_file)
+
+
+def update(path: str, scope: str, values: dict[str, Any], agent: str = "") -> None:
+    check_allowed(scope, values)
+    if scope == "user":
+        refuse_foreign_home()
+    if scope == "project":
+        team.check_file(path)
+    path = os.path.realpath(path)
     settings.read_file(path)
+    if scope == "system":
+        _make_machine_folder(os.path.dirname(path))
     if is_read_only(path):
         raise TimeawareError("is read-only", "Change it where it is managed.", path)
     with files.Lock(f"{path}.lock", wait=10, temporary=True):
@@ -76,16 +97,33 @@ def update(values: dict[str, Any], agent: str = "") -> None:
         after = with_values(before, path, values, agent)
         if after is not None and after != before:
             files.replace(path, after, 0o644, careful=True)
+            if scope == "system" and before is None:
+                os.chmod(path, 0o644)
 
 
-def unset(typed: str, agent: str) -> str:
+def unset(path: str, scope: str, typed: str, agent: str) -> str:
     """A misspelt key can be removed too, if the file holds it."""
-    document = settings.read_file(paths.user_settings())
+    if scope == "project":
+        team.check_file(path)
+    document = settings.read_file(path)
     layer = document.get("agents", {}).get(agent, {}) if agent else document
     if typed in ("v", "agents") or settings.key_name(typed) not in map(settings.key_name, layer):
         return known_key(typed)
-    update({settings.key_name(typed): None}, agent)
+    update(path, scope, {settings.key_name(typed): None}, agent)
     return settings.key_name(typed)
+
+
+def _make_machine_folder(folder: str) -> None:
+    """Every user must be able to read it, whatever root's umask."""
+    umask = os.umask(0o022)
+    try:
+        with suppress(PermissionError):
+            os.makedirs(folder, exist_ok=True)
+    finally:
+        os.umask(umask)
+    if not os.access(folder, os.W_OK):
+        fix = "System scope needs root or an administrator."
+        raise TimeawareError("cannot be written", fix, folder)
 
 
 def is_read_only(path: str) -> bool:

@@ -11,7 +11,7 @@ from ..base.record import Record
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, Callable
+    from typing import Any, Callable, Literal
 
 YES, NO = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
 NO_WARNINGS = {"slow_call": None, "slowdown": False, "retry_window": None, "unattended": None}
@@ -35,6 +35,8 @@ PRESETS: dict[str, dict[str, Any]] = {
 class Key:
     """`read` takes text as a person types it, and raises ValueError with what is allowed."""
 
+    team: Literal["any", "off", "none"] = "none"  # the values that a project's file may give it
+
     def __init__(
         self, default: object, read: Callable[[str], Any], meaning: str, *choices: str
     ) -> None:
@@ -57,6 +59,19 @@ class Key:
 def key(default: object, read: Callable[[str], Any], meaning: str, *choices: str) -> Any:
     """Stands in the class below for the value that each instance is given."""
     return Key(default, read, meaning, *choices)
+
+
+def team_key(
+    default: object, read: Callable[[str], Any], meaning: str, *choices: str, only_off: bool = False
+) -> Any:
+    """One that a project's file may set too. It must do no more than shape the notes."""
+    made = Key(default, read, meaning, *choices)
+    made.team = "off" if only_off else "any"
+    return made
+
+
+def key_name(typed: str) -> str:
+    return typed.strip().lower().replace("-", "_")
 
 
 def stored(value: object) -> object:
@@ -120,26 +135,30 @@ class Values(Record):
     """Durations are seconds, or None for off."""
 
     enabled: bool = key(True, _switch, "false pauses everything")
-    preset: str = key("balanced", _word, "a set of values for the other settings", *PRESETS)
-    interval: int | None = key(10 * MINUTE, _interval, "between stamps; every stamps each message")
-    gap: int | None = key(30 * MINUTE, _span, "a pause this long is told")
-    midnight: bool = key(True, _switch, "speak when the date changes")
-    hourly: bool = key(True, _switch, "a full stamp in each new hour")
-    stamp: str = key("short", _word, "the form of a stamp", "short", "full", "iso", "none")
-    timezone: str = key("local", _zone, "local, UTC or an IANA name")
-    baseline: bool = key(True, _switch, "the first note says what notes are")
-    compaction: bool = key(True, _switch, "tell the time that a summary covers")
-    changes: bool = key(True, _switch, "after a gap, name the files that changed")
-    details: bool = key(False, _switch, "turn number and session length on prompts")
-    slow_call: int | None = key(2 * MINUTE, _span, "a call this long is told")
-    slowdown: bool = key(True, _switch, "tell when a call takes twice its usual time")
-    retry_window: int | None = key(10 * MINUTE, _span, "a failure repeated within this is told")
-    unattended: int | None = key(15 * MINUTE, _span, "this long with no user input is told")
-    check_in: int | None = key(None, _span, "unattended this long, ask the model to check in")
+    preset: str = team_key("balanced", _word, "a set of values for the other settings", *PRESETS)
+    interval: int | None = team_key(
+        10 * MINUTE, _interval, "between stamps; every stamps each message"
+    )
+    gap: int | None = team_key(30 * MINUTE, _span, "a pause this long is told")
+    midnight: bool = team_key(True, _switch, "speak when the date changes")
+    hourly: bool = team_key(True, _switch, "a full stamp in each new hour")
+    stamp: str = team_key("short", _word, "the form of a stamp", "short", "full", "iso", "none")
+    timezone: str = team_key("local", _zone, "local, UTC or an IANA name")
+    baseline: bool = team_key(True, _switch, "the first note says what notes are")
+    compaction: bool = team_key(True, _switch, "tell the time that a summary covers")
+    changes: bool = team_key(True, _switch, "after a gap, name the files that changed")
+    details: bool = team_key(False, _switch, "turn number and session length on prompts")
+    slow_call: int | None = team_key(2 * MINUTE, _span, "a call this long is told")
+    slowdown: bool = team_key(True, _switch, "tell when a call takes twice its usual time")
+    retry_window: int | None = team_key(
+        10 * MINUTE, _span, "a failure repeated within this is told"
+    )
+    unattended: int | None = team_key(15 * MINUTE, _span, "this long with no user input is told")
+    check_in: int | None = team_key(None, _span, "unattended this long, ask the model to check in")
     midrun: str = key("auto", _midrun, "notes on tool results", "auto", "on", "off")
     visible: bool = key(True, _switch, "show notes to you too, where the agent can")
     exclude_platforms: list[str] = key([], _names, "platforms and triggers that get no notes")
-    ledger: bool = key(True, _switch, "record calls, prompts and notes")
+    ledger: bool = team_key(True, _switch, "record calls, prompts and notes", only_off=True)
     compress_after: int | None = key(DAY, _span, "compress a ledger idle this long")
     retention: int | None = key(30 * DAY, _span, "delete a session idle this long")
     state_dir: str = key(f"~/{USER_STATE}", _folder, "where state and ledgers go")
