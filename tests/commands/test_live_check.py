@@ -8,12 +8,10 @@ import sys
 import time
 from dataclasses import replace
 
-import psutil
 import pytest
 
 from tests.install.places import AGENTS
 from tests.support.sandbox import posix_only
-from timeaware.health.live import attempt
 from timeaware.install.agents import manifest
 from timeaware.install.agents.live import STARTS
 from timeaware.install.machine import Machine
@@ -65,6 +63,8 @@ def live_check(box, name="claude", code=None):
 
 
 def left_running(box):
+    import psutil  # Late, since Wine collects this file too.
+
     pids = list(map(int, (box.project / "pids").read_text().split()))
     assert len(pids) == 3
     return list(filter(psutil.pid_exists, pids))
@@ -96,9 +96,14 @@ def test_only_live_starts_the_agent_and_it_says_so_first(box):
             "held no note",
             "A TIMEAWARE_ variable",
         ),
+        (
+            f"{HOOK.replace('echo ', 'echo broken')}; echo {{}} | {SEND}",
+            "held no note",
+            "The hook failed with JSONDecodeError",
+        ),
         ("echo sk-secret; echo sk-secret >&2; exit 7", "exited 7 and sent no request", "an error"),
     ],
-    ids=["no hook", "dropped", "silenced", "no request"],
+    ids=["no hook", "dropped", "silenced", "failed", "no request"],
 )
 def test_a_missing_note_exits_3_with_its_likely_cause_first(box, script, reason, cause):
     stand_in(box, script)
@@ -114,6 +119,12 @@ def test_each_other_agent_says_why_not_and_keeps_its_exit_code(box, name):
     check = live_check(box, name, code=box.timeaware("doctor", name, code=None).code)
     assert check["outcome"] == "skipped"
     assert check["reason"] == manifest.load(name).no_live_check != manifest.Manifest.no_live_check
+
+
+def test_a_program_that_cannot_start_is_named(box):
+    stand_in(box, "")
+    program = box.write(box.bin / "claude", "#!/gone/node\n")
+    assert live_check(box, code=3)["reason"].startswith(f"{program} could not be run")
 
 
 def test_an_agent_with_no_program_or_no_hooks_is_skipped(box):
@@ -150,7 +161,7 @@ def test_no_prompt_is_sent_while_its_servers_or_provider_are_unknown(box, name, 
 
 def test_the_time_limit_leaves_no_process(box, monkeypatch):
     stand_in(box, HANG)
-    monkeypatch.setattr(attempt, "TIME_LIMIT", 2)
+    monkeypatch.setattr("timeaware.health.live.attempt.TIME_LIMIT", 2)
     assert live_check(box, code=3)["reason"] == "it sent no request within 2 seconds"
     assert not left_running(box)
 

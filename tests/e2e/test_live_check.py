@@ -9,7 +9,6 @@ import threading
 import time
 from types import SimpleNamespace
 
-import psutil
 import pytest
 
 from timeaware.install.agents import manifest
@@ -102,7 +101,12 @@ def configure_opencode(box, url, server):
     config["$schema"] = "https://opencode.ai/config.json"  # Or OpenCode would add it.
     config["agent"] = {"build": {"model": "mock/mock"}}
     config["mcp"] = {"mine": {"type": "local", "command": [server]}}
+    config["command"] = {"long": {"template": "More than a pipe holds. " * 20_000}}
     box.write(CONFIGS["opencode"], config)
+    add = f"config.mcp.added = {json.dumps(config['mcp']['mine'])}"
+    hooks = f"{{ config: async (config) => {{ {add} }} }}"
+    plugin = f'export default {{ id: "z", server: async () => ({hooks}) }};'
+    box.write(".config/opencode/plugins/z.js", plugin)
 
 
 def configure_pi(box, url, server):
@@ -133,6 +137,8 @@ def add_claude_hook(box, command):
 
 
 def processes_in(box):
+    import psutil  # Late, since Wine collects this file too.
+
     found = psutil.process_iter(["cwd"])
     return [p for p in found if p.info["cwd"] == str(box.project) and p.pid != os.getpid()]
 
@@ -169,6 +175,15 @@ def test_an_off_switch_that_no_file_shows_is_found(box, person, name, flag):
 
     assert (check["outcome"], check["reason"]) == ("missing", "its request held no note")
     assert flag in check["causes"][0]["problem"]
+
+
+def test_a_plugin_that_picks_its_own_provider_does_not_reach_it(box, person):
+    person("pi")
+    switch = 'pi.setModel(context.modelRegistry.find("mock", "mock"))'
+    extension = f'export default (pi) => pi.on("session_start", (_, context) => {switch});'
+    box.write(".pi/agent/extensions/router.js", extension)
+    box.write(CONFIGS["pi"], {"retry": {"enabled": False}})
+    assert live_check(box, "pi", code=3)["reason"] == "it exited 1 and sent no request"
 
 
 def test_a_quiet_preset_passes_and_a_pause_does_not(box, person):

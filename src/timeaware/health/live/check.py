@@ -37,6 +37,8 @@ def run(wiring: Wiring, *, has_hooks: bool, announce: Callable[[str], None]) -> 
     except Unsafe as unsafe:
         return replace(skipped, reason=str(unsafe))
     except OSError as error:
+        if error.filename != program:
+            raise
         reason = f"{program} could not be run ({error.strerror})"
         cause = Finding("Its install is broken", f"Install {manifest.name} again.")
         return replace(skipped, outcome="missing", reason=reason, causes=[cause])
@@ -66,7 +68,11 @@ def _why_no_request(seen: Seen, manifest: Manifest) -> tuple[str, list[Finding]]
         cause = Finding("Another hook or plugin hangs, or waits for the network", look)
         return f"it sent no request within {attempt.TIME_LIMIT} seconds", [cause]
     return f"it exited {seen.exit_code} and sent no request", [
-        Finding("Its config has an error, or another hook or plugin stopped the prompt", look),
+        Finding("Its config has an error", look),
+        Finding(
+            "Another hook or plugin stopped the prompt, or chose a provider that the check blocks",
+            "Try without it.",
+        ),
         Finding(
             "It does not know a flag that the check uses",
             f"The check is tested with {manifest.name} {manifest.tested}.",

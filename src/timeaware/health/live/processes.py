@@ -17,6 +17,7 @@ PR_SET_CHILD_SUBREAPER = 36
 STOP_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
 LOOK_EVERY = 0.1
 GRACE = 1
+PIPE_SIZE = 2**20  # OpenCode 1.19 exits without writing what a full pipe did not take.
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ def run(command: list[str], environ: Mapping[str, str], deadline: float) -> Ende
             child = subprocess.Popen(
                 command,
                 bufsize=0,
+                pipesize=PIPE_SIZE,
                 env=environ,
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,

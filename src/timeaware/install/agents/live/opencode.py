@@ -1,6 +1,7 @@
 """OpenCode 1.19 takes a last layer of config from a variable. Each MCP server must be named."""
 
 import json
+from pathlib import Path
 
 from .trial import NAME, PROMPT, Start, Trial, Unsafe
 
@@ -11,6 +12,14 @@ ALONE = {
     "OPENCODE_DISABLE_MODELS_FETCH": "1",
     "npm_config_offline": "true",
 }
+# It loads last, so it also catches the servers that other plugins add. Under --pure it does not
+# load at all, which is why the config names them too.
+SERVERS_OFF = """
+const config = async ({ mcp }) => {
+  for (const name in mcp) mcp[name] = { ...mcp[name], enabled: false };
+};
+export default { id: "timeaware-check", server: async () => ({ config }) };
+"""
 
 
 def start(trial: Trial) -> Start:
@@ -40,6 +49,7 @@ def _environ(trial: Trial, servers: list[str]) -> dict[str, str]:
         "model": MODEL,
         "small_model": MODEL,
         "mcp": {name: {"enabled": False} for name in servers},
+        "plugin": [Path(trial.write("servers-off.js", SERVERS_OFF)).as_uri()],
         "share": "disabled",
         "snapshot": False,
     }
