@@ -186,6 +186,23 @@ def test_a_plugin_that_picks_its_own_provider_does_not_reach_it(box, person):
     assert live_check(box, "pi", code=3)["reason"] == "it exited 1 and sent no request"
 
 
+def test_codex_stays_out_of_a_shared_server_that_is_running(box, person):
+    person("codex")
+    socket = box.home / ".codex/app-server-control/app-server-control.sock"
+    offline = ["--disable", "plugins", "-c", "analytics.enabled=false"]
+    command = ["codex", "app-server", "--listen", "unix://", *offline]
+    with subprocess.Popen(command, stdin=subprocess.DEVNULL, start_new_session=True) as server:
+        try:
+            while not socket.exists():
+                assert server.poll() is None
+                time.sleep(0.05)
+            check = live_check(box, "codex", code=None)
+            assert server.poll() is None, "it was not ours to end"
+        finally:
+            os.killpg(server.pid, signal.SIGKILL)
+    assert check["outcome"] == "arrived" and not box.rows("prompt")
+
+
 def test_a_quiet_preset_passes_and_a_pause_does_not(box, person):
     person("claude", "--set", "preset=gaps")
     check = live_check(box, "claude", code=0)
