@@ -1,5 +1,6 @@
 """Finds the manifests and templates, and reads a template."""
 
+import hashlib
 import re
 from functools import cache
 from pathlib import Path
@@ -18,6 +19,19 @@ INCLUDE = re.compile(r'^(?:import \{.*\} from "\.\./(\S+)";|<!-- include (\S+) -
 
 def agent_ids() -> list[str]:
     return sorted(path.stem for path in PLATFORMS.glob("*.toml"))
+
+
+def build() -> str:
+    """Names the installed code by its content, which a version number does not."""
+    digest = hashlib.sha256()
+    for folder, pattern in (PACKAGE, "*.py"), (PLATFORMS, "*.toml"), (TEMPLATES, "*"):
+        named = {path.relative_to(folder).as_posix(): path for path in folder.rglob(pattern)}
+        for name, path in sorted(named.items()):
+            # A wheel holds the templates inside the package, and they count once.
+            is_extra = "__pycache__" in name or name.startswith("templates/")
+            if path.is_file() and not is_extra:
+                digest.update(name.encode() + b"\0" + path.read_bytes() + b"\0")
+    return digest.hexdigest()[:12]
 
 
 def known_agent(typed: str) -> str:

@@ -16,11 +16,22 @@ EXAMPLES = """
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     flags.add(parser, "AGENT", "--scope", "--dry-run", "--yes", "--json", "--force", "--root")
     add = parser.add_argument
-    add("--trust", action="store_true", help="approve our hooks, and no others, in Codex")
+    add(
+        "--trust",
+        action="store_true",
+        default=None,
+        help="approve our hooks, and no others, in Codex",
+    )
     add(
         "--set", metavar="KEY=VALUE", action="append", default=[], help="a setting; may be repeated"
     )
-    add("--policy", metavar="FILE.toml", help="agents, scope, trust and settings; - is stdin")
+    add("--policy", metavar="FILE.toml", help="take the choices from a file; - is stdin")
+    add("--save-policy", metavar="FILE.toml", help="also write the choices to a file")
+    add(
+        "--prune",
+        action=argparse.BooleanOptionalAction,
+        help="remove the agents and settings that are not named",
+    )
     add("--python", metavar="PATH", help="the interpreter that hooks run on")
     add(
         "--skill-only", action=argparse.BooleanOptionalAction, help="install the skill and no hooks"

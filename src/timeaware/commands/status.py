@@ -6,12 +6,13 @@ from . import flags
 
 EXAMPLES = """
   timeaware status                         every agent found here
-  timeaware status --scope system --json   for a fleet's drift check
+  timeaware status --policy p.toml --json  does this host comply?
 """
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     flags.add(parser, "AGENT", "--scope", "--json", "--root")
+    parser.add_argument("--policy", metavar="FILE.toml", help="list any drift from it; - is stdin")
 
 
 def run(options: argparse.Namespace) -> int:
@@ -27,8 +28,8 @@ def run(options: argparse.Namespace) -> int:
         outcome = status.of_status(planned)
     if options.json:
         print(json_report.as_json(outcome))
-    elif outcome.agents:
-        print(report.status(outcome))
+    elif outcome.agents or planned.request.policy.path:
+        print(report.status(outcome, planned))
     else:
         print(report.nothing_found(detect.searches(planned.request.target)))
     return outcome.exit_code

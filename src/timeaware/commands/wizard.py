@@ -32,7 +32,7 @@ def _pick_preset(request: Request) -> None:
         return
     current = chosen.preset
     preset = settings_menu.pick_preset(current)
-    if preset != current:
+    if preset != current or request.prune or request.save_policy:
         given["preset"] = preset
 
 

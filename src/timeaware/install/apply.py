@@ -44,7 +44,8 @@ def apply(plan: Plan, replan: Callable[[], Plan] | None = None) -> Applied:
         else:
             write_all(folders.changes(target, made))
             applied = _setup(plan)
-            _remove_empty(tidying.vacated(plan))
+            pruning = any(agent.is_leaving for agent in plan.agents)
+            _remove_empty(tidying.vacated(plan) | (made if pruning else set()))
         write_all(folders.changes(target, folders.worth_remembering(target, made)))
     if plan.removing:
         _remove_empty(made | {target.records, target.install})  # The lock was in one of them.

@@ -1,26 +1,16 @@
 """What was asked for: the flags, over a policy file."""
 
 import argparse
-import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from timeaware import resources
-from timeaware.formats.document import Document
-from timeaware.runtime.base.errors import TimeawareError, suggestion, usage_error
-from timeaware.runtime.settings import LARGEST_FILE, editing
+from timeaware.runtime.base.errors import usage_error
+from timeaware.runtime.settings import editing
 
-from .change import check_size, read
-from .machine import SCOPES, Machine, Target
-
-POLICY_KEYS = {
-    "v": (int, "1"),
-    "agents": (list, '["claude", "codex"]'),
-    "scope": (str, '"user"'),
-    "trust": (bool, "true"),
-    "settings": (dict, '{ preset = "sparse" }'),
-}
+from . import policy as policies
+from .machine import Machine, Target
+from .policy import Policy
 
 
 @dataclass
@@ -32,86 +22,46 @@ class Request:
     python: str | None = None
     skill_only: bool | None = None
     trust: bool = False
+    prune: bool = False
     force: bool = False
     purge: bool = False
     read_only: bool = False  # for status and doctor, so a file need not be writable
+    policy: Policy = field(default_factory=Policy)
+    save_policy: Path | None = None
 
 
 def from_options(options: argparse.Namespace, *, read_only: bool = False) -> Request:
     given = vars(options)
-    policy = read_policy(Path(given["policy"]).expanduser()) if given.get("policy") else {}
-    settings = policy.get("settings", {})
-    for assignment in given.get("set", []):
+    policy = policies.load(Path(given["policy"]).expanduser()) if given.get("policy") else Policy()
+    target = Target(Machine.current(given.get("root")), options.scope or policy.scope)
+    target.check_usable()
+    if policy.locked and not target.is_system:
+        raise usage_error("only a machine can lock settings", "Use system scope.", policy.path)
+    flagged = {name: given[name] for name in policies.CHOICES if given.get(name) is not None}
+    saved = given.get("save_policy")
+    return Request(
+        target,
+        named=policies.agent_ids(options.words) or policy.agents,
+        settings=_settings(policy, given.get("set", []), target),
+        force=given.get("force", False),
+        purge=given.get("purge", False),
+        read_only=read_only,
+        policy=policy,
+        save_policy=target.machine.cwd / Path(saved).expanduser() if saved else None,
+        **(policy.choices | flagged),
+    )
+
+
+def _settings(policy: Policy, assignments: list[str], target: Target) -> dict[str, dict[str, Any]]:
+    settings = {agent: dict(values) for agent, values in policy.settings.items()}
+    for assignment in assignments:
         key, equals, value = assignment.partition("=")
         if not equals:
             raise usage_error(
                 f"--set takes KEY=VALUE, not {assignment!r}", "Try: --set preset=sparse"
             )
         settings.setdefault("", {}).update([editing.checked(key, value)])
-    target = Target(
-        Machine.current(given.get("root")), options.scope or policy.get("scope", "user")
-    )
-    target.check_usable()
-    return Request(
-        target,
-        named=_agents(options.words) or policy.get("agents", []),
-        settings=settings,
-        python=given.get("python"),
-        skill_only=given.get("skill_only"),
-        trust=given.get("trust") or policy.get("trust", False),
-        force=given.get("force", False),
-        purge=given.get("purge", False),
-        read_only=read_only,
-    )
-
-
-def read_policy(path: Path) -> dict[str, Any]:
-    try:
-        content = _read_stdin() if path == Path("-") else read(path)
-        if content is None:
-            raise TimeawareError("there is no such file", "Check the path after --policy.")
-        check_size(path, len(content))
-        return _checked(Document(path, content, "toml").value)
-    except TimeawareError as error:
-        raise usage_error(error.problem, error.fix, path) from None
-
-
-def _read_stdin() -> bytes:
-    if sys.stdin is None:
-        raise TimeawareError("standard input is closed", "Pipe the policy in, or name its file.")
-    return sys.stdin.buffer.read(LARGEST_FILE + 1)
-
-
-def _checked(policy: dict[str, Any]) -> dict[str, Any]:
-    for key, value in policy.items():
-        if key not in POLICY_KEYS:
-            fix = f"{suggestion(key, list(POLICY_KEYS))}It has agents, scope, trust and settings."
-            raise TimeawareError(f"{key!r} is not a policy key", fix)
-        kind, example = POLICY_KEYS[key]
-        if not isinstance(value, kind):
-            raise TimeawareError(f"{key} has the wrong type", f"Write it as in: {key} = {example}")
-    if policy.get("v", 1) != 1:
-        raise TimeawareError("is for a newer timeaware", "Upgrade timeaware.")
-    if policy.get("scope", "user") not in SCOPES:
-        raise TimeawareError("scope is not user, project or system", "Choose one of those.")
-    if policy.get("agents") == []:
-        raise TimeawareError(
-            "agents is empty", "Name some, or leave it out to take those detected."
-        )
-    shared = dict(policy.get("settings", {}))
-    own = shared.pop("agents", {})
-    if not isinstance(own, dict) or not all(isinstance(values, dict) for values in own.values()):
-        raise TimeawareError(
-            "settings.agents is not a table of agents", "Write it as [settings.agents.pi]"
-        )
-    layers = {"": shared, **{resources.known_agent(agent): values for agent, values in own.items()}}
-    settings = {
-        agent: dict(editing.checked(*pair) for pair in values.items())
-        for agent, values in layers.items()
-    }
-    return {**policy, "agents": _agents(policy.get("agents", [])), "settings": settings}
-
-
-def _agents(typed: list[object]) -> list[str]:
-    names = (name for word in typed for name in str(word).replace(",", " ").split())
-    return list(dict.fromkeys(map(resources.known_agent, names)))
+    if target.is_system:
+        for values in settings.values():
+            editing.check_allowed("system", values)
+    return settings

@@ -1,16 +1,23 @@
 """Each agent's state and the exit code, for setup, uninstall and status."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from timeaware.runtime.base.errors import TimeawareError
 
+from . import drift
 from .agents import rivals
 from .applied import Applied, Written
 from .change import Change, Role
+from .drift import Drift
 from .finding import Finding
+from .launcher import scripts
+from .machine import Target
+from .planning import agent_plan
 from .planning.agent_plan import AgentPlan
 from .planning.plan import Plan
+from .records import markers
+from .request import Request
 
 State = Literal["current", "outdated", "absent", "needs-action", "conflict", "unsupported"]
 SKILL_ONLY = "Only the skill is installed. --no-skill-only adds the hooks."
@@ -25,6 +32,7 @@ class AgentResult:
     problems: list[Finding] = field(default_factory=list)  # why it is not current
     advice: str | None = None  # the next step, where there is no problem
     warnings: list[Finding] = field(default_factory=list)
+    by_system: bool = False  # for a user, who then needs no setup of their own
 
 
 @dataclass
@@ -36,6 +44,7 @@ class Result:
     warnings: list[str] = field(default_factory=list)
     exit_code: int = 0
     dry_run: bool = False
+    drift: list[Drift] | None = None  # for status
 
     @property
     def changed(self) -> bool:
@@ -49,14 +58,14 @@ def of_run(applied: Applied, *, dry_run: bool = False) -> Result:
     result = Result(scope, shared=applied.shared, warnings=plan.warnings, dry_run=dry_run)
     for planned, written in zip(plan.agents, applied.agents, strict=True):
         error = planned.error or written.error
-        if not planned.supported and planned.id in plan.request.named:
+        if not planned.supported and _is_required(planned.id, plan.request):
             name = planned.wiring.manifest.name
             error = TimeawareError(f"{name} has no {scope} scope", "Use --scope user.")
         if error:
             result.errors.append((planned.id, error))
         concerned = error or written.changes or planned.findings.warnings or plan.request.named
         if concerned or not plan.removing:
-            result.agents.append(_agent(planned, written, removing=plan.removing))
+            result.agents.append(_agent(planned, written))
     result.exit_code = 1 if result.errors else 0
     return result
 
@@ -64,14 +73,19 @@ def of_run(applied: Applied, *, dry_run: bool = False) -> Result:
 def of_status(plan: Plan) -> Result:
     """The state now: an agent is current when setup would change nothing for it."""
     result = of_run(Applied.as_planned(plan))
-    for agent, planned in zip(result.agents, plan.agents, strict=True):
-        if planned.error or not planned.supported:
-            continue
-        agent.advice = None
-        if drift := _drift(planned, plan):
-            agent.state, problem = drift
-            agent.problems = [Finding(problem, _setup_command(planned))]
-    if any(agent.state not in ("current", "unsupported") for agent in result.agents):
+    pairs = zip(result.agents, plan.agents, strict=True)
+    result.agents = [_now(agent, planned, plan) for agent, planned in pairs]
+    by_system = {agent.id for agent in result.agents if agent.by_system}
+    if by_system and by_system >= {agent.id for agent in plan.agents if agent.needs_runtime}:
+        result.shared = [change for change in result.shared if change.role is Role.SETTINGS]
+    result.drift = [
+        Drift("agent", agent.id, problem.problem)
+        for agent in result.agents
+        for problem in agent.problems
+    ]
+    is_failing = bool(result.drift)
+    result.drift += drift.of_shared(result.shared, plan)
+    if is_failing or (result.drift and plan.request.policy.path):
         result.exit_code = 3
     return result
 
@@ -80,15 +94,15 @@ def of_error(error: TimeawareError) -> Result:
     return Result(None, errors=[(None, error)], exit_code=error.exit_code)
 
 
-def _agent(planned: AgentPlan, written: Written, *, removing: bool) -> AgentResult:
+def _agent(planned: AgentPlan, written: Written) -> AgentResult:
     manifest, scope = planned.wiring.manifest, planned.wiring.target.scope
     agent = AgentResult(manifest.id, manifest.name, "current", written.changes)
     if not planned.supported:
         agent.state = "unsupported"
-        agent.advice = f"It has no {scope} scope, so set it up for each user."
+        agent.advice = f"It has no {scope} scope, so each user runs: timeaware setup {manifest.id}"
     elif error := planned.error or written.error:
         agent.state, agent.problems = "conflict", [Finding.of(error)]
-    elif removing:
+    elif planned.is_leaving:
         agent.state, agent.warnings = "absent", planned.findings.warnings
     else:
         agent.warnings = [*planned.findings.warnings, *rivals.findings(planned.wiring)]
@@ -102,25 +116,31 @@ def _agent(planned: AgentPlan, written: Written, *, removing: bool) -> AgentResu
     return agent
 
 
-def _drift(planned: AgentPlan, plan: Plan) -> tuple[State, str] | None:
-    """The state of an agent that setup would change, and the reason."""
-    if planned.changes and not planned.was_wired and _lacks_our_entries(planned):
-        return "absent", "It is not set up"
-    if planned.changes:
-        return "outdated", "Its files differ from this version's"
-    if planned.needs_runtime and plan.shared:
-        return "outdated", "The runtime is older than this package, or damaged"
-    return None
+def _is_required(agent: str, request: Request) -> bool:
+    """One policy serves a whole machine, so it may name agents that only a user can set up."""
+    is_left_to_users = request.target.is_system and agent in request.policy.agents
+    return agent in request.named and not is_left_to_users
 
 
-def _lacks_our_entries(planned: AgentPlan) -> bool:
-    """Files from a teammate or from synced dotfiles count, though no setup ran here."""
-    return any(
-        change.role is Role.CONFIG or (change.role is Role.FILE and change.before is None)
-        for change in planned.changes
-    )
+def _now(agent: AgentResult, planned: AgentPlan, plan: Plan) -> AgentResult:
+    if planned.error or not planned.supported:
+        return agent
+    found = drift.of_agent(planned, plan)
+    if found is None:
+        return replace(agent, advice=None)
+    state, problem = found
+    if plan.request.target.scope == "user" and (wired := _wired_by_system(planned, state)):
+        return wired
+    return replace(agent, state=state, problems=[problem], advice=None)
 
 
-def _setup_command(planned: AgentPlan) -> str:
-    command, scope = f"Run: timeaware setup {planned.id}", planned.wiring.target.scope
-    return command if scope == "user" else f"{command} --scope {scope}"
+def _wired_by_system(own: AgentPlan, state: State) -> AgentResult | None:
+    """Its version is the administrator's affair, so only its entries and launcher are asked for."""
+    system = Target(own.wiring.target.machine, "system")
+    if state != "absent" or not markers.path_of(system, own.id).exists():
+        return None
+    planned = agent_plan.add(own.id, Request(system, read_only=True))
+    is_unplugged = drift.emptied_configs(planned) or not scripts.installed(system)
+    if planned.error or not planned.needs_runtime or is_unplugged:
+        return None
+    return replace(_agent(planned, Written([])), advice="Wired by the system.", by_system=True)

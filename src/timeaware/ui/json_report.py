@@ -1,9 +1,10 @@
 """A result as JSON. Fields are only ever added."""
 
 import json
+import platform
 from typing import Any
 
-from timeaware import __version__
+from timeaware import __version__, resources
 from timeaware.install.change import Change
 from timeaware.install.status import Result
 
@@ -18,6 +19,7 @@ def as_json(result: Result) -> str:
             "changes": _changes(agent.changes),
             "next_step": " ".join(map(str, agent.problems)) or agent.advice,
             "warnings": list(map(str, agent.warnings)),
+            "by_system": agent.by_system,
         }
         for agent in result.agents
     ]
@@ -28,16 +30,20 @@ def as_json(result: Result) -> str:
     about = {
         "schema": SCHEMA,
         "version": __version__,
+        "build": resources.build(),
+        "host": platform.node(),
         "scope": result.scope,
         "dry_run": result.dry_run,
     }
-    found = {
+    found: dict[str, Any] = {
         "changed": result.changed,
         "agents": agents,
         "shared": _changes(result.shared),
         "warnings": result.warnings,
         "errors": errors,
     }
+    if result.drift is not None:
+        found["drift"] = [item._asdict() for item in result.drift]
     return json.dumps(about | found, indent=2)
 
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from pathlib import Path
 
+from timeaware.install import drift
 from timeaware.install.agents.detect import Search
 from timeaware.install.change import Change, Role
 from timeaware.install.machine import Target
@@ -52,7 +53,7 @@ def _config_lines(change: Change, *, diffs: bool) -> list[str]:
 
 
 def outcome(result: Result, *, removing: bool) -> str:
-    rows = [row for agent in result.agents for row in _rows(agent, _label(agent, result, removing))]
+    rows = [row for agent in result.agents for row in _rows(agent, _label(agent, result))]
     blocks = [table(rows)] if rows else []
     blocks += map(wrap, result.warnings)
     if result.dry_run:
@@ -62,9 +63,24 @@ def outcome(result: Result, *, removing: bool) -> str:
     return "\n\n".join(blocks)
 
 
-def status(result: Result) -> str:
+def status(result: Result, plan: Plan) -> str:
     header = Row([("AGENT", "bold"), ("STATE", "bold")], "NEXT STEP", "bold")
-    return table([header, *(row for agent in result.agents for row in _rows(agent, agent.state))])
+    rows = [row for agent in result.agents for row in _rows(agent, agent.state)]
+    blocks = [table([header, *rows])] if rows else []
+    if plan.request.policy.path:
+        blocks.append(_drift(result, plan))
+    return "\n\n".join(blocks)
+
+
+def _drift(result: Result, plan: Plan) -> str:
+    if not result.drift:
+        return "No drift from the policy."
+    rows = [
+        Row([(item.kind, "yellow")], printable(f"{item.name}: {item.problem}."))
+        for item in result.drift
+    ]
+    title = paint("Drift from the policy", "bold")
+    return "\n".join([title, table(rows, "  "), wrap(drift.repair(plan))])
 
 
 def nothing_found(searches: list[Search]) -> str:
@@ -83,10 +99,10 @@ def nothing_found(searches: list[Search]) -> str:
     )
 
 
-def _label(agent: AgentResult, result: Result, removing: bool) -> str:
+def _label(agent: AgentResult, result: Result) -> str:
     if agent.state not in ("current", "absent") or not agent.changes:
         return agent.state
-    if removing:
+    if agent.state == "absent":
         return "to remove" if result.dry_run else "removed"
     return "to set up" if result.dry_run else "set up"
 

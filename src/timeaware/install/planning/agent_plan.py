@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from timeaware.runtime.base.errors import TimeawareError, explained
@@ -30,6 +30,7 @@ class AgentPlan:
     error: TimeawareError | None = None
     was_wired: bool = False
     needs_runtime: bool = False
+    is_leaving: bool = False
 
     @property
     def id(self) -> str:
@@ -45,7 +46,7 @@ def add(agent: str, request: Request) -> AgentPlan:
 
 
 def remove(agent: str, request: Request) -> AgentPlan:
-    return _attempt(_remove, agent, request)
+    return replace(_attempt(_remove, agent, request), is_leaving=True)
 
 
 def _attempt(
@@ -93,7 +94,8 @@ def _remove(about: Manifest, request: Request) -> AgentPlan:
     remembered = map(target.from_portable, saved.homes)
     _edit(plan, _distinct(target, [*about.folders(target), *remembered]), with_skill=False)
     plan.changes = draft_changes.changes(draft)
-    draft_changes.check_writable(draft, plan.changes)
+    if not request.read_only:
+        draft_changes.check_writable(draft, plan.changes)
     plan.changes += markers.changes(target, plan.id, wanted=False)
     # Removed by name, it stays out of a later bare setup.
     by_name = bool(request.named) and not request.purge

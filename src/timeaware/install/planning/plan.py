@@ -4,18 +4,16 @@ import os
 from dataclasses import dataclass, field, replace
 
 from timeaware import resources
-from timeaware.runtime import settings
 from timeaware.runtime.base.errors import TimeawareError
-from timeaware.runtime.settings import editing
 
 from ..agents import detect, manifest
-from ..change import Change, Role, check_size, read, why_unwritable
+from ..change import Change, Role, read, why_unwritable
 from ..launcher import interpreter, runtime_copy, scripts
 from ..machine import Target
 from ..records import markers, receipt
 from ..records.receipt import Receipt
 from ..request import Request
-from . import agent_plan, purge
+from . import agent_plan, leavers, purge, settings_plan
 from .agent_plan import AgentPlan
 
 
@@ -28,6 +26,7 @@ class Plan:
     python: str | None = None
     purging: bool = False
     warnings: list[str] = field(default_factory=list)
+    unreadable: list[TimeawareError] = field(default_factory=list)  # settings, for status
 
     @property
     def changes(self) -> list[Change]:
@@ -66,24 +65,27 @@ def setup(request: Request) -> Plan:
     wanted = request.named or wanted_agents(target)
     chosen = [agent for agent in wanted if agent not in request.declined]
     plan = Plan(request, [agent_plan.add(agent, request) for agent in chosen])
+    if request.prune:
+        plan.agents += leavers.pruned(request)
+        leavers.keep_shared_files(plan.agents, request.target)
     if any(agent.needs_runtime for agent in plan.agents) or (chosen and _in_use(plan)):
         plan.python = _python(request)
         plan.shared += runtime_copy.install(target, plan.python)
     elif any(agent.changes for agent in plan.agents):
         plan.shared += runtime_copy.remove(target)  # The last hooks have become a skill alone.
-    plan.shared += _settings_changes(request)
-    for agent in request.declined:
-        if receipt.load(target, agent).homes:
-            plan.warnings.append(f"{agent} stays installed until: timeaware uninstall {agent}")
-        else:
-            plan.shared += receipt.changes(target, agent, Receipt(declined=True))
+    _plan_settings(plan)
+    _plan_declined(plan)
+    if request.save_policy:
+        from . import saved_policy  # Late, since tomlkit is slow to import.
+
+        plan.shared += saved_policy.changes(request.save_policy, request, chosen)
     return _checked(plan)
 
 
 def uninstall(request: Request) -> Plan:
     plans = [agent_plan.remove(agent, request) for agent in request.named or resources.agent_ids()]
     plan = Plan(request, plans, removing=True)
-    _keep_shared_files(plan)
+    leavers.keep_shared_files(plan.agents, request.target)
     if not _in_use(plan):
         plan.shared += runtime_copy.remove(request.target)
     if request.purge:
@@ -91,9 +93,27 @@ def uninstall(request: Request) -> Plan:
     return _checked(plan)
 
 
+def _plan_settings(plan: Plan) -> None:
+    try:
+        plan.shared += settings_plan.changes(plan.request)
+    except TimeawareError as error:
+        if not plan.request.read_only:
+            raise
+        plan.unreadable.append(error)
+
+
+def _plan_declined(plan: Plan) -> None:
+    target, planned = plan.request.target, [agent.id for agent in plan.agents]
+    for agent in plan.request.declined:
+        if not receipt.load(target, agent).homes:
+            plan.shared += receipt.changes(target, agent, Receipt(declined=True))
+        elif agent not in planned:
+            plan.warnings.append(f"{agent} stays installed until: timeaware uninstall {agent}")
+
+
 def _python(request: Request) -> str:
     recorded = scripts.recorded_python(request.target)
-    if request.read_only and recorded and os.path.isfile(recorded):
+    if request.read_only and not request.python and recorded and os.path.isfile(recorded):
         return recorded  # Doctor runs it. For status, that it is there will do.
     return interpreter.choose(request.target, request.python, recorded)
 
@@ -113,43 +133,11 @@ def _plan_purge(plan: Plan) -> None:
         plan.warnings.append("Nothing was purged, since timeaware is still installed elsewhere.")
         return
     plan.purging = True
+    if target.is_system:
+        plan.warnings.append(purge.USERS_KEEP_THEIRS)
     plan.shared += [change for change in purge.changes(target) if change.path not in leaving]
     for change in plan.changes:
         change.back_up = False
-
-
-def _keep_shared_files(plan: Plan) -> None:
-    """People link their agents' skill folders together. A shared copy goes with its last user."""
-    target = plan.request.target
-    leaving = [agent.id for agent in plan.agents if not agent.error]
-    needed = {
-        os.path.realpath(target.from_portable(home) / edit.path)
-        for agent in resources.agent_ids()
-        if agent not in leaving
-        for home in receipt.load(target, agent).homes
-        for edit in manifest.load(agent).edits(target.scope)
-        if edit.is_skill and isinstance(edit.path, str)
-    }
-    for agent in plan.agents:
-        agent.changes = [c for c in agent.changes if os.path.realpath(c.path) not in needed]
-
-
-def _settings_changes(request: Request) -> list[Change]:
-    layers = {agent: values for agent, values in request.settings.items() if values}
-    if not layers:
-        return []
-    path, summary = request.target.settings, []
-    before = after = read(path)
-    check_size(path, len(before or b""))
-    for agent, values in layers.items():
-        after = editing.with_values(after, str(path), values, agent)
-        prefix = f"agents.{agent}." if agent else ""
-        summary += [f"{prefix}{key} = {value}" for key, value in values.items()]
-    if after == before:
-        return []
-    # This file is ours, so its diff hides nothing that changes.
-    ours = [settings.parse_file(content or b"", str(path)) for content in (before, after)]
-    return [Change(path, before, after, Role.SETTINGS, summary=summary, syntax="json", ours=ours)]
 
 
 def _checked(plan: Plan) -> Plan:
@@ -158,8 +146,7 @@ def _checked(plan: Plan) -> Plan:
         return plan
     if target.machine.root and not target.is_system:
         plan.warnings.append("--root moves only machine-wide files. For those, add --scope system.")
-    if target.scope == "project" and any(request.settings.values()):
-        plan.warnings.append("Settings are yours, not the project's: they hold in every project.")
+    plan.warnings += settings_plan.warnings(request)
     one_in_each_folder = {change.path.parent: change.path for change in plan.shared}
     for path in one_in_each_folder.values():
         if problem := why_unwritable(path):

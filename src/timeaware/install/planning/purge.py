@@ -10,6 +10,10 @@ from timeaware.runtime.store import sessions
 from ..change import Change, Role, files_under
 from ..machine import Target
 
+USERS_KEEP_THEIRS = (
+    f"Each user's ledgers and settings stay, by default in ~/{paths.USER_STATE} and "
+    f"~/{paths.USER_SETTINGS}. To delete them, each runs: timeaware uninstall --purge"
+)
 SUBFOLDERS = ("sessions", "agents")
 SESSION_FILE = re.compile(
     rf"sessions/\.?{sessions.NAME}\.(json|jsonl|jsonl\.gz|lock|missed)({re.escape(files.TEMPORARY)})?"

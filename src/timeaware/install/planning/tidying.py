@@ -22,7 +22,7 @@ def vacated(plan: Plan) -> set[Path]:
         found.add(target.settings.parent)
         found |= _of_state(plan)
     for agent in plan.agents:
-        found |= set(_in_agents_folder(agent, removing=plan.removing))
+        found |= set(_in_agents_folder(agent, removing=agent.is_leaving))
     return found
 
 

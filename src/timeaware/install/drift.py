@@ -1,0 +1,123 @@
+"""How an install differs from what setup would make of it, in words that name the cause."""
+
+import shlex
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from timeaware.formats.document import APPEND, Document
+
+from .change import Change, Role
+from .finding import Finding
+from .launcher.hook_command import LAUNCHER
+from .planning import settings_plan
+from .planning.agent_plan import AgentPlan
+from .planning.plan import Plan
+
+OLD_RUNTIME = "The runtime is older than this package, or damaged"
+
+
+class Drift(NamedTuple):
+    kind: Literal["agent", "setting", "runtime"]
+    name: str
+    problem: str
+
+
+def of_agent(
+    planned: AgentPlan, plan: Plan
+) -> tuple[Literal["absent", "outdated"], Finding] | None:
+    """The state of an agent that setup would change, and the reason."""
+    fix = repair(plan, planned.id)
+    if planned.is_leaving:
+        return "outdated", Finding("It is set up, but the policy does not name it", fix)
+    if planned.changes and not planned.was_wired and _lacks_our_entries(planned):
+        return "absent", Finding("It is not set up", fix)
+    if problem := _what_is_gone(planned, plan):
+        export = f"timeaware export {planned.id}{_scope_flag(plan)}"
+        return "outdated", Finding(problem, f"{fix}. If a tool manages that file, add: {export}")
+    if planned.changes:
+        return "outdated", Finding("Its files differ from this version's", fix)
+    if planned.needs_runtime and _runtime_changes(plan):
+        return "outdated", Finding(OLD_RUNTIME, fix)
+    return None
+
+
+def of_shared(changes: list[Change], plan: Plan) -> list[Drift]:
+    found = [Drift("setting", error.path or "", error.problem) for error in plan.unreadable]
+    for change in changes:
+        if change.role is Role.SETTINGS:
+            differing = settings_plan.differences(change)
+            found += [Drift("setting", name, _told(*pair)) for name, pair in differing.items()]
+    if any(change.role is not Role.SETTINGS for change in changes):
+        problem = "It is not what this package would install" if plan.python else "Nothing needs it"
+        found.append(Drift("runtime", str(plan.request.target.install), problem))
+    return found
+
+
+def repair(plan: Plan, agent: str = "") -> str:
+    policy = plan.request.policy
+    if policy.path is None:
+        return f"Run: timeaware setup {agent}{_scope_flag(plan)}"
+    scope = plan.request.target.scope
+    other_scope = "" if scope == policy.scope else f" --scope {scope}"
+    return f"Run: timeaware setup --policy {shlex.quote(str(policy.path))}{other_scope}"
+
+
+def emptied_configs(planned: AgentPlan) -> list[Path]:
+    """Those with none of our entries left."""
+    return [config.path for config in _short_configs(planned) if not _calls_us(config)]
+
+
+def _what_is_gone(planned: AgentPlan, plan: Plan) -> str | None:
+    draft = planned.wiring.draft
+    if draft.receipt.skill_only or not planned.was_wired:
+        return None
+    for path in emptied_configs(planned):
+        if draft.target.portable(path.resolve()) in draft.receipt.undo:
+            return f"Something has taken our entries out of {path}"
+        return f"Our entries are missing from {path}"
+    if _runtime_changes(plan):
+        return None  # Another version may have had fewer.
+    for config in _short_configs(planned):
+        return f"Some of our entries are missing from {config.path}"
+    for change in planned.changes:
+        if change.role is Role.FILE and change.before is None:
+            return f"{change.path} is missing"
+    return None
+
+
+def _short_configs(planned: AgentPlan) -> list[Document]:
+    """Those that setup would add an entry to, and not only update one in."""
+    draft = planned.wiring.draft
+    return [
+        config
+        for real, config in draft.documents.items()
+        if draft.roles[real] is Role.CONFIG
+        and any(key[-1] == APPEND or "timeaware" in key for key, _ in config.additions)
+    ]
+
+
+def _calls_us(config: Document) -> bool:
+    return LAUNCHER.encode() in (config.before or b"")
+
+
+def _lacks_our_entries(planned: AgentPlan) -> bool:
+    """Files from a teammate or from synced dotfiles count, though no setup ran here."""
+    return any(
+        change.role is Role.CONFIG or (change.role is Role.FILE and change.before is None)
+        for change in planned.changes
+    )
+
+
+def _runtime_changes(plan: Plan) -> list[Change]:
+    return [change for change in plan.shared if change.role is not Role.SETTINGS]
+
+
+def _told(now: object, wanted: object) -> str:
+    state = "It is not set" if now is None else f"It is {settings_plan.shown(now)}"
+    policy = "does not name it" if wanted is None else f"says {settings_plan.shown(wanted)}"
+    return f"{state}, and the policy {policy}"
+
+
+def _scope_flag(plan: Plan) -> str:
+    scope = plan.request.target.scope
+    return "" if scope == "user" else f" --scope {scope}"

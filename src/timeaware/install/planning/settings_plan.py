@@ -1,0 +1,101 @@
+"""Plans the changes to a scope's settings: those asked for, its locks, and what is pruned."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from timeaware.runtime import settings
+from timeaware.runtime.base import paths
+from timeaware.runtime.settings import editing, team
+
+from ..change import Change, Role, check_size, read
+from ..request import Request
+
+Layers = dict[str, dict[str, Any]]  # by agent, or "" for all
+PERSONAL = (
+    "Settings are yours, not the project's: they hold in every project. "
+    "For the team's, run: timeaware config --scope project"
+)
+
+
+def changes(request: Request) -> list[Change]:
+    target, wanted = request.target, dict(request.settings)
+    if request.policy.locked is not None:
+        wanted[""] = {**wanted.get("", {}), settings.LOCKED: request.policy.locked or None}
+    if target.scope != "project":
+        return _changes(target.settings, wanted, kept=wanted if request.prune else None)
+    # Here the file that setup writes to is the person's, so it is not this scope's to prune.
+    found = _changes(target.settings, wanted, kept=None)
+    if request.prune:
+        shared = target.machine.project / paths.TEAM_SETTINGS
+        team.check_file(str(shared))
+        found += _changes(shared, {}, kept=wanted)
+    return found
+
+
+def warnings(request: Request) -> list[str]:
+    asked = dict.fromkeys(key for values in request.settings.values() for key in values)
+    if request.target.is_system or not asked:
+        return []
+    sources = settings.load(install=str(request.target.install)).sources
+    found = [
+        f"{key} is locked by this machine's policy, so your value has no effect."
+        for key in asked
+        if sources[key] == settings.LOCKED
+    ]
+    return [*found, PERSONAL] if request.target.scope == "project" else found
+
+
+def differences(change: Change) -> dict[str, tuple[Any, Any]]:
+    """Each value before and after, by its dotted name. None stands for one that is not set."""
+    before, after = (flattened(document) for document in change.ours)
+    names = [name for name in before | after if before.get(name, ...) != after.get(name, ...)]
+    return {name: (before.get(name), after.get(name)) for name in names}
+
+
+def flattened(document: dict[str, Any]) -> dict[str, Any]:
+    return {
+        f"agents.{agent}.{key}" if agent else key: value
+        for agent, values in _layers(document).items()
+        for key, value in values.items()
+    }
+
+
+def shown(value: object) -> str:
+    return value if isinstance(value, str) else json.dumps(value)
+
+
+def _layers(document: dict[str, Any]) -> Layers:
+    shared = {key: value for key, value in document.items() if key not in ("v", "agents")}
+    return {**document.get("agents", {}), "": shared}
+
+
+def _changes(path: Path, wanted: Layers, *, kept: Layers | None) -> list[Change]:
+    """With `kept`, whatever it does not name is taken out."""
+    if kept is None and not any(wanted.values()):
+        return []
+    before = after = read(path)
+    check_size(path, len(before or b""))
+    old = settings.parse_file(before or b"", str(path))
+    unwanted = {} if kept is None else _all_but(kept, old)
+    for agent, values in [*unwanted.items(), *wanted.items()]:
+        after = editing.with_values(after, str(path), values, agent) if values else after
+    if after == before:
+        return []
+    # This file is ours, so its diff hides nothing that changes.
+    ours = [old, settings.parse_file(after or b"", str(path))]
+    change = Change(path, before, after, Role.SETTINGS, syntax="json", ours=ours)
+    change.summary = [
+        f"takes out {name}" if value is None else f"{name} = {shown(value)}"
+        for name, (_, value) in differences(change).items()
+    ]
+    return [change]
+
+
+def _all_but(kept: Layers, document: dict[str, Any]) -> Layers:
+    return {
+        agent: {
+            key: None for key in map(settings.key_name, values) if key not in kept.get(agent, {})
+        }
+        for agent, values in _layers(document).items()
+    }
