@@ -110,3 +110,22 @@ def test_after_a_turn_with_no_known_end_a_gap_is_only_a_bound():
     assert day.prompt(HOUR, joins_turn=True) == ""
     day.event("turn_end")
     assert ". 1h since" in day.prompt(HOUR, hides_interruptions=True)
+
+
+def test_of_two_questions_the_second_stays_open_while_the_first_call_runs():
+    day = core.begun()
+    day.event("wait", id="first")
+    day.event("wait", id="second")
+    day.event("wait_end", 10 * MINUTE, id="first")
+    day.event("call", 5, id="c", call=bash("make", 5), ends_waits=True)
+    assert status(day) == "needs-approval"
+    day.event("wait_end", id="second")
+    assert status(day) == "working"
+
+
+def test_a_session_that_moves_to_a_server_is_not_ended_by_its_first_process():
+    day = core.Day()
+    day.prompt(process=4321)
+    assert day.state.process
+    day.prompt(HOUR)
+    assert day.state.process is None

@@ -1,6 +1,7 @@
 """The installed Hermes plugin under a stand-in gateway, calling the real launcher."""
 
 import json
+import re
 import runpy
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -83,7 +84,8 @@ def test_background_review_is_ignored_and_a_notification_is_no_person(box, gatew
 def test_a_subagent_belongs_to_its_parents_session(box, gateway):
     gateway.prompt()
     gateway.handlers["subagent_start"](parent_session_id="s", child_session_id="child")
-    assert "Real time" in gateway.prompt("child", platform="subagent")
+    stamp = gateway.prompt("child", platform="subagent")
+    assert re.fullmatch(r"\[timeaware\] \w+ [\d-]+ [\d:]+ \S+", stamp)
     assert [(row["session"], row["subagent"]) for row in box.rows("prompt")] == [
         ("s", None),
         ("s", "child"),

@@ -58,6 +58,7 @@ def read(payload: Payload, arguments: list[str]) -> Event | None:
         can_speak=payload.get("can_speak") is True,
         stamps_prompts=payload.get("stamps_prompts") is True,
         ends_turns=payload.get("ends_turns", True) is True,
+        ends_waits=payload.get("ends_waits") is True,
     )
 
 

@@ -34,7 +34,8 @@ def open_session(event: Event, state: State, surroundings: Surroundings) -> None
         state.inherited = bool(event.last_activity)
     state.folder = state.folder_after(event)
     state.zone = event.zone[:64]
-    if event.process or event.kind == "start":
+    # A session may move to a server, whose process is not the session's.
+    if event.process or event.kind in ("start", "prompt"):
         state.process = (event.process, surroundings.place) if event.process else None
     if event.status_file:
         state.status_file = event.status_file[:1024]

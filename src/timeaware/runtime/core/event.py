@@ -98,6 +98,7 @@ class Event(Record):
     midrun_is_safe: bool = True
     stamps_prompts: bool = False
     ends_turns: bool = True
+    ends_waits: bool = False  # It tells when a wait is over, so no call need show that.
     hides_work: bool = False  # Some of its tools run with no event.
     hides_interruptions: bool = False
 

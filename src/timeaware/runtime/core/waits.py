@@ -105,6 +105,8 @@ def _ends_with_call(wait: Wait, event: Event, call: Call, *, is_its_own: bool) -
         # A subagent that was refused may end with no event of its own.
         wait.is_exact = False
         return call.delegates and call.outcome != "running" and call_began <= wait.began
+    if event.ends_waits:
+        return False
     if is_its_own and call.asks_person:
         return True
     began_later = call.duration is not None and call_began > wait.began + SIDE_BY_SIDE
