@@ -1,7 +1,6 @@
 """A quiet tool call through the installed command, ledger row included."""
 
 import json
-from itertools import count
 
 from tests.install.places import Place
 from tests.support.sandbox import MONDAY, payload
@@ -13,9 +12,7 @@ from timeaware.runtime.core.context import Surroundings
 from timeaware.runtime.core.step import step
 from timeaware.runtime.store import recording, sessions
 
-from .measure import medians, peak_memory, seconds
-
-NUMBERS = count()
+from .measure import NUMBERS, medians, peak_memory, seconds
 
 
 def call(box, session, **changes):

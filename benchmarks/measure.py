@@ -1,9 +1,39 @@
-"""Times and peak memory of whole processes."""
+"""A place to measure in, and the times and peak memory of whole processes."""
 
 import os
 import subprocess
+import tempfile
 import time
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
 from statistics import median
+
+from tests.support.sandbox import Sandbox
+from timeaware.runtime import settings
+from timeaware.runtime.store import handling
+from timeaware.runtime.store.surroundings import Hook
+
+NUMBERS = count()
+
+
+@contextmanager
+def sandbox():
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch).resolve() / "box"
+        folder.mkdir()
+        box = Sandbox(folder)
+        os.environ.clear()
+        os.environ.update(box.first_environment())
+        os.chdir(box.project)
+        yield box
+
+
+def in_process(event, now):
+    """All that the hook does with an event, without starting one. Returns the note."""
+    os.environ["TIMEAWARE_NOW"] = str(now)
+    hook = Hook(event=event, payload_hash=str(next(NUMBERS)), settings=settings.load(), install="")
+    return handling.handle(hook)
 
 
 def seconds(command, stdin=b"", **environ):

@@ -10,6 +10,7 @@ from timeaware.commands import (
     config,
     doctor,
     preview,
+    report,
     restore,
     sessions,
     setup,
@@ -18,7 +19,7 @@ from timeaware.commands import (
     uninstall,
 )
 from timeaware.runtime.base import paths
-from timeaware.runtime.commands import ledger, parsing
+from timeaware.runtime.commands import durations, ledger, parsing
 
 MODULES = (
     setup,
@@ -28,6 +29,8 @@ MODULES = (
     preview,
     sessions,
     timeline,
+    report,
+    durations,
     ledger,
     uninstall,
     backups,

@@ -7,7 +7,7 @@ from .model import Use
 pytestmark = pytest.mark.tools
 
 
-def test_the_reference_day_tells_everything_in_1000_characters(box, start, clock):
+def test_the_reference_day_tells_everything_in_881_characters(box, start, clock):
     request, added = reference_day.cost(box, start, clock)
     assert [note.removeprefix("[timeaware] ") for note in notes(request)] == [
         "Monday 2026-12-14 22:50 -08:00. Real time, from the user's hook; "
@@ -19,7 +19,7 @@ def test_the_reference_day_tells_everything_in_1000_characters(box, start, clock
         "Friday 2026-12-18 00:10 -08:00. 3d since the last activity; "
         "what was seen before may be out of date.",
     ]
-    assert sum(map(len, notes(request))) < added <= 1000
+    assert sum(map(len, notes(request))) < added <= 881
 
 
 def test_the_first_note_after_compaction_gives_the_summarys_range(box, start, clock):

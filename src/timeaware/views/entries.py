@@ -30,7 +30,8 @@ class Entry:
     is_question: bool = False
     background_at: float | None = None  # when a call went on without holding up the turn
     task: str | None = None
-    is_whole_task: bool = True
+    part: str | None = None  # of the task, if it did not run whole
+    came_to_an_end: bool = False
     seconds: float | None = None  # a finished call's own time
 
 
@@ -62,7 +63,8 @@ def _call(row: "Row") -> Entry:
     text = ", ".join(filter(None, (name, precise(milliseconds), result(row), where)))
     entry = Entry("call", start, max(start, end), text, failed=row.get("success") is False)
     entry.is_question = (row.get("tool") or "").lower() in calls.QUESTIONS.split()
-    entry.task, entry.is_whole_task = task_of(row), not row.get("part")
+    entry.task, entry.part = task_of(row), row.get("part")
+    entry.came_to_an_end = outcome_of(row) in ("ok", "failed", "unknown")
     if milliseconds is not None and outcome_of(row) != "running":
         entry.seconds = milliseconds / 1000
     if background_at:

@@ -1,9 +1,11 @@
 """A sample day, played through the real core."""
 
+import os
+
 from timeaware.runtime import calls, settings
 from timeaware.runtime.base.clock import Zone
 from timeaware.runtime.base.durations import DAY, MINUTE
-from timeaware.runtime.core.context import Surroundings
+from timeaware.runtime.core.context import Edit, Surroundings
 from timeaware.runtime.core.event import Event
 from timeaware.runtime.core.note import LABEL
 from timeaware.runtime.core.state import State
@@ -12,8 +14,11 @@ from timeaware.terminal import count, paint, wrap
 
 ZONE = "America/Los_Angeles"
 START = 1797317400  # Monday 2026-12-14 22:50 there
+FOLDER = os.path.join(os.sep, "project")
+COSTLY: dict[str, list[float]] = {"make check": [410, 420, 440], "git commit": [40, 110, 120]}
+EDITS = [Edit(path=os.path.join(FOLDER, "api.py"), at=START + 280, session="b", agent_name="Codex")]
 SUMMARIES = {
-    "balanced": "the time, gaps, and slow or repeated calls",
+    "balanced": "the time, gaps, slow calls, and other sessions",
     "glance": "stamps alone: each hour, and after 5 minutes",
     "sparse": "a full stamp every 10 minutes, and gaps",
     "gaps": "never the clock, only a hint after a long pause",
@@ -25,10 +30,11 @@ SUMMARIES = {
 def play(preset: str) -> list[tuple[str, str]]:
     """Each note, with what happened."""
     chosen = settings.resolve([("preview", "", {"preset": preset})])
-    state, zone = State(folder="/project"), Zone(ZONE)
+    state, zone = State(folder=FOLDER), Zone(ZONE)
     notes = []
     for what, seconds_in, event in _day():
         surroundings = Surroundings(now=START + seconds_in, zone=zone, payload_hash=what)
+        surroundings.costly, surroundings.edits = COSTLY, EDITS
         decision = step(event, state, chosen, surroundings)
         if decision and decision.note:
             notes.append((what, decision.note))

@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from itertools import pairwise
-from os.path import commonprefix
 
 from timeaware.runtime.base import clock, durations, project
 from timeaware.runtime.commands import lookup, standing
@@ -17,7 +15,6 @@ STATUS_WORDS = {
     "repeating": "repeating a failure",
 }
 ORDER = (*standing.NEEDS_PERSON, "repeating", "working", "unknown", "ended")
-SHORTEST_ID = 8
 
 
 @dataclass
@@ -49,7 +46,7 @@ def as_text(rows: list[Row], *, with_ended: bool) -> str:
     more = f"{count(hidden, 'ended session')}: add --all to see {'it' if hidden == 1 else 'them'}."
     if not shown:
         return more if hidden else "No session in that time. Look further back with --since 7d."
-    ids, folder = _shortest_starts([row.session for row in rows]), cache(tilde)
+    ids, folder = lookup.shortest_starts([row.session for row in rows]), cache(tilde)
     lines = [
         (
             row.agent,
@@ -98,12 +95,3 @@ def _rows(install: str, since: float) -> Iterator[Row]:
 
 def _brief(seconds: int | None) -> str | None:
     return None if seconds is None else durations.brief(seconds)
-
-
-def _shortest_starts(ids: list[str]) -> dict[str, str]:
-    """Enough of each for --session. Many ids start with the time, so 8 characters may not do."""
-    lengths = dict.fromkeys(ids, SHORTEST_ID)
-    for pair in pairwise(sorted(lengths)):
-        for session in pair:
-            lengths[session] = max(lengths[session], len(commonprefix(pair)) + 1)  # noqa: RUF071
-    return {session: session[:length] for session, length in lengths.items()}

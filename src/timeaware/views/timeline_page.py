@@ -1,5 +1,6 @@
 """A timeline as one HTML page that runs no script and loads nothing."""
 
+from collections.abc import Callable
 from html import escape
 from itertools import groupby
 from string import Template
@@ -34,13 +35,13 @@ def render(timeline: Timeline, zone: Zone) -> str:
     )
 
 
-def shares(seconds: dict[Use, float]) -> str:
+def shares(seconds: dict[Use, float], words: Callable[[float], str] = brief) -> str:
     """A bar, and its legend."""
     total = sum(seconds.values()) or 1
     bar, legend = "", ""
     for use, length in seconds.items():
         bar += f'<i class="{use}" style="flex-grow:{length / total:.5f}"></i>'
-        figures = f"<b>{brief(length)}</b> {length / total:.0%}"
+        figures = f"<b>{words(length)}</b> {length / total:.0%}"
         legend += f'<span><i class="{use}"></i>{USE_WORDS[use]} {figures}</span>'
     return f'<div class="bar">{bar}</div><div class="legend">{legend}</div>'
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from timeaware.runtime import settings
 from timeaware.runtime.base import files, paths
-from timeaware.runtime.store import sessions
+from timeaware.runtime.store import sessions, shared_files
 
 from ..change import Change, Role, files_under
 from ..machine import Target
@@ -14,9 +14,12 @@ USERS_KEEP_THEIRS = (
     f"Each user's ledgers and settings stay, by default in ~/{paths.USER_STATE} and "
     f"~/{paths.USER_SETTINGS}. To delete them, each runs: timeaware uninstall --purge"
 )
-SUBFOLDERS = ("sessions", "agents")
+SUBFOLDERS = ("sessions", "projects", "agents")
 SESSION_FILE = re.compile(
     rf"sessions/\.?{sessions.NAME}\.(json|jsonl|jsonl\.gz|lock|missed)({re.escape(files.TEMPORARY)})?"
+)
+PROJECT_FILE = re.compile(
+    rf"projects/{shared_files.FOLDER}/(lock|\.?{shared_files.FILE}({re.escape(files.TEMPORARY)})?)"
 )
 TIME_MARK = re.compile(r"agents/\w+\.(fired|spoke|skipped)|upkeep")
 LOG = re.compile(r"(errors|debug)\.log(\.1)?")
@@ -49,4 +52,4 @@ def _is_ours(path: Path, name: str) -> bool:
     if LOG.fullmatch(name) and path.is_file():
         with path.open("rb") as log:
             return bool(LOG_START.match(log.read(100)))
-    return bool(SESSION_FILE.fullmatch(name))
+    return bool(SESSION_FILE.fullmatch(name) or PROJECT_FILE.fullmatch(name))

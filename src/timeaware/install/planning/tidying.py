@@ -55,6 +55,8 @@ def _of_state(plan: Plan) -> set[Path]:
     usual = target.machine.home / paths.USER_STATE
     emptied = {change.path.parent for change in plan.shared if change.role is Role.DATA}
     inner = {folder for folder in emptied if folder.name in purge.SUBFOLDERS}
+    projects = {folder for folder in emptied if folder.parent.name == "projects"}
+    inner |= projects | {folder.parent for folder in projects}
     return {usual, *(usual / name for name in purge.SUBFOLDERS), *inner}
 
 

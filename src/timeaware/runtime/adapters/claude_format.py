@@ -34,6 +34,7 @@ class Dialect(Record):
     """How one agent departs from the format. What it leaves out is as in Claude Code."""
 
     agent: str
+    name: str = ""  # as people know it
     is_typed: Callable[[Payload], bool] | None = None  # whether a person sent a prompt
     call: Callable[[Payload], Call] | None = None
     amend: Callable[[Event, Payload], None] | None = None  # adds what only this agent knows
@@ -50,6 +51,7 @@ def read(dialect: Dialect, payload: Payload) -> Event | None:
     kind, subagent = KINDS[name], identifier(payload.get("agent_id"))
     event = Event(
         agent=dialect.agent,
+        agent_name=dialect.name,
         kind="compaction" if kind == "start" and payload.get("source") == "compact" else kind,
         session=text(payload.get("session_id")),
         subagent=subagent,

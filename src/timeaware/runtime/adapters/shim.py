@@ -53,6 +53,7 @@ def read(payload: Payload, arguments: list[str]) -> Event | None:
         process=process_id(payload.get("process")),
         last_activity=seconds(payload.get("last_activity")),
         covers=_span(payload.get("covers")),
+        agent_name=text(payload.get("name"))[:30],
         platform=text(payload.get("platform")),
         zone=text(payload.get("zone")),
         can_speak=payload.get("can_speak") is True,

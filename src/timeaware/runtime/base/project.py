@@ -7,13 +7,18 @@ import os
 from . import files, paths
 
 
-def working_tree(folder: str) -> str:
-    """The top of the checkout around the folder, or else the folder itself.
+def checkout(folder: str) -> str | None:
+    """The top of the git checkout around the folder.
 
     A home that is kept in git does not make one project of everything in it.
     """
-    top = _checkout(folder)
-    return folder if top is None or is_inside(paths.home(), top) else top
+    top = _git_top(folder)
+    return None if top is None or is_inside(paths.home(), top) else top
+
+
+def working_tree(folder: str) -> str:
+    """Outside git, a folder is a project of its own."""
+    return checkout(folder) or folder
 
 
 def repository(folder: str) -> str:
@@ -27,7 +32,7 @@ def repository(folder: str) -> str:
 
 def head(folder: str) -> tuple[str, float] | None:
     """The commit that git is on in this folder, and when that was last written."""
-    top = _checkout(folder)
+    top = _git_top(folder)
     if top is None:
         return None
     try:
@@ -42,7 +47,7 @@ def head(folder: str) -> tuple[str, float] | None:
 
 
 def branch(folder: str) -> str | None:
-    top = _checkout(folder)
+    top = _git_top(folder)
     try:
         ref = _line(os.path.join(_git_folder(top), "HEAD")) if top else ""
     except (OSError, ValueError):
@@ -57,7 +62,7 @@ def is_inside(path: str, folder: str) -> bool:
     return inner.startswith(outer)
 
 
-def _checkout(folder: str) -> str | None:
+def _git_top(folder: str) -> str | None:
     while not os.path.exists(os.path.join(folder, ".git")):
         parent = os.path.dirname(folder)
         if parent == folder:

@@ -11,22 +11,27 @@ from typing import TYPE_CHECKING
 from ..base import clock, durations
 from ..base.errors import TimeawareError
 from ..store import ledger
+from ..store.sessions import Session
 from . import lookup, parsing
 from .table import printable, table
 
 if TYPE_CHECKING:
     from ..store.recording import Row
 
+HEAD = "FINISHED", "AGO", "TOOL", "TASK", "TOOK", "RESULT", "ARGS"
 EXAMPLES = """
   timeaware ledger --failed --since 10m   what has just failed
   timeaware ledger --tool Bash --last     the latest shell command
+  timeaware ledger --project --tool make  every session's runs of make
   timeaware ledger --json                 every call, one JSON object a line
 """
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--session", metavar="ID", help="default: the calling agent's, else the newest here")
+    whose = parser.add_mutually_exclusive_group().add_argument
+    whose("--session", metavar="ID", help="default: the calling agent's, else the newest here")
+    whose("--project", action="store_true", help="every session of this project")
     add("--agent", metavar="ID", type=str.lower, help="only this agent's sessions")
     add("--tool", metavar="NAME", help="only this tool, or this task such as 'git push'")
     add("--args-hash", metavar="H", help="only calls with these arguments")
@@ -39,15 +44,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    session = lookup.find(options.install, options.session, options.agent)
+    sessions = _sessions(options)
     if options.path:
-        if not session or not ledger.existing_files(session):
-            raise TimeawareError(
-                "there is no ledger yet", "It starts with an agent's first prompt."
-            )
-        print(*ledger.existing_files(session), sep="\n")
+        _print_paths(sessions)
         return 0
-    calls = _matching(ledger.read(session) if session else [], options)
+    calls = _matching((row for session in sessions for row in ledger.read(session)), options)
+    if options.project and not options.count:
+        calls = sorted(calls, key=lambda call: call["finished_at"])
     if options.last:
         calls = deque(calls, maxlen=1)
     if options.count:
@@ -55,8 +58,9 @@ def run(options: argparse.Namespace) -> int:
     elif options.json:
         for call in calls:
             print(json.dumps(call))
-    elif session and (listed := list(calls)):
-        print(_table(listed, lookup.zone_of(session, options.install)))
+    elif listed := list(calls):
+        zone = lookup.zone_of(sessions[-1], options.install)
+        print(_project_table(listed, zone) if options.project else _session_table(listed, zone))
     else:
         print("No calls match.")
     return 0
@@ -99,12 +103,36 @@ def _matching(rows: Iterable[Row], options: argparse.Namespace) -> Iterable[Row]
     return (row for row in rows if _is_wanted(row, options, earliest))
 
 
-def _table(calls: list[Row], zone: clock.Zone) -> str:
-    agent, now = calls[0].get("agent"), clock.now()
-    rows: list[tuple[object, ...]] = [("FINISHED", "AGO", "TOOL", "TASK", "TOOK", "RESULT", "ARGS")]
-    for call in calls:
-        finished = clock.from_utc(call["finished_at"])
-        when = zone.format("%m-%d %H:%M:%S", finished), durations.brief(now - finished)
-        what = call.get("tool"), task_of(call), precise(call.get("duration_ms"))
-        rows.append((*when, *what, result(call), call.get("args_hash")))
-    return printable(f"{agent} session {calls[0].get('session')}") + "\n" + table(rows)
+def _sessions(options: argparse.Namespace) -> list[Session]:
+    if options.project:
+        return lookup.in_this_project(options.install, options.agent)
+    session = lookup.find(options.install, options.session, options.agent)
+    return [session] if session else []
+
+
+def _print_paths(sessions: list[Session]) -> None:
+    paths = [path for session in sessions for path in ledger.existing_files(session)]
+    if not paths:
+        raise TimeawareError("there is no ledger yet", "It starts with an agent's first prompt.")
+    print(*paths, sep="\n")
+
+
+def _session_table(calls: list[Row], zone: clock.Zone) -> str:
+    title = printable(f"{calls[0].get('agent')} session {calls[0].get('session')}")
+    return f"{title}\n{table([HEAD, *(_cells(call, zone) for call in calls)])}"
+
+
+def _project_table(calls: list[Row], zone: clock.Zone) -> str:
+    starts = lookup.shortest_starts([call.get("session") or "" for call in calls])
+    rows = [
+        (call.get("agent"), starts[call.get("session") or ""], *_cells(call, zone))
+        for call in calls
+    ]
+    return table([("AGENT", "SESSION", *HEAD), *rows])
+
+
+def _cells(call: Row, zone: clock.Zone) -> tuple[object, ...]:
+    finished = clock.from_utc(call["finished_at"])
+    when = zone.format("%m-%d %H:%M:%S", finished), durations.brief(clock.now() - finished)
+    what = call.get("tool"), task_of(call), precise(call.get("duration_ms"))
+    return (*when, *what, result(call), call.get("args_hash"))

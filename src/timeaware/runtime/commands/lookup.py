@@ -4,14 +4,18 @@ from __future__ import annotations
 
 import os
 import sys
+from typing import TYPE_CHECKING
 
 from .. import settings
 from ..base import clock, paths, project
 from ..base.errors import TimeawareError, TooNew
 from ..base.values import digest
 from ..core.state import State
-from ..store import sessions
+from ..store import ledger, sessions
 from .table import printable
+
+if TYPE_CHECKING:
+    from ..store.recording import Row
 
 
 def known(install: str) -> list[tuple[float, sessions.Session]]:
@@ -37,13 +41,44 @@ def find(install: str, wanted: str | None, agent: str | None) -> sessions.Sessio
     return chosen
 
 
+def in_this_project(install: str, agent: str | None) -> list[sessions.Session]:
+    """Oldest first, over all its worktrees."""
+    here = project.repository(os.getcwd())
+    found = [session for _, session in reversed(known(install)) if agent in (None, session.agent)]
+    return [session for session in found if project_of(readable_state(session)) == here]
+
+
+def project_of(state: State) -> str:
+    """A state from the first release has only its folder."""
+    return state.repository or (project.repository(state.folder) if state.folder else "")
+
+
 def readable_state(session: sessions.Session) -> State:
     """For listings, where one session of a newer release must not hide all the others."""
     try:
         return session.load()
     except TooNew as error:
-        print(f"timeaware: left out: {printable(str(error))}", file=sys.stderr)
+        _say_left_out(error)
         return State()
+
+
+def readable_rows(session: sessions.Session) -> list[Row]:
+    """Likewise for a ledger that is damaged, or newer."""
+    try:
+        return list(ledger.read(session))
+    except TimeawareError as error:
+        _say_left_out(error)
+        return []
+
+
+def shortest_starts(ids: list[str]) -> dict[str, str]:
+    """Enough of each for --session. Many ids start with the time, so 8 characters may not do."""
+    lengths = dict.fromkeys(sorted(ids), 8)
+    for pair in zip(lengths, list(lengths)[1:]):
+        shared = len(os.path.commonprefix(pair))  # noqa: RUF071
+        for session in pair:
+            lengths[session] = max(lengths[session], shared + 1)
+    return {session: session[:length] for session, length in lengths.items()}
 
 
 def zone_of(session: sessions.Session, install: str) -> clock.Zone:
@@ -73,3 +108,7 @@ def _is_here(session: sessions.Session) -> bool:
     if folder == os.path.realpath(paths.home()):
         return here == folder
     return project.is_inside(here, folder)
+
+
+def _say_left_out(error: TimeawareError) -> None:
+    print(f"timeaware: left out: {printable(str(error))}", file=sys.stderr)

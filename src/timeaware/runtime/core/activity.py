@@ -33,6 +33,7 @@ def open_session(event: Event, state: State, surroundings: Surroundings) -> None
         state.started = event.began(surroundings.now)
         state.inherited = bool(event.last_activity)
     state.folder = state.folder_after(event)
+    state.repository = surroundings.repository or state.repository
     state.zone = event.zone[:64]
     # A session may move to a server, whose process is not the session's.
     if event.process or event.kind in ("start", "prompt"):

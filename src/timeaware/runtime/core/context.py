@@ -21,6 +21,15 @@ class Sighting(Record):
     timed_out: bool = False
 
 
+class Edit(Record):
+    """A file that another session edited in this working tree."""
+
+    path: str
+    at: float
+    session: str
+    agent_name: str
+
+
 class Surroundings(Record):
     """All that is read for one event from the clock, the environment and the disk."""
 
@@ -35,6 +44,12 @@ class Surroundings(Record):
     place: str = ""  # where the agent's process id holds
     missed_at: float = 0  # when this session last had an event that could not be recorded
     skipped_at: float = 0  # when this agent last sent one that was too large to read
+    repository: str = ""  # looked up only when the session's folder is new
+
+    # From the project's history. Runs are durations, oldest first.
+    runs: list[float] | None = None  # of this call's task. None if it has no place there.
+    costly: dict[str, list[float]] = {}  # by task, read only when they are due to be told
+    edits: list[Edit] = []
 
 
 class Pause(Record):

@@ -39,6 +39,7 @@ class Call(Record):
     task: str | None = None
     variant: str = ""  # empty for the whole task, and equal for two like parts of it
     is_memorable: bool = False  # Its duration says something about the task's next run.
+    folder: str = ""  # where the command says that it ran. It is never stored.
 
     duration: float | None = None
     includes_wait: bool = False  # The duration may hold a wait for approval.
@@ -90,6 +91,7 @@ class Event(Record):
     jobs: tuple[str, ...] | None = None  # that still run
     process: int | None = None
     status_file: str = ""  # where the agent keeps what its adapter's `observe` reads
+    agent_name: str = ""  # as people know it, if that is not its id with a capital
     platform: str = ""
     zone: str = ""
 

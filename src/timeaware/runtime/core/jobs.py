@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..base.record import Record, part_of, with_newest, without
+from ..base.record import Record, copy_of, part_of, with_newest, without
 from .event import Call, Event
 from .state import State
 
@@ -35,7 +35,9 @@ def keep_track(event: Event, state: State, now: float) -> None:
     memory, call = part_of(state, Memory), event.finished_call
     if call and call.outcome == "running" and call.job and call.job not in memory.jobs:
         started, call_id = now if call.was_held else event.began(now), event.id[:200]
-        job = Job(started=started, subagent=event.subagent, call_id=call_id, call=vars(call))
+        job = Job(
+            started=started, subagent=event.subagent, call_id=call_id, call=_to_keep(call, event)
+        )
         memory.jobs = with_newest(memory.jobs, call.job, vars(job), MOST_JOBS)
     if event.jobs is not None:
         tracked = known(state)
@@ -57,6 +59,14 @@ def ended_by(event: Event, state: State, now: float) -> list[tuple[Job, Call]]:
         memory.jobs = {}
         return [(job, _finished(job, Call(tool="", args_hash=""), None)) for job in lost]
     return []
+
+
+def _to_keep(call: Call, event: Event) -> dict[str, Any]:
+    kept = copy_of(call)
+    # Without the folder, a run in another project could not be told from one in this.
+    kept.is_memorable = call.is_memorable and call.folder in ("", event.folder)
+    kept.folder = ""
+    return vars(kept)
 
 
 def _finished(job: Job, end: Call, now: float | None) -> Call:

@@ -30,6 +30,7 @@ class State(Record):
     agent: str = ""
     session: str = ""
     folder: str = ""
+    repository: str = ""  # of that folder, which may be a worktree and be deleted later
     zone: str = ""  # the agent's own
     inherited: bool = False  # it had a history before we saw it
     status: Status = "waiting"

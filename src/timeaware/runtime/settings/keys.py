@@ -14,7 +14,14 @@ if TYPE_CHECKING:
     from typing import Any, Callable, Literal
 
 YES, NO = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
-NO_WARNINGS = {"slow_call": None, "slowdown": False, "retry_window": None, "unattended": None}
+NO_WARNINGS = {
+    "slow_call": None,
+    "slowdown": False,
+    "retry_window": None,
+    "unattended": None,
+    "usual": False,
+    "other_sessions": False,
+}
 STAMPS_ALONE = {**NO_WARNINGS, "baseline": False, "gap": None, "compaction": False}
 PRESETS: dict[str, dict[str, Any]] = {
     "balanced": {},
@@ -150,6 +157,8 @@ class Values(Record):
     details: bool = team_key(False, _switch, "turn number and session length on prompts")
     slow_call: int | None = team_key(2 * MINUTE, _span, "a call this long is told")
     slowdown: bool = team_key(True, _switch, "tell when a call takes twice its usual time")
+    usual: bool = key(True, _switch, "tell how long this project's costly tasks take")
+    other_sessions: bool = key(True, _switch, "tell of other sessions' edits in this working tree")
     retry_window: int | None = team_key(
         10 * MINUTE, _span, "a failure repeated within this is told"
     )
@@ -158,7 +167,9 @@ class Values(Record):
     midrun: str = key("auto", _midrun, "notes on tool results", "auto", "on", "off")
     visible: bool = key(True, _switch, "show notes to you too, where the agent can")
     exclude_platforms: list[str] = key([], _names, "platforms and triggers that get no notes")
-    ledger: bool = team_key(True, _switch, "record calls, prompts and notes", only_off=True)
+    ledger: bool = team_key(
+        True, _switch, "record calls, prompts, notes and durations", only_off=True
+    )
     compress_after: int | None = key(DAY, _span, "compress a ledger idle this long")
     retention: int | None = key(30 * DAY, _span, "delete a session idle this long")
     state_dir: str = key(f"~/{USER_STATE}", _folder, "where state and ledgers go")

@@ -8,7 +8,7 @@ from ..base import clock, files, paths
 from ..base.errors import TooNew
 from ..core.state import State
 from ..core.step import Decision, Happening, step
-from . import recording, surroundings, traces
+from . import projects, recording, surroundings, traces
 from .sessions import Session, session_name
 from .surroundings import Hook
 
@@ -68,6 +68,9 @@ def _advance(hook: Hook, session: Session) -> str:
     session.save(state, now)
     if hook.settings.ledger:
         _without_failing(hook, lambda: recording.append(session, recording.rows(decision)))
+        _without_failing(
+            hook, lambda: projects.remember(decision, state, hook.settings, session.name)
+        )
     return decision.note
 
 

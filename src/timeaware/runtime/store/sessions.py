@@ -60,7 +60,15 @@ def to_json(state: State) -> str:
 
 def _is_sound(state: State) -> bool:
     """In what commands read. A fault anywhere else shows when the hook uses it."""
-    texts = state.agent, state.session, state.folder, state.zone, state.status, state.status_file
+    texts = (
+        state.agent,
+        state.session,
+        state.folder,
+        state.repository,
+        state.zone,
+        state.status,
+        state.status_file,
+    )
     moments = [state.started, state.last_activity, state.last_prompt]
     moments += [state.turn_started, state.turn_ended, waits.open_since(state)]
     moments += [part_of(reader, stamp.ReaderMemory).stamped for reader in state.readers.values()]

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import os
 
-from ..base import clock, files, paths, processes
+from ..base import clock, files, paths, processes, project
 from ..base.record import Record
 from ..core.context import Sighting, Surroundings
 from ..core.event import Event
 from ..core.facts import changes
 from ..core.state import State
 from ..settings import Settings
-from . import traces, watch
+from . import projects, traces, watch
 from .sessions import Session
 
 
@@ -26,7 +26,9 @@ class Hook(Record):
 
 def read(hook: Hook, session: Session, state: State, now: float) -> Surroundings:
     event, settings = hook.event, hook.settings
-    return Surroundings(
+    folder = state.folder_after(event)
+    is_new_folder = folder and (folder != state.folder or not state.repository)
+    found = Surroundings(
         now=now,
         zone=clock.choose_zone(settings.timezone, event.zone),
         payload_hash=hook.payload_hash,
@@ -38,7 +40,10 @@ def read(hook: Hook, session: Session, state: State, now: float) -> Surroundings
         place=processes.place() if event.process else "",
         missed_at=files.modified(session.missed_file) or 0,
         skipped_at=traces.last(settings.state_folder, event.agent, "skipped") or 0,
+        repository=project.repository(folder) if is_new_folder else "",
     )
+    projects.recall(event, state, settings, session.name, found)
+    return found
 
 
 def _installed_at(install: str, agent: str) -> int:

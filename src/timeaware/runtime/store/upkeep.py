@@ -1,14 +1,15 @@
-"""Compresses idle ledgers and deletes old sessions: at most daily, in a bounded batch."""
+"""Compresses idle ledgers and deletes what is past retention: at most daily, in a bounded batch."""
 
 from __future__ import annotations
 
 import os
+import re
 import time
 
 from .. import settings
 from ..base import files
 from ..base.durations import DAY
-from . import sessions
+from . import sessions, shared_files
 
 MOST_SESSIONS = 500
 MOST_SECONDS = 0.5
@@ -35,7 +36,30 @@ def run_if_due(state_folder: str, install: str, now: float) -> None:
             continue  # It has just been resumed, or cannot be changed. The others still can.
         done += 1
         if done >= MOST_SESSIONS or time.monotonic() > stop:
+            break
+    if retention := settings.load("", install).retention:
+        _delete_old_project_files(state_folder, now - retention, stop + MOST_SECONDS / 2)
+
+
+def _delete_old_project_files(state_folder: str, earliest: float, stop: float) -> None:
+    projects = os.path.join(state_folder, "projects")
+    for name in os.listdir(projects) if os.path.isdir(projects) else []:
+        if time.monotonic() > stop:
             return
+        if re.fullmatch(shared_files.FOLDER, name):
+            try:
+                _delete_older(os.path.join(projects, name), earliest)
+            except OSError:
+                continue  # It is in use, or cannot be changed.
+
+
+def _delete_older(folder: str, earliest: float) -> None:
+    with files.Lock(os.path.join(folder, "lock"), wait=0, temporary=True):
+        for entry in list(os.scandir(folder)):
+            if re.fullmatch(shared_files.FILE, entry.name) and entry.stat().st_mtime < earliest:
+                files.remove(entry.path)
+    if not os.listdir(folder):
+        os.rmdir(folder)
 
 
 def _delete(session: sessions.Session) -> None:

@@ -9,57 +9,91 @@ from ..event import Call
 from ..note import Note
 
 SHORTEST_SLOWDOWN = 10
-RUNS_NEEDED = 3
-RUNS_KEPT = 5
+OWN_RUNS_NEEDED = 3
+OWN_RUNS_KEPT = 5
 MOST_CALLS = 128
+MOST_TOLD = 32
 UNFINISHED = {
-    "running": "That call is still running after {}",
-    "timed-out": "That call timed out after {}",
-    "interrupted": "That call was interrupted after {}",
+    "running": "is still running",
+    "timed-out": "timed out",
+    "interrupted": "was interrupted",
 }
 
 
 class Memory(Record):
-    durations: dict[str, list[float]] = {}  # args_hash: its last runs
+    # For calls that have no place in the project's history. By args_hash: the last runs.
+    durations: dict[str, list[float]] = {}
+
+
+class ReaderMemory(Record):
+    told_slow: list[str] = []  # tasks, each with its variant
+
+
+def may_need_runs(call: Call, slow_call: int | None) -> bool:
+    shortest = min(SHORTEST_SLOWDOWN, slow_call or SHORTEST_SLOWDOWN)
+    return call.outcome in UNFINISHED or (call.duration or 0) >= shortest
 
 
 def tell(context: Context, note: Note) -> None:
-    call, settings = context.event.finished_call, context.settings
+    call = context.event.finished_call
+    if context.event.kind == "compaction":
+        part_of(context.reader, ReaderMemory).told_slow = []
     if call is None or call.duration is None or call.asks_person:
         return
-    is_slow = settings.slow_call is not None and call.duration >= settings.slow_call
     if call.outcome in UNFINISHED:
-        if is_slow:
-            note.add(UNFINISHED[call.outcome].format(_length(call, call.duration)))
+        _tell_unfinished(call, call.duration, context, note)
         return
-    runs = [] if call.was_held else _earlier_runs(context, call, call.duration)
-    took = f"That call took {_length(call, call.duration)}"
-    if settings.slowdown and _is_slowdown(call.duration, runs):
-        usual = _median(runs)
-        note.add(f"{took}; usually {brief(usual) if usual >= 1 else 'under 1s'}")
-    elif is_slow:
-        note.add(took)
+    runs = _earlier_runs(call, call.duration, context)
+    if may_need_runs(call, context.settings.slow_call):
+        _tell_finished(call, call.duration, runs, context, note)
 
 
-def _earlier_runs(context: Context, call: Call, duration: float) -> list[float]:
-    """Also remembers this one."""
+def _tell_unfinished(call: Call, duration: float, context: Context, note: Note) -> None:
+    from .. import usual_time
+
+    settings, runs = context.settings, context.surroundings.runs or []
+    usual = usual_time.words(runs) if settings.usual and call.outcome != "interrupted" else ""
+    if call.outcome == "running" and duration < 1:  # It was sent to the background on purpose.
+        if usual and usual_time.cost(runs):
+            note.add(f"That call is still running; usually {usual}")
+        return
+    words = f"That call {UNFINISHED[call.outcome]} after {_length(call, duration)}"
+    if usual:
+        note.add(f"{words}; usually {usual}")
+    elif settings.slow_call and duration >= settings.slow_call:
+        note.add(words)
+
+
+def _tell_finished(
+    call: Call, duration: float, runs: list[float], context: Context, note: Note
+) -> None:
+    from .. import usual_time
+
+    settings, memory = context.settings, part_of(context.reader, ReaderMemory)
+    words, task = f"That call took {_length(call, duration)}", f"{call.task} {call.variant}"
+    is_slow = settings.slow_call is not None and duration >= settings.slow_call
+    is_old_news = task in memory.told_slow and usual_time.is_within(duration, runs)
+    if settings.slowdown and duration >= SHORTEST_SLOWDOWN and usual_time.is_beyond(duration, runs):
+        words += f"; usually {usual_time.words(runs)}"
+    elif not is_slow or is_old_news:
+        return
+    note.add(words)
+    if note.is_heard and context.surroundings.runs is not None and task not in memory.told_slow:
+        memory.told_slow = [*memory.told_slow, task][-MOST_TOLD:]
+
+
+def _earlier_runs(call: Call, duration: float, context: Context) -> list[float]:
+    """From the project's history, or else from this session's own, to which this one is added."""
+    if call.was_held:
+        return []
+    if context.surroundings.runs is not None:
+        return context.surroundings.runs
     memory = part_of(context.state, Memory)
     runs = memory.durations.get(call.args_hash, [])
-    kept = [*runs, round(duration, 2)][-RUNS_KEPT:]
+    kept = [*runs, round(duration, 2)][-OWN_RUNS_KEPT:]
     memory.durations = with_newest(memory.durations, call.args_hash, kept, MOST_CALLS)
-    return runs
+    return runs if len(runs) >= OWN_RUNS_NEEDED else []
 
 
 def _length(call: Call, duration: float) -> str:
     return brief(duration) + (", with any wait for approval" if call.includes_wait else "")
-
-
-def _is_slowdown(duration: float, runs: list[float]) -> bool:
-    if duration < SHORTEST_SLOWDOWN or len(runs) < RUNS_NEEDED:
-        return False
-    return duration > 2 * _median(runs)
-
-
-def _median(values: list[float]) -> float:
-    ordered = sorted(values)
-    return (ordered[len(ordered) // 2] + ordered[(len(ordered) - 1) // 2]) / 2

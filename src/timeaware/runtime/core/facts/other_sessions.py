@@ -1,0 +1,71 @@
+"""Files that another session, of any agent, has edited in this working tree."""
+
+from __future__ import annotations
+
+from ...base.durations import MINUTE, brief
+from ...base.record import Record, part_of
+from ...base.values import digest
+from ..context import Context, Edit
+from ..event import Event
+from ..note import Note, file_names, plain
+from ..state import State
+
+QUIET_FOR = 5 * MINUTE
+MOST_READ = 200
+MOST_NAMES = 5
+
+
+class Memory(Record):
+    files_read: list[str] = []  # as hashes, the last read last
+
+
+class ReaderMemory(Record):
+    edits_told_until: float = 0
+    edits_told_at: float = 0
+    read_files_told: list[str] = []  # those named since the quiet time began
+
+
+def told_until(event: Event, state: State, now: float) -> float:
+    """Edits from before this are known, or were made before the reader saw anything."""
+    reader = state.readers.get(event.subagent)
+    if reader is None:
+        return now
+    return max(part_of(reader, ReaderMemory).edits_told_until, reader.started)
+
+
+def tell(context: Context, note: Note) -> None:
+    if not context.settings.other_sessions:
+        return
+    session = part_of(context.state, Memory)
+    since = told_until(context.event, context.state, context.now)
+    edits = [edit for edit in context.surroundings.edits if since < edit.at <= context.now + 1]
+    if edits and note.is_heard:
+        _tell_if_due(edits, context, note)
+    if read := [digest(path) for path in context.event.paths(context.state.folder)]:
+        earlier = [file for file in session.files_read if file not in read]
+        session.files_read = [*earlier, *read][-MOST_READ:]
+
+
+def _tell_if_due(edits: list[Edit], context: Context, note: Note) -> None:
+    memory = part_of(context.reader, ReaderMemory)
+    latest_first = sorted(edits, key=lambda edit: edit.at, reverse=True)
+    paths = list(dict.fromkeys(edit.path for edit in latest_first))
+    files_read = set(part_of(context.state, Memory).files_read)
+    read = [path for path in paths if digest(path) in files_read]
+    is_quiet_time = 0 <= context.now - memory.edits_told_at < QUIET_FOR
+    told = memory.read_files_told if is_quiet_time else []
+    newly_told = [digest(path) for path in read if digest(path) not in told]
+    if is_quiet_time and not newly_told:
+        return
+    memory.edits_told_until, memory.edits_told_at = latest_first[0].at, context.now
+    memory.read_files_told = [*told, *newly_told][-MOST_READ:]
+    names = file_names(list(dict.fromkeys([*read, *paths])), context.state.folder, MOST_NAMES)
+    ago = brief(context.now - latest_first[0].at)
+    note.add(f"{_who(latest_first)} edited {names} here {ago} ago")
+
+
+def _who(edits: list[Edit]) -> str:
+    who = "Another session" if len({edit.session for edit in edits}) == 1 else "Other sessions"
+    agents = dict.fromkeys(plain(edit.agent_name, " ", longest=30) for edit in edits)
+    named = ", ".join(filter(None, agents))
+    return f"{who} ({named})" if named else who

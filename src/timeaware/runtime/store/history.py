@@ -1,0 +1,100 @@
+"""How long a project's tasks have taken, over all its worktrees, sessions and agents.
+
+Each task has a file, so that a call reads and writes little however many tasks there are. One
+more file lists the costliest.
+"""
+
+from __future__ import annotations
+
+import os
+
+from ..base import files
+from ..base.record import with_newest, without
+from ..base.values import digest, members, text
+from ..core import usual_time
+from ..settings import Settings
+from . import shared_files
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    Runs = list[tuple[float, float]]  # when each ended, and how long it took
+
+WHOLE = ""  # in place of a variant
+RUNS_KEPT = 20
+MOST_VARIANTS = 8
+MOST_TASKS = 500
+SPARE_ROOM = 50  # Making room takes a look at every file, so it is done seldom.
+MOST_COSTLY = 8
+
+
+class History:
+    def __init__(self, repository: str, settings: Settings, now: float) -> None:
+        self._folder = shared_files.folder_for(settings.state_folder, repository)
+        self._costly_file = os.path.join(self._folder, "costly.json")
+        self._now = now
+        self._earliest = now - settings.retention if settings.retention else 0
+
+    def durations(self, task: str, variant: str = WHOLE) -> list[float]:
+        runs = self._variants(shared_files.load(self._file(task))).get(variant, [])
+        return [seconds for _, seconds in runs]
+
+    def costly(self) -> dict[str, list[float]]:
+        return {task: self.durations(task) for task in self._costs()}
+
+    def tasks(self) -> Iterator[tuple[str, dict[str, Runs]]]:
+        for path in self._task_files():
+            record = shared_files.load(path)
+            if text(record.get("task")) and (variants := self._variants(record)):
+                yield text(record["task"]), variants
+
+    def add(self, task: str, variant: str, seconds: float) -> None:
+        path = self._file(task)
+        with shared_files.lock(self._folder):
+            variants = self._variants(shared_files.load(path))
+            if not variants:
+                self._make_room()
+            earlier = variants.get(variant, [])
+            runs = [*earlier, (round(self._now, 1), round(seconds, 2))][-RUNS_KEPT:]
+            # Parts of a task come and go, and must not push the whole one out.
+            kept = with_newest(without(variants, WHOLE), variant, runs, MOST_VARIANTS)
+            if WHOLE in variants:
+                kept.setdefault(WHOLE, variants[WHOLE])
+            shared_files.save(path, {"task": task, "runs": kept}, self._now)
+            if variant == WHOLE and any(took >= usual_time.COSTLY for _, took in earlier):
+                self._rank(task, usual_time.cost([took for _, took in runs]))
+
+    def _rank(self, task: str, cost: float) -> None:
+        costs = without(self._costs(), task)
+        if cost:
+            costs[task] = self._now, cost
+        ranked = sorted(((cost, at, name) for name, (at, cost) in costs.items()), reverse=True)
+        listed = {name: [(at, cost)] for cost, at, name in ranked[:MOST_COSTLY]}
+        shared_files.save(self._costly_file, {"tasks": listed}, self._now)
+
+    def _costs(self) -> dict[str, tuple[float, float]]:
+        """By task: when it last ran, and its cost then."""
+        listed = members(shared_files.load(self._costly_file).get("tasks"))
+        costs = {task: shared_files.pairs(saved, self._earliest) for task, saved in listed.items()}
+        return {task: pairs[0] for task, pairs in list(costs.items())[:MOST_COSTLY] if pairs}
+
+    def _variants(self, record: dict[str, object]) -> dict[str, Runs]:
+        saved = members(record.get("runs"))
+        found = {name: shared_files.pairs(runs, self._earliest) for name, runs in saved.items()}
+        return {name: runs[-RUNS_KEPT:] for name, runs in found.items() if runs}
+
+    def _make_room(self) -> None:
+        paths = self._task_files()
+        if len(paths) < MOST_TASKS:
+            return
+        ordinary = set(paths) - {self._file(task) for task in self._costs()}
+        for path in sorted(ordinary, key=os.path.getmtime)[:SPARE_ROOM]:
+            files.remove(path)
+
+    def _task_files(self) -> list[str]:
+        names = os.listdir(self._folder) if os.path.isdir(self._folder) else []
+        return [self._folder + os.sep + name for name in names if name.startswith("task-")]
+
+    def _file(self, task: str) -> str:
+        return os.path.join(self._folder, f"task-{digest(task)}.json")

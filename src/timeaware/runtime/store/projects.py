@@ -1,0 +1,102 @@
+"""Connects one event to what its project remembers: durations, and who edited what."""
+
+from __future__ import annotations
+
+import os
+
+from ..base import project
+from ..base.errors import TooNew
+from ..core.context import Edit, Surroundings
+from ..core.event import Call, Event
+from ..core.facts import other_sessions, slowness, usual
+from ..core.state import State
+from ..core.step import Decision
+from ..settings import Settings
+from . import edits
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .history import History
+
+
+def recall(
+    event: Event, state: State, settings: Settings, session: str, surroundings: Surroundings
+) -> None:
+    """Adds to the surroundings what the facts may need of it."""
+    tree, call, now = _tree(event, state), event.finished_call, surroundings.now
+    if not (settings.ledger and tree):
+        return
+    try:
+        if settings.other_sessions and event.can_speak:
+            since = other_sessions.told_until(event, state, now)
+            surroundings.edits = edits.by_others(settings.state_folder, tree, session, since)
+        if settings.usual and event.can_speak and usual.is_due(event, state):
+            surroundings.costly = _history(tree, settings, now).costly()
+        if call and call.task and call.is_memorable:
+            surroundings.runs = []
+            # An agent that gives no duration has its call timed later, in the core.
+            if call.duration is None or slowness.may_need_runs(call, settings.slow_call):
+                history = _history(_where(call, tree), settings, now)
+                surroundings.runs = history.durations(call.task, call.variant)
+    except TooNew:
+        return  # The session's own notes go on.
+
+
+def remember(decision: Decision, state: State, settings: Settings, session: str) -> None:
+    for happening in decision.happenings:
+        event, call = happening.event, happening.event.finished_call
+        ended = [each for _, each in happening.ended_jobs] + ([call] if call else [])
+        try:
+            for each in filter(_came_to_an_end, ended):
+                if each.task and each.duration is not None and (tree := _tree(event, state)):
+                    history = _history(_where(each, tree), settings, happening.at)
+                    history.add(each.task, each.variant, each.duration)
+            if call and call.edits and call.outcome == "ok":
+                _remember_edits(event, state, settings, session, happening.at)
+        except TooNew:
+            continue
+
+
+def _came_to_an_end(call: Call) -> bool:
+    return call.is_memorable and call.outcome in ("ok", "failed", "unknown") and not call.was_held
+
+
+def _remember_edits(
+    event: Event, state: State, settings: Settings, session: str, now: float
+) -> None:
+    name, own_tree = event.agent_name or event.agent.capitalize(), _tree(event, state)
+    paths = event.paths(state.folder)[: edits.MOST_EDITS]
+    # A worktree may lie inside another.
+    trees = {folder: project.checkout(folder) for folder in set(map(os.path.dirname, paths))}
+    by_tree: dict[str, list[Edit]] = {}
+    for path in paths:
+        tree = trees[os.path.dirname(path)] or own_tree
+        if tree and project.is_inside(path, tree):
+            edit = Edit(path=path, at=now, session=session, agent_name=name)
+            by_tree.setdefault(tree, []).append(edit)
+    earliest = now - settings.retention if settings.retention else 0
+    for tree, new in by_tree.items():
+        edits.add(settings.state_folder, tree, new, earliest)
+
+
+def _tree(event: Event, state: State) -> str:
+    """The agent may have moved into another worktree since it started."""
+    folder = state.folder_after(event)
+    return (
+        (project.checkout(event.folder or folder) or project.working_tree(folder)) if folder else ""
+    )
+
+
+def _where(call: Call, tree: str) -> str:
+    """A command may move to another project before it does its work."""
+    if not call.folder or not os.path.isdir(call.folder):
+        return tree
+    return project.checkout(call.folder) or (
+        tree if project.is_inside(call.folder, tree) else call.folder
+    )
+
+
+def _history(folder: str, settings: Settings, now: float) -> History:
+    from .history import History
+
+    return History(project.repository(folder), settings, now)

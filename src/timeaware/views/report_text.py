@@ -1,0 +1,133 @@
+"""A report for the terminal, and as JSON."""
+
+from datetime import date
+
+from timeaware.runtime.base import clock
+from timeaware.runtime.base.durations import HOUR, MINUTE, brief
+from timeaware.runtime.commands.table import printable, table
+from timeaware.terminal import count, paint, tilde, wrap
+
+from .report import Project, Report, Task, Times, total
+
+HEAD = "ACTIVE", "MODEL", "TOOLS", "APPROVE", "WAITED"
+TASKS_SHOWN = 5
+
+
+def render(report: Report) -> str:
+    if not report.projects:
+        return "No session in that time. Look further back with --since 30d."
+    parts = [wrap(headline(report))]
+    if len(report.projects) > 1:
+        parts.append(_section("All projects", _days(report.days())))
+    for project in report.projects:
+        title = f"{name_of(project)} ({count(project.sessions, 'session')})"
+        parts.append(_section(title, _days(project.days)))
+        if tasks := project.costliest()[:TASKS_SHOWN]:
+            parts.append(_indented(_tasks(tasks)))
+    return "\n\n".join(parts)
+
+
+def as_json(report: Report) -> dict[str, object]:
+    return {
+        "schema": 1,
+        "since": clock.utc(report.start),
+        **_figures(report.times),
+        "days": _days_as_json(report.days()),
+        "projects": [
+            {
+                "folder": project.folder,
+                "sessions": project.sessions,
+                **_figures(project.times),
+                "days": _days_as_json(project.days),
+                "tasks": [_task_as_json(task) for task in project.costliest()],
+            }
+            for project in report.projects
+        ],
+    }
+
+
+def headline(report: Report) -> str:
+    times = report.times
+    words = (
+        f"Since {report.zone.dated(report.start)}, your agents were active for "
+        f"{hours(times.active)}, and waited {hours(times.seconds['waiting'])} for your replies."
+    )
+    unknown = times.seconds["unknown"]
+    return words + (
+        f" They did not tell what {hours(unknown)} went to." if unknown >= MINUTE else ""
+    )
+
+
+def name_of(project: Project) -> str:
+    return printable(tilde(project.folder)) if project.folder else "No folder"
+
+
+def hours(seconds: float) -> str:
+    """A week's work is 40h, and not 1d16h."""
+    return f"{seconds / HOUR:.0f}h" if seconds >= 20 * HOUR else brief(seconds)
+
+
+def day_words(day: str) -> str:
+    return f"{clock.WEEKDAYS[date.fromisoformat(day).weekday()][:3]} {day[5:]}"
+
+
+def trend_words(task: Task) -> str | None:
+    if task.change is None or task.trend == "steady":
+        return task.trend
+    return f"{max(task.change, 1 / task.change):.1f}x {task.trend}"
+
+
+def _section(title: str, body: str) -> str:
+    return f"{paint(title, 'bold')}\n{_indented(body)}"
+
+
+def _indented(lines: str) -> str:
+    return "\n".join(f"  {line}" for line in lines.split("\n"))
+
+
+def _days(days: dict[str, Times]) -> str:
+    rows = [(day_words(day), *_cells(days[day])) for day in sorted(days)]
+    if len(rows) > 1:
+        rows.append(("In all", *_cells(total(days.values()))))
+    return table([("DAY", *HEAD), *rows])
+
+
+def _cells(times: Times) -> list[str]:
+    seconds = times.seconds
+    parts = seconds["model"], seconds["tools"], seconds["approvals"], seconds["waiting"]
+    return [hours(length) if length >= 0.5 else "-" for length in (times.active, *parts)]
+
+
+def _tasks(tasks: list[Task]) -> str:
+    rows = [
+        (task.name, hours(task.seconds), task.runs, task.usual or None, trend_words(task))
+        for task in tasks
+    ]
+    return table([("TASK", "TOTAL", "RUNS", "USUALLY", "TREND"), *rows])
+
+
+def _figures(times: Times) -> dict[str, int]:
+    seconds = {use: round(length) for use, length in times.seconds.items()}
+    return {
+        "active_seconds": seconds["model"] + seconds["tools"] + seconds["approvals"],
+        "model_seconds": seconds["model"],
+        "tool_seconds": seconds["tools"],
+        "approval_seconds": seconds["approvals"],
+        "waiting_seconds": seconds["waiting"],
+        "unknown_seconds": seconds["unknown"],
+    }
+
+
+def _days_as_json(days: dict[str, Times]) -> list[dict[str, object]]:
+    return [{"date": day, **_figures(days[day])} for day in sorted(days)]
+
+
+def _task_as_json(task: Task) -> dict[str, object]:
+    usual = task.usual_seconds
+    return {
+        "task": task.name,
+        "runs": task.runs,
+        "total_seconds": round(task.seconds),
+        "median_seconds": None if usual is None else round(usual, 2),
+        "trend": task.trend,
+    }

@@ -1,0 +1,127 @@
+"""Where the week went."""
+
+import json
+import re
+
+import pytest
+
+from tests.support import released, week
+from tests.support.sandbox import MONDAY, ZONE, payload, posix_only
+from tests.support.tools import chromium
+from timeaware.runtime.base.durations import DAY, HOUR, MINUTE
+
+TIMES = "active", "model", "tool", "approval", "waiting"
+
+
+@pytest.fixture(autouse=True)
+def on_saturday(monkeypatch):
+    monkeypatch.setenv("TIMEAWARE_TIMEZONE", ZONE)
+    monkeypatch.setenv("TIMEAWARE_NOW", str(MONDAY + 5 * DAY))
+
+
+def minutes(figures):
+    return [figures[f"{name}_seconds"] / MINUTE for name in TIMES]
+
+
+def test_time_is_split_by_use_and_at_midnight_and_a_night_is_not_work(box):
+    session = week.Recorder(box.state, "s", box.project, MONDAY + 50 * MINUTE)  # 23:40
+    session.event("prompt")
+    session.call("make check", 20 * MINUTE, thought=2 * MINUTE, approval=3 * MINUTE)
+    session.event("turn_end", MINUTE)
+    session.event("prompt", 4 * MINUTE)
+    session.call("make check", 10 * MINUTE, approval=8 * HOUR)
+    session.event("turn_end")
+    session.event("prompt", DAY)
+    session.save()
+    (project,) = box.timeaware("report", "--json").json["projects"]
+    assert project["folder"] == str(box.project) and minutes(project) == [36, 3, 30, 3, 4]
+    assert {day["date"]: minutes(day) for day in project["days"]} == {
+        "2026-12-14": [20, 2, 15, 3, 0],
+        "2026-12-15": [16, 1, 15, 0, 4],
+    }
+    (task,) = project["tasks"]
+    assert list(task.values()) == ["make check", 2, 1800, 900, None]
+    assert "Mon 12-14 20m 2m 15m 3m -" in box.timeaware("report").said
+    (recent,) = box.timeaware("report", "--since", "4d22h", "--json").json["projects"]
+    assert minutes(recent) == [10, 0, 10, 0, 0]
+
+
+def test_the_costliest_tasks_have_a_usual_time_and_a_trend(box):
+    week.fill(box.state, [box.project], 30)
+    tasks = box.timeaware("report", "--json").json["projects"][0]["tasks"]
+    assert [(task["task"], task["trend"]) for task in tasks[:2]] == [
+        ("make check", "steady"),
+        ("git commit", "slower"),
+    ]
+    assert re.search(
+        r"make check \S+ \d+ [67]m steady git commit .* 2.\dx slower", box.timeaware("report").said
+    )
+
+
+@posix_only
+def test_it_reads_the_first_releases_ledgers_and_goes_on_past_a_damaged_one(box):
+    released.timeaware(box, "setup", "claude", "--yes")
+    call = {"tool_input": {"command": "make test"}, "duration_ms": 120_000}
+    for name, at, changes in ("UserPromptSubmit", 0, {}), ("PostToolUse", 180, call):
+        sent = payload(f"claude/{name}", cwd=str(box.project), **changes)
+        box.run(["sh", box.launcher, "claude"], sent, environ={"TIMEAWARE_NOW": MONDAY + at})
+    box.write(box.state / "sessions/pi-000000000000.jsonl.gz", "damaged")
+    ran = box.timeaware("report", "--since", "100d", "--json")
+    (project,) = ran.json["projects"]
+    assert minutes(project) == [3, 1, 2, 0, 0] and project["tasks"][0]["task"] == "make test"
+    assert "is damaged" in ran.err
+
+
+def test_with_no_session_it_says_so(box):
+    assert "No session" in box.timeaware("report").said
+    box.timeaware("report", "--html", "week.html")
+    assert "active for 0s" in (box.project / "week.html").read_text()
+
+
+@posix_only
+def test_a_long_run_shows_progress_at_a_terminal(box, monkeypatch):
+    import pexpect
+
+    week.fill(box.state, [box.project], 3)
+    monkeypatch.setenv("TERM", "xterm")
+    impatient = (
+        "from timeaware import cli; from timeaware.ui import progress; "
+        "progress.PATIENCE = 0; cli.main(['report'])"
+    )
+    assert b"Reading sessions" in pexpect.spawn(box.python, ["-c", impatient], timeout=120).read()
+    assert box.run([box.python, "-c", impatient]).err == ""
+
+
+def test_purge_takes_the_projects_memory_too(box):
+    box.timeaware("setup", "claude", "--yes")
+    edit = {"tool_name": "Edit", "tool_input": {"file_path": "a.py"}, "tool_use_id": "edit"}
+    for changes in edit, {"tool_input": {"command": "make"}}:
+        box.hook("claude", stdin=payload("claude/PostToolUse", cwd=str(box.project), **changes))
+    assert len(list(box.state.glob("projects/*/*.json"))) == 2
+    box.timeaware("uninstall", "--purge", "--yes")
+    assert not box.state.exists()
+
+
+MEASURE = """<script>onload = () => {
+  document.body.textContent = JSON.stringify({
+    title: document.title, loaded: performance.getEntriesByType("resource").length,
+    columns: [...document.querySelectorAll("svg")].map((c) => c.querySelectorAll(".model").length),
+    page: getComputedStyle(document.body).backgroundColor,
+    overflow: document.documentElement.scrollWidth - innerWidth,
+  });
+}</script>"""
+
+
+@pytest.mark.tools
+@pytest.mark.parametrize(
+    ("flags", "colour"), [([], "rgb(255, 255, 255)"), (["--force-dark-mode"], "rgb(21, 24, 30)")]
+)
+def test_the_page_in_real_chromium(box, flags, colour):
+    week.fill(box.state, [box.project, "/<img src=x onerror=\"document.title='pwned'\">"], 40)
+    box.timeaware("report", "--html", page := box.project / "week.html")
+    # Without the page's own ban on scripts, so that ours runs, and an injected one would too.
+    page.write_text(re.sub("<meta http-equiv.*", "", page.read_text()) + MEASURE)
+    ran = box.run([*chromium(box), *flags, "--window-size=500,900", "--dump-dom", page.as_uri()])
+    seen = json.loads(re.search(r"<body>(.*)</body>", ran.out)[1])
+    assert (seen["title"], seen["loaded"], seen["page"]) == ("Where the time went", 0, colour)
+    assert seen["columns"] == [5, 5, 5] and seen["overflow"] <= 0

@@ -1,0 +1,198 @@
+"""A project's memory of how long its tasks take."""
+
+import os
+import subprocess
+
+import pytest
+
+from tests.support.sandbox import MONDAY, WINDOWS, payload, posix_only
+from timeaware.runtime import settings
+from timeaware.runtime.base.durations import DAY, MINUTE
+from timeaware.runtime.core import usual_time
+from timeaware.runtime.store import history
+
+from .claude_session import ClaudeSession, begun
+
+ALONE = {"TIMEAWARE_UNATTENDED": "off"}
+
+
+def remembered(box, task, *runs):
+    for seconds in runs:
+        history.History(str(box.project), settings.load(), MONDAY - DAY).add(task, "", seconds)
+
+
+def run(session, command, seconds, **fields):
+    return session.run(command, seconds, took=seconds, **fields)
+
+
+def tasks(box, **options):
+    listed = box.hook("durations", "--json", **options).json["tasks"]
+    return {task.pop("task"): task for task in listed}
+
+
+@pytest.mark.parametrize(
+    ("runs", "words"),
+    [
+        ([420], ""),
+        ([410, 430], "7m"),
+        ([40, 110, 120], "40s to 2m"),
+        ([0.1, 0.3], "under 1s"),
+        ([420] * 10 + [60] * 4, "1m to 7m"),
+        ([420] * 15 + [60] * 5, "1m"),
+        ([60] * 15 + [420] * 5, "7m"),
+        ([5, 300] * 7 + [5] * 6, "5s to 5m"),
+    ],
+)
+def test_what_is_usual(runs, words):
+    assert usual_time.words(runs) == words
+
+
+def test_a_new_session_hears_of_runs_that_came_to_an_end_and_again_after_compaction(box):
+    first = begun(box, "first")
+    run(first, "make check", 410)
+    assert "Usually" not in ClaudeSession(box, "second", now=first.now).prompt()
+    run(first, "make -j4 check 2>&1 | tail", 430)
+    run(first, "make check", 420, code=2)
+    first.send("PostToolUseFailure.timed_out", 1, tool_input={"command": "make check"})
+    for seconds in 40, 110, 120:
+        run(first, f"git add -A && git commit -m 'number {seconds}'", seconds)
+    third, told = ClaudeSession(box, "third", now=first.now), "make check 7m, git commit 40s to 2m."
+    assert third.prompt().endswith(f"rules. Usually here: {told}")
+    assert third.prompt(5, "more") == "" and "Usually" not in third.run("ls", agent_id="a")
+    third.send("SessionStart.compact", 5)
+    assert third.prompt(5).endswith(told)
+    assert tasks(box)["make check"] == {
+        "runs": 3,
+        "median_seconds": 420,
+        "longest_seconds": 430,
+        "last_run_at": "2026-12-15T06:21:00.000Z",
+        "whole": True,
+    }
+
+
+def test_the_three_costliest_are_named_and_only_in_some_presets(box):
+    for number in range(1, 12):
+        remembered(box, f"make t{number}", number * MINUTE, number * MINUTE)
+    assert ClaudeSession(box).prompt().endswith("here: make t11 11m, make t10 10m, make t9 9m.")
+    for preset in "glance", "sparse", "gaps", "every-turn", "detailed":
+        note = ClaudeSession(box, preset, TIMEAWARE_PRESET=preset).prompt()
+        assert ("Usually" in note) == (preset == "detailed")
+
+
+def test_a_task_that_has_become_quick_is_no_longer_named(box):
+    remembered(box, "make", *[400] * 6, *[20] * 5)
+    assert "Usually" not in ClaudeSession(box).prompt()
+
+
+def test_a_slowdown_is_against_like_runs_and_a_usual_time_is_told_once(box):
+    remembered(box, "pytest", 180, 180)
+    session = begun(box, **ALONE)
+    for _ in range(2):
+        run(session, "pytest tests/test_a.py", 2)
+    assert run(session, "pytest tests/test_a.py", 30) == "That call took 30s; usually 2s."
+    assert [run(session, "pytest -v", 180) for _ in range(2)] == ["That call took 3m.", ""]
+    assert run(session, "pytest", 600) == "That call took 10m; usually 3m."
+
+
+@pytest.mark.parametrize(
+    ("sent", "words"),
+    [("PostToolUseFailure.timed_out", "timed out"), ("PostToolUse.timed_out", "is still running")],
+)
+def test_a_call_that_reaches_its_limit_is_told_its_usual_time(box, sent, words):
+    remembered(box, "make", 420, 420)
+    note = begun(box).send(sent, 30, tool_input={"command": "make"}, duration_ms=30_000)
+    assert note == f"That call {words} after 30s; usually 7m."
+
+
+def test_a_job_counts_with_its_real_length_and_an_approval_not_at_all(box):
+    session = begun(box)
+    session.send("PostToolUse.timed_out", 2, tool_input={"command": "make"}, duration_ms=2000)
+    session.send("UserPromptSubmit.task_completed", 298)
+    session.send("PermissionRequest", 1, tool_input={"command": "make"})
+    session.run("make", 20 * MINUTE, took=280)
+    assert [tasks(box)["make"][key] for key in ("runs", "longest_seconds")] == [2, 300]
+
+
+@posix_only
+def test_worktrees_share_a_history_and_other_projects_do_not(box):
+    box.git("init", "-q")
+    box.git("commit", "--allow-empty", "-m", "one")
+    box.git("worktree", "add", tree := box.folder / "tree")
+    box.git("init", "-q", other := box.folder / "other")
+    session = begun(box, "in the worktree", tree)
+    for command in "make", "make", f"cd {other} && make":
+        run(session, command, 100)
+    assert "Usually here: make 1m40s" in ClaudeSession(box, "main").prompt()
+    assert "Usually" not in ClaudeSession(box, "elsewhere", other).prompt()
+    assert tasks(box)["make"]["runs"] == 2
+    box.git("worktree", "remove", tree)
+    run(begun(box, "elsewhere", other), "make", 1)
+    run(begun(box, "main"), "make", 1)
+    assert box.hook("ledger", "--project", "--tool", "make", "--count").json == 4
+    assert box.hook("ledger", "--project").out.splitlines()[1].startswith("claude  main")
+
+
+def test_parallel_sessions_lose_no_run(box):
+    hooks = []
+    for number in range(6):
+        call = {"tool_input": {"command": "make"}, "session_id": str(number)}
+        sent = box.write(
+            f"sent/{number}", payload("claude/PostToolUse", cwd=str(box.project), **call)
+        )
+        with sent.open("rb") as stdin:
+            command = box.hook_command("claude")
+            hooks.append(subprocess.Popen(command, stdin=stdin, stdout=subprocess.DEVNULL))
+    assert [hook.wait() for hook in hooks] == [0] * 6
+    assert box.run(box.hook_command("durations", "--json")).json["tasks"][0]["runs"] == 6
+
+
+@pytest.mark.parametrize("junk", ["", "[]", '{"runs": {"": [[1], "x"]}, "tasks": {"make": 3}}'])
+def test_a_corrupt_history_is_started_afresh(box, junk):
+    remembered(box, "make", 100, 100)
+    for path in box.state.glob("projects/*/*.json"):
+        path.write_text(junk)
+    session = begun(box)
+    run(session, "make", 90)
+    run(session, "make", 90)
+    assert ClaudeSession(box, "next").prompt().endswith("Usually here: make 1m30s.")
+    assert not (box.state / "errors.log").exists()
+
+
+def test_a_newer_releases_history_is_left_alone(box):
+    remembered(box, "make", 100, 100)
+    for path in (stored := list(box.state.glob("projects/*/*.json"))):
+        path.write_text('{"v": 2}')
+    assert run(begun(box), "make", 120) == "That call took 2m."
+    assert {path.read_text() for path in stored} == {'{"v": 2}'}
+    assert "Upgrade timeaware" in box.hook("durations", code=1).err
+
+
+def test_it_is_bounded_and_keeps_the_costly(box, monkeypatch):
+    monkeypatch.setattr(history, "MOST_TASKS", 60)
+    remembered(box, "make release", *[600] * 30)
+    later = history.History(str(box.project), settings.load(), MONDAY)
+    for number in range(100):
+        later.add(f"make t{number}", "", 1)
+        later.add("make release", f"part{number}", 1)
+    listed = dict(later.tasks())
+    assert len(listed) <= 60 and len(listed["make release"]) == history.MOST_VARIANTS + 1
+    assert later.costly() == {"make release": [600] * 20}
+
+
+def test_it_is_private_and_holds_no_argument(box):
+    run(begun(box), "cd /hunter2 && make check KEY=hunter2 hunter2.o", 90)
+    stored = [path for path in box.state.rglob("*") if path.is_file()]
+    assert any(path.name.startswith("task-") for path in stored)
+    for path in stored:
+        assert b"hunter2" not in path.read_bytes()
+        assert WINDOWS or path.stat().st_mode & 0o777 == 0o600
+
+
+def test_it_obeys_ledger_and_retention(box):
+    silent = begun(box, TIMEAWARE_LEDGER="false")
+    run(silent, "make", 90)
+    silent.use("Edit", "a.py")
+    assert not (box.state / "projects").exists()
+    remembered(box, "make", 100, 100)
+    assert "Usually" not in ClaudeSession(box, "late", now=MONDAY + 30 * DAY).prompt()
+    assert os.listdir(box.state / "projects") == []
