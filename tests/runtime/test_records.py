@@ -1,5 +1,6 @@
 """The runtime's records: what mypy catches, and that modules keep out of each other's fields."""
 
+import hashlib
 import sys
 from collections import Counter
 from importlib import import_module
@@ -9,6 +10,7 @@ import pytest
 
 from tests.support.sandbox import REPOSITORY
 from timeaware.runtime import core
+from timeaware.runtime.base import values
 from timeaware.runtime.core.state import Reader, State
 
 SLIPS = """
@@ -53,3 +55,10 @@ def test_mypy_catches_each_slip(box):
     numbers = {int(line.split(":")[1]) for line in said.splitlines() if ": error:" in line}
     lines = (PREAMBLE + SLIPS).splitlines()
     assert [lines[number - 1] for number in sorted(numbers)] == SLIPS.strip().splitlines()
+
+
+@pytest.mark.parametrize("own", [values.OWN_SHA256, "left_out_of_this_build"])
+@pytest.mark.parametrize("content", [b"short", bytes(2**20)], ids=["short", "long"])
+def test_a_digest_is_the_same_whichever_module_makes_it(monkeypatch, own, content):
+    monkeypatch.setattr(values, "OWN_SHA256", own)
+    assert values.digest_of_bytes(content) == hashlib.sha256(content).hexdigest()[:12]

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
 
 from timeaware.runtime.base.durations import HOUR, MINUTE
 
@@ -23,9 +23,12 @@ class Span(NamedTuple):
 
 @dataclass
 class Cost:
-    task: str
+    name: str
     runs: int = 0
     seconds: float = 0
+
+
+AnyCost = TypeVar("AnyCost", bound=Cost)
 
 
 def spans(entries: list[Entry], gap: float | None) -> list[Span]:
@@ -61,8 +64,13 @@ def costliest(entries: Iterable[Entry], most: int) -> list[Cost]:
             cost = costs.setdefault(entry.task, Cost(entry.task))
             cost.runs += 1
             cost.seconds += entry.seconds
-    worth_naming = [cost for cost in costs.values() if cost.seconds >= 1]
-    return sorted(worth_naming, key=lambda cost: cost.seconds, reverse=True)[:most]
+    return worth_naming(costs.values(), most)
+
+
+def worth_naming(costs: Iterable[AnyCost], most: int) -> list[AnyCost]:
+    """The costliest first, without those that are nothing beside it."""
+    ranked = sorted(costs, key=lambda cost: cost.seconds, reverse=True)[:most]
+    return [cost for cost in ranked if cost.seconds >= max(1, ranked[0].seconds / 100)]
 
 
 def _waits(entries: list[Entry], gap: float) -> Iterator[Span]:

@@ -38,10 +38,7 @@ class Times:
 
 
 @dataclass
-class Task:
-    name: str
-    runs: int = 0
-    seconds: float = 0
+class Task(account.Cost):
     # For the whole task and each part: when some of its runs ended, and how long they took.
     samples: dict[str | None, list[tuple[float, float]]] = field(default_factory=dict)
     counts: Counter[str | None] = field(default_factory=Counter)
@@ -106,8 +103,7 @@ class Project:
         return total(self.days.values())
 
     def costliest(self) -> list[Task]:
-        worth_naming = [task for task in self.tasks.values() if task.seconds >= 1]
-        return sorted(worth_naming, key=lambda task: task.seconds, reverse=True)[:MOST_TASKS]
+        return account.worth_naming(self.tasks.values(), MOST_TASKS)
 
 
 @dataclass

@@ -48,7 +48,7 @@ def shares(seconds: dict[Use, float], words: Callable[[float], str] = brief) -> 
 
 def _tasks(timeline: Timeline) -> str:
     tasks = "".join(
-        f"<span>{escape(cost.task)} <b>{brief(cost.seconds)}</b> {count(cost.runs, 'run')}</span>"
+        f"<span>{escape(cost.name)} <b>{brief(cost.seconds)}</b> {count(cost.runs, 'run')}</span>"
         for cost in timeline.costliest()
     )
     return f'<h2>Costliest tasks</h2><div class="legend">{tasks}</div>' if tasks else ""

@@ -28,7 +28,7 @@ def render(timeline: Timeline, zone: Zone) -> str:
     if costs := timeline.costliest():
         lines += ["", paint("Costliest tasks", "bold")]
         lines += [
-            f"  {printable(cost.task):19} {brief(cost.seconds):>6}  {count(cost.runs, 'run')}"
+            f"  {printable(cost.name):19} {brief(cost.seconds):>6}  {count(cost.runs, 'run')}"
             for cost in costs
         ]
     return "\n".join(lines)

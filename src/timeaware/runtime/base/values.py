@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
-import hashlib
 import json
+import sys
 
 LONGEST_ID = 80
+# hashlib loads OpenSSL, which takes a sixth of a hook's time. Python's own SHA-256 is ready at
+# once, but slower on long input, and some builds leave it out.
+OWN_SHA256 = "_sha2" if sys.version_info >= (3, 12) else "_sha256"
+LONGEST_FOR_OWN_SHA256 = 2**18
 
 
 def digest(*values: object) -> str:
@@ -13,7 +17,11 @@ def digest(*values: object) -> str:
 
 
 def digest_of_bytes(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:12]
+    try:
+        module = __import__(OWN_SHA256 if len(content) <= LONGEST_FOR_OWN_SHA256 else "hashlib")
+    except ImportError:
+        module = __import__("hashlib")
+    return str(module.sha256(content).hexdigest()[:12])
 
 
 def text(value: object) -> str:

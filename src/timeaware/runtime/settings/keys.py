@@ -157,8 +157,10 @@ class Values(Record):
     details: bool = team_key(False, _switch, "turn number and session length on prompts")
     slow_call: int | None = team_key(2 * MINUTE, _span, "a call this long is told")
     slowdown: bool = team_key(True, _switch, "tell when a call takes twice its usual time")
-    usual: bool = key(True, _switch, "tell how long this project's costly tasks take")
-    other_sessions: bool = key(True, _switch, "tell of other sessions' edits in this working tree")
+    usual: bool = team_key(True, _switch, "tell how long this project's costly tasks take")
+    other_sessions: bool = team_key(
+        True, _switch, "tell of other sessions' edits in this working tree"
+    )
     retry_window: int | None = team_key(
         10 * MINUTE, _span, "a failure repeated within this is told"
     )
