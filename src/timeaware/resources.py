@@ -15,6 +15,7 @@ TEMPLATES = ROOT / "templates"
 
 SLOT = re.compile("@([A-Z_]+)@")
 INCLUDE = re.compile(r'^(?:import \{.*\} from "\.\./(\S+)";|<!-- include (\S+) -->)\n', re.M)
+FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.S)
 
 
 def agent_ids() -> list[str]:
@@ -52,6 +53,7 @@ def template(name: str) -> str:
     """With shared parts written in, so that each installed file stands alone."""
 
     def part(include: re.Match[str]) -> str:
-        return re.sub(r"^export ", "", template(include[1] or include[2]), flags=re.M)
+        body = FRONT_MATTER.sub("", template(include[1] or include[2]))
+        return re.sub(r"^export ", "", body, flags=re.M)
 
     return INCLUDE.sub(part, (TEMPLATES / name).read_text(encoding="utf-8"))

@@ -141,7 +141,7 @@ def test_an_upgrade_fails_no_running_hook_and_loses_no_trust(box):
         older = box.folder / version
         for part in "src", "platforms", "templates":
             shutil.copytree(REPOSITORY / part, older / part)
-        for changed in "src/timeaware/runtime/__init__.py", "templates/skill/rules.md":
+        for changed in "src/timeaware/runtime/__init__.py", "templates/skill/SKILL.md":
             with (older / changed).open("a") as file:
                 file.write(f"# {version}\n")
         box.spawn("setup", "codex", "--yes", "--trust", environ={"PYTHONPATH": older / "src"})

@@ -3,6 +3,7 @@ import re
 import yaml
 
 from tests.support.sandbox import payload, posix_only
+from timeaware import resources
 
 from .places import AGENTS, Place
 
@@ -45,3 +46,9 @@ def test_every_command_in_the_skill_runs_as_written(box):
     for command in commands:
         out = box.run(["sh", "-c", command]).out
         assert "pytest" in out if "ledger" in command else out
+
+
+def test_cursors_rule_is_the_skill_under_a_heading_of_its_own():
+    _, heading, body = resources.template("cursor/rule.mdc").split("---\n", 2)
+    assert yaml.safe_load(heading)["alwaysApply"]
+    assert body == resources.template("skill/SKILL.md").split("---\n", 2)[2]
