@@ -38,14 +38,16 @@ def test_every_command_in_the_skill_runs_as_written(box):
     Place(box, "claude").setup()
     box.git("init")
     box.git("commit", "--allow-empty", "-m", "one")
-    failure = payload("claude/PostToolUseFailure", tool_input={"command": "pytest"})
+    failure = payload(
+        "claude/PostToolUseFailure", tool_input={"command": "pytest"}, cwd=str(box.project)
+    )
     box.run(["sh", box.launcher, "claude"], failure)
     skill = (box.home / ".claude/skills/timeaware/SKILL.md").read_text()
     commands = "".join(re.findall(r"```sh\n(.*?)```", skill, re.S)).splitlines()
     assert len(commands) == 6
     for command in commands:
         out = box.run(["sh", "-c", command]).out
-        assert "pytest" in out if "ledger" in command else out
+        assert "pytest" in out if "timeaware-hook" in command else out
 
 
 def test_cursors_rule_is_the_skill_under_a_heading_of_its_own():
