@@ -35,7 +35,7 @@ def test_every_setting_and_preset_is_documented_with_its_default():
 
 
 def test_every_command_and_flag_is_documented():
-    lines = re.findall(r"^timeaware (\w+) +(.*)", page("docs/commands.md"), re.M)
+    lines = re.findall(r"^timeaware (\w+) *(.*)", page("docs/commands.md"), re.M)
     assert {name: set(re.findall(r"--[a-z-]+", flags)) for name, flags in lines} == {
         name: set(parser._option_string_actions) - {"-h", "--help"}
         for name, parser in COMMANDS.items()

@@ -1,11 +1,17 @@
 """`timeaware` and `python -m timeaware`."""
 
 import gc
+import sys
 
 
 def main() -> int:
     # A run is short and mostly imports. Collecting during them, and at exit, only slows it.
     gc.disable()
+    if sys.argv[1:] == ["statusline"]:  # It runs every few seconds, so it is spared the rest.
+        from timeaware.runtime.base import paths
+        from timeaware.runtime.commands import statusline
+
+        statusline.print_and_exit(paths.SYSTEM_INSTALL)
     from timeaware import cli
 
     exit_code = cli.main()

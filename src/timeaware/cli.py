@@ -19,7 +19,7 @@ from timeaware.commands import (
     uninstall,
 )
 from timeaware.runtime.base import paths
-from timeaware.runtime.commands import durations, ledger, parsing
+from timeaware.runtime.commands import deadline, durations, ledger, parsing, statusline
 
 MODULES = (
     setup,
@@ -32,6 +32,8 @@ MODULES = (
     report,
     durations,
     ledger,
+    deadline,
+    statusline,
     uninstall,
     backups,
     restore,

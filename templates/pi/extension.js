@@ -135,10 +135,10 @@ async function command(typed, ctx) {
   if (!words.length) return;
   const show = ["show", "pi", ctx.sessionManager.getSessionId()];
   const set = ["config", "--agent", "pi", ...words];
-  const { text } = await ask("pi", {
-    kind: "command",
-    arguments: words[0] === "show" ? show : set,
-  });
+  const deadline = { kind: "deadline", when: words.slice(1).join(" ") };
+  const { text } = await (words[0] === "deadline"
+    ? tell(ctx, deadline)
+    : ask("pi", { kind: "command", arguments: words[0] === "show" ? show : set }));
   const reply = text || "timeaware did not answer. Run `timeaware doctor`.";
   if (ctx.hasUI) ctx.ui.notify(reply, "info");
   else console.log(reply);
@@ -148,7 +148,7 @@ async function command(typed, ctx) {
 export default function timeaware(pi) {
   try {
     reportEvents(pi);
-    const description = "Time notes: a menu, KEY VALUE, or show";
+    const description = "Time notes: a menu, KEY VALUE, deadline WHEN, or show";
     pi.registerCommand("timeaware", { description, handler: guarded(command) });
     pi.registerEntryRenderer("timeaware", marker);
   } catch {

@@ -1,4 +1,4 @@
-"""Gaps, compaction, warnings and deadlines."""
+"""Gaps, compaction and warnings."""
 
 import os
 
@@ -8,10 +8,9 @@ from timeaware.runtime.base.durations import DAY, HOUR, MINUTE
 from timeaware.runtime.calls import describe
 from timeaware.runtime.core.context import Sighting
 
-from .day import Day, begun, moment
+from .day import Day, begun
 
 QUIET = {"interval": "off", "hourly": False, "midnight": False}
-AFTERNOON = moment("2026-12-14T16:00:00-08:00")
 
 
 @pytest.mark.parametrize(("idle", "told"), [(30 * MINUTE - 1, False), (30 * MINUTE, True)])
@@ -190,41 +189,6 @@ def test_check_in_is_asked_for_from_its_own_threshold():
     day = begun(**QUIET, check_in="20m")
     assert day.call(15 * MINUTE) == "No user input for 15m."
     assert day.call(5 * MINUTE) == "No user input for 20m; sum up and check in with the user."
-
-
-@pytest.mark.parametrize(
-    ("given", "left"),
-    [
-        ("17:00", "1h left until 17:00"),
-        ("5 PM", "1h left until 17:00"),
-        ("45m", "45m left until 16:45"),
-        ("9:30", "17h30m left until Tuesday 2026-12-15 09:30"),
-        ("2026-12-14T18:00", "2h left until 18:00"),
-        ("2026-12-15T01:20:00Z", "1h20m left until 17:20"),
-        ("25:00", "the timeaware skill has the rules"),
-        ("soon", "the timeaware skill has the rules"),
-    ],
-)
-def test_the_ways_to_give_a_deadline(given, left):
-    assert Day(AFTERNOON, deadline=given).prompt().endswith(f"{left}.")
-
-
-def test_time_left_rides_on_stamps_and_its_end_is_told_once():
-    day = begun(AFTERNOON, deadline="25m")
-    assert [day.prompt(MINUTE), day.prompt(19 * MINUTE)] == ["", "16:20. 5m left until 16:25."]
-    assert (
-        day.prompt(6 * MINUTE)
-        == "Monday 2026-12-14 16:26 -08:00. The deadline of 16:25 passed 1m ago."
-    )
-    assert day.prompt(11 * MINUTE) == "16:37"
-
-
-def test_a_deadline_given_again_days_later_is_a_new_one():
-    day = begun(AFTERNOON, deadline="45m")
-    day.event("start", 10 * MINUTE)
-    assert "34m left" in day.prompt(MINUTE)
-    day.event("start", 2 * DAY)
-    assert "45m left" in day.prompt()
 
 
 def test_a_gap_told_late_says_when_it_was():

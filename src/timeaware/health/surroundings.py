@@ -29,9 +29,7 @@ def general_problems() -> list[Finding]:
     ]
     given = os.environ.get("TIMEAWARE_DEADLINE")
     if given and when.moment(given, clock.now(), clock.Zone()) is None:
-        found.append(
-            Finding("TIMEAWARE_DEADLINE is not understood", "Use 17:00, an ISO time or 45m.")
-        )
+        found.append(Finding("TIMEAWARE_DEADLINE is not understood", when.EXAMPLES))
     if any(chosen.timezone == "local" for chosen in every):
         found += filter(None, [local_zone.why_unknown(os.environ.get("TZ", ""))])
     return found

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 LARGEST_PAYLOAD = 32 * 2**20
 MOST_VALUES = 500_000
+SHIM_REQUESTS = ("command", "deadline", "status_line")
 LONGEST_RUN = 1.8  # With the start of Python, under 2 s.
 
 
@@ -25,6 +26,10 @@ def main(install: str) -> None:
     install = os.path.abspath(install)
     paths.find_home(install)
     arguments = sys.argv[1:] or ["--help"]
+    if arguments == ["statusline"]:  # It runs every few seconds, so it is spared argparse.
+        from .commands import statusline
+
+        statusline.print_and_exit(install)
     if arguments[0] in (*LAUNCHER_COMMANDS, "-h", "--help"):
         from .commands import launcher
 
@@ -48,10 +53,10 @@ def _serve(arguments: list[str], install: str) -> None:
         return
     payload = json.loads(raw.decode(errors="replace").lstrip("\ufeff"))  # Cursor may send two.
     name, *own_arguments = arguments
-    if name == "shim" and payload.get("kind") == "command":
-        from .commands import launcher
+    if name == "shim" and payload.get("kind") in SHIM_REQUESTS:
+        from .commands import shim_requests
 
-        _print({"text": launcher.capture(payload["arguments"], install)})
+        _print({"text": shim_requests.answer(payload, own_arguments[0], install)})
         return
     adapter = adapters.named(name)
     event = adapter.read(payload, own_arguments)
@@ -60,12 +65,23 @@ def _serve(arguments: list[str], install: str) -> None:
         return
     chosen = settings.load(event.agent, install, event.folder)
     hook = Hook(event=event, payload_hash=digest_of_bytes(raw), settings=chosen, install=install)
+    if instead := _answer_to_command(hook):
+        _print(adapter.answer(payload, adapters.Reply(instead=instead)))
+        return
     note = handling.handle(hook)
     _print(adapter.answer(payload, adapters.Reply(note=note, visible=chosen.visible)))
     if event.kind == "prompt" and handling.is_allowed(hook) and not handling.is_paused(hook):
         from .store import upkeep
 
         upkeep.run_if_due(chosen.state_folder, install, clock.now())
+
+
+def _answer_to_command(hook: Hook) -> str:
+    if hook.event.command is None:
+        return ""
+    from .commands import typed
+
+    return typed.answer(hook)
 
 
 def _read_input() -> bytes | None:

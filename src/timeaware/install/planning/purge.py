@@ -5,7 +5,7 @@ from pathlib import Path
 
 from timeaware.runtime import settings
 from timeaware.runtime.base import files, paths
-from timeaware.runtime.store import sessions, shared_files
+from timeaware.runtime.store import recent, sessions, shared_files
 
 from ..change import Change, Role, files_under
 from ..machine import Target
@@ -21,8 +21,9 @@ SESSION_FILE = re.compile(
 PROJECT_FILE = re.compile(
     rf"projects/{shared_files.FOLDER}/(lock|\.?{shared_files.FILE}({re.escape(files.TEMPORARY)})?)"
 )
-TIME_MARK = re.compile(r"agents/\w+\.(fired|spoke|skipped)|upkeep")
+TIME_MARK = re.compile(r"agents/\w+\.(fired|spoke|skipped)|upkeep|recent\.json\.lock")
 LOG = re.compile(r"(errors|debug)\.log(\.1)?")
+RECENT_START = re.compile(rb'\{"v": \d+, "sessions": ')
 LOG_START = re.compile(rb'\{"v": \d+, "at": "')
 
 
@@ -52,4 +53,7 @@ def _is_ours(path: Path, name: str) -> bool:
     if LOG.fullmatch(name) and path.is_file():
         with path.open("rb") as log:
             return bool(LOG_START.match(log.read(100)))
+    if name in (recent.FILE, files.temporary_name(recent.FILE)) and path.is_file():
+        with path.open("rb") as listing:
+            return bool(RECENT_START.match(listing.read(100)))
     return bool(SESSION_FILE.fullmatch(name) or PROJECT_FILE.fullmatch(name))

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 class Reply(Record):
     note: str = ""  # empty for most events
     visible: bool = False  # to the person too, where the agent has a way
+    instead: str = ""  # for the person alone, in answer to a command; the model gets no turn
 
 
 class Sign(Record):

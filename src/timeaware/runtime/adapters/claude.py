@@ -51,5 +51,10 @@ def _amend(event: Event, payload: Payload) -> None:
         event.jobs = tuple(text(members(job).get("id")) for job in jobs)
 
 
-DIALECT = claude_format.Dialect(agent="claude", name="Claude Code", amend=_amend)
+DIALECT = claude_format.Dialect(
+    agent="claude",
+    command_names=("/timeaware", "/timeaware:timeaware"),
+    name="Claude Code",
+    amend=_amend,
+)
 ADAPTER = Adapter(read=read, answer=answer)

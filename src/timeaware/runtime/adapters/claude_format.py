@@ -28,12 +28,14 @@ KINDS: dict[str, Kind] = {
     "SessionEnd": "session_end",
 }
 ENDINGS: dict[str, Ending] = {"StopFailure": "error", "Interrupt": "interrupted"}
+LONGEST_COMMAND = 100
 
 
 class Dialect(Record):
     """How one agent departs from the format. What it leaves out is as in Claude Code."""
 
     agent: str
+    command_names: tuple[str, ...] = ()  # what a person types to reach our skill
     name: str = ""  # as people know it
     is_typed: Callable[[Payload], bool] | None = None  # whether a person sent a prompt
     call: Callable[[Payload], Call] | None = None
@@ -62,6 +64,7 @@ def read(dialect: Dialect, payload: Payload) -> Event | None:
     )
     if kind == "prompt":
         event.human = not subagent and (dialect.is_typed or _is_typed)(payload)
+        event.command = _command(dialect, text(payload.get("prompt"))) if event.human else None
     elif kind == "call":
         event.call = (dialect.call or _call)(payload)
     elif kind == "wait":
@@ -74,10 +77,27 @@ def read(dialect: Dialect, payload: Payload) -> Event | None:
 
 
 def answer(payload: Payload, reply: Reply) -> Payload | None:
+    if reply.instead:
+        return _in_place_of_the_turn(payload, reply.instead)
     if not reply.note:
         return None
     output = {"hookEventName": payload.get("hook_event_name"), "additionalContext": reply.note}
     return {"hookSpecificOutput": output}
+
+
+def _command(dialect: Dialect, prompt: str) -> str | None:
+    if len(prompt) > LONGEST_COMMAND or "\n" in prompt.strip():
+        return None
+    name, *rest = prompt.split() or [""]
+    return " ".join(rest) if name in dialect.command_names else None
+
+
+def _in_place_of_the_turn(payload: Payload, shown: str) -> Payload:
+    blocked: Payload = {"decision": "block", "reason": shown}
+    if "turn_id" in payload:
+        return blocked  # Codex drops an answer with a key that it does not know.
+    output = {"hookEventName": payload.get("hook_event_name"), "suppressOriginalPrompt": True}
+    return {**blocked, "hookSpecificOutput": output}
 
 
 def _is_typed(payload: Payload) -> bool:

@@ -6,6 +6,7 @@ That format is internal, so whatever comes from it may be unknown.
 from __future__ import annotations
 
 import json
+import sys
 
 from .. import calls
 from ..base import files
@@ -37,15 +38,22 @@ def _call(payload: Payload) -> Call:
 def _amend(event: Event, payload: Payload) -> None:
     event.hides_work = True  # Code mode's `exec`, and a call that fails or is never polled
     event.midrun_is_safe = event.kind == "call" and _midrun_is_safe(payload)
+    # The TUI's daemon keeps the first terminal's environment. On Windows we cannot look for it.
+    if sys.platform != "win32" or _about_session(payload).get("source") not in ("exec", "cli"):
+        event.server = " app-server "
 
 
 def _midrun_is_safe(payload: Payload) -> bool:
     """The note lands between a call and its output, which strict providers answer with HTTP 400."""
+    return _about_session(payload).get("model_provider") == "openai"
+
+
+def _about_session(payload: Payload) -> Payload:
     try:
         with files.open_to_read(text(payload.get("transcript_path"))) as file:
-            return _record(file.readline(SEARCHED)).get("model_provider") == "openai"
+            return _record(file.readline(SEARCHED))
     except (OSError, ValueError):
-        return False
+        return {}
 
 
 def _finished_item(transcript: str, call_id: str) -> Payload:
@@ -75,5 +83,7 @@ def _milliseconds(duration: Payload) -> float | None:
     return 1000 * (whole + (seconds(duration.get("nanos"), 10**9) or 0))
 
 
-DIALECT = claude_format.Dialect(agent="codex", is_typed=lambda _: True, call=_call, amend=_amend)
+DIALECT = claude_format.Dialect(
+    agent="codex", command_names=("$timeaware",), is_typed=lambda _: True, call=_call, amend=_amend
+)
 ADAPTER = claude_format.adapter(DIALECT)

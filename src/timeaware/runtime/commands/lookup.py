@@ -30,10 +30,7 @@ def find(install: str, wanted: str | None, agent: str | None) -> sessions.Sessio
     found = [s for _, s in known(install) if agent in (None, s.agent)]
     if wanted:
         return _named(found, wanted)
-    # Agents that give their shell the id all use a variable with this ending.
-    callers = tuple(
-        digest(value) for name, value in os.environ.items() if name.endswith("_SESSION_ID")
-    )
+    callers = sessions.callers()
     calling = next((session for session in found if session.name.endswith(callers)), None)
     chosen = calling or next(filter(_is_here, found), None) or next(iter(found), None)
     if chosen:

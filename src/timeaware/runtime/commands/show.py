@@ -32,7 +32,7 @@ def run(options: argparse.Namespace) -> int:
     state = session.load()
     chosen = settings.load(options.agent, options.install, state.folder)
     due = _next_stamp(state.readers.get(MAIN), chosen)
-    notes = deque((row["text"] for row in ledger.read(session) if row.get("kind") == "note"), 5)
+    notes = deque(ledger.notes(session), 5)
     print(overview(chosen), f"\nNext stamp: {due}", "\nRecent notes:", *notes or ["none"], sep="\n")
     return 0
 

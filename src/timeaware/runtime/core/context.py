@@ -30,6 +30,14 @@ class Edit(Record):
     agent_name: str
 
 
+class Origin(Record):
+    """Whom the deadline in the environment was given for."""
+
+    process: str = ""  # the agent's
+    is_own: bool = True
+    shared_due: float | None = None  # what it meant to an earlier session of the same process
+
+
 class Surroundings(Record):
     """All that is read for one event from the clock, the environment and the disk."""
 
@@ -37,6 +45,7 @@ class Surroundings(Record):
     zone: Zone
     payload_hash: str
     deadline: str = ""  # as the person wrote it
+    deadline_origin: Origin = Origin()
     ledger_path: str = ""
     install: str = ""  # the launcher's folder
     installed_at: int = 0

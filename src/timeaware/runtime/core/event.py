@@ -82,6 +82,7 @@ class Event(Record):
     ago: float = 0  # if it is only heard of afterwards
     joins_turn: bool = False  # It was sent while the agent was at work.
     prompt_hash: str = ""
+    command: str | None = None  # what follows our name, if it may be a command for us
 
     # What the agent knows besides. None is not told.
     earlier: tuple[Event, ...] = ()  # that no hook heard of, oldest first
@@ -103,6 +104,7 @@ class Event(Record):
     ends_waits: bool = False  # It tells when a wait is over, so no call need show that.
     hides_work: bool = False  # Some of its tools run with no event.
     hides_interruptions: bool = False
+    server: str = ""  # in the command of a process that may run its hooks for many terminals
 
     @property
     def is_activity(self) -> bool:

@@ -71,7 +71,16 @@ def _advance(hook: Hook, session: Session) -> str:
         _without_failing(
             hook, lambda: projects.remember(decision, state, hook.settings, session.name)
         )
+    if hook.event.kind in ("prompt", "wait", "turn_end", "session_end"):
+        _without_failing(hook, lambda: _list_as_recent(hook, session, now))
     return decision.note
+
+
+def _list_as_recent(hook: Hook, session: Session, now: float) -> None:
+    from . import recent
+
+    is_open = hook.event.kind != "session_end"
+    recent.update(hook.settings.state_folder, session.name, now, is_open=is_open)
 
 
 def _without_failing(hook: Hook, write: Callable[[], None]) -> None:

@@ -50,6 +50,10 @@ def read(session: Session) -> Iterator[Row]:
             yield row
 
 
+def notes(session: Session) -> Iterator[str]:
+    return (row["text"] for row in _rows(session, b'"note"') if row["kind"] == "note")
+
+
 def outcome_of(call: Row) -> Outcome:
     """Rows of the first release have only `success`."""
     if outcome := call.get("outcome"):

@@ -11,7 +11,7 @@ from ..base.errors import TooNew
 from ..base.record import part_of
 from ..base.values import digest, is_newer, process_id, seconds
 from ..core import waits
-from ..core.facts import stamp
+from ..core.facts import deadline, stamp
 from ..core.state import Reader, State
 
 TYPE_CHECKING = False
@@ -72,6 +72,8 @@ def _is_sound(state: State) -> bool:
     moments = [state.started, state.last_activity, state.last_prompt]
     moments += [state.turn_started, state.turn_ended, waits.open_since(state)]
     moments += [part_of(reader, stamp.ReaderMemory).stamped for reader in state.readers.values()]
+    if not isinstance(deadline.due_in(state), (int, float, type(None))):
+        return False
     if state.process:
         process, place = state.process
         if process != process_id(process) or not isinstance(place, str):
@@ -84,6 +86,13 @@ def _is_sound(state: State) -> bool:
 def session_name(agent: str, session_id: str) -> str:
     """The id is hashed: it is the agent's text, and may be no file name at all."""
     return f"{agent}-{digest(session_id)}"
+
+
+def callers() -> tuple[str, ...]:
+    """The endings of the names of the sessions whose shells this process was started from."""
+    # Agents that give their shell the id all use a variable with this ending.
+    ids = (value for name, value in os.environ.items() if name.endswith("_SESSION_ID"))
+    return tuple(map(digest, ids))
 
 
 def sessions_folder(state_folder: str) -> str:

@@ -6,9 +6,9 @@ import os
 
 from ..base import clock, files, paths, processes, project
 from ..base.record import Record
-from ..core.context import Sighting, Surroundings
+from ..core.context import Origin, Sighting, Surroundings
 from ..core.event import Event
-from ..core.facts import changes
+from ..core.facts import changes, deadline
 from ..core.state import State
 from ..settings import Settings
 from . import projects, traces, watch
@@ -32,7 +32,8 @@ def read(hook: Hook, session: Session, state: State, now: float) -> Surroundings
         now=now,
         zone=clock.choose_zone(settings.timezone, event.zone),
         payload_hash=hook.payload_hash,
-        deadline=os.environ.get("TIMEAWARE_DEADLINE", "")[:100],
+        deadline=deadline_variable(),
+        deadline_origin=_deadline_origin(hook, state, now),
         ledger_path=session.ledger_file if settings.ledger else "",
         install=hook.install,
         installed_at=_installed_at(hook.install, event.agent),
@@ -44,6 +45,19 @@ def read(hook: Hook, session: Session, state: State, now: float) -> Surroundings
     )
     projects.recall(event, state, settings, session.name, found)
     return found
+
+
+def deadline_variable() -> str:
+    return os.environ.get("TIMEAWARE_DEADLINE", "")[:100]
+
+
+def _deadline_origin(hook: Hook, state: State, now: float) -> Origin:
+    given = deadline_variable()
+    if not deadline.is_news(given, hook.event, state, now):
+        return Origin()
+    from . import deadline_origin
+
+    return deadline_origin.of(given, hook.event, hook.settings.state_folder, now)
 
 
 def _installed_at(install: str, agent: str) -> int:

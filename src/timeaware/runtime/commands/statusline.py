@@ -1,0 +1,93 @@
+"""Print one line for an agent's status bar, from the payload on standard input."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import sys
+
+from .. import settings
+from ..base import clock, patience
+from ..base.durations import HOUR, brief, two_units
+from ..base.errors import TooNew
+from ..base.values import text
+from ..core.facts import deadline
+from ..store import recent, sessions
+from . import standing
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import argparse
+    from typing import NoReturn
+
+EXAMPLES = """
+  timeaware statusline   prints, say: 22:50 | turn 4m12s | 20m left | 2 others need you
+"""
+LARGEST_PAYLOAD = 2**20
+LONGEST_RUN = 1.8
+PASSED_SHOWN_FOR = HOUR
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """It has none."""
+
+
+def run(options: argparse.Namespace) -> int:
+    _print_line(options.install)
+    return 0
+
+
+def print_and_exit(install: str) -> NoReturn:
+    patience.exit_after(LONGEST_RUN)
+    _print_line(install)
+    os._exit(0)
+
+
+def line(agent: str, session_id: str, folder: str, install: str) -> str:
+    chosen = settings.load(agent, install, folder)
+    if not chosen.enabled or chosen.too_new:
+        return ""
+    own = sessions.Session(chosen.state_folder, sessions.session_name(agent, session_id))
+    state, now = own.load(), clock.now()
+    turn_started = standing.of(state, now).turn_started
+    parts = [
+        clock.choose_zone(chosen.timezone, state.zone).short(now),
+        "" if turn_started is None else f"turn {two_units(now - turn_started)}",
+        _time_left(deadline.due_in(state), now),
+        _others(chosen.state_folder, own.name, now),
+    ]
+    return " | ".join(filter(None, parts))
+
+
+def _print_line(install: str) -> None:
+    try:
+        raw = b"{}" if sys.stdin.isatty() else sys.stdin.buffer.read(LARGEST_PAYLOAD)
+        payload = json.loads(raw)
+        # Only the payload tells, since one script may serve both.
+        agent = "copilot" if "session-state" in text(payload.get("transcript_path")) else "claude"
+        if shown := line(agent, text(payload.get("session_id")), text(payload.get("cwd")), install):
+            print(shown, flush=True)
+    except Exception:
+        return  # An error would stay on the person's screen.
+
+
+def _time_left(due: float | None, now: float) -> str:
+    if due is None or now - due > PASSED_SHOWN_FOR:
+        return ""
+    return f"{brief(due - now)} left" if now < due else f"deadline passed {brief(now - due)} ago"
+
+
+def _others(state_folder: str, own: str, now: float) -> str:
+    names = [name for name in recent.names(state_folder, now) if re.fullmatch(sessions.NAME, name)]
+    others = [sessions.Session(state_folder, name) for name in names if name != own]
+    count = sum(_needs_person(session, now) for session in others)
+    return {0: "", 1: "1 other needs you"}.get(count, f"{count} others need you")
+
+
+def _needs_person(session: sessions.Session, now: float) -> bool:
+    try:
+        state = session.load()
+    except (TooNew, OSError):
+        return False
+    return state.started is not None and standing.of(state, now).status in standing.NEEDS_PERSON

@@ -1,0 +1,46 @@
+"""A short list of the sessions that may be open, so that the status line need not read them all."""
+
+from __future__ import annotations
+
+import json
+import os
+
+from ..base import files
+from ..base.durations import HOUR
+from ..base.record import with_newest, without
+from ..base.values import is_newer, members, seconds
+
+VERSION = 1
+FILE = "recent.json"
+MOST_SESSIONS = 32
+LONGEST_LISTED = 12 * HOUR
+LOCK_WAIT = 0.2
+
+
+def names(state_folder: str, now: float) -> list[str]:
+    return list(_current(_load(state_folder), now))
+
+
+def update(state_folder: str, name: str, now: float, *, is_open: bool) -> None:
+    with files.Lock(os.path.join(state_folder, f"{FILE}.lock"), LOCK_WAIT):
+        saved = _load(state_folder)
+        if is_newer(saved, VERSION):
+            return
+        listed = _current(saved, now)
+        listed = with_newest(listed, name, now, MOST_SESSIONS) if is_open else without(listed, name)
+        content = json.dumps({"v": VERSION, "sessions": listed})
+        files.replace(os.path.join(state_folder, FILE), content.encode())
+
+
+def _load(state_folder: str) -> dict[str, object]:
+    try:
+        return members(json.loads(files.read(os.path.join(state_folder, FILE), 2**16) or b"{}"))
+    except (ValueError, RecursionError):
+        return {}
+
+
+def _current(saved: dict[str, object], now: float) -> dict[str, float]:
+    """Each session's name, and when it was last heard of."""
+    listed = {} if is_newer(saved, VERSION) else members(saved.get("sessions"))
+    heard = {name: seconds(at) or 0 for name, at in listed.items()}
+    return {name: at for name, at in heard.items() if now - at < LONGEST_LISTED}
