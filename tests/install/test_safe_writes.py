@@ -61,14 +61,15 @@ def test_an_unwritable_file_is_refused_with_the_snippet_and_the_others_go_on(box
     spoil(path)
     ran = box.timeaware("setup", "claude", "pi", "--yes", code=1)
     assert said in ran.said and "hunter2" not in ran.said
-    assert 'in the list hooks.Stop: {"hooks": [{"type": "command"' in ran.out
+    (exported,) = box.timeaware("export", "claude", "--json").agent("claude")["configs"]
+    assert " ".join(exported["text"].split()) in ran.said
     assert path.read_bytes() == original
     assert Place(box, "pi").state() == "current"
 
 
 def test_a_package_managed_config_works_once_the_snippet_is_in(box):
     box.write(Place(box, "hermes").folder / ".managed", "")
-    assert 'in the list plugins.enabled: "timeaware"' in Place(box, "hermes").setup(code=1).said
+    assert "plugins: enabled: - timeaware" in Place(box, "hermes").setup(code=1).said
     box.write(Place(box, "hermes").folder / "config.yaml", "plugins: {enabled: [timeaware]}\n")
     Place(box, "hermes").setup()
 

@@ -62,7 +62,13 @@ def repair(plan: Plan, agent: str = "") -> str:
     return f"Run: timeaware setup --policy {shlex.quote(str(policy.path))}{other_scope}"
 
 
-def emptied_configs(planned: AgentPlan) -> list[Path]:
+def is_unplugged(planned: AgentPlan) -> bool:
+    """Whether the agent has nothing left to call us by, of any version."""
+    missing = [c.path for c in planned.changes if c.role is Role.FILE and c.before is None]
+    return bool(_emptied_configs(planned)) or any(path.name != "SKILL.md" for path in missing)
+
+
+def _emptied_configs(planned: AgentPlan) -> list[Path]:
     """Those with none of our entries left."""
     return [config.path for config in _short_configs(planned) if not _calls_us(config)]
 
@@ -71,7 +77,7 @@ def _what_is_gone(planned: AgentPlan, plan: Plan) -> str | None:
     draft = planned.wiring.draft
     if draft.receipt.skill_only or not planned.was_wired:
         return None
-    for path in emptied_configs(planned):
+    for path in _emptied_configs(planned):
         if draft.target.portable(path.resolve()) in draft.receipt.undo:
             return f"Something has taken our entries out of {path}"
         return f"Our entries are missing from {path}"

@@ -140,7 +140,7 @@ def _wired_by_system(own: AgentPlan, state: State) -> AgentResult | None:
     if state != "absent" or not markers.path_of(system, own.id).exists():
         return None
     planned = agent_plan.add(own.id, Request(system, read_only=True))
-    is_unplugged = drift.emptied_configs(planned) or not scripts.installed(system)
+    is_unplugged = drift.is_unplugged(planned) or not scripts.installed(system)
     if planned.error or not planned.needs_runtime or is_unplugged:
         return None
     return replace(_agent(planned, Written([])), advice="Wired by the system.", by_system=True)

@@ -5,4 +5,4 @@ and `argparse` stay off that path, and what only some events need is imported wh
 """
 
 # What the launcher answers itself. Any other first argument names an adapter.
-LAUNCHER_COMMANDS = ("ledger", "durations", "config", "show", "deadline", "statusline")
+LAUNCHER_COMMANDS = ("ledger", "durations", "config", "show", "deadline", "statusline", "uninstall")

@@ -36,6 +36,9 @@ class Draft:
         self.touched.append(path)
         return read(path)
 
+    def is_link(self, path: Path) -> bool:
+        return path.is_symlink()
+
     def write(self, change: Change) -> None:
         if change.before != change.after:
             self.files[change.path.resolve()] = change

@@ -9,7 +9,7 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from timeaware import resources
+from timeaware import __version__, resources
 from timeaware.runtime.base.errors import TimeawareError
 
 from ..change import Change, Role
@@ -18,6 +18,8 @@ from ..machine import SCOPES
 from .draft import Draft, foreign_link
 
 SEAL = re.compile(rb"(Written by timeaware setup, checksum )([0-9a-f]{12})")
+# In a project, where teammates with different releases write the same files.
+WRITER = re.compile(SEAL.pattern + rb", version (?P<version>\d[\w.+]{0,40}\b)")
 
 
 @dataclass
@@ -34,11 +36,14 @@ class File:
     def add(self, draft: Draft, folder: Path) -> None:
         path = self.location(draft, folder)
         before = draft.read(path)
-        after = sealed(resources.filled(self.template, self.values).encode())
+        content = resources.filled(self.template, self.values).encode()
+        if draft.target.scope == "project":
+            content = SEAL.sub(rb"\g<0>, version " + __version__.encode(), content)
+        after = sealed(content)
         if before is not None and _normal(before) == after:
             return
         intact = _is_intact(before or b"")
-        if path.is_symlink() and not intact:
+        if draft.is_link(path) and not intact:
             raise foreign_link(path)
         # Where we have put the file, an empty one is ours, cut short.
         emptied = before == b"" and draft.target.portable(folder) in draft.receipt.homes
@@ -47,6 +52,12 @@ class File:
             fix = "Move it away, or replace it with --force, which keeps a backup."
             raise TimeawareError("has been edited, or is not ours", fix, path)
         draft.write(Change(path, before, after, Role.FILE, back_up=foreign))
+
+    def newer_writer(self, draft: Draft, folder: Path) -> str | None:
+        """The release that wrote the file, if it is later than this one."""
+        found = WRITER.search(draft.read(self.location(draft, folder)) or b"")
+        version = found["version"].decode() if found else "0"
+        return version if _numbers(version) > _numbers(__version__) else None
 
     def remove(self, draft: Draft, folder: Path) -> Finding | None:
         """The finding is for a file that is kept."""
@@ -71,6 +82,10 @@ class File:
 def sealed(content: bytes) -> bytes:
     checksum = hashlib.sha256(SEAL.sub(rb"\1", content)).hexdigest()[:12]
     return SEAL.sub(rb"\g<1>" + checksum.encode(), content)
+
+
+def _numbers(version: str) -> list[int]:
+    return [int(number) for number in re.findall(r"\d+", version)[:3]]
 
 
 def _is_intact(content: bytes) -> bool:

@@ -32,7 +32,7 @@ class Hooks:
     def add(self, draft: Draft, folder: Path) -> None:
         document = self._open(draft, folder)
         if not self._ours(document):
-            if document.path in draft.drop_ins and document.path.is_symlink():
+            if document.path in draft.drop_ins and draft.is_link(document.path):
                 raise foreign_link(document.path)
             document.track()
         # Where the user has hooks, these keys would switch on what they had left off.

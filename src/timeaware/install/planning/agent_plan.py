@@ -19,7 +19,7 @@ from ..machine import Target
 from ..records import markers, receipt
 from ..records.receipt import Receipt
 from ..request import Request
-from . import draft_changes
+from . import draft_changes, teammates
 
 
 @dataclass
@@ -79,7 +79,7 @@ def _add(about: Manifest, request: Request) -> AgentPlan:
         plan.findings.obstacles += _switches(plan.wiring)
     plan.changes = draft_changes.changes(draft)
     if not request.read_only:
-        draft_changes.check_writable(draft, plan.changes)
+        draft_changes.check_writable(plan.wiring, folders, plan.changes)
     plan.changes += markers.changes(target, plan.id, wanted=plan.needs_runtime)
     if plan.changes or saved.declined or saved.skill_only != skill_only:
         plan.changes += receipt.changes(target, plan.id, _next_receipt(plan, folders))
@@ -92,10 +92,11 @@ def _remove(about: Manifest, request: Request) -> AgentPlan:
     draft = Draft(target, saved, request.force)
     plan = AgentPlan(Wiring(about, draft, with_hooks=False))
     remembered = map(target.from_portable, saved.homes)
-    _edit(plan, _distinct(target, [*about.folders(target), *remembered]), with_skill=False)
+    folders = _distinct(target, [*about.folders(target), *remembered])
+    _edit(plan, folders, with_skill=False)
     plan.changes = draft_changes.changes(draft)
     if not request.read_only:
-        draft_changes.check_writable(draft, plan.changes)
+        draft_changes.check_writable(plan.wiring, folders, plan.changes)
     plan.changes += markers.changes(target, plan.id, wanted=False)
     # Removed by name, it stays out of a later bare setup.
     by_name = bool(request.named) and not request.purge
@@ -108,7 +109,11 @@ def _edit(plan: AgentPlan, folders: list[Path], *, with_skill: bool) -> None:
     """In each folder, puts in what is wanted and takes out what is not."""
     wiring = plan.wiring
     for folder in folders:
-        for edit in wiring.manifest.edits(wiring.target.scope):
+        edits = wiring.manifest.edits(wiring.target.scope)
+        if with_skill and (newer := teammates.leave_if_newer(wiring, folder)):
+            plan.findings.warnings.append(newer)
+            edits = []
+        for edit in edits:
             is_wanted = with_skill if edit.is_skill else wiring.with_hooks
             if is_wanted:
                 edit.add(wiring.draft, folder)

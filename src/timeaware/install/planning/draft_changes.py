@@ -1,14 +1,15 @@
 """Turns a finished draft into changes, and checks that they may be made."""
 
-import json
 from pathlib import Path
 
 from timeaware.formats.document import APPEND, Document, Undo
-from timeaware.formats.text import KeyPath, dotted
+from timeaware.formats.text import KeyPath
 from timeaware.runtime.base.errors import TimeawareError
 
+from ..agents.wiring import Wiring
 from ..change import LARGEST_WITH_OURS, Change, Role, check_size, why_unwritable
 from ..edits.draft import Draft
+from . import entries
 
 
 def changes(draft: Draft) -> list[Change]:
@@ -34,10 +35,10 @@ def undo_by_file(draft: Draft) -> dict[str, Undo]:
     }
 
 
-def check_writable(draft: Draft, planned: list[Change]) -> None:
+def check_writable(wiring: Wiring, folders: list[Path], planned: list[Change]) -> None:
     for change in sorted(planned, key=lambda change: change.role, reverse=True):
-        if problem := draft.managed.get(change.path) or why_unwritable(change.path):
-            raise TimeawareError(problem, _by_hand(draft, change.path), change.path)
+        if problem := wiring.draft.managed.get(change.path) or why_unwritable(change.path):
+            raise TimeawareError(problem, _by_hand(wiring, folders, change.path), change.path)
 
 
 def _change(draft: Draft, document: Document, role: Role) -> Change:
@@ -76,18 +77,12 @@ def _place(key: KeyPath) -> str:
     return ".".join(str(step) for step in key if step != APPEND)
 
 
-def _by_hand(draft: Draft, path: Path) -> str:
+def _by_hand(wiring: Wiring, folders: list[Path], path: Path) -> str:
+    draft = wiring.draft
     document = draft.opened(path)
     if not document or (draft.target.is_system and not path.exists()):
         return draft.target.how_to_write
     if not document.additions:
         return "Remove the timeaware entries where it is managed, and run this again."
-    lines = (_snippet(key, value) for key, value in document.additions)
-    return "\n".join(["Add this where it is managed, and run this again:", *lines])
-
-
-def _snippet(key: KeyPath, value: object) -> str:
-    if key[-1] == APPEND:
-        return f"in the list {dotted(key[:-1])}: {json.dumps(value)}"
-    quoted = tuple(json.dumps(step) if "." in str(step) else step for step in key)
-    return f"{dotted(quoted)} = {json.dumps(value)}"
+    text = entries.for_config(wiring, folders, document)
+    return f"Merge this in where it is managed, and run this again:\n{text}"
