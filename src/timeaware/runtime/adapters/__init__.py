@@ -27,7 +27,7 @@ class Sign(Record):
     """What an agent's own files say that a session is doing."""
 
     status: Literal["working", "needs-approval", "waiting", "interrupted", "error"]
-    since: float | None = None
+    since: float | None = None  # For `working`, its last sign of life, unless it is kept current.
 
 
 class Adapter(Record):

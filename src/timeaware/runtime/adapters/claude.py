@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import os
 
-from ..base.values import digest, members, process_id, text
+from ..base.values import digest, identifier, members, process_id, text
 from ..core.event import Event
-from . import Adapter, Reply, claude_format
+from . import Adapter, Reply, Sign, claude_format
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from ..core.state import State
     from . import Payload
+
+COMPARED = 400  # A timer's prompt is listed only by its first 1,000 UTF-16 units.
 
 
 def read(payload: Payload, _: list[str]) -> Event | None:
@@ -37,18 +40,49 @@ def answer(payload: Payload, reply: Reply) -> Payload | None:
 def _amend(event: Event, payload: Payload) -> None:
     event.process = process_id(os.environ.get("CLAUDE_PID"))
     event.hides_interruptions = True
+    if not event.subagent:
+        transcript = text(payload.get("transcript_path"))
+        event.turn = identifier(payload.get("prompt_id"))
+        event.recall = lambda event, state, now: _interruption(transcript, event, state, now)
+    if event.process and event.kind in ("start", "prompt"):
+        config = os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude")
+        event.status_file = os.path.abspath(f"{config}/sessions/{event.process}.json")
+    if event.kind == "call" and payload.get("tool_name") == "TaskStop":
+        from . import claude_jobs
+
+        event.earlier = claude_jobs.stopped_by(members(payload.get("tool_response")), event)
     if event.kind == "prompt":
         prompt = text(payload.get("prompt"))
-        event.prompt_hash = digest(prompt.strip())
+        event.prompt_hash = _hash(prompt)
         if prompt.lstrip().startswith("<task-notification>"):
             from . import claude_jobs
 
             event.earlier = claude_jobs.ends_in(prompt, event)
     if isinstance(timers := payload.get("session_crons"), list):
         prompts = (text(members(timer).get("prompt")) for timer in timers)
-        event.scheduled = tuple(digest(prompt.strip()) for prompt in prompts)
+        event.scheduled = tuple(map(_hash, prompts))
     if isinstance(jobs := payload.get("background_tasks"), list):
         event.jobs = tuple(text(members(job).get("id")) for job in jobs)
+
+
+def _hash(prompt: str) -> str:
+    return digest(prompt.strip()[:COMPARED])
+
+
+def _interruption(transcript: str, event: Event, state: State, now: float) -> list[Event]:
+    """Esc fires no hook. It shows as a turn that is left behind with no end."""
+    is_same_turn = event.turn == state.turn and (bool(event.turn) or event.kind != "prompt")
+    if state.turn_started is None or (is_same_turn and event.is_activity):
+        return []
+    from . import claude_files
+
+    return claude_files.interruption(transcript, event, state, now)
+
+
+def _observe(state: State) -> Sign | None:
+    from . import claude_files
+
+    return claude_files.sign(state)
 
 
 DIALECT = claude_format.Dialect(
@@ -57,4 +91,4 @@ DIALECT = claude_format.Dialect(
     name="Claude Code",
     amend=_amend,
 )
-ADAPTER = Adapter(read=read, answer=answer)
+ADAPTER = Adapter(read=read, answer=answer, observe=_observe)

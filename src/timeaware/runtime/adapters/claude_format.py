@@ -117,14 +117,14 @@ def _call(payload: Payload) -> Call:
         exit_code=number_after("Exit code ", error),
         output=error or f"{text(response.get('stdout'))}\n{text(response.get('stderr'))}",
         cut_short=_cut_short(payload, error, response),
-        job=response.get("backgroundTaskId"),
+        job=response.get("backgroundTaskId") or response.get("agentId"),
     )
     call.end_is_reported = True
     return call
 
 
 def _cut_short(payload: Payload, error: str, response: Payload) -> Outcome | None:
-    if "backgroundTaskId" in response:
+    if "backgroundTaskId" in response or response.get("status") == "async_launched":
         return "running"
     if payload.get("is_interrupt") or response.get("interrupted") is True:
         return "interrupted"

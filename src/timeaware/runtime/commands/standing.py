@@ -25,7 +25,7 @@ def of(state: State, now: float) -> Standing:
     if state.status == "ended" or (state.process and processes.is_gone(*state.process)):
         return Standing(status="ended")
     last_heard, asked = state.last_activity or state.started or now, waits.open_since(state)
-    if sign := _sign(state):
+    if (sign := _sign(state)) and not _is_stale(sign, now, last_heard):
         return _by_sign(sign, state, asked, last_heard)
     if asked is not None:
         if state.process is None and now - asked > LONGEST_QUESTION:
@@ -48,6 +48,13 @@ def _sign(state: State) -> adapters.Sign | None:
     except ImportError:
         return None  # A later release knew this agent.
     return observe(state) if observe else None
+
+
+def _is_stale(sign: adapters.Sign, now: float, last_heard: float) -> bool:
+    """An agent that was killed leaves its files as they were."""
+    if sign.status == "working" and sign.since:
+        return now - sign.since > LONGEST_SILENCE
+    return sign.status in ("working", "needs-approval") and now - last_heard > LONGEST_QUESTION
 
 
 def _by_sign(sign: adapters.Sign, state: State, asked: float | None, last_heard: float) -> Standing:

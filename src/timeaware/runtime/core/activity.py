@@ -61,6 +61,11 @@ def is_from_timer(event: Event, state: State) -> bool:
     return event.prompt_hash in part_of(state, Memory).scheduled
 
 
+def joins_running_turn(event: Event, state: State) -> bool:
+    is_same_turn = bool(event.turn) and event.turn == state.turn
+    return event.kind == "prompt" and is_same_turn and state.turn_started is not None
+
+
 def pause_before(
     event: Event, state: State, surroundings: Surroundings, closed: list[Wait]
 ) -> Pause | None:
@@ -90,8 +95,8 @@ def record(event: Event, state: State, now: float, closed: list[Wait]) -> None:
         state.status = "waiting"
     if event.kind == "session_end":
         state.status, state.turn_ended = "ended", now
-    if not event.is_activity:
-        return
+    if not event.is_activity or now < (state.last_activity or now):
+        return  # What is heard of out of order says nothing of the present.
     state.last_activity = now
     inputs = [wait.ended for wait in closed if wait.was_input]
     if inputs:
@@ -107,6 +112,7 @@ def record(event: Event, state: State, now: float, closed: list[Wait]) -> None:
 
 
 def _follow_turn(event: Event, state: State, now: float) -> None:
+    state.turn = event.turn or state.turn
     if event.kind == "turn_end":
         state.status, state.turn_started, state.turn_ended = AFTER_TURN[event.ending], None, now
         state.forget_idle_subagents(now)

@@ -50,6 +50,7 @@ class Surroundings(Record):
     install: str = ""  # the launcher's folder
     installed_at: int = 0
     sighting: Sighting | None = None
+    recalled: list[Event] = []  # from the agent's own files, oldest first
     place: str = ""  # where the agent's process id holds
     missed_at: float = 0  # when this session last had an event that could not be recorded
     skipped_at: float = 0  # when this agent last sent one that was too large to read

@@ -8,7 +8,7 @@ from ..base.record import Record
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Literal
+    from typing import Callable, Literal
 
     Kind = Literal[
         "start",
@@ -72,6 +72,7 @@ class Event(Record):
     session: str
     subagent: str = MAIN
     id: str = ""
+    turn: str = ""  # the agent's id for the turn, by which a prompt is known to join it
     folder: str = ""
     call: Call | None = None
     ending: Ending = "done"  # of a turn
@@ -86,6 +87,9 @@ class Event(Record):
 
     # What the agent knows besides. None is not told.
     earlier: tuple[Event, ...] = ()  # that no hook heard of, oldest first
+    # The same, where it takes the state to tell which are new. It is given this event, which it
+    # may correct, the state and the time.
+    recall: Callable[..., list[Event]] | None = None
     at: float | None = None  # when such an event happened
     last_activity: float | None = None
     scheduled: tuple[str, ...] | None = None  # the hashes of prompts that a timer will send

@@ -38,6 +38,7 @@ class State(Record):
     last_activity: float | None = None
     last_prompt: float | None = None
     turns: int = 0
+    turn: str = ""  # the agent's id for the latest
     turn_started: float | None = None  # None between turns
     turn_ended: float | None = None
     process: tuple[int, str] | None = None  # the agent's id, and where that was seen

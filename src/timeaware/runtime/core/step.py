@@ -33,7 +33,7 @@ def step(
         return None
     delivery.mark_seen(event, state, surroundings.now, surroundings.payload_hash)
     happenings = []
-    for earlier in delivery.news_in(event, state):
+    for earlier in [*surroundings.recalled, *delivery.news_in(event, state)]:
         then = copy_of(surroundings)
         then.now, then.sighting = min(earlier.at or then.now, then.now), None
         happenings.append(_play(earlier, state, settings, then, Note(is_heard=False)))
@@ -71,6 +71,7 @@ def _play(
 def _completed(event: Event, state: State, now: float) -> Happening:
     event = copy_of(event)
     event.human = event.human and not activity.is_from_timer(event, state)
+    event.joins_turn = event.joins_turn or activity.joins_running_turn(event, state)
     if event.call:
         event.call = delivery.with_duration(event.call, event, state, now)
     ended_waits = waits.close(event, state, now)

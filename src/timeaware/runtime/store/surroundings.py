@@ -26,6 +26,7 @@ class Hook(Record):
 
 def read(hook: Hook, session: Session, state: State, now: float) -> Surroundings:
     event, settings = hook.event, hook.settings
+    recalled = event.recall(event, state, now) if event.recall else []
     folder = state.folder_after(event)
     is_new_folder = folder and (folder != state.folder or not state.repository)
     found = Surroundings(
@@ -38,6 +39,7 @@ def read(hook: Hook, session: Session, state: State, now: float) -> Surroundings
         install=hook.install,
         installed_at=_installed_at(hook.install, event.agent),
         sighting=_sighting(event, state, settings),
+        recalled=recalled,
         place=processes.place() if event.process else "",
         missed_at=files.modified(session.missed_file) or 0,
         skipped_at=traces.last(settings.state_folder, event.agent, "skipped") or 0,

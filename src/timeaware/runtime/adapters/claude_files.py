@@ -1,0 +1,91 @@
+"""What Claude Code tells no hook, from its transcript and its status file, as of 2.1.358.
+
+Both formats are private, so whatever is not recognised stays unknown.
+"""
+
+from __future__ import annotations
+
+import json
+
+from .. import calls
+from ..base import files
+from ..base.values import members, seconds, text
+from ..core.event import Event
+from ..core.state import State
+from . import Sign, transcripts
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from . import Payload
+
+    Rows = list[tuple[float, Payload]]
+
+INTERRUPTED = "[Request interrupted by user"
+MARKS = (b'"tool_use"', b'"call-started"', b'"stopped_during_run"', INTERRUPTED.encode())
+LARGEST_STATUS = 2**16
+
+
+def sign(state: State) -> Sign | None:
+    try:
+        told = members(json.loads(files.read(state.status_file, LARGEST_STATUS) or b""))
+    except (OSError, ValueError, RecursionError):
+        return None
+    status, since = told.get("status"), seconds(told.get("statusUpdatedAt"), 1000)
+    if told.get("sessionId") != state.session or since is None:
+        return None
+    if status == "busy":
+        return Sign(status="working")
+    if status == "waiting" and told.get("waitingFor") != "dialog open":  # That is their own menu.
+        return Sign(status="needs-approval", since=since)
+    # `shell` is idle too, with a command in the background. Every other end of a turn has a hook.
+    if status in ("idle", "shell") and state.turn_started and since > state.turn_started:
+        return Sign(status="interrupted", since=since)
+    return None
+
+
+def interruption(transcript: str, event: Event, state: State, now: float) -> list[Event]:
+    """The calls that Esc stopped in the session's last turn, and that turn's end."""
+    rows = _rows_since(transcript, state.turn_started or now)
+    found = []
+    for at, row in rows:
+        if not (state.last_activity or now) < at <= now:
+            continue
+        about: Payload = {"agent": event.agent, "session": event.session, "at": at}
+        for block in _blocks(row):
+            if row.get("toolCallEnded") == "stopped_during_run":
+                found += _stopped_call(text(block.get("tool_use_id")), rows, about)
+            elif row.get("type") == "user" and text(block.get("text")).startswith(INTERRUPTED):
+                found.append(Event(kind="turn_end", ending="interrupted", **about))
+    return found
+
+
+def _rows_since(transcript: str, start: float) -> Rows:
+    rows = []
+    for at, row in transcripts.latest(transcript, *MARKS):
+        if at < start:
+            break
+        rows.append((at, row))
+    return rows[::-1]
+
+
+def _stopped_call(call_id: str, rows: Rows, about: Payload) -> list[Event]:
+    asked = [(at, row, use) for at, row in rows for use in _blocks(row) if use.get("id") == call_id]
+    if not asked:
+        return []
+    asked_at, row, use = asked[-1]
+    # Written after any approval, but only for a call that may change something.
+    starts = [at for at, other in rows if other.get("toolUseId") == call_id]
+    call = calls.describe(
+        use.get("name"),
+        use.get("input"),
+        folder=row.get("cwd"),
+        duration_ms=1000 * (about["at"] - max([asked_at, *starts])),
+        cut_short="interrupted",
+    )
+    call.includes_wait = not starts
+    return [Event(kind="call", id=call_id, folder=text(row.get("cwd")), call=call, **about)]
+
+
+def _blocks(row: Payload) -> list[Payload]:
+    content = members(row.get("message")).get("content")
+    return list(map(members, content)) if isinstance(content, list) else []
