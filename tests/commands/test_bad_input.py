@@ -43,7 +43,8 @@ def test_a_state_with_an_odd_field_stops_no_command(box, session):
             for words in ["sessions"], ["ledger"]:
                 assert box.timeaware(*words).out
     session.write_text('{"v": 2}')
-    assert "Upgrade timeaware" in box.timeaware("sessions", code=1).err
+    assert "Upgrade timeaware" in box.timeaware("sessions").err
+    assert "Upgrade timeaware" in box.timeaware("ledger", code=1).err
 
 
 def exit_code(box, *words, **options):

@@ -50,6 +50,7 @@ class Day:
 
     def call(self, after=0, command="ls", took=0, error=None, tool="Bash", **fields):
         outcome = {"duration_ms": took * 1000, "success": error is None, "output": error}
+        outcome.update((key, fields.pop(key, None)) for key in ("cut_short", "job"))
         return self.event(
             "call", after, call=calls.describe(tool, {"command": command}, **outcome), **fields
         )

@@ -7,23 +7,39 @@ import re
 import pytest
 
 from timeaware.runtime.base.durations import DAY, HOUR
+from timeaware.runtime.calls import job_end
 from timeaware.runtime.settings.keys import PRESETS
 from timeaware.runtime.store.sessions import from_json, to_json
 
 from .day import Day
 
+KINDS = (
+    "prompt",
+    "turn_end",
+    "start",
+    "compaction",
+    "wait",
+    "wait_end",
+    "session_end",
+    *["call"] * 5,
+)
 STEPS = (0, 1, 20, 299, 301, 900, 2 * HOUR, 3 * DAY, -HOUR)
 
 
 def random_events(seed, count):
     chance = random.Random(seed)
     for _ in range(count):
-        kind = chance.choice(["prompt", "call", "call", "call", "turn_end", "start", "compaction"])
+        kind = chance.choice(KINDS)
         fields = {"after": chance.choice(STEPS), "can_speak": chance.random() < 0.8}
         fields["subagent"] = chance.choice(["", "", f"agent{chance.randrange(60)}"])
         if kind == "call":
-            fields["command"] = f"secret{chance.randrange(chance.choice([3, 1000]))}"
+            fields["command"] = f"tool secret{chance.randrange(chance.choice([3, 1000]))}"
             fields.update(took=chance.choice([0, 15, 400]), error=chance.choice([None, "secret"]))
+            fields["job"] = f"job{chance.randrange(40)}"
+            fields["cut_short"] = chance.choice([None, None, "running", "timed-out"])
+        if chance.random() < 0.1:
+            kind, fields = "job_end", {"call": job_end(f"job{chance.randrange(40)}", exit_code=0)}
+            fields["can_speak"] = False
         yield kind, fields
 
 
