@@ -110,3 +110,9 @@ export class Recent extends Map {
 export function textOf(content) {
   return Array.isArray(content) ? content.map((block) => block?.text ?? "").join("\n") : content;
 }
+
+/** Enough of a call's output to hold a tool's summary.
+ * @param {any} output */
+export function endOf(output) {
+  return typeof output === "string" ? output.slice(-16000) : "";
+}

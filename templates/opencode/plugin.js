@@ -1,13 +1,16 @@
 // Written by timeaware setup, checksum 000000000000.
 // Maps OpenCode's hooks to timeaware's events, and places the notes that come back.
-import { ask, guarded, Recent, textOf } from "../ask.js";
+import { ask, endOf, guarded, Recent, textOf } from "../ask.js";
 
-/** @param {any} host */
-function server({ client, directory }) {
+// A server's sessions go on after it is restarted.
+const isServer = process.argv.some((word) => word === "serve" || word === "web");
+const COMMON = { process: isServer ? undefined : process.pid, ends_waits: true };
+
+/** Sends a session's events in order, since OpenCode does not wait for its `event` hook.
+ * @param {any} host */
+function messenger({ client, directory }) {
   const parents = new Recent();
-  const started = new Recent();
-  const compacting = new Set();
-  const working = new Set();
+  const latest = new Recent();
 
   /** @param {string} id @returns {Promise<string>} */
   async function rootOf(id) {
@@ -22,46 +25,142 @@ function server({ client, directory }) {
     return parents.get(id) ? rootOf(parents.get(id)) : id;
   }
 
-  /** @param {string} id @param {object} event */
-  async function tell(id, event) {
-    const session = await rootOf(id);
-    const subagent = session === id ? "" : id;
-    return (await ask("@AGENT@", { session, subagent, folder: directory, ...event })).text;
+  /** @param {string} id @param {object} event @returns {Promise<string>} */
+  function tell(id, event) {
+    const send = async () => {
+      const session = await rootOf(id);
+      const whose = { session, subagent: session === id ? "" : id, folder: directory };
+      return (await ask("@AGENT@", { ...COMMON, ...whose, ...event })).text;
+    };
+    const note = Promise.resolve(latest.get(id)).then(guarded(send));
+    latest.set(id, note);
+    return note;
   }
 
-  /** @param {any} input @param {object} call @param {boolean} canSpeak */
-  function finish({ sessionID, callID, tool }, call, canSpeak) {
-    const start = started.get(sessionID + callID);
-    started.delete(sessionID + callID);
-    // The start comes before the permission prompt.
-    const timing = { duration_ms: start && Date.now() - start, includes_wait: true };
-    const event = { kind: "call", id: callID, can_speak: canSpeak };
-    return tell(sessionID, { ...event, call: { tool, ...timing, ...call } });
+  return { tell, allSent: () => Promise.all(latest.values()) };
+}
+
+/** @param {string} tool @param {any} result */
+function howItEnded(tool, result) {
+  const { exit, background } = result?.metadata ?? {};
+  const output = endOf(result?.output ?? textOf(result?.content));
+  if (background) return { cut_short: "running" };
+  if (exit !== null) {
+    return { success: Boolean(result) && tool !== "invalid", exit_code: exit, output };
+  }
+  const reason = output.split("<shell_metadata>").at(-1) ?? "";
+  if (reason.includes("exceeding timeout")) return { cut_short: "timed-out" };
+  if (reason.includes("User aborted")) return { cut_short: "interrupted" };
+  return { success: false, output };
+}
+
+/** Times each call, less what it waited for the person.
+ * @param {(id: string, event: object) => Promise<string>} tell */
+function callTracker(tell) {
+  const running = new Recent();
+  const requests = new Recent();
+
+  /** A fork replays old calls, and a stopped one may end after its turn. Neither is running.
+   * @param {any} which @param {object} ended */
+  function finish({ sessionID, callID }, ended, canSpeak = false) {
+    const begun = running.get(sessionID + callID);
+    if (!running.delete(sessionID + callID)) return "";
+    const { tool, args, started, askedAt, refused } = begun;
+    const call = { tool, args, duration_ms: (askedAt ?? Date.now()) - started, ...ended };
+    if (refused) Object.assign(call, { cut_short: "interrupted" });
+    return tell(sessionID, { kind: "call", id: callID, can_speak: canSpeak, call });
   }
 
   return {
+    finish,
+    /** @param {any} input @param {any} output */
+    begin({ sessionID, callID, tool }, { args }) {
+      running.set(sessionID + callID, { sessionID, callID, tool, args, started: Date.now() });
+    },
+    /** @param {string} sessionID */
+    interrupt(sessionID) {
+      for (const call of running.values()) {
+        if (call.sessionID === sessionID) finish(call, { cut_short: "interrupted" });
+      }
+    },
+    /** @param {any} request */
+    asked({ id, sessionID, tool }) {
+      const call = running.get(sessionID + tool?.callID);
+      if (call) requests.set(id, Object.assign(call, { askedAt: Date.now() }));
+      return tell(sessionID, { kind: "wait", id });
+    },
+    /** @param {any} answer @param {boolean} refused */
+    answered({ requestID, sessionID }, refused) {
+      const call = requests.get(requestID);
+      requests.delete(requestID);
+      if (call?.askedAt) {
+        const started = call.started + Date.now() - call.askedAt;
+        Object.assign(call, { started, askedAt: undefined, refused });
+      }
+      return tell(sessionID, { kind: "wait_end", id: requestID });
+    },
+  };
+}
+
+/** @param {any} host */
+function server(host) {
+  const { tell, allSent } = messenger(host);
+  const calls = callTracker(tell);
+  const compacting = new Set();
+  const turns = new Map(); // each session at work: how its turn would end now
+
+  /** @type {Record<string, (properties: any) => unknown>} */
+  const events = {
+    "permission.asked": calls.asked,
+    "permission.replied": (answer) => calls.answered(answer, answer.reply === "reject"),
+    "question.asked": calls.asked,
+    "question.replied": (answer) => calls.answered(answer, false),
+    "question.rejected": (answer) => calls.answered(answer, true),
+
+    // A thrown error skips tool.execute.after.
+    "message.part.updated": ({ part }) => {
+      if (part.state?.status !== "error") return;
+      const cut_short = part.state.metadata?.interrupted ? "interrupted" : undefined;
+      return calls.finish(part, { success: false, output: endOf(part.state.error), cut_short });
+    },
+
+    "session.error": ({ sessionID, error }) => {
+      const ending = error?.name === "MessageAbortedError" ? "interrupted" : "error";
+      if (turns.has(sessionID)) turns.set(sessionID, ending);
+    },
+
+    "session.idle": ({ sessionID }) => {
+      compacting.delete(sessionID); // A failed summary must not mark the next reply.
+      const ending = turns.get(sessionID);
+      // It also goes idle after a manual compaction, which is no activity.
+      if (!turns.delete(sessionID)) return;
+      if (ending !== "done") calls.interrupt(sessionID);
+      return tell(sessionID, { kind: "turn_end", ending });
+    },
+  };
+
+  return {
+    event: guarded(({ event }) => events[event.type]?.(event.properties)),
+    dispose: guarded(allSent),
+
     "chat.message": guarded(async ({ sessionID }, { message, parts }) => {
-      working.add(sessionID);
+      const joins_turn = turns.has(sessionID);
+      turns.set(sessionID, "done");
       const ids = parts.map((/** @type {any} */ part) => part.id).sort();
       const human = parts.some((/** @type {any} */ part) => !part.synthetic);
-      const event = { kind: "prompt", id: message.id, human, can_speak: ids.length > 0 };
-      const text = await tell(sessionID, event);
+      const event = { kind: "prompt", id: message.id, human, joins_turn };
+      const text = await tell(sessionID, { ...event, can_speak: ids.length > 0 });
       // Saved parts come back in the order of their ids.
       const place = { id: `${ids.at(-1)}t`, sessionID, messageID: message.id };
       if (text) parts.push({ ...place, type: "text", text, synthetic: true });
     }),
 
-    "tool.execute.before": guarded(({ sessionID, callID }) => {
-      started.set(sessionID + callID, Date.now());
-    }),
+    "tool.execute.before": guarded(calls.begin),
 
     "tool.execute.after": guarded(async (input, result) => {
-      const exit = result?.metadata?.exit; // null after a timeout
-      const success = Boolean(result) && exit !== null && input.tool !== "invalid";
-      const error = success && !exit ? "" : (result?.output ?? textOf(result?.content));
       const isText = typeof result?.output === "string";
-      const call = { args: input.args, success, exit_code: exit, error };
-      const text = await finish(input, call, isText || Array.isArray(result?.content));
+      const ended = { args: input.args, ...howItEnded(input.tool, result) };
+      const text = await calls.finish(input, ended, isText || Array.isArray(result?.content));
       if (text && isText) result.output += `\n\n${text}`;
       // An MCP result is truncated after this, so the note goes first.
       else if (text) result.content.unshift({ type: "text", text });
@@ -69,25 +168,13 @@ function server({ client, directory }) {
 
     "experimental.session.compacting": guarded(({ sessionID }) => {
       compacting.add(sessionID);
+      if (turns.has(sessionID)) turns.set(sessionID, "done"); // The error was a full context.
     }),
 
     "experimental.text.complete": guarded(async ({ sessionID, messageID }, output) => {
       if (!compacting.delete(sessionID)) return;
       const text = await tell(sessionID, { kind: "compaction", id: messageID, can_speak: true });
       if (text) output.text = `${text}\n${output.text}`;
-    }),
-
-    event: guarded(async ({ event: { type, properties } }) => {
-      const { sessionID, part } = properties;
-      if (type === "session.idle") {
-        compacting.delete(sessionID); // A failed summary must not mark the next reply.
-        // It also goes idle after a manual compaction, which is no activity.
-        if (working.delete(sessionID)) await tell(sessionID, { kind: "turn_end" });
-      } else if (part?.state?.status === "error" && started.has(part.sessionID + part.callID)) {
-        // A thrown error skips the hook above. A fork replays old ones, which never started here.
-        const { input, error } = part.state;
-        await finish(part, { args: input, success: false, error }, false);
-      }
     }),
   };
 }

@@ -25,6 +25,10 @@ INTERACTIVE = {
     "claude": Interactive("--permission-mode default", "for shortcuts", "/exit"),
     "codex": Interactive("--no-daemon", "mock default", "/quit"),
     "pi": Interactive("--model mock/mock", "(auto)", "/quit"),
+    "opencode": Interactive("", "Ask anything", "/exit"),
+    "copilot": Interactive("", "/ commands", "/exit"),
+    "gemini": Interactive("-m gemini-2.5-flash --skip-trust", "Type your message", "/quit"),
+    "hermes": Interactive("chat --provider custom -m mock", "❯", "/quit"),
 }
 
 
@@ -118,6 +122,8 @@ def _skip_first_questions(agent):
             "projects": {str(box.project): {"hasTrustDialogAccepted": True}},
         }
         box.write(".claude.json", answers)
+    if agent.name == "copilot":
+        box.write(".copilot/config.json", {"trustedFolders": [str(box.project)]})
     if agent.name == "codex":
         config = box.home / ".codex/config.toml"
         table = f"[projects.{json.dumps(str(box.project))}]"

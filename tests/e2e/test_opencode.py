@@ -6,19 +6,57 @@ import urllib.request
 
 import pytest
 
+from timeaware.runtime.base.durations import MINUTE
+
 from .conversation import assert_only_appended, notes
 from .model import Use
+from .readings import PIPED_FAILURE, endings, fake_pytest, status
 
 pytestmark = pytest.mark.tools
 
 
-def test_a_thrown_error_reaches_the_ledger(box, start):
+def test_how_calls_and_turns_end_in_its_terminal(box, start, clock, open_terminal):
+    from .terminal import ENTER, ESCAPE
+
     agent = start("opencode")
+    agent.environ["OPENCODE_PERMISSION"] = json.dumps({"bash": {"touch *": "ask"}})
     agent.set_up()
-    agent.turn(agent.read(box.project / "missing.txt"), agent.shell("true"))
-    assert sorted((row["tool"], row["success"]) for row in box.rows()) == [
-        ("bash", True),
-        ("read", False),
+    fake_pytest(box)
+    terminal = open_terminal(agent)
+
+    def reaches(wanted):
+        terminal.wait_until(lambda: status(agent) == wanted)
+
+    slow = Use("bash", {"command": "sleep 60", "description": "step", "timeout": 200})
+    missing, piped = agent.read(box.project / "missing.txt"), agent.shell(PIPED_FAILURE)
+    terminal.prompt("first", missing, slow, piped, piped, agent.shell("touch a"))
+    reaches("needs-approval")
+    assert "Same call failed the same way" in notes(agent.model.requests[-1])[-1]
+    terminal.wait_for("Allow once")
+    clock.advance(45 * MINUTE)
+    terminal.press(ENTER)
+    reaches("waiting")
+    assert "45m since the last activity" in notes(agent.model.requests[-1])[-1]
+    assert [row["exact"] for row in box.rows("wait")] == [True]
+
+    terminal.prompt("second", agent.shell("echo > begun; sleep 60"))
+    terminal.wait_until((box.project / "begun").exists)
+    terminal.press(ESCAPE)
+    terminal.wait_for("again to interrupt")
+    terminal.press(ESCAPE)
+    reaches("interrupted")
+
+    terminal.prompt("third", 400)
+    reaches("error")
+    terminal.kill()
+    reaches("ended")
+    assert endings(agent) == [
+        ("read", "failed", None),
+        ("sleep", "timed-out", None),
+        ("pytest", "failed", 0),
+        ("pytest", "failed", 0),
+        ("touch", "ok", 0),
+        ("sleep", "interrupted", None),
     ]
 
 

@@ -17,6 +17,28 @@ await hooks.after_tool_call(event, ctx);
 if (saved) hooks.tool_result_persist({ toolCallId: event.toolCallId, message: event.result }, ctx);
 console.log(JSON.stringify(event.result.content.map((block) => block.text)));
 """
+APPROVALS = """
+const { default: plugin } = await import(process.argv[1]);
+const hooks = await plugin.server({});
+const emit = (type, properties) => hooks.event({ event: { type, properties } });
+let now = 0;
+Date.now = () => now;
+for (const reply of ["once", "reject"]) {
+  const call = { tool: "bash", sessionID: "s", callID: reply, args: { command: "make" } };
+  await hooks["tool.execute.before"](call, call);
+  now += 1000;
+  emit("permission.asked", { id: reply, sessionID: "s", tool: call });
+  now += 600_000;
+  emit("permission.replied", { requestID: reply, sessionID: "s", reply });
+  if (reply === "reject") {
+    emit("message.part.updated", { part: { ...call, state: { status: "error" } } });
+  } else {
+    now += 2000;
+    await hooks["tool.execute.after"](call, { output: "", metadata: { exit: 0 } });
+  }
+}
+await hooks.dispose();
+"""
 EVERY_HANDLER = """
 const { default: plugin } = await import(process.argv[1]);
 const handlers = [];
@@ -83,3 +105,12 @@ def test_an_excluded_openclaw_trigger_gets_no_note(box):
     box.configure(exclude_platforms=["cron"])
     assert openclaw_result(box, shim, sessionKey="agent:main:cron:7") == ["out"]
     assert len(openclaw_result(box, shim, sessionKey="agent:main:main")) == 2
+
+
+def test_opencodes_wait_is_left_out_of_a_calls_duration_and_a_refusal_is_no_failure(box):
+    box.run([tool(NODE), "--input-type=module", "-e", APPROVALS, installed(box, "opencode")])
+    assert [(row["duration_ms"], row["outcome"]) for row in box.rows()] == [
+        (3000, "ok"),
+        (1000, "interrupted"),
+    ]
+    assert len(box.rows("wait")) == 2
