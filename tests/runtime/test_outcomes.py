@@ -125,3 +125,11 @@ def test_a_call_whose_state_could_not_be_saved_is_no_gap_and_lists_no_note(box):
     in_the_way.rmdir()
     assert session.run("ls", 25 * MINUTE) == ""
     assert (len(box.rows()), len(box.rows("note"))) == (2, 1)
+
+
+def test_a_job_is_lost_with_the_process_that_started_it():
+    day = core.begun()
+    job = describe("Bash", {"command": "make"}, duration_ms=0, cut_short="running", job="0")
+    day.event("call", call=job, process=100)
+    assert "Still running" in day.prompt(60 * MINUTE, process=100)
+    assert "Still running" not in day.prompt(60 * MINUTE, process=200)

@@ -21,6 +21,7 @@ class Job(Record):
     call_id: str
     call: dict[str, Any]  # the fields of the call that began it
     is_running: bool = True  # The agent may list it as over just before it tells how it ended.
+    process: int | None = None  # of the agent that started it
 
 
 class Memory(Record):
@@ -38,6 +39,7 @@ def keep_track(event: Event, state: State, now: float) -> None:
         job = Job(
             started=started, subagent=event.subagent, call_id=call_id, call=_to_keep(call, event)
         )
+        job.process = event.process
         memory.jobs = with_newest(memory.jobs, call.job, vars(job), MOST_JOBS)
     if event.jobs is not None:
         tracked = known(state)
@@ -49,16 +51,22 @@ def keep_track(event: Event, state: State, now: float) -> None:
 def ended_by(event: Event, state: State, now: float) -> list[tuple[Job, Call]]:
     """Each job that this event ends, and its call with the real duration and outcome."""
     memory = part_of(state, Memory)
-    if event.kind == "job_end" and event.call and event.call.job in memory.jobs:
-        job = known(state)[event.call.job]
-        memory.jobs = without(memory.jobs, event.call.job)
-        return [(job, _finished(job, event.call, now))]
-    if event.kind in ("start", "session_end") and memory.jobs:
-        # The agent that could have told how they ended is gone.
-        lost = list(known(state).values())
-        memory.jobs = {}
-        return [(job, _finished(job, Call(tool="", args_hash=""), None)) for job in lost]
-    return []
+    ended = []
+    for name, job in known(state).items():
+        if _is_lost(job, event):
+            ended.append((job, _finished(job, Call(tool="", args_hash=""), None)))
+        elif event.kind == "job_end" and event.call and event.call.job == name:
+            ended.append((job, _finished(job, event.call, now)))
+        else:
+            continue
+        memory.jobs = without(memory.jobs, name)
+    return ended
+
+
+def _is_lost(job: Job, event: Event) -> bool:
+    """The agent that could have told how it ended is gone, and the next may use its name again."""
+    is_another_process = bool(job.process and event.process and job.process != event.process)
+    return is_another_process or event.kind in ("start", "session_end")
 
 
 def _to_keep(call: Call, event: Event) -> dict[str, Any]:
