@@ -28,7 +28,7 @@ INTERACTIVE = {
     "opencode": Interactive("", "Ask anything", "/exit"),
     "copilot": Interactive("", "/ commands", "/exit"),
     "gemini": Interactive("-m gemini-2.5-flash --skip-trust", "Type your message", "/quit"),
-    "hermes": Interactive("chat --provider custom -m mock", "❯", "/quit"),
+    "hermes": Interactive("chat --provider custom -m mock", "Welcome to Hermes", "/quit"),
 }
 
 
