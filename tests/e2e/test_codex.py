@@ -62,7 +62,7 @@ def test_trust_holds_behind_a_link_and_covers_ours_alone(box, start, monkeypatch
     (box.home / linked).rename(box.folder / "dotfile")
     (box.home / linked).symlink_to(box.folder / "dotfile")
     agent.set_up()
-    assert sorted(trust(agent, box)[0]) == [("ours", "trusted")] * 4 + [("theirs", "untrusted")]
+    assert sorted(trust(agent, box)[0]) == [("ours", "trusted")] * 7 + [("theirs", "untrusted")]
 
 
 def test_uninstall_keeps_the_trust_of_hooks_that_follow_ours(box, start):
@@ -102,7 +102,7 @@ def test_trust_covers_what_a_user_added_to_our_entries(box, start):
         group["hooks"][0] |= {"statusMessage": "é", "mine": 1}
     box.write(path, hooks)
     agent.set_up()
-    assert trust(agent, box)[0] == [("ours", "trusted")] * 4
+    assert trust(agent, box)[0] == [("ours", "trusted")] * 7
 
 
 def test_a_projects_trust_outlives_the_upgrade_that_adds_a_windows_command(box, start):

@@ -154,7 +154,7 @@ def test_two_homes_share_dotfiles_and_each_has_its_own_runtime_and_trust(box):
         for path in shared:
             (box.home / ".codex" / path.name).symlink_to(path)
         Place(box, "codex").setup()
-        assert box.launcher.exists() and len(Place(box, "codex").entries()) == 4
+        assert box.launcher.exists() and len(Place(box, "codex").entries()) == 7
     box.move_home("laptop")
     assert Place(box, "codex").state() == "current"
     Place(box, "codex").uninstall()

@@ -24,4 +24,4 @@ class Findings:
 
     obstacles: list[Finding] = field(default_factory=list)  # these stop notes until someone acts
     warnings: list[Finding] = field(default_factory=list)
-    wants_consent: bool = False  # --trust would take an obstacle away
+    wants_consent: bool = False  # --trust would take an obstacle or a warning away

@@ -23,6 +23,10 @@ APPROVE = Finding(
     "Codex skips hooks until you trust them",
     "Approve ours under /hooks in Codex, or run setup with --trust.",
 )
+OFFER = Finding(
+    "Approvals, Esc and a session's end need three more hooks, which Codex wants you to trust",
+    "Notes go on without them. To add them, run setup with --trust.",
+)
 
 
 def finish(wiring: Wiring, folder: Path, findings: Findings) -> None:
@@ -60,7 +64,7 @@ def trust_hash(event: str, entry: dict[str, Any], matcher: object = None) -> str
     if sys.platform == "win32" and "commandWindows" in entry:
         hashed["command"] = entry["commandWindows"]
     identity: dict[str, Any] = {"event_name": _snake(event), "hooks": [{"async": False, **hashed}]}
-    if matcher is not None and event in ("SessionStart", "PostToolUse"):
+    if matcher is not None and event not in ("UserPromptSubmit", "Stop", "Interrupt"):
         identity["matcher"] = matcher
     text = json.dumps(identity, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
     return "sha256:" + hashlib.sha256(text.encode(errors="replace")).hexdigest()
@@ -126,6 +130,10 @@ def _file(key: str) -> Path:
     return Path(key.rsplit(":", 3)[0])
 
 
+def _event(key: str) -> str:
+    return key.rsplit(":", 3)[1]
+
+
 def _our_hashes(wiring: Wiring) -> list[str]:
     edit = hooks_edit(wiring)
     return [
@@ -159,9 +167,8 @@ def _seek_trust(wiring: Wiring, config: Document, ours: dict[str, str], findings
     if any(re.search("[\ud800-\udfff]", key) for key in missing):
         problem = "Codex trusts a hook by its path, and this one is not UTF-8"
         findings.obstacles.append(Finding(problem, "Rename the folder, or use --scope system."))
-    elif missing and not wiring.trust:
-        findings.wants_consent = True
-        findings.obstacles.append(APPROVE)
+    elif not wiring.draft.has_consent:
+        _ask_for_consent(hooks_edit(wiring), set(ours), set(missing), findings)
     elif missing:
         config.track()
         for key, digest in missing.items():
@@ -175,6 +182,16 @@ def _seek_trust(wiring: Wiring, config: Document, ours: dict[str, str], findings
         findings.warnings.append(
             Finding(problem, "All of them run. Move them to hooks.json to end the warning.")
         )
+
+
+def _ask_for_consent(edit: Hooks, ours: set[str], untrusted: set[str], findings: Findings) -> None:
+    optional = set(map(_snake, edit.need_consent))
+    if set(map(_event, untrusted)) - optional:
+        findings.obstacles.append(APPROVE)
+        findings.wants_consent = True
+    elif optional - set(map(_event, ours - untrusted)):
+        findings.warnings.append(OFFER)
+        findings.wants_consent = True
 
 
 def _check_loadable(wiring: Wiring, hooks: Document, findings: Findings) -> None:

@@ -21,7 +21,9 @@ def diagnose(wiring: Wiring) -> Iterator[Finding]:
     if not program or wiring.target.is_system:
         return
     edit = hooks_edit(wiring)
-    entries = {event: edit.wanted(wiring.draft, event) for event in edit.events}
+    # An older Codex does not know the other events, and notes do not depend on them.
+    needed = [event for event in edit.events if event not in edit.need_consent]
+    entries = {event: edit.wanted(wiring.draft, event) for event in needed}
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
         hooks = {event: [{"hooks": [entry]}] for event, entry in entries.items()}
         Path(home, "hooks.json").write_text(json.dumps({"hooks": hooks}), encoding="utf-8")

@@ -11,7 +11,6 @@ class Wiring(NamedTuple):
     manifest: Manifest
     draft: Draft
     with_hooks: bool = True  # false for an uninstall, and for the skill alone
-    trust: bool = False
 
     @property
     def target(self) -> Target:

@@ -17,6 +17,7 @@ class Draft:
     receipt: Receipt
     force: bool = False  # also take files of ours that were edited
     size_limit: int = LARGEST_WITH_OURS  # for a config that we have not added to yet
+    has_consent: bool = False  # to entries that the agent would ask about
     managed: dict[Path, str] = field(default_factory=dict)  # files that something else owns
     drop_ins: set[Path] = field(default_factory=set)  # configs that the manifest names for us
     touched: list[Path] = field(default_factory=list)

@@ -19,6 +19,9 @@ class Hooks:
     entry: dict[str, Any]
     command: dict[str, str]  # the manifest's
     syntax: str = "json"
+    entry_by_event: dict[str, dict[str, Any]] = field(default_factory=dict)  # keys that differ
+    # Events that earlier releases lacked, where the agent stops to ask about a new entry.
+    need_consent: list[str] = field(default_factory=list)
     matcher: str | dict[str, str] = ""  # for every event, or by event
     grouped: bool = True  # entries lie in groups: [{"hooks": [entry]}]
     positional: bool = False  # the agent knows a group by its index
@@ -40,7 +43,7 @@ class Hooks:
             for key, value in self.requires.items():
                 if key not in (document.value or {}):
                     document.add((key,), value)
-        for event in self.events:
+        for event in self._events_to_wire(draft, document):
             entry = self.wanted(draft, event)
             if present := [path for path in self._ours(document) if path[1] == event]:
                 self._update(document, present[0], entry)
@@ -61,7 +64,8 @@ class Hooks:
 
     def wanted(self, draft: Draft, event: str) -> dict[str, Any]:
         forms = hook_command.forms(self.command, draft.target, event)
-        entry = {key: _filled(value, forms) for key, value in self.entry.items()}
+        template = self.entry | self.entry_by_event.get(event, {})
+        entry = {key: _filled(value, forms) for key, value in template.items()}
         return entry if self.grouped else self.matching(event) | entry
 
     def matching(self, event: str) -> dict[str, str]:
@@ -95,6 +99,12 @@ class Hooks:
             document.ours += [document.get(*path, key) for key in self.entry]
         return document
 
+    def _events_to_wire(self, draft: Draft, document: Document) -> list[str]:
+        wired = {path[1] for path in self._ours(document)}
+        if not wired or draft.has_consent or draft.target.is_system:
+            return self.events
+        return [event for event in self.events if event in wired or event not in self.need_consent]
+
     def _ours(self, document: Document) -> list[KeyPath]:
         return [path for path, entry in self.entries(document.value).items() if self.is_ours(entry)]
 
@@ -120,7 +130,7 @@ class Hooks:
     def _drop_extras(self, document: Document) -> None:
         """A second entry of ours for an event, and any for an event that we no longer want."""
         ours = self._ours(document)
-        firsts = {next(path for path in ours if path[1] == event) for event in self.events}
+        firsts = {next((path for path in ours if path[1] == event), None) for event in self.events}
         for path in reversed(ours):
             if path not in firsts:
                 self._take_out(document, path)

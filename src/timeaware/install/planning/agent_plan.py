@@ -70,7 +70,8 @@ def _add(about: Manifest, request: Request) -> AgentPlan:
     saved = receipt.load(target, about.id)
     skill_only = saved.skill_only if request.skill_only is None else request.skill_only
     draft = Draft(target, saved, request.force, LARGEST_WITH_OURS if skill_only else LARGEST_FILE)
-    plan = AgentPlan(Wiring(about, draft, with_hooks=not skill_only, trust=request.trust))
+    draft.has_consent = request.trust
+    plan = AgentPlan(Wiring(about, draft, with_hooks=not skill_only))
     plan.was_wired = bool(saved.homes) or markers.path_of(target, about.id).exists()
     plan.needs_runtime = about.has_hooks(target.scope) and not skill_only
     folders = _folders(plan.wiring, request)

@@ -25,7 +25,7 @@ def read(payload: Payload, _: list[str]) -> Event | None:
     if file_name.startswith("rollout-") or ("turn_id" in payload and not transcript):
         from . import codex
 
-        return claude_format.read(codex.DIALECT, payload)
+        return codex.read(payload, [])
     is_unattended = os.environ.get("CLAUDE_CODE_SESSION_ATTENDED") == "0"
     if is_unattended and payload.get("hook_event_name") == "PermissionRequest":
         return None  # Under -p it fires too, and nobody waits.

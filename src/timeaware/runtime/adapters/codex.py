@@ -10,15 +10,26 @@ import sys
 
 from .. import calls
 from ..base import files
-from ..base.values import members, seconds, text
+from ..base.values import identifier, members, text
 from ..core.event import Call, Event
-from . import claude_format
+from . import Adapter, Sign, claude_format, codex_calls
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from ..core.state import State
     from . import Payload
 
 SEARCHED = 4 * 2**20
+
+
+def read(payload: Payload, _: list[str]) -> Event | None:
+    if payload.get("hook_event_name") == "PermissionRequest":
+        from . import codex_files
+
+        is_headless = _about_session(payload).get("originator") == "codex_exec"
+        if is_headless or not codex_files.asks_person(text(payload.get("transcript_path"))):
+            return None
+    return claude_format.read(DIALECT, payload)
 
 
 def _call(payload: Payload) -> Call:
@@ -27,7 +38,7 @@ def _call(payload: Payload) -> Call:
         payload.get("tool_name"),
         payload.get("tool_input"),
         folder=item.get("cwd") or payload.get("cwd"),
-        duration_ms=_milliseconds(members(item.get("duration"))),
+        duration_ms=codex_calls.milliseconds(item),
         # Only the shell fires this event after a failure.
         success=None if payload.get("tool_name") == "Bash" else True,
         exit_code=item.get("exit_code"),
@@ -37,10 +48,44 @@ def _call(payload: Payload) -> Call:
 
 def _amend(event: Event, payload: Payload) -> None:
     event.hides_work = True  # Code mode's `exec`, and a call that fails or is never polled
+    event.hides_interruptions = True  # With no transcript, or when it is killed
     event.midrun_is_safe = event.kind == "call" and _midrun_is_safe(payload)
     # The TUI's daemon keeps the first terminal's environment. On Windows we cannot look for it.
     if sys.platform != "win32" or _about_session(payload).get("source") not in ("exec", "cli"):
         event.server = " app-server "
+    if event.subagent:
+        return
+    event.turn, event.recall = identifier(payload.get("turn_id")), _recall
+    event.status_file = text(payload.get("transcript_path"))
+    if event.kind in ("start", "prompt"):
+        event.process = _process()
+
+
+def _process() -> int | None:
+    """The one that runs the session. That may be the daemon, which outlives a terminal."""
+    if sys.platform != "linux":
+        return None  # It would take a run of `ps` at every prompt.
+    from ..base import lineage
+
+    # Only the shells that run the hook's command lie between.
+    nearest = lineage.ancestors()[:3]
+    return next((process.id for process in nearest if process.program == "codex"), None)
+
+
+def _recall(event: Event, state: State, now: float) -> list[Event]:
+    if event.kind == "call":
+        codex_calls.note_heard(event, state, now)
+    if event.kind in ("call", "wait"):
+        return []  # The hooks of calls beside it may be yet to come.
+    from . import codex_files
+
+    return codex_files.unheard(event, state, now)
+
+
+def _observe(state: State) -> Sign | None:
+    from . import codex_files
+
+    return codex_files.sign(state)
 
 
 def _midrun_is_safe(payload: Payload) -> bool:
@@ -76,14 +121,7 @@ def _record(line: bytes) -> Payload:
         return {}
 
 
-def _milliseconds(duration: Payload) -> float | None:
-    whole = seconds(duration.get("secs"))
-    if whole is None:
-        return None
-    return 1000 * (whole + (seconds(duration.get("nanos"), 10**9) or 0))
-
-
 DIALECT = claude_format.Dialect(
     agent="codex", command_names=("$timeaware",), is_typed=lambda _: True, call=_call, amend=_amend
 )
-ADAPTER = claude_format.adapter(DIALECT)
+ADAPTER = Adapter(read=read, answer=claude_format.answer, observe=_observe)

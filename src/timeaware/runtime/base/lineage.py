@@ -12,6 +12,7 @@ MOST_ANCESTORS = 64
 
 
 class Process(Record):
+    id: int
     name: str  # its id and when it began, since ids are used again
     parent: int
     program: str
@@ -50,7 +51,11 @@ def table_from_ps() -> dict[int, Process]:
         if len(row) > 8 and row[0].isdecimal() and row[1].isdecimal():
             own, parent, _, _, _, began, _, program, *words = row
             table[int(own)] = Process(
-                name=f"{own} {began}", parent=int(parent), program=program, command=" ".join(words)
+                id=int(own),
+                name=f"{own} {began}",
+                parent=int(parent),
+                program=program,
+                command=" ".join(words),
             )
     return table
 
@@ -65,6 +70,7 @@ def _from_proc(process_id: int) -> Process | None:
     if not rest or not command:
         return None
     return Process(
+        id=process_id,
         name=f"{process_id} {rest.split()[19]}",
         parent=int(rest.split()[1]),
         program=program,

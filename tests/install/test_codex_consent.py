@@ -1,0 +1,47 @@
+"""Codex stops to ask about an entry that it does not trust, so an upgrade adds none unasked."""
+
+import pytest
+
+from tests.support import released
+from tests.support.sandbox import posix_only
+
+from .places import Place
+
+pytestmark = posix_only
+
+
+def upgraded(place):
+    flags = ["--python", place.box.python] * (place.scope == "system")
+    released.timeaware(place.box, "setup", *place.flags, *flags, "--trust", "--yes")
+    return place.box.timeaware("setup", *place.flags, *flags, "--yes", "--json").agent("codex")
+
+
+@pytest.mark.parametrize("scope", ["user", "project"])
+def test_new_entries_wait_for_consent_and_uninstall_gives_the_bytes_back(box, scope):
+    place = Place(box, "codex", scope).seed()
+    box.write(".codex/config.toml", "# mine\n")
+    before = box.tree(without_records=True)
+    agent = upgraded(place)
+    assert agent["state"] == place.state() == "current" and len(place.entries()) == 4
+    assert "three more hooks" in str(agent["warnings"])
+    assert "three more hooks" not in place.setup().said and len(place.entries()) == 7
+    assert not box.timeaware("setup", *place.flags, "--yes", "--json").json["changed"]
+    place.uninstall()
+    assert box.tree(without_records=True) == before
+
+
+def test_system_scope_needs_no_consent(box):
+    place = Place(box, "codex", "system")
+    assert "three more hooks" not in str(upgraded(place)) and len(place.entries()) == 7
+
+
+def test_a_teammates_new_entries_stay_and_stop_no_notes(box):
+    place = Place(box, "codex", "project")
+    upgraded(place)
+    config = box.home / ".codex/config.toml"
+    own_trust = config.read_bytes()
+    place.setup()
+    config.write_bytes(own_trust)
+    agent = box.timeaware("setup", *place.flags, "--yes", "--json").agent("codex")
+    assert agent["state"] == "current" and "three more hooks" in str(agent["warnings"])
+    assert len(place.entries()) == 7 and config.read_bytes() == own_trust
