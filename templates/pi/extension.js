@@ -9,6 +9,14 @@ const MENU = {
   timezone: ["local", "UTC"],
 };
 
+const OUTPUT_SENT = 16000;
+// Shared, since a user's and a project's copy may both be loaded.
+const IN_OUR_MENU = Symbol.for("timeaware.menu");
+/** @type {any} */
+const shared = globalThis;
+/** @type {Promise<unknown>} */
+let lastSent = Promise.resolve();
+
 /** @param {any} ctx @returns {any[]} */
 const branch = (ctx) => ctx.sessionManager.getBranch();
 
@@ -21,7 +29,47 @@ function tell(ctx, event) {
   // A fork has a new id, so only the branch knows how long ago it was last used.
   const replies = branch(ctx).filter((entry) => entry.message?.role === "assistant");
   const known = { folder: ctx.cwd, last_activity: messageTimes(replies).at(-1) };
-  return ask("pi", { session: ctx.sessionManager.getSessionId(), ...known, ...event });
+  const about = { session: ctx.sessionManager.getSessionId(), process: process.pid, ...known };
+  // Pi does not wait for a dialog's events, and they must not overtake each other.
+  const answer = lastSent.then(() => ask("pi", { ...about, ends_waits: true, ...event }));
+  lastSent = answer;
+  return answer;
+}
+
+/** How a call ended. A command's output is sent even after a success, which a pipe may feign.
+ * @param {any} result */
+function outcome({ toolName, isError, content }) {
+  const isCommand = ["bash", "powershell"].includes(toolName);
+  const output = isError || isCommand ? String(textOf(content) ?? "").slice(-OUTPUT_SENT) : "";
+  const last = isError ? output.slice(output.lastIndexOf("\n") + 1) : "";
+  const ended = { success: !isError, output };
+  if (/^(Command|Operation) aborted$/.test(last)) return { ...ended, cut_short: "interrupted" };
+  return /^Command timed out after /.test(last) ? { ...ended, cut_short: "timed-out" } : ended;
+}
+
+/** @param {any} settled @param {any} ctx */
+function ending({ aborted }, ctx) {
+  const reply = branch(ctx).findLast((entry) => entry.message?.role === "assistant")?.message;
+  if (aborted || reply?.stopReason === "aborted") return "interrupted";
+  return reply?.stopReason === "error" ? "error" : "done";
+}
+
+/** An extension's dialog is how Pi asks for approval. One that opens between turns holds up nothing.
+ * @param {(name: string, handler: (event: any, ctx: any) => any) => void} on */
+function reportDialogs(on) {
+  const dialogs = { count: 0, open: "", lastOpenedAt: 0 };
+  on("ui_prompt_start", async (_, ctx) => {
+    if (ctx.isIdle() || shared[IN_OUR_MENU]) return;
+    dialogs.open = `dialog-${branch(ctx).length}-${dialogs.count++}`;
+    dialogs.lastOpenedAt = Date.now();
+    await tell(ctx, { kind: "wait", id: dialogs.open });
+  });
+  on("ui_prompt_end", async (_, ctx) => {
+    const id = dialogs.open;
+    dialogs.open = "";
+    if (id) await tell(ctx, { kind: "wait_end", id });
+  });
+  return dialogs;
 }
 
 /** @param {any} pi */
@@ -32,11 +80,13 @@ function reportEvents(pi) {
   const markers = [];
   /** @param {string} name @param {(event: any, ctx: any) => any} handler */
   const on = (name, handler) => pi.on(name, guarded(handler));
+  const dialogs = reportDialogs(on);
+  let isMidTurn = false;
 
   /** @param {any} result A tool result, or the event that ends a nested call. */
-  function callEvent({ toolCallId, toolName, isError, durationMs, content }) {
-    const outcome = { success: !isError, error: isError ? textOf(content) : "" };
-    const call = { tool: toolName, duration_ms: durationMs, ...outcome, ...calls.get(toolCallId) };
+  function callEvent(result) {
+    const { toolCallId, toolName: tool, durationMs } = result;
+    const call = { tool, duration_ms: durationMs, ...outcome(result), ...calls.get(toolCallId) };
     calls.delete(toolCallId);
     return { kind: "call", id: toolCallId, call };
   }
@@ -49,7 +99,9 @@ function reportEvents(pi) {
   });
   on("tool_execution_end", async (event, ctx) => {
     const exit_code = event.result?.structuredContent?.exit_code;
-    calls.set(event.toolCallId, { ...calls.get(event.toolCallId), exit_code });
+    // A dialog before the tool runs is not in its duration, but the tool's own is.
+    const includes_wait = dialogs.lastOpenedAt >= Date.now() - event.durationMs - 5;
+    calls.set(event.toolCallId, { ...calls.get(event.toolCallId), exit_code, includes_wait });
     if (event.parentToolCallId) await tell(ctx, callEvent({ ...event, ...event.result }));
   });
   on("message_end", async ({ message }, ctx) => {
@@ -58,13 +110,20 @@ function reportEvents(pi) {
     // Two queued prompts can share a millisecond.
     const prompt = { kind: "prompt", id: `${message.timestamp}-${branch(ctx).length}`, human };
     const event = message.role === "user" ? prompt : callEvent(message);
-    const { text, visible } = await tell(ctx, { ...event, can_speak: true });
+    const joins_turn = isMidTurn && message.role === "user";
+    isMidTurn = true;
+    const { text, visible } = await tell(ctx, { ...event, joins_turn, can_speak: true });
     if (!text) return;
     if (visible) markers.push(text);
     return { message: { ...message, timeaware: text } };
   });
-  on("agent_settled", async (_, ctx) => {
-    await tell(ctx, { kind: "turn_end" });
+  on("agent_settled", async (event, ctx) => {
+    isMidTurn = false;
+    await tell(ctx, { kind: "turn_end", ending: ending(event, ctx) });
+  });
+  on("session_shutdown", async ({ reason }, ctx) => {
+    const wasUsed = messageTimes(branch(ctx)).length > 0;
+    if (wasUsed && reason !== "reload") await tell(ctx, { kind: "session_end" });
   });
   on("session_tree", async (_, ctx) => {
     await tell(ctx, { kind: "rewind" });
@@ -128,10 +187,16 @@ async function menu(ui) {
   return value ? [key, value] : [];
 }
 
+/** It holds up no turn, so it is no wait. @param {any} ui */
+function ourMenu(ui) {
+  shared[IN_OUR_MENU] = true;
+  return menu(ui).finally(() => delete shared[IN_OUR_MENU]);
+}
+
 /** @param {string} typed @param {any} ctx */
 async function command(typed, ctx) {
   let words = typed.split(/\s+/).filter(Boolean);
-  if (!words.length) words = ctx.hasUI ? await menu(ctx.ui) : ["show"];
+  if (!words.length) words = ctx.hasUI ? await ourMenu(ctx.ui) : ["show"];
   if (!words.length) return;
   const show = ["show", "pi", ctx.sessionManager.getSessionId()];
   const set = ["config", "--agent", "pi", ...words];
