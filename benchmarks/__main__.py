@@ -3,7 +3,7 @@ from importlib import import_module
 
 from .measure import sandbox
 
-NAMES = ("hook", "project", "ledger", "views", "manager", "edits", "timeline", "day")
+NAMES = ("hook", "plugin", "project", "ledger", "views", "manager", "edits", "timeline", "day")
 
 
 def main(names):

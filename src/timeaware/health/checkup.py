@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from timeaware import resources
 from timeaware.install import status
 from timeaware.install.agents import switches
+from timeaware.install.agents.claude_plugin import Plugin
 from timeaware.install.agents.diagnoses import DIAGNOSE
 from timeaware.install.agents.wiring import Wiring
 from timeaware.install.finding import Finding
@@ -28,6 +29,7 @@ class AgentHealth:
     name: str
     scope: str
     state: status.State
+    by_plugin: bool = False
     answers: bool | None = None  # None where there is no hook to try
     last_fired: float | None = None
     last_spoke: float | None = None
@@ -126,8 +128,14 @@ def _examine(agent: AgentPlan, found: status.AgentResult) -> AgentHealth:
     elif found.state in ("absent", "outdated"):
         health.problems += found.problems
     health.warnings += found.warnings
-    if agent.needs_runtime and found.state != "absent":
+    if found.plugin:
+        health.by_plugin = True
+        health.problems += found.problems
+        _probe_plugin(wiring, found.plugin, health)
+        _examine_hook(wiring, health)
+    elif agent.needs_runtime and found.state != "absent":
         health.problems += agent.findings.obstacles
+        _probe(wiring, health)
         _examine_hook(wiring, health)
     return health
 
@@ -136,7 +144,6 @@ def _examine_hook(wiring: Wiring, health: AgentHealth) -> None:
     chosen = settings.load(health.id, str(wiring.target.install))
     health.last_fired = traces.last(chosen.state_folder, health.id, "fired")
     health.last_spoke = traces.last(chosen.state_folder, health.id, "spoke")
-    _probe(wiring, health)
     for switch, finding in switches.findings(wiring, situational=True):
         if not switch.holds_midrun:
             health.problems.append(finding)
@@ -166,3 +173,11 @@ def _probe(wiring: Wiring, health: AgentHealth) -> None:
     elif reason:
         fix = f"Run: timeaware setup {health.id} --scope {health.scope} --force"
         health.problems.append(Finding(f"The installed hook fails a probe: {reason}", fix))
+
+
+def _probe_plugin(wiring: Wiring, plugin: Plugin, health: AgentHealth) -> None:
+    reason = probe.why_plugin_is_silent(wiring, plugin)
+    health.answers = reason is None
+    if reason:
+        fix = "It needs sh, and Python 3.9 or later on PATH. Or run: timeaware setup claude"
+        health.problems.append(Finding(f"The plugin's hook fails a probe: {reason}", fix))

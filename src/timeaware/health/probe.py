@@ -2,12 +2,14 @@
 
 import json
 import re
+import shlex
 import shutil
 import subprocess
 import tempfile
 from string import Template
 
 from timeaware.install.agents import detect
+from timeaware.install.agents.claude_plugin import Plugin
 from timeaware.install.agents.wiring import Wiring
 from timeaware.install.edits import Hooks
 from timeaware.install.finding import Finding
@@ -22,11 +24,22 @@ WAIT = 20
 
 def why_silent(wiring: Wiring) -> str | None:
     """None if the hook answers with a note."""
-    command = _command(wiring)
+    return _why_no_note(_command(wiring), wiring)
+
+
+def why_plugin_is_silent(wiring: Wiring, plugin: Plugin) -> str | None:
+    """With no data folder, it writes nothing."""
+    hook = (plugin.root / ".claude-plugin/timeaware-hook").as_posix()
+    command = _in_shell(f"sh {shlex.quote(hook)}", wiring)
+    return _why_no_note(command, wiring, CLAUDE_PLUGIN_DATA="", CLAUDE_PROJECT_DIR="")
+
+
+def _why_no_note(command: list[str] | None, wiring: Wiring, **variables: str) -> str | None:
     if command is None:
         return "the shell that runs it was not found"
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         environ = {**wiring.target.machine.environ, **SPEAKING, "TIMEAWARE_STATE_DIR": scratch}
+        environ |= variables
         payload = json.dumps(wiring.manifest.probe or SHIM_PROMPT).encode()
         try:
             result = subprocess.run(
@@ -70,9 +83,12 @@ def _command(wiring: Wiring) -> list[str] | None:
     # Where the installed entry differs from this, the agent is reported as outdated.
     entry = hooks.wanted(wiring.draft, hooks.events[0])
     keys = ("commandWindows", "powershell", "command") if windows else ("bash", "command")
-    line = next(entry[key] for key in keys if key in entry)
-    environ = target.machine.environ
-    for name, *flags in manifest.shell["windows" if windows else "posix"]:
+    return _in_shell(next(entry[key] for key in keys if key in entry), wiring)
+
+
+def _in_shell(line: str, wiring: Wiring) -> list[str] | None:
+    environ, windows = wiring.target.machine.environ, wiring.target.machine.os == "windows"
+    for name, *flags in wiring.manifest.shell["windows" if windows else "posix"]:
         if shell := shutil.which(Template(name).safe_substitute(environ), path=environ.get("PATH")):
             return [shell, *flags, line]
     return None

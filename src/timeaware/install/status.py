@@ -6,7 +6,7 @@ from typing import Literal
 from timeaware.runtime.base.errors import TimeawareError
 
 from . import drift
-from .agents import rivals
+from .agents import claude_plugin, rivals
 from .applied import Applied, Written
 from .change import Change, Role
 from .drift import Drift
@@ -33,6 +33,7 @@ class AgentResult:
     advice: str | None = None  # the next step, where there is no problem
     warnings: list[Finding] = field(default_factory=list)
     by_system: bool = False  # for a user, who then needs no setup of their own
+    plugin: claude_plugin.Plugin | None = None  # likewise, where that alone gives the notes
 
 
 @dataclass
@@ -75,8 +76,8 @@ def of_status(plan: Plan) -> Result:
     result = of_run(Applied.as_planned(plan))
     pairs = zip(result.agents, plan.agents, strict=True)
     result.agents = [_now(agent, planned, plan) for agent, planned in pairs]
-    by_system = {agent.id for agent in result.agents if agent.by_system}
-    if by_system and by_system >= {agent.id for agent in plan.agents if agent.needs_runtime}:
+    served = {agent.id for agent in result.agents if agent.by_system or agent.plugin}
+    if served and served >= {agent.id for agent in plan.agents if agent.needs_runtime}:
         result.shared = [change for change in result.shared if change.role is Role.SETTINGS]
     result.drift = [
         Drift("agent", agent.id, problem.problem)
@@ -129,7 +130,8 @@ def _now(agent: AgentResult, planned: AgentPlan, plan: Plan) -> AgentResult:
     if found is None:
         return replace(agent, advice=None)
     state, problem = found
-    if plan.request.target.scope == "user" and (wired := _wired_by_system(planned, state)):
+    is_users = plan.request.target.scope == "user"
+    if is_users and (wired := _wired_by_system(planned, state) or _wired_by_plugin(planned, state)):
         return wired
     return replace(agent, state=state, problems=[problem], advice=None)
 
@@ -144,3 +146,14 @@ def _wired_by_system(own: AgentPlan, state: State) -> AgentResult | None:
     if planned.error or not planned.needs_runtime or is_unplugged:
         return None
     return replace(_agent(planned, Written([])), advice="Wired by the system.", by_system=True)
+
+
+def _wired_by_plugin(own: AgentPlan, state: State) -> AgentResult | None:
+    plugin = claude_plugin.enabled(own.wiring) if state == "absent" else None
+    if plugin is None:
+        return None
+    agent = AgentResult(own.id, own.wiring.manifest.name, "current", [], plugin=plugin)
+    agent.warnings = list(rivals.findings(own.wiring))
+    if obstacles := claude_plugin.obstacles(plugin, own.wiring):
+        return replace(agent, state="needs-action", problems=obstacles)
+    return replace(agent, advice=f"Wired by the plugin, version {plugin.version}.")

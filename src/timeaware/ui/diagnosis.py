@@ -28,7 +28,8 @@ def as_text(checkup: Checkup) -> str:
     if checkup.problems:
         blocks.append([paint("General", "bold"), table(_findings(checkup.problems, []), "  ")])
     for agent in checkup.agents:
-        title = paint(agent.name, "bold") + f" ({agent.scope} scope)"
+        where = "plugin" if agent.by_plugin else f"{agent.scope} scope"
+        title = paint(agent.name, "bold") + f" ({where})"
         rows = _vital_signs(agent) + _findings(agent.problems, agent.warnings)
         blocks.append([title, table(rows, "  ")])
     if checkup.live:

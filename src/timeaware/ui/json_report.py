@@ -20,6 +20,7 @@ def as_json(result: Result) -> str:
             "next_step": " ".join(map(str, agent.problems)) or agent.advice,
             "warnings": list(map(str, agent.warnings)),
             "by_system": agent.by_system,
+            "by_plugin": agent.plugin is not None,
         }
         for agent in result.agents
     ]

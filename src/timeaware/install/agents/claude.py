@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from ..finding import Finding, Findings
+from . import claude_plugin
 from .wiring import Wiring
 
 # The keys that people most often type by hand; the full schema is Claude Code's own.
@@ -20,6 +21,8 @@ KEY_TYPES: dict[str, Any] = {
 
 
 def finish(wiring: Wiring, folder: Path, findings: Findings) -> None:
+    if plugin := claude_plugin.enabled(wiring):
+        findings.warnings.append(claude_plugin.beside_setup(plugin, with_hooks=wiring.with_hooks))
     document = wiring.draft.opened(folder / "settings.json")
     if not wiring.with_hooks or document is None:
         return

@@ -41,6 +41,7 @@ class Switch:
     excused_by: dict[str, Any] = field(default_factory=dict)  # another key in the same file
     scopes: list[str] = field(default_factory=lambda: list(SCOPES))
     situational: bool = False  # it depends on this folder or terminal, so only doctor looks
+    spares_plugin: bool = False  # the hooks of our Claude Code plugin still run
     refuses: bool = False  # setup leaves the agent alone
     holds_midrun: bool = False  # it only holds notes back until a prompt, with midrun=auto
 

@@ -10,6 +10,7 @@ from timeaware.runtime.base.errors import TimeawareError
 from .. import homes
 from ..change import Change, Role, read, towards
 from ..machine import Target
+from . import stand_in
 from .hook_command import LAUNCHER, short_name
 
 PACKAGE = "timeaware_runtime"
@@ -61,8 +62,8 @@ def changes(target: Target, python: str, runtime: str) -> list[Change]:
 
 
 def deletions(target: Target) -> list[Change]:
-    paths = [target.install / LAUNCHER, target.install / f"{LAUNCHER}.cmd"]
-    return [change for path in paths for change in towards(path, None, Role.LAUNCHER)]
+    batch_file = target.install / f"{LAUNCHER}.cmd"
+    return stand_in.without_setup(target) + towards(batch_file, None, Role.LAUNCHER)
 
 
 def installed(target: Target) -> str:
