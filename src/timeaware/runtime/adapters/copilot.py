@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-import json
-import os
-
 from .. import calls
-from ..base import clock, files
+from ..base import processes
 from ..base.values import identifier, members, seconds, text
-from ..core.event import Call, Event
-from . import Adapter, Reply, number_after
+from ..core.event import Event
+from . import Adapter, Reply, Sign, copilot_log, copilot_shells
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..core.event import Kind
+    from ..core.event import Call, Kind
+    from ..core.state import State
     from . import Payload
 
 KINDS: dict[str, Kind] = {
@@ -23,26 +21,59 @@ KINDS: dict[str, Kind] = {
     "postToolUseFailure": "call",
     "preCompact": "compaction",
     "agentStop": "turn_end",
+    "sessionEnd": "session_end",
 }
-SEARCHED = 2 * 2**20
+NOTIFICATIONS: dict[str, Kind] = {
+    "permission_prompt": "wait",
+    "shell_completed": "job_end",
+    "shell_detached_completed": "job_end",
+}
+NOT_TYPED = ("You have not yet marked the task as complete", "<system_notification>")
+# A job's end is held back while the agent is busy. After this long a wait, it is fresh.
+SHORTEST_WAIT = 2
 
 
 def read(payload: Payload, arguments: list[str]) -> Event | None:
     name = arguments[0]
-    if name not in KINDS:
+    kind = KINDS.get(name) or NOTIFICATIONS.get(text(payload.get("notification_type")))
+    if kind is None:
         return None
-    kind, subagent = KINDS[name], identifier(payload.get("agentId"))
-    return Event(
+    session = text(payload.get("parentAgentId")) or text(payload.get("sessionId"))
+    log = copilot_log.path(session)
+    event = Event(
         agent="copilot",
         kind=kind,
-        session=_session(payload),
-        subagent=subagent,
+        session=session,
+        subagent=identifier(payload.get("agentId")),
         folder=text(payload.get("cwd")),
-        call=_call(payload, name) if kind in ("call_start", "call") else None,
-        human=kind == "prompt" and not subagent,
+        process=copilot_log.process(log),
+        status_file=log,
         can_speak=_can_speak(payload, name),
         stamps_prompts=True,
+        hides_interruptions=True,
     )
+    if kind == "prompt" and not event.subagent:
+        event.human = not text(payload.get("prompt")).startswith(NOT_TYPED)
+        event.earlier = _unheard_end(event)
+    elif kind in ("call_start", "call"):
+        _add_call(event, payload, name)
+    elif kind == "job_end":
+        event.call = _notified_end(payload, log)
+    elif kind == "session_end" and not _is_last_end(event, payload):
+        return None
+    return event
+
+
+def observe(state: State) -> Sign | None:
+    if state.turn_started is None:
+        return None
+    step = copilot_log.last_step(state.status_file)
+    if end := copilot_log.early_end(step):
+        return Sign(status="interrupted" if end.type == "abort" else "error", since=end.at)
+    if questions := copilot_log.open_questions(step):
+        return Sign(status="needs-approval", since=questions[-1].at)
+    is_answered = any(entry.type == "permission.completed" for entry in step)
+    return Sign(status="working") if is_answered else None
 
 
 def answer(payload: Payload, reply: Reply) -> Payload | None:
@@ -61,58 +92,61 @@ def _can_speak(payload: Payload, name: str) -> bool:
     return name == "postToolUse"
 
 
-def _call(payload: Payload, name: str) -> Call:
+def _add_call(event: Event, payload: Payload, name: str) -> None:
+    tool, arguments = payload.get("toolName"), payload.get("toolArgs")
     output = text(members(payload.get("toolResult")).get("textResultForLlm"))
-    # A failed command counts as a success. The last line has its code, and a shell id that varies.
-    before, marker, status = output.rpartition("<shellId: ")
-    is_shell = payload.get("toolName") in ("bash", "powershell") and marker
-    exit_code = number_after("completed with exit code ", status.partition(" ")[2])
-    call = calls.describe(
-        payload.get("toolName"),
-        payload.get("toolArgs"),
-        duration_ms=None if name == "preToolUse" else _milliseconds(payload),
-        success=name != "postToolUseFailure",
-        exit_code=exit_code if is_shell else None,
-        output=payload.get("error") or before,
-    )
-    call.includes_wait = True
-    return call
-
-
-def _session(payload: Payload) -> str:
-    return text(payload.get("parentAgentId")) or text(payload.get("sessionId"))
-
-
-def _milliseconds(payload: Payload) -> float | None:
-    """Since the call's start in Copilot's own log. The format is internal, so it may be unknown.
-
-    A preToolUse hook could time it, but denies every tool whenever hooks cannot start.
-    """
-    home = os.environ.get("COPILOT_HOME") or os.path.expanduser("~/.copilot")
-    log = os.path.join(home, "session-state", os.path.basename(_session(payload)), "events.jsonl")
+    is_shell = tool in copilot_shells.SHELLS
+    own = copilot_shells.result(output) if is_shell else copilot_shells.Result(output=output)
+    # A preToolUse hook could time it, but denies every tool whenever hooks cannot start.
+    run = copilot_log.run_of(event.status_file, tool, arguments) if event.kind == "call" else None
     ended = seconds(payload.get("timestamp"), 1000)
-    try:
-        started = _start(log, payload.get("toolName"), payload.get("toolArgs"))
-    except (OSError, ValueError, LookupError, TypeError, AttributeError):
-        return None
-    return None if started is None or ended is None else 1000 * (ended - started)
+    event.call = calls.describe(
+        tool,
+        arguments,
+        folder=event.folder,
+        duration_ms=1000 * (ended - run.started) if run and ended else None,
+        success=name != "postToolUseFailure",
+        exit_code=own.exit_code,
+        output=payload.get("error") or own.output,
+        cut_short=own.cut_short,
+        job=own.job,
+    )
+    event.call.includes_wait = run is None or run.beside_question
+    event.ends_waits = run is not None and run.question_is_open
+    if tool in copilot_shells.POLLS:
+        event.earlier = _polled_end(event, copilot_shells.result(output), event.call.duration)
 
 
-def _start(log: str, tool: object, arguments: object) -> float | None:
-    finished = set()
-    for line in files.last_lines(log, SEARCHED):
-        if line.startswith((b'{"type":"session.resume"', b'{"type":"abort"')):
-            break  # A call from before may have begun and never ended.
-        if line.startswith(b'{"type":"tool.execution_') and line.endswith(b"}"):
-            entry = json.loads(line)
-            about = entry["data"]
-            if entry["type"] == "tool.execution_complete":
-                finished.add(about["toolCallId"])
-            elif about.get("toolName") == tool and about.get("arguments") == arguments:
-                # A quick call's start may not be written yet, and then this is an earlier one's.
-                is_earlier = about["toolCallId"] in finished
-                return None if is_earlier else clock.from_utc(entry["timestamp"])
-    return None
+def _polled_end(poll: Event, job: copilot_shells.Result, waited: float | None) -> tuple[Event, ...]:
+    if not job.job or job.cut_short == "running":
+        return ()
+    end = calls.job_end(
+        job.job, exit_code=job.exit_code, output=job.output, cut_short=job.cut_short
+    )
+    end.end_is_reported = bool(job.cut_short) or (waited or 0) >= SHORTEST_WAIT
+    return (Event(agent=poll.agent, kind="job_end", session=poll.session, call=end),)
 
 
-ADAPTER = Adapter(read=read, answer=answer)
+def _notified_end(payload: Payload, log: str) -> Call | None:
+    end = copilot_shells.notified_end(text(payload.get("message")))
+    if end:
+        end.end_is_reported = copilot_log.idle_before_end(log, end.job) >= SHORTEST_WAIT
+    return end
+
+
+def _unheard_end(prompt: Event) -> tuple[Event, ...]:
+    """Neither Esc nor a failed request fires a hook that ends the turn."""
+    end = copilot_log.early_end(copilot_log.last_step(prompt.status_file))
+    if end is None:
+        return ()
+    ending, session = copilot_log.ENDINGS[end.type], prompt.session
+    return (Event(agent=prompt.agent, kind="turn_end", session=session, ending=ending, at=end.at),)
+
+
+def _is_last_end(event: Event, payload: Payload) -> bool:
+    """Under -p each turn is `complete`, though a job or autopilot may begin another."""
+    process_will_tell = bool(event.process and processes.place())
+    return not event.subagent and not (process_will_tell and payload.get("reason") == "complete")
+
+
+ADAPTER = Adapter(read=read, answer=answer, observe=observe)
