@@ -62,6 +62,7 @@ def test_a_call_becomes_a_row(box, name, expected):
             f"gemini/{name}"
             for name in ("SessionStart", "BeforeTool", "AfterAgent", "AfterTool.error")
         ),
+        *("gemini/Notification", "gemini/SessionEnd", "copilot/notification", "copilot/sessionEnd"),
         *(
             f"copilot/{name}"
             for name in ("preToolUse", "postToolUseFailure", "preCompact", "agentStop")
@@ -103,7 +104,36 @@ def test_cursor_gets_gaps_and_summaries_on_prompts_but_no_plain_stamp(box):
 
 def test_cursors_unstreamed_failure_is_one(box):
     send(box, "cursor/postToolUse.built", tool_output='{"output": "no", "exitCode": 1}')
-    assert box.rows()[0]["success"] is False
+    assert (box.rows()[0]["success"], box.rows()[0]["exit_code"]) == (False, None)
+
+
+@pytest.mark.parametrize(
+    ("changes", "outcome"),
+    [
+        ({"failure_type": "timeout"}, "timed-out"),
+        ({"failure_type": "permission_denied"}, "interrupted"),
+        ({"is_interrupt": True}, "interrupted"),
+    ],
+)
+def test_cursor_tells_why_a_call_was_cut_short(box, changes, outcome):
+    send(box, "cursor/postToolUseFailure.built", **changes)
+    assert box.rows()[0]["outcome"] == outcome
+
+
+def test_cursor_tells_how_a_turn_and_a_session_end(box):
+    for minute, status in enumerate(["completed", "aborted", "error"]):
+        assert send(box, "cursor/stop", MONDAY + 60 * minute, status=status) == {}
+    assert [row["ending"] for row in box.rows("turn_end")] == ["done", "interrupted", "error"]
+    assert send(box, "cursor/sessionEnd", MONDAY + 300) == {}
+    assert len(box.rows("session_end")) == 1
+
+
+def test_cursors_failure_behind_a_pipe_is_one(box):
+    output = json.dumps({"output": "==== 1 failed, 7 passed in 0.12s ====", "exitCode": 0})
+    send(
+        box, "cursor/postToolUse.built", tool_input={"command": "pytest | tail"}, tool_output=output
+    )
+    assert box.rows()[0]["outcome"] == "failed"
 
 
 @pytest.mark.parametrize("name", ["PostToolUse", "UserPromptSubmit"])

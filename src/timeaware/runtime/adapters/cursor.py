@@ -11,7 +11,7 @@ from . import Adapter, Reply
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..core.event import Kind
+    from ..core.event import Ending, Kind, Outcome
     from . import Payload
 
 KINDS: dict[str, Kind] = {
@@ -20,7 +20,11 @@ KINDS: dict[str, Kind] = {
     "postToolUseFailure": "call",
     "stop": "turn_end",
     "preCompact": "compaction",
+    "sessionEnd": "session_end",
 }
+ENDINGS: dict[str, Ending] = {"aborted": "interrupted", "error": "error"}
+# A call that was refused never ran, so it did not fail.
+CUT_SHORT: dict[str, Outcome] = {"timeout": "timed-out", "permission_denied": "interrupted"}
 
 
 def read(payload: Payload, _: list[str]) -> Event | None:
@@ -28,13 +32,15 @@ def read(payload: Payload, _: list[str]) -> Event | None:
     if kind is None:
         return None
     roots = payload.get("workspace_roots")
+    folder = _folder(text(roots[0])) if isinstance(roots, list) and roots else ""
     return Event(
         agent="cursor",
         kind=kind,
         session=text(payload.get("conversation_id")),
         id=text(payload.get("tool_use_id")),
-        folder=_folder(text(roots[0])) if isinstance(roots, list) and roots else "",
-        call=_call(payload) if kind == "call" else None,
+        folder=folder,
+        call=_call(payload, folder) if kind == "call" else None,
+        ending=ENDINGS.get(text(payload.get("status")), "done"),
         human=kind == "prompt",
         can_speak=kind in ("prompt", "call"),
         stamps_prompts=True,
@@ -50,19 +56,21 @@ def _folder(root: str) -> str:
     return root[1:] if root.startswith("/") and root[2:4] == ":/" else root
 
 
-def _call(payload: Payload) -> Call:
+def _call(payload: Payload, root: str) -> Call:
     # An unstreamed command and an MCP tool report their failures inside a success.
     output = _output(text(payload.get("tool_output")))
     failed = payload["hook_event_name"] == "postToolUseFailure" or output.get("isError") is True
+    code = output.get("exitCode")  # Any failure's is given as 1.
+    cut_short = CUT_SHORT.get(text(payload.get("failure_type")))
     return calls.describe(
         payload.get("tool_name"),
         payload.get("tool_input"),
-        folder=payload.get("cwd"),
+        folder=payload.get("cwd") or root,
         duration_ms=payload.get("duration"),
-        success=not failed,
-        exit_code=output.get("exitCode"),
+        success=not failed and not code,
+        exit_code=None if code else code,
         output=payload.get("error_message") or output.get("output") or payload.get("tool_output"),
-        cut_short="interrupted" if payload.get("is_interrupt") else None,
+        cut_short="interrupted" if payload.get("is_interrupt") else cut_short,
     )
 
 

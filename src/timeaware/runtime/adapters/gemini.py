@@ -5,54 +5,113 @@ SessionStart is never answered: on resume, its text would take the user's prompt
 
 from __future__ import annotations
 
+import os
+
 from .. import calls
+from ..base import clock
+from ..base.record import copy_of
 from ..base.values import members, text
 from ..core.event import Call, Event
-from . import Adapter, claude_format, number_after
+from . import Adapter, Sign, claude_format, gemini_shells
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..core.event import Kind
+    from ..core.state import State
     from . import Payload
 
 KINDS: dict[str, Kind] = {
     "BeforeAgent": "prompt",
     "BeforeTool": "call_start",
     "AfterTool": "call",
+    "Notification": "wait",
     "AfterAgent": "turn_end",
+    "SessionEnd": "session_end",
 }
 LONGEST_WITH_NOTE = 39_000
 
 
 def read(payload: Payload, _: list[str]) -> Event | None:
     kind = KINDS.get(text(payload.get("hook_event_name")))
-    if kind is None:
+    if kind is None or (kind == "wait" and payload.get("notification_type") != "ToolPermission"):
         return None
     response = members(payload.get("tool_response"))
-    return Event(
+    event = Event(
         agent="gemini",
         kind=kind,
         session=text(payload.get("session_id")),
         folder=text(payload.get("cwd")),
         call=_call(payload, response) if kind in ("call_start", "call") else None,
         human=kind == "prompt",
+        process=_process(),
+        status_file=text(payload.get("transcript_path")),
         can_speak=kind == "prompt" or _takes_a_note(response),
+        hides_interruptions=True,
     )
+    if kind == "prompt":
+        event.earlier = _unheard_end(event)
+    elif kind == "session_end":
+        event.id = str(event.process)  # It fires twice.
+    elif kind == "call" and payload.get("tool_name") == "list_background_processes":
+        ends = gemini_shells.listed_ends(text(response.get("llmContent")))
+        event.earlier = tuple(
+            Event(agent=event.agent, kind="job_end", session=event.session, call=end)
+            for end in ends
+        )
+    elif event.call and event.call.outcome == "interrupted":
+        return _interruption(event)
+    return event
+
+
+def observe(state: State) -> Sign | None:
+    from . import gemini_transcript
+
+    return gemini_transcript.early_end(state.status_file)
 
 
 def _call(payload: Payload, response: Payload) -> Call:
-    output = text(response.get("llmContent"))
+    content = text(response.get("llmContent"))
     is_shell = payload.get("tool_name") == "run_shell_command"
-    # The process group's id differs in every run, and may be too short to pass for noise.
-    output = output.rpartition("\nProcess Group PGID:")[0] or output
-    codes = (number_after("Exit Code: ", line) for line in output.rsplit("\n", 3)[-3:])
+    result = gemini_shells.result(content) if is_shell else gemini_shells.Result(output=content)
     return calls.describe(
         payload.get("tool_name"),
         payload.get("tool_input"),
-        success=not response.get("error"),
-        exit_code=next(filter(None, codes), None) if is_shell else None,
-        output=output,
+        folder=payload.get("cwd"),
+        success=result.success and not response.get("error"),
+        exit_code=result.exit_code,
+        output=result.output,
+        cut_short=result.cut_short,
+        job=result.job,
     )
+
+
+def _process() -> int | None:
+    """Our command takes its shell's place. But a script around Python would be the parent too."""
+    parent = os.getppid()
+    try:
+        program = os.path.basename(os.readlink(f"/proc/{parent}/exe"))
+    except OSError:
+        return None
+    return parent if program.startswith(("node", "gemini")) else None
+
+
+def _interruption(call: Event) -> Event:
+    """Esc ends the turn with the call, and no other hook follows."""
+    end = copy_of(call)
+    call.at = clock.now()
+    end.kind, end.ending, end.call, end.earlier = "turn_end", "interrupted", None, (call,)
+    return end
+
+
+def _unheard_end(prompt: Event) -> tuple[Event, ...]:
+    from . import gemini_transcript
+
+    sign = gemini_transcript.early_end(prompt.status_file)
+    if sign is None or sign.status != "interrupted":
+        return ()  # A failed turn has its AfterAgent.
+    end = Event(agent=prompt.agent, kind="turn_end", session=prompt.session, ending="interrupted")
+    end.at = sign.since
+    return (end,)
 
 
 def _takes_a_note(response: Payload) -> bool:
@@ -61,4 +120,4 @@ def _takes_a_note(response: Payload) -> bool:
     return not response.get("error") and isinstance(output, str) and len(output) < LONGEST_WITH_NOTE
 
 
-ADAPTER = Adapter(read=read, answer=claude_format.answer)
+ADAPTER = Adapter(read=read, answer=claude_format.answer, observe=observe)
