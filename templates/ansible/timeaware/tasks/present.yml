@@ -16,7 +16,7 @@
 - name: Work out what should be installed
   ansible.builtin.set_fact:
     timeaware_wanted: >-
-      {{ [timeaware_source, timeaware_python,
+      {{ ['side by side', timeaware_source, timeaware_python,
           timeaware_wheel_files.files | default([]) | map(attribute='checksum') | sort]
          | to_json | hash('sha1') }}
 
@@ -32,26 +32,34 @@
   when: not (timeaware_installed.stat.exists and timeaware_program.stat.exists)
   register: timeaware_package
 
-# Hooks run from their own copy of the runtime, so they go on while the environment is made again.
 - name: Install the package
-  ansible.builtin.command:
-    argv: "{{ item }}"
-  loop:
-    - ["{{ timeaware_python }}", -m, venv, --clear, "{{ timeaware_folder }}/venv"]
-    - "{{ [timeaware_folder ~ '/venv/bin/python', '-m', 'pip', 'install', '--quiet', '--no-cache-dir'] + timeaware_source }}"
-    - [touch, "{{ timeaware_folder }}/venv/installed-{{ timeaware_wanted }}"]
-  loop_control:
-    label: "{{ item[:3] | join(' ') }}"
+  ansible.builtin.include_tasks: package.yml
+  vars:
+    timeaware_build: "{{ timeaware_folder }}/build-{{ timeaware_wanted[:12] }}"
   when: timeaware_package is changed
 
 - name: See whether the package can be run
   ansible.builtin.stat:
-    path: "{{ timeaware_folder }}/venv/bin/timeaware"
+    path: "{{ timeaware_path }}"
   register: timeaware_program
+
+- name: Put the command on the PATH
+  ansible.builtin.file:
+    path: "{{ timeaware_link }}"
+    src: "{{ timeaware_path }}"
+    state: link
+  when: timeaware_link | length > 0 and timeaware_program.stat.exists and not timeaware_linked.stat.exists
 
 - name: Apply the policy
   ansible.builtin.include_tasks: run.yml
   vars:
-    timeaware_words: >-
-      {{ ['setup', '--policy', '-']
-         + (['--python', timeaware_hook_python] if timeaware_hook_python else []) }}
+    timeaware_words: "{{ timeaware_setup_words }}"
+
+- name: Name the agents that each user must set up
+  ansible.builtin.debug:
+    msg: "{{ item.id }}: {{ item.next_step }}"
+  loop: >-
+    {{ (timeaware_plan.stdout | default('{}') | from_json).agents | default([])
+       | selectattr('state', 'eq', 'unsupported') | list }}
+  loop_control:
+    label: "{{ item.id }}"

@@ -2,17 +2,14 @@
 - name: Run timeaware
   when: timeaware_program.stat.exists
   vars:
-    timeaware_command: >-
-      {{ [timeaware_folder ~ '/venv/bin/timeaware'] + timeaware_words
-         + ['--json', '--scope', timeaware_scope]
-         + (['--root', timeaware_root] if timeaware_root else []) }}
+    timeaware_command: "{{ [timeaware_path] + timeaware_words + timeaware_flags }}"
   environment:
     PYTHONDONTWRITEBYTECODE: "1"
   block:
     - name: Plan the changes
       ansible.builtin.command:
         argv: "{{ timeaware_command + ['--dry-run'] }}"
-        stdin: "{{ lookup('ansible.builtin.template', 'policy.toml.j2') }}"
+        stdin: "{{ timeaware_policy_text }}"
       check_mode: false
       register: timeaware_plan
       changed_when: timeaware_plan.stdout[:1] == '{' and (timeaware_plan.stdout | from_json).changed
@@ -22,7 +19,7 @@
     - name: Make the changes
       ansible.builtin.command:
         argv: "{{ timeaware_command + ['--yes'] }}"
-        stdin: "{{ lookup('ansible.builtin.template', 'policy.toml.j2') }}"
+        stdin: "{{ timeaware_policy_text }}"
       when: timeaware_plan is changed
 
     - name: Report what was refused
