@@ -10,6 +10,7 @@ from tests.support import released
 from tests.support.plugin import NAME, Plugin, manifest
 from tests.support.sandbox import MONDAY, payload, posix_only
 from timeaware import __version__
+from timeaware.runtime.base.durations import DAY
 
 from .places import Place
 
@@ -123,10 +124,16 @@ def test_an_update_leaves_an_open_session_its_version_until_that_is_deleted(box,
 
 
 def test_the_time_for_which_it_was_removed_is_no_gap(plugin):
-    plugin.fire("UserPromptSubmit")
-    assert "since the last activity" in plugin.fire("UserPromptSubmit", at=MONDAY + 90_000)
+    def turn(day):
+        note = plugin.fire("UserPromptSubmit", at=MONDAY + day * DAY)
+        plugin.fire("Stop", at=MONDAY + day * DAY + 5)
+        return note
+
+    turn(0)
+    assert "since the last activity" in turn(2)
     shutil.rmtree(plugin.data)
-    assert "since the last activity" not in plugin.fire("UserPromptSubmit", at=MONDAY + 180_000)
+    note = turn(4)
+    assert "Friday" in note and "since the last activity" not in note
 
 
 def test_the_stand_in_serves_no_hook_entry(box, plugin):
