@@ -6,15 +6,14 @@ import pytest
 
 from .model import Use
 from .terminal import ENTER, ESCAPE
-from .watched import GAP, Watched
+from .watched import GAP, Watched, until_exists
 
 pytestmark = pytest.mark.tools
-HELD = "until [ -e go ]; do sleep 0.1; done"
 
 
 @pytest.fixture
 def claude(box, start, open_terminal):
-    box.program("held", f"touch began; {HELD}; rm go began")
+    box.program("held", f"touch began; {until_exists('go')}; rm go began")
     box.program("pytest", "sleep 3; echo '=== 1 failed, 7 passed in 3.02s ==='; exit 1")
     allowed = ["Bash(held)", "Bash(pytest)", "Bash(pytest *)", "Bash(sleep *)"]
     return Watched(start("claude"), open_terminal, "--allowedTools", *allowed)
@@ -26,7 +25,8 @@ def bash(command, **options):
 
 def test_approvals_and_escape(box, claude):
     terminal = claude.terminal
-    claude.turn("approve", bash("touch a; held"), until="needs-approval")
+    job = bash("sleep 1", run_in_background=True)
+    claude.turn("approve", job, bash("touch a; held"), until="needs-approval")
     claude.let_pass(GAP + 1)
     assert claude.statuses() == ["needs-approval"] and not (box.project / "a").exists()
     terminal.press(ENTER)
@@ -34,7 +34,7 @@ def test_approvals_and_escape(box, claude):
     claude.wait_for_status("working")
     (box.project / "go").touch()
     claude.wait_for_status("waiting")
-    assert "since the last activity" in claude.last_note
+    assert "since the last activity" in claude.last_note and "Still" not in claude.last_note
     assert claude.calls()[-1]["outcome"] == "ok" and box.rows("wait")[0]["exact"]
 
     claude.turn("refuse", bash("touch b"), until="needs-approval")
@@ -45,11 +45,12 @@ def test_approvals_and_escape(box, claude):
     claude.turn("stop a call", bash("held"), until="working")
     claude.wait_for_file("began")
     claude.let_pass(GAP + 1)
+    told = len(box.rows("note"))
     terminal.enter("a word meanwhile")
-    terminal.wait_until(lambda: len(box.rows("prompt")) == 4)
+    terminal.wait_until(lambda: sum(row["human"] for row in box.rows("prompt")) == 4)
     terminal.press(ESCAPE)  # The waiting prompt starts a turn, with no hook.
     claude.wait_for_status("waiting")
-    assert sum("since the last" in row["text"] for row in box.rows("note")[2:]) <= 1
+    assert not any("since the last" in row["text"] for row in box.rows("note")[told:])
     stopped = claude.calls()[-1]
     assert (stopped["task"], stopped["outcome"]) == ("held", "interrupted")
     assert stopped["duration_ms"] > GAP * 1000
@@ -62,7 +63,7 @@ def test_approvals_and_escape(box, claude):
     claude.let_pass(GAP)
     note = claude.turn("go on")
     assert "since the last activity" in note and "Up to" not in note
-    assert [call["outcome"] for call in claude.calls()] == ["ok", "interrupted", "interrupted"]
+    assert [call["outcome"] for call in claude.calls()[2:]] == ["interrupted"] * 2
     assert claude.endings() == ["done", "interrupted", "interrupted", "done", "interrupted", "done"]
 
 
@@ -107,8 +108,13 @@ def test_jobs_errors_and_ends(box, claude, model):
     claude.terminal.leave()
     assert claude.statuses() == ["ended"] * 2 and len(box.rows("session_end")) == 2
 
-    for how in signal.SIGHUP, signal.SIGKILL:
+    for how, outcomes in (signal.SIGHUP, ["interrupted"]), (signal.SIGKILL, []):
+        (box.project / "began").unlink()
         claude.reopen()
-        claude.turn("be killed", bash("touch c"), until="needs-approval")
+        claude.turn("be killed", bash("held"), until="working")
+        claude.wait_for_file("began")
+        claude.let_pass(1)  # It writes its transcript a little later.
         claude.terminal.kill(how)
         claude.wait_for_status("ended")
+        assert [call["outcome"] for call in claude.calls()] == outcomes
+    (box.project / "go").touch()

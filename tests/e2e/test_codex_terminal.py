@@ -1,16 +1,19 @@
 """Codex as a person uses it: who is waiting, and how each call really ended."""
 
 import json
+import os
 import re
 import signal
+import subprocess
+import time
 
 import pytest
 
 from tests.support import released
 
 from .model import Use
-from .terminal import ENTER, ESCAPE
-from .watched import GAP, Watched
+from .terminal import ENTER, ESCAPE, INTERACTIVE
+from .watched import GAP, Watched, until_exists
 
 pytestmark = pytest.mark.tools
 ESCALATED = {"sandbox_permissions": "require_escalated", "justification": "why"}
@@ -26,7 +29,7 @@ def run(command, **options):
 
 
 def held(name, then="true"):
-    return f"touch {name}.began; until [ -e {name} ]; do sleep 0.1; done; {then}"
+    return f"touch {name}.began; {until_exists(name)}; {then}"
 
 
 def release(session, name, call_id):
@@ -109,3 +112,23 @@ def test_an_upgrade_without_consent_asks_nothing_and_still_knows_escape(box, sta
     codex.terminal.leave()
     codex.wait_for_status("ended")
     assert not box.rows("session_end")
+
+
+def test_under_the_daemon_a_session_outlives_its_terminal(box, start, open_terminal, monkeypatch):
+    agent = start("codex")
+    monkeypatch.setitem(INTERACTIVE, "codex", INTERACTIVE["codex"]._replace(arguments=""))
+    box.timeaware("setup", "codex", "--yes", "--trust")
+    command = [agent.program, "app-server", "--listen", "unix://", "--disable", "plugins"]
+    apart = {"stdin": subprocess.DEVNULL, "start_new_session": True}
+    with subprocess.Popen(command, env=os.environ | agent.environ, **apart) as daemon:
+        try:
+            while not (box.home / ".codex/app-server-control/app-server-control.sock").exists():
+                assert daemon.poll() is None
+                time.sleep(0.05)
+            codex = Watched(agent, open_terminal)
+            codex.turn("hello there")
+            codex.terminal.kill()
+            assert codex.statuses() == ["waiting"]
+        finally:
+            os.killpg(daemon.pid, signal.SIGKILL)
+    codex.wait_for_status("ended")

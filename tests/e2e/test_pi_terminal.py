@@ -6,7 +6,7 @@ import pytest
 
 from .model import Use
 from .terminal import ENTER, ESCAPE
-from .watched import GAP, Watched
+from .watched import GAP, Watched, until_exists
 
 pytestmark = pytest.mark.tools
 # Pi asks for no approval itself.
@@ -27,7 +27,7 @@ GATE = """export default function (pi) {
 
 @pytest.fixture
 def pi(box, start, open_terminal):
-    box.program("held", "touch began; until [ -e go ]; do sleep 0.1; done")
+    box.program("held", f"touch began; {until_exists('go')}")
     box.program("pytest", "echo '=== 1 failed, 7 passed in 0.02s ==='; exit 1")
     box.write(".pi/agent/extensions/gate.js", GATE)
     return Watched(start("pi"), open_terminal)

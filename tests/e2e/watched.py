@@ -11,6 +11,11 @@ from .conversation import notes
 GAP = 3
 
 
+def until_exists(name):
+    """A shell's wait, which gives up in the end, so that a failed test leaves nothing running."""
+    return f"for _ in $(seq 1500); do [ -e {name} ] && break; sleep 0.1; done"
+
+
 class Watched:
     def __init__(self, agent, open_terminal, *arguments, trust=True):
         self.agent, self.box = agent, agent.box

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from ..base.values import digest, identifier, members, process_id, text
+from ..core import jobs, waits
 from ..core.event import Event
 from . import Adapter, Reply, Sign, claude_format
 
@@ -43,7 +44,7 @@ def _amend(event: Event, payload: Payload) -> None:
     if not event.subagent:
         transcript = text(payload.get("transcript_path"))
         event.turn = identifier(payload.get("prompt_id"))
-        event.recall = lambda event, state, now: _interruption(transcript, event, state, now)
+        event.recall = lambda event, state, now: _unheard(transcript, event, state, now)
     if event.process and event.kind in ("start", "prompt"):
         config = os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude")
         event.status_file = os.path.abspath(f"{config}/sessions/{event.process}.json")
@@ -61,12 +62,23 @@ def _amend(event: Event, payload: Payload) -> None:
     if isinstance(timers := payload.get("session_crons"), list):
         prompts = (text(members(timer).get("prompt")) for timer in timers)
         event.scheduled = tuple(map(_hash, prompts))
-    if isinstance(jobs := payload.get("background_tasks"), list):
-        event.jobs = tuple(text(members(job).get("id")) for job in jobs)
+    if isinstance(listed := payload.get("background_tasks"), list):
+        event.jobs = tuple(text(members(job).get("id")) for job in listed)
 
 
 def _hash(prompt: str) -> str:
     return digest(prompt.strip()[:COMPARED])
+
+
+def _unheard(transcript: str, event: Event, state: State, now: float) -> list[Event]:
+    found = _interruption(transcript, event, state, now)
+    # A job's notification waits behind an approval, and the note must not call the job running.
+    if event.kind == "call" and waits.open_since(state) and (running := jobs.known(state)):
+        from . import claude_jobs
+
+        since = min(job.started for job in running.values())
+        found += claude_jobs.queued_since(since, transcript, event)
+    return found
 
 
 def _interruption(transcript: str, event: Event, state: State, now: float) -> list[Event]:

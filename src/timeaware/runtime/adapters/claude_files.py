@@ -10,6 +10,7 @@ import json
 from .. import calls
 from ..base import files
 from ..base.values import members, seconds, text
+from ..core import waits
 from ..core.event import Event
 from ..core.state import State
 from . import Sign, transcripts
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
     Rows = list[tuple[float, Payload]]
 
 INTERRUPTED = "[Request interrupted by user"
-MARKS = (b'"tool_use"', b'"call-started"', b'"stopped_during_run"', INTERRUPTED.encode())
+MARKS = (b'"tool_use"', b'"call-started"', b'"tool_result"', INTERRUPTED.encode())
 LARGEST_STATUS = 2**16
 
 
@@ -44,7 +45,7 @@ def sign(state: State) -> Sign | None:
 
 
 def interruption(transcript: str, event: Event, state: State, now: float) -> list[Event]:
-    """The calls that Esc stopped in the session's last turn, and that turn's end."""
+    """The calls that Esc or a closed terminal stopped in the last turn, and that turn's end."""
     rows = _rows_since(transcript, state.turn_started or now)
     found = []
     for at, row in rows:
@@ -56,7 +57,22 @@ def interruption(transcript: str, event: Event, state: State, now: float) -> lis
                 found += _stopped_call(text(block.get("tool_use_id")), rows, about)
             elif row.get("type") == "user" and text(block.get("text")).startswith(INTERRUPTED):
                 found.append(Event(kind="turn_end", ending="interrupted", **about))
+    if event.kind == "session_end":
+        about = {"agent": event.agent, "session": event.session, "at": now}
+        for call_id in _under_way(rows, state):
+            found += _stopped_call(call_id, rows, about)
     return found
+
+
+def _under_way(rows: Rows, state: State) -> list[str]:
+    """Calls with no result that began after the last hook. One that asked may never have run."""
+    is_asking, begun = waits.open_since(state) is not None, []
+    for at, row in rows:
+        if at > (state.last_activity or at):
+            begun += [row.get("toolUseId")]
+            begun += [] if is_asking else [block.get("id") for block in _blocks(row)]
+    answered = {text(block.get("tool_use_id")) for _, row in rows for block in _blocks(row)}
+    return [each for each in dict.fromkeys(map(text, begun)) if each and each not in answered]
 
 
 def _rows_since(transcript: str, start: float) -> Rows:

@@ -6,7 +6,9 @@ import re
 
 from .. import calls
 from ..base import files
+from ..base.values import text
 from ..core.event import Call, Event
+from . import transcripts
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,6 +22,16 @@ def ends_in(prompt: str, event: Event) -> tuple[Event, ...]:
     notifications = prompt.split("<task-notification>", MOST_NOTIFICATIONS)[1:]
     # One with no status is news from a job that runs on.
     return tuple(_end(told, event) for told in notifications if _field(told, "status"))
+
+
+def queued_since(start: float, transcript: str, event: Event) -> list[Event]:
+    found: list[Event] = []
+    for at, row in transcripts.latest(transcript, b'"enqueue"'):
+        if at < start:
+            break
+        if row.get("type") == "queue-operation":
+            found += ends_in(text(row.get("content")), event)
+    return found
 
 
 def stopped_by(response: Payload, event: Event) -> tuple[Event, ...]:
