@@ -78,4 +78,9 @@ def _replace(change: Change, content: bytes) -> None:
     real.parent.mkdir(0o700 if private else 0o777, parents=True, exist_ok=True)
     # A runtime that a power cut damages only falls silent, and setup mends it.
     careful = change.role not in (Role.RUNTIME, Role.MARKER)
+    # The hook takes a new time on a marker or its folder for a reinstall, and then tells no gap.
+    is_reworded_marker = change.role is Role.MARKER and change.before is not None
+    times = {path: path.stat() for path in (real, real.parent)} if is_reworded_marker else {}
     files.replace(str(real), content, change.mode, careful=careful)
+    for path, old in times.items():
+        os.utime(path, ns=(old.st_atime_ns, old.st_mtime_ns))

@@ -58,8 +58,12 @@ def upgrades(target: Target) -> list[Change]:
         change
         for path, shape in every
         if os.path.isfile(path) and record_format.parse(path, shape).get("v") == 1
-        for change in changes(path, load(target, path, shape))
+        for change in changes(path, load(target, path, shape), _role(shape))
     ]
+
+
+def _role(shape: Shape) -> Role:
+    return Role.MARKER if shape is MARKER else Role.RECEIPT
 
 
 def _project_field(receipt: Path, wired: list[str]) -> dict[str, str]:
