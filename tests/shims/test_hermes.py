@@ -2,9 +2,11 @@
 
 import json
 import re
-import runpy
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from importlib.util import module_from_spec, spec_from_file_location
+from unittest import mock
 
 import pytest
 
@@ -31,20 +33,24 @@ class Gateway:
             "context", ""
         )
 
-    def tool(self, session="s", result='{"output": "no", "exit_code": 1}', call_id="c"):
-        fields = {"tool_name": "terminal", "args": {"command": "make"}, "tool_call_id": call_id}
+    def tool(self, session="s", result='{"output": "no", "exit_code": 1}', call_id="c", **args):
+        fields = {"tool_name": "terminal", "args": {"command": "make", **args}}
+        run = result if callable(result) else lambda: result
         return self.handlers["tool_execution"](
-            next_call=lambda: result, session_id=session, **fields
+            next_call=run, session_id=session, tool_call_id=call_id, **fields
         )
 
 
 @pytest.fixture
 def gateway(box):
-    Place(box, "hermes").setup()
-    host = Gateway()
-    runpy.run_path(str(Place(box, "hermes").folder / "plugins/timeaware/__init__.py"))["register"](
-        host
-    )
+    place = Place(box, "hermes")
+    place.setup()
+    spec = spec_from_file_location("plugin", place.folder / "plugins/timeaware/__init__.py")
+    host, plugin = Gateway(), module_from_spec(spec)
+    with mock.patch.dict(sys.modules, plugin=plugin):
+        spec.loader.exec_module(plugin)
+    plugin.register(host)
+    host.plugin = plugin
     return host
 
 
@@ -78,7 +84,8 @@ def test_background_review_is_ignored_and_a_notification_is_no_person(box, gatew
     review = threading.Thread(target=gateway.prompt, name="bg-review")
     review.start(), review.join()
     gateway.prompt(message="[ASYNC DELEGATION done]")
-    assert [row["human"] for row in box.rows("prompt")] == [False]
+    gateway.prompt("t", message="[Continuing toward your standing goal]\nGoal: tidy up")
+    assert [row["human"] for row in box.rows("prompt")] == [False, False]
 
 
 def test_a_subagent_belongs_to_its_parents_session(box, gateway):
@@ -116,3 +123,55 @@ def test_a_launcher_that_hangs_costs_only_the_note(box, gateway):
 def test_a_result_keeps_its_own_spelling_beside_the_note(gateway):
     members = '{"price":1.10,"big":1e400,"name":"caf\\u00e9 }"'
     assert gateway.tool(result=members + "}\n").startswith(members + ', "timeaware": "[timeaware] ')
+
+
+@pytest.mark.parametrize(("choice", "outcome"), [("once", "ok"), ("deny", "interrupted")])
+def test_a_wait_for_approval_is_not_the_calls_time(box, gateway, choice, outcome):
+    clock = gateway.plugin.calls.time = mock.Mock()
+    clock.time.return_value = 1000
+
+    def run():
+        for surface, seconds in ("smart", 2), ("gateway", 600):
+            gateway.handlers["pre_approval_request"](surface=surface)
+            clock.time.return_value += seconds
+            gateway.handlers["post_approval_response"](surface=surface, choice=choice)
+        return '{"exit_code": 0}'
+
+    gateway.tool(result=run)
+    assert [(row["duration_ms"], row["outcome"]) for row in box.rows()] == [(2000, outcome)]
+    assert len(box.rows("wait")) == 1
+
+
+def test_a_commands_own_124_is_a_failure(box, gateway):
+    gateway.tool(result='{"output": "", "exit_code": 124}')
+    assert box.rows()[0]["outcome"] == "failed"
+
+
+def test_a_notification_ends_its_job_with_no_duration(box, gateway):
+    gateway.tool(result='{"session_id": "proc_1", "exit_code": 0}', background=True)
+    told = "[IMPORTANT: Background process proc_1 exited (exit code 2).\nCommand: make\nOutput:\n]"
+    gateway.prompt(message=told)
+    (end,) = box.rows("call_end")
+    assert (end["outcome"], end["exit_code"], end["duration_ms"]) == ("failed", 2, None)
+
+
+@pytest.mark.parametrize(("recovers", "endings"), [(True, []), (False, ["error"])])
+def test_a_failed_request_ends_the_turn_unless_a_fallback_takes_over(
+    box, gateway, recovers, endings
+):
+    gateway.plugin.RECOVERY_SECONDS = 600
+    gateway.prompt()
+    failure = {"retryable": False, "retry_count": 0, "max_retries": 3, "reason": "auth"}
+    gateway.handlers["api_request_error"](session_id="s", **failure)
+    if recovers:
+        gateway.handlers["pre_api_request"](session_id="s")
+    gateway.prompt(message="again")
+    assert [row["ending"] for row in box.rows("turn_end")] == endings
+
+
+def test_a_gateways_restart_ends_no_session(box, gateway):
+    gateway.prompt(platform="telegram")
+    gateway.handlers["on_session_finalize"](session_id="s", platform="gateway", reason="shutdown")
+    assert box.rows("session_end") == []
+    gateway.handlers["on_session_finalize"](session_id="s", reason="session_expired")
+    assert len(box.rows("session_end")) == 1

@@ -1,0 +1,120 @@
+# Written by timeaware setup, checksum 000000000000.
+"""Maps Hermes' hooks to timeaware's events, and places the notes that come back."""
+
+import threading
+from typing import Any
+
+from . import calls
+from .events import ask, guarded, memory_of, tell
+
+NOT_PEOPLE = ("cron", "curator", "subagent")
+NOT_TYPED = ("[ASYNC DELEGATION", "[IMPORTANT: Background process", "[Continuing toward ")
+SUMMARY = "[CONTEXT COMPACTION"
+# Hermes shortens the request and tries again.
+TOO_LARGE = ("context_overflow", "payload_too_large", "image_too_large", "long_context_tier")
+RECOVERY_SECONDS = 3
+
+
+def register(ctx: Any) -> None:
+    ctx.register_hook("pre_llm_call", guarded(_prompt))
+    ctx.register_hook("post_llm_call", guarded(_reply))
+    ctx.register_hook("on_session_end", guarded(_turn_end))  # It fires after every turn.
+    ctx.register_hook("on_session_finalize", guarded(_session_end))
+    ctx.register_hook("api_request_error", guarded(_request_failed))
+    ctx.register_hook("pre_api_request", guarded(_carry_on))
+    ctx.register_hook("pre_approval_request", guarded(calls.asked))
+    ctx.register_hook("post_approval_response", guarded(calls.answered))
+    ctx.register_hook("subagent_start", guarded(_subagent))
+    ctx.register_middleware("tool_execution", calls.around_tool)
+    ctx.register_command("timeaware", _show_settings, description="Show timeaware's settings")
+
+
+def _prompt(
+    session_id: str,
+    user_message: Any,
+    conversation_history: list[Any],
+    platform: str = "",
+    **fields: Any,
+) -> dict[str, str] | None:
+    _end_failed_turn(session_id)
+    memory_of(session_id).update(platform=platform, in_turn=True)
+    _notice_shrinking(session_id, conversation_history)
+    is_text = isinstance(user_message, str)  # With an image, Hermes drops our context.
+    human = platform not in NOT_PEOPLE and not (is_text and user_message.startswith(NOT_TYPED))
+    if is_text and (job := calls.notified_end(user_message)):
+        tell(session_id, kind="job_end", call=job)
+    replies = [message for message in conversation_history if message.get("role") == "assistant"]
+    last_reply = replies[-1].get("timestamp") if replies else None
+    note = tell(
+        session_id,
+        kind="prompt",
+        id=fields.get("turn_id"),
+        human=human,
+        can_speak=is_text,
+        last_activity=last_reply,
+    )
+    return {"context": note} if note else None
+
+
+def _reply(session_id: str, conversation_history: list[Any], **_: Any) -> None:
+    _notice_shrinking(session_id, conversation_history)
+
+
+def _turn_end(
+    session_id: str, completed: bool = False, interrupted: bool = False, **fields: Any
+) -> None:
+    _carry_on(session_id)
+    if memory_of(session_id).pop("in_turn", False):
+        ending = "interrupted" if interrupted else "done" if completed else "error"
+        tell(session_id, kind="turn_end", id=fields.get("turn_id"), ending=ending)
+
+
+def _session_end(session_id: str, platform: str = "", reason: str = "", **_: Any) -> None:
+    _end_failed_turn(session_id)
+    known = memory_of(session_id)
+    goes_on = platform == "gateway" and reason == "shutdown"  # after its restart
+    if "platform" in known and "root" not in known and not goes_on:
+        tell(session_id, kind="session_end")
+
+
+def _request_failed(
+    session_id: str, retryable: bool, retry_count: int, max_retries: int, reason: str, **_: Any
+) -> None:
+    """Most failed turns have no end of their own. A fallback may yet take over, so wait for it."""
+    _carry_on(session_id)
+    if reason not in TOO_LARGE and (not retryable or retry_count + 1 >= max_retries):
+        timer = threading.Timer(RECOVERY_SECONDS, _end_failed_turn, [session_id])
+        timer.daemon, memory_of(session_id)["failing"] = True, timer
+        timer.start()
+
+
+def _carry_on(session_id: str, **_: Any) -> None:
+    if timer := memory_of(session_id).pop("failing", None):
+        timer.cancel()
+
+
+def _end_failed_turn(session_id: str) -> None:
+    if memory_of(session_id).pop("failing", None):
+        tell(session_id, kind="turn_end", ending="error")
+
+
+def _subagent(parent_session_id: str, child_session_id: str, **_: Any) -> None:
+    memory_of(child_session_id)["root"] = memory_of(parent_session_id).get(
+        "root", parent_session_id
+    )
+
+
+def _show_settings(_typed: str = "") -> str:
+    """Read-only, and no notes: whoever types this in a gateway may not be its owner."""
+    settings = ask({"kind": "command", "arguments": ["config", "--agent", "hermes"]})
+    return settings or "timeaware did not answer. Run `timeaware doctor`."
+
+
+def _notice_shrinking(session_id: str, history: list[Any]) -> None:
+    """No hook marks a compaction or an undo, but both shorten the history."""
+    known = memory_of(session_id)
+    shrunk, known["length"] = len(history) < known.get("length", 0), len(history)
+    summary = hash(tuple(text for m in history if SUMMARY in (text := str(m.get("content")))))
+    summarised, known["summary"] = known.get("summary") != summary, summary
+    if shrunk:
+        tell(session_id, kind="compaction" if summarised else "rewind")

@@ -1,0 +1,134 @@
+# Written by timeaware setup, checksum 000000000000.
+"""Times each tool call, and reads how it or its job ended in the words of Hermes 0.19.0."""
+
+import json
+import re
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from contextvars import ContextVar
+from dataclasses import dataclass
+from typing import Any
+
+from .events import guarded, tell
+
+OUTPUT_KEPT = 16000  # enough to hold a tool's summary
+JOB_ENDS = ("exited", "already_exited", "killed")
+SHORTEST_WAIT = 2  # A wait that took this long came back as the job ended.
+NOTIFIED = re.compile(r"\[IMPORTANT: Background process (\S+) (.{1,80}) \(exit code (-?\d+)[,)]")
+
+
+@dataclass
+class _Call:
+    session_id: str
+    started: float  # moved on by each wait for approval
+    asked_at: float = 0
+    refused: bool = False
+
+
+_running: ContextVar[_Call] = ContextVar("timeaware_call")  # An approval names no session.
+
+
+def asked(surface: str = "", **_: Any) -> None:
+    if surface != "smart":  # There a model decides.
+        call = _running.get()
+        call.asked_at = time.time()
+        tell(call.session_id, kind="wait", id=str(call.asked_at))
+
+
+def answered(surface: str = "", choice: str = "", **_: Any) -> None:
+    if surface != "smart":
+        call = _running.get()
+        tell(call.session_id, kind="wait_end", id=str(call.asked_at))
+        call.started += time.time() - call.asked_at
+        call.refused = choice in ("deny", "timeout")
+
+
+def around_tool(next_call: Callable[[], Any], session_id: str = "", **fields: Any) -> Any:
+    if not session_id:
+        return next_call()  # inside execute_code
+    call = _Call(session_id, time.time())
+    outer = _running.set(call)
+    try:
+        result = next_call()
+    finally:
+        _running.reset(outer)
+    return guarded(_with_note)(result=result, call=call, **fields) or result
+
+
+def _with_note(
+    result: Any, call: _Call, tool_name: str, args: dict[str, Any], **fields: Any
+) -> str | None:
+    seconds, parsed = time.time() - call.started, None
+    with suppress(TypeError, ValueError):
+        parsed = json.loads(result)
+    # Only as a key inside the object: text after it turns off Hermes' own loop detection.
+    outcome = parsed if isinstance(parsed, dict) else {}
+    if tool_name == "process" and (job := _polled_end(args, outcome, seconds)):
+        tell(call.session_id, kind="job_end", call=job)
+    ended = {"cut_short": "interrupted"} if call.refused else _ending(tool_name, args, outcome)
+    note = tell(
+        call.session_id,
+        kind="call",
+        id=fields.get("tool_call_id"),
+        can_speak=bool(outcome),
+        call={"tool": tool_name, "args": args, "duration_ms": seconds * 1000, **ended},
+    )
+    if not note:
+        return None
+    # Spliced in, since writing the object again would respell its numbers, escapes and spaces.
+    members, brace, after = result.rpartition("}")
+    return f'{members}, "timeaware": {json.dumps(note, ensure_ascii=False)}{brace}{after}'
+
+
+def _ending(tool: str, args: dict[str, Any], result: dict[str, Any]) -> dict[str, Any]:
+    if not result or result.get("approval_pending"):
+        return {}
+    output = _output(result)
+    if tool == "process":  # The exit code is the job's.
+        return {"success": not result.get("error"), "output": output}
+    code = result.get("exit_code")
+    if tool == "terminal":
+        if args.get("background") and result.get("session_id"):
+            return {"cut_short": "running", "job": result["session_id"]}
+        # A command may exit with either code by itself.
+        if code == 124 and "Command timed out after" in output:
+            return {"cut_short": "timed-out"}
+        if code == 130 and "[Command interrupted" in output:
+            return {"cut_short": "interrupted"}
+    return {"success": not (result.get("error") or code), "exit_code": code, "output": output}
+
+
+def _polled_end(args: dict[str, Any], result: dict[str, Any], seconds: float) -> dict[str, Any]:
+    """Empty unless the `process` tool says how the job ended."""
+    status, job = result.get("status"), args.get("session_id")
+    if status not in JOB_ENDS or "completion_reason" not in result:
+        return {}
+    if result["completion_reason"] == "killed":
+        return {"job": job, "cut_short": "interrupted", "end_is_reported": status == "killed"}
+    if result["completion_reason"] == "lost":
+        return {"job": job}
+    return {
+        "job": job,
+        "exit_code": result.get("exit_code"),
+        "output": _output(result),
+        "end_is_reported": args.get("action") == "wait" and seconds >= SHORTEST_WAIT,
+    }
+
+
+def notified_end(prompt: str) -> dict[str, Any]:
+    """Such a prompt waits for the turn to end, so it does not say when the job did."""
+    found = NOTIFIED.match(prompt)
+    if not found:
+        return {}
+    job, how, code = found.groups()
+    if how.startswith("terminated"):
+        return {"job": job, "cut_short": "interrupted"}
+    if how.startswith("marked lost"):
+        return {"job": job}
+    return {"job": job, "exit_code": int(code), "output": prompt[-OUTPUT_KEPT:].removesuffix("]")}
+
+
+def _output(result: dict[str, Any]) -> str:
+    parts = (result.get(key) for key in ("error", "output", "output_preview"))
+    return "\n".join(str(part) for part in parts if part)[-OUTPUT_KEPT:]
