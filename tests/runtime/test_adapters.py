@@ -120,6 +120,11 @@ def test_cursor_tells_why_a_call_was_cut_short(box, changes, outcome):
     assert box.rows()[0]["outcome"] == outcome
 
 
+def test_cursors_background_command_is_not_done(box):
+    send(box, "cursor/postToolUse.built", tool_output='{"shell_id": 7, "pid": 4321}')
+    assert box.rows()[0]["outcome"] == "running"
+
+
 def test_cursor_tells_how_a_turn_and_a_session_end(box):
     for minute, status in enumerate(["completed", "aborted", "error"]):
         assert send(box, "cursor/stop", MONDAY + 60 * minute, status=status) == {}

@@ -61,7 +61,6 @@ def _call(payload: Payload, root: str) -> Call:
     output = _output(text(payload.get("tool_output")))
     failed = payload["hook_event_name"] == "postToolUseFailure" or output.get("isError") is True
     code = output.get("exitCode")  # Any failure's is given as 1.
-    cut_short = CUT_SHORT.get(text(payload.get("failure_type")))
     return calls.describe(
         payload.get("tool_name"),
         payload.get("tool_input"),
@@ -70,8 +69,16 @@ def _call(payload: Payload, root: str) -> Call:
         success=not failed and not code,
         exit_code=None if code else code,
         output=payload.get("error_message") or output.get("output") or payload.get("tool_output"),
-        cut_short="interrupted" if payload.get("is_interrupt") else cut_short,
+        cut_short=_cut_short(payload, output),
     )
+
+
+def _cut_short(payload: Payload, output: Payload) -> Outcome | None:
+    if payload.get("is_interrupt"):
+        return "interrupted"
+    if payload.get("tool_name") == "Shell" and "shell_id" in output:
+        return "running"
+    return CUT_SHORT.get(text(payload.get("failure_type")))
 
 
 def _output(encoded: str) -> Payload:
