@@ -17,6 +17,15 @@ await hooks.after_tool_call(event, ctx);
 if (saved) hooks.tool_result_persist({ toolCallId: event.toolCallId, message: event.result }, ctx);
 console.log(JSON.stringify(event.result.content.map((block) => block.text)));
 """
+SESSION_END = """
+const { default: plugin } = await import(process.argv[1]);
+const hooks = {};
+plugin.register({ on: (name, handler) => { hooks[name] = handler; } });
+const ctx = { sessionId: "s", runId: "r" };
+await hooks.after_tool_call({ toolName: "read" }, ctx);
+hooks.tool_result_persist({ message: {} }, ctx);
+await hooks.session_end({ reason: process.argv[2] }, ctx);
+"""
 APPROVALS = """
 const { default: plugin } = await import(process.argv[1]);
 const hooks = await plugin.server({});
@@ -114,3 +123,10 @@ def test_opencodes_wait_is_left_out_of_a_calls_duration_and_a_refusal_is_no_fail
         (1000, "interrupted"),
     ]
     assert len(box.rows("wait")) == 2
+
+
+@pytest.mark.parametrize(("reason", "ends"), [("reset", 1), ("shutdown", 0)])
+def test_an_openclaw_session_outlives_its_gateway(box, reason, ends):
+    shim = installed(box, "openclaw")
+    box.run([tool(NODE), "--input-type=module", "-e", SESSION_END, shim, reason])
+    assert len(box.rows()) == 1 and len(box.rows("session_end")) == ends
