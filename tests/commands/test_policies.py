@@ -11,7 +11,7 @@ from tests.support.sandbox import copy_of_checkout, payload, posix_only
 from timeaware.install import policy
 
 TIGHT = """agents = ["claude", "pi"]
-scope = "system"
+scope = "System"
 prune = true
 locked = ["Ledger", "retention"]
 [settings]
@@ -64,6 +64,10 @@ def test_without_prune_a_policy_only_adds_and_a_flag_decides(box):
     with_policy(box, "setup", only_pi, "--prune")
     assert not (box.home / ".claude").exists()
     assert box.timeaware("config", "gap").out == "30m\n"
+    (backup,) = box.timeaware("backups", "--json").json["backups"]
+    box.timeaware("restore", backup["id"], "--yes")
+    assert "names nothing" in with_policy(box, "setup", "", "--prune", code=2).said
+    assert box.timeaware("config", "gap").out == "1h\n"
 
 
 @pytest.mark.parametrize("agents", ["", 'agents = ["claude", "pi"]\n'])

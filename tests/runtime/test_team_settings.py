@@ -111,6 +111,7 @@ def test_the_keys_that_it_may_set_are_those_that_the_docs_list():
         ('{"agents": {"claude": 1}}', "not an object"),
         (b'{"stamp": "\xff"}', "not UTF-8"),
         ({" " * n + "timezone": "Nowhere" for n in range(300)}, "IANA"),
+        ({"timezone": "a/" * 2000 + "a"}, "IANA"),
         ({"timezone": "a\0b", "gap": {"a": 1}, "ledger": []}, "expected one value"),
     ],
     ids=lambda value: ascii(value)[:16],

@@ -55,6 +55,8 @@ def apply(plan: Plan, replan: Callable[[], Plan] | None = None) -> Applied:
 def _setup(plan: Plan) -> Applied:
     shared = sorted(plan.shared, key=lambda change: change.role)
     kept = [change for change in shared if change.after is not None]
+    for change in kept:
+        back_up(plan.request.target, change, "setup --prune")
     write_all(change for change in kept if change.role <= Role.RUNTIME)
     _compile(plan)
     write_all(change for change in kept if change.role > Role.RUNTIME)

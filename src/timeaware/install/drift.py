@@ -33,7 +33,8 @@ def of_agent(
         return "absent", Finding("It is not set up", fix)
     if problem := _what_is_gone(planned, plan):
         export = f"timeaware export {planned.id}{_scope_flag(plan)}"
-        return "outdated", Finding(problem, f"{fix}. If a tool manages that file, add: {export}")
+        fix += f". If another tool writes that file, give it the output of: {export}"
+        return "outdated", Finding(problem, fix)
     if planned.changes:
         return "outdated", Finding("Its files differ from this version's", fix)
     if planned.needs_runtime and _runtime_changes(plan):

@@ -56,6 +56,8 @@ def load(path: Path) -> Policy:
             raise TimeawareError("there is no such file", "Check the path after --policy.")
         check_size(path, len(content))
         given = Document(path, content, "toml").value or {}
+        if isinstance(given.get("scope"), str):
+            given["scope"] = given["scope"].strip().lower()
         _check(given)
         return Policy(
             path,

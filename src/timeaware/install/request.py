@@ -35,8 +35,7 @@ def from_options(options: argparse.Namespace, *, read_only: bool = False) -> Req
     policy = policies.load(Path(given["policy"]).expanduser()) if given.get("policy") else Policy()
     target = Target(Machine.current(given.get("root")), options.scope or policy.scope)
     target.check_usable()
-    if policy.locked and not target.is_system:
-        raise usage_error("only a machine can lock settings", "Use system scope.", policy.path)
+    _check_fits(policy, target, pruning=bool(given.get("prune")))
     flagged = {name: given[name] for name in policies.CHOICES if given.get(name) is not None}
     saved = given.get("save_policy")
     return Request(
@@ -50,6 +49,14 @@ def from_options(options: argparse.Namespace, *, read_only: bool = False) -> Req
         save_policy=target.machine.cwd / Path(saved).expanduser() if saved else None,
         **(policy.choices | flagged),
     )
+
+
+def _check_fits(policy: Policy, target: Target, *, pruning: bool) -> None:
+    if policy.locked and not target.is_system:
+        raise usage_error("only a machine can lock settings", "Use system scope.", policy.path)
+    # More likely a download that failed than a wish to have every setting and lock removed.
+    if pruning and policy.path and policy == Policy(policy.path, settings={"": {}}):
+        raise usage_error("names nothing, so --prune was refused", "Check the file.", policy.path)
 
 
 def _settings(policy: Policy, assignments: list[str], target: Target) -> dict[str, dict[str, Any]]:

@@ -46,7 +46,7 @@ def run(wiring: Wiring, *, has_hooks: bool, announce: Callable[[str], None]) -> 
 
 def _try(program: str, wiring: Wiring) -> LiveCheck:
     manifest = wiring.manifest
-    chosen = settings.load(manifest.id, str(wiring.target.install))
+    chosen = settings.load(manifest.id, str(wiring.target.install), str(wiring.target.machine.cwd))
     is_quiet_at_first = chosen.stamp == "none" and not chosen.baseline
     seen = attempt.run(program, wiring, {"TIMEAWARE_BASELINE": "true"} if is_quiet_at_first else {})
     if seen.note:

@@ -85,6 +85,7 @@ def _changes(path: Path, wanted: Layers, *, kept: Layers | None) -> list[Change]
     # This file is ours, so its diff hides nothing that changes.
     ours = [old, settings.parse_file(after or b"", str(path))]
     change = Change(path, before, after, Role.SETTINGS, syntax="json", ours=ours)
+    change.back_up = any(unwanted.values())
     change.summary = [
         f"takes out {name}" if value is None else f"{name} = {shown(value)}"
         for name, (_, value) in differences(change).items()

@@ -118,6 +118,9 @@ def _span(text: str) -> int | None:
 
 
 def _zone(text: str) -> str:
+    # zoneinfo also tries a name as a module's, where these raise errors of other kinds.
+    if len(text) > 64 or "." in text or "__" in text:
+        raise ValueError("expected local, UTC or an IANA name such as Europe/Paris")
     name = {"local": "local", "utc": "UTC"}.get(text.lower(), text)
     try:
         clock.Zone(name)
