@@ -1,4 +1,4 @@
-"""A quiet tool call through the installed command, ledger row included."""
+"""A quiet tool call through the installed command, ledger row included; and the status line."""
 
 import json
 
@@ -35,9 +35,23 @@ def fill_session(box, folder, calls):
     session.save(state, MONDAY)
 
 
+def status_line(box, folder):
+    """A trial of the installed command, for a session with a deadline and eight others open."""
+    environ = {"TIMEAWARE_NOW": str(MONDAY), "TIMEAWARE_STATE_DIR": str(folder)}
+    for number in range(9):
+        for name in "UserPromptSubmit", "PostToolUse", "Stop":
+            sent = payload(f"claude/{name}", session_id=f"open{number}", cwd=str(box.project))
+            box.hook("claude", stdin=sent, TIMEAWARE_DEADLINE="1h", **environ)
+    installed = json.loads((box.home / ".claude/settings.json").read_bytes())
+    command = ["sh", "-c", installed["statusLine"]["command"]]
+    sent = json.dumps(payload("claude/statusLine", session_id="open0")).encode()
+    assert box.run(command, sent, environ=environ).out.endswith("1h left | 8 others need you\n")
+    return lambda: seconds(command, sent, **environ)
+
+
 def run(box):
     place = Place(box, "claude")
-    place.setup()
+    place.setup("--status-line")
     box.git("init")
     box.git("commit", "--allow-empty", "-m", "one")
     command = ["sh", "-c", next(iter(place.entries().values()))["command"]]
@@ -69,6 +83,7 @@ def run(box):
         named=lambda: first_quiet_call(TIMEAWARE_TIMEZONE="Europe/Paris"),
         long=lambda: hook("long"),
         crowded=lambda: first_quiet_call(folder=box.folder / "crowded"),
+        status=status_line(box, box.folder / "crowded"),
     )
     yield (
         f"quiet call, local zone, against {time['bare'] * 1000:.0f} ms",
@@ -78,6 +93,7 @@ def run(box):
     yield "quiet call, named zone", time["named"] / time["bare"], 1.55
     yield "after 100,000 calls, against the first", time["long"] / time["local"], 1.1
     yield "with 10,000 old sessions, against none", time["crowded"] / time["local"], 1.1
+    yield "status line, against a quiet call", time["status"] / time["crowded"], 1.0
     memory = medians(
         9,
         bare=lambda: peak_memory(bare),

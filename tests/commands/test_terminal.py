@@ -47,7 +47,7 @@ def agents(box):
     (box.home / ".codex").mkdir()
 
 
-QUESTIONS = ("Which agents?", "Preset?", "Trust", "Make these changes?")
+QUESTIONS = ("Which agents?", "Preset?", "Status line", "Trust", "Make these changes?")
 
 
 @pytest.mark.parametrize("no_color", ["", "1"])
@@ -68,11 +68,13 @@ def test_an_unticked_agent_and_a_chosen_preset_are_remembered(box):
         Terminal(box, "setup")
         .answer("Which agents?", DOWN + " " + ENTER)
         .answer("Preset?", DOWN + ENTER)
+        .answer("Status line in Claude Code?", "y" + ENTER)
     )
     terminal.answer("Make these changes?", DOWN + ENTER).answer("Make these changes?", ENTER)
     assert terminal.end() == 0
     assert any('+    "UserPromptSubmit": [' in line for line in terminal.lines())
     assert box.timeaware("config", "preset").out == "glance\n"
+    assert "statusline" in (box.home / ".claude/settings.json").read_text()
     assert not box.timeaware("setup", "--yes", "--json").json["changed"]
     assert list((box.home / ".codex").iterdir()) == []
 
@@ -83,7 +85,7 @@ def test_a_no_to_trust_leaves_codex_needing_action(box):
     assert any("needs-action" in line for line in terminal.lines())
 
 
-@pytest.mark.parametrize(("answered", "keys"), [*((n, CTRL_C) for n in range(4)), (3, "n" + ENTER)])
+@pytest.mark.parametrize(("answered", "keys"), [*((n, CTRL_C) for n in range(5)), (4, "n" + ENTER)])
 def test_ctrl_c_or_a_no_writes_nothing(box, answered, keys):
     before = box.tree()
     terminal = Terminal(box, "setup")

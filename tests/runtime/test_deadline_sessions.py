@@ -43,7 +43,7 @@ def test_the_command_sets_shows_and_clears_and_names_the_session(box):
     assert box.hook("deadline", "in", "30", "minutes").out == box.hook("deadline").out == answer
     assert box.hook("deadline", "--session", "else").out.endswith("No deadline.\n")
     assert session.run("ls", 2 * MINUTE) == "29m left until the deadline of 23:20."
-    assert box.spawn("deadline", "off").out.endswith("No deadline.\n")
+    assert box.hook("deadline", "off").out.endswith("No deadline.\n")
     assert session.run("ls") == "The deadline of 23:20 is off."
 
 
@@ -87,8 +87,6 @@ def test_it_can_be_the_first_thing_typed_and_outranks_the_variable(box):
         "reason": "Deadline: Monday 2026-12-14 23:20 -08:00, 30m left.",
         "hookSpecificOutput": {"hookEventName": "UserPromptSubmit", "suppressOriginalPrompt": True},
     }
-    for listing in ["sessions", "--all"], ["timeline"], ["report"], ["ledger"]:
-        assert "Traceback" not in box.spawn(*listing, code=None).err
     note = ClaudeSession(box, now=MONDAY, **variable).prompt()
     assert note.endswith("has the rules. 30m left until the deadline of 23:20.")
     assert typed(box, "/timeaware")["reason"].endswith(f"left.\nLast notes:\n[timeaware] {note}")

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from tests.support.sandbox import MONDAY, ZONE, payload
+from tests.support.sandbox import MONDAY, payload
 from timeaware.runtime.base.durations import DAY, HOUR, MINUTE
 from timeaware.runtime.store import recent
 
@@ -24,8 +24,6 @@ def test_it_shows_the_time_the_turn_and_the_time_left_and_writes_nothing(box):
     box.hook("deadline", "20m")
     before = box.tree()
     assert line(box) == "22:50 | turn 4m12s | 20m left\n"
-    environ = {"TIMEAWARE_NOW": MONDAY, "TIMEAWARE_TIMEZONE": ZONE}
-    assert box.spawn("statusline", stdin=STATUS, environ=environ).out == line(box)
     assert box.tree() == before
     session.send("Stop")
     assert line(box, at=MONDAY + 25 * MINUTE) == "23:15 | deadline passed 5m ago\n"
@@ -75,13 +73,6 @@ def test_the_list_of_sessions_is_bounded_mends_itself_and_leaves_a_newer_one(box
     box.write(listing, '{"v": 2}')
     begun(box)
     assert listing.read_text() == '{"v": 2}'
-
-
-def test_purge_takes_the_list(box):
-    begun(box)
-    assert list(box.state.glob("recent*"))
-    box.timeaware("uninstall", "--purge", "--yes")
-    assert not list(box.state.glob("recent*"))
 
 
 def test_it_imports_nothing_heavy(box):

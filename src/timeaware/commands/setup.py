@@ -36,6 +36,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--skill-only", action=argparse.BooleanOptionalAction, help="install the skill and no hooks"
     )
+    add(
+        "--status-line",
+        action=argparse.BooleanOptionalAction,
+        help="show the time and the time left in Claude Code, Copilot CLI and Pi",
+    )
 
 
 def run(options: argparse.Namespace) -> int:

@@ -4,7 +4,8 @@ from questionary import Choice
 
 from timeaware import resources
 from timeaware.install.agents import detect, manifest
-from timeaware.install.planning import plan
+from timeaware.install.planning import plan, status_line
+from timeaware.install.planning.agent_plan import AgentPlan
 from timeaware.install.request import Request
 from timeaware.runtime import settings
 from timeaware.runtime.base.errors import TimeawareError
@@ -17,10 +18,19 @@ def complete(request: Request) -> None:
     agents = plan.setup(request).agents
     if request.target.scope != "project" and any(agent.needs_runtime for agent in agents):
         _pick_preset(request)
+    _offer_status_line(request, agents)
     waiting = [agent.wiring.manifest.name for agent in agents if agent.findings.wants_consent]
     if waiting:
         request.trust = prompts.trust(" and ".join(waiting))
     print()
+
+
+def _offer_status_line(request: Request, agents: list[AgentPlan]) -> None:
+    able = [each.wiring for each in agents if not each.error and not each.is_leaving]
+    able = list(filter(status_line.is_possible, able))
+    names = [wiring.manifest.name for wiring in able if not wiring.draft.receipt.status_line]
+    if request.status_line is None and names and prompts.status_line(" and ".join(names)):
+        request.status_line = True  # A no leaves it where it is already on.
 
 
 def _pick_preset(request: Request) -> None:

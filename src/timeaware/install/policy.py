@@ -27,6 +27,7 @@ CHOICES = {
     "trust": Key(bool, "true", "Approve our hooks, and no others, in Codex."),
     "prune": Key(bool, "true", "Remove the agents and settings that this file does not name."),
     "skill_only": Key(bool, "true", "Install the skill and no hooks."),
+    "status_line": Key(bool, "true", "Show a status line in the agents that have a place for one."),
     "python": Key(str, '"/usr/bin/python3"', "The interpreter that hooks run on."),
 }
 KEYS = {

@@ -76,6 +76,7 @@ RECEIPT: Shape = {
     "homes": _are_paths,
     "undo": _is_undo_by_file,
     "skill_only": _is_flag,
+    "status_line": _is_flag,
     "declined": _is_flag,
     "found_empty": _are_paths,
     "project": _is_path,

@@ -21,6 +21,7 @@ class Request:
     settings: dict[str, dict[str, Any]] = field(default_factory=dict)  # by agent, or "" for all
     python: str | None = None
     skill_only: bool | None = None
+    status_line: bool | None = None
     trust: bool = False
     prune: bool = False
     force: bool = False

@@ -55,6 +55,13 @@ def trust(agents: str) -> bool:
     return bool(ask(questionary.confirm(message, auto_enter=False, style=STYLE)))
 
 
+def status_line(agents: str) -> bool:
+    what = 'It reads like "22:50 | turn 4m12s | 20m left". One that you have is kept.'
+    print(paint(wrap(what, "  "), "dim"))
+    message = f"Status line in {agents}?"
+    return bool(ask(questionary.confirm(message, default=False, auto_enter=False, style=STYLE)))
+
+
 def approve(message: str, diff: Callable[[], str] | None) -> bool:
     answers = ["Yes", "Show the diff", "No"] if diff else ["Yes", "No"]
     while True:

@@ -11,6 +11,7 @@ import tomli
 from timeaware import resources
 
 from ..edits import KINDS, Edit, File
+from ..edits.status_line import StatusLine
 from ..finding import Finding
 from ..machine import SCOPES, Target
 from .profiles import PROFILES
@@ -88,6 +89,7 @@ class Manifest:
     off_flags: list[str] = field(default_factory=list)  # switches that no file shows
     policy: list[Policy] = field(default_factory=list)  # any of these rules a live check out
     no_live_check: str = "timeaware has no way to point it at a scripted model"
+    status_line: StatusLine | File | None = None
     warning: dict[str, Finding] = field(default_factory=dict)  # by scope
 
     def supports(self, target: Target) -> bool:
@@ -127,6 +129,8 @@ def parse(agent: str, text: str) -> Manifest:
     fields["edit"] = [_edit(agent, table, defaults) for table in fields["edit"]]
     fields["switch"] = [Switch(**table) for table in fields.get("switch", [])]
     fields["policy"] = [Policy(**table) for table in fields.get("policy", [])]
+    if table := fields.get("status_line"):
+        fields["status_line"] = File(**table) if "template" in table else StatusLine(**table)
     warnings = fields.get("warning", {})
     fields["warning"] = {scope: Finding(**table) for scope, table in warnings.items()}
     return Manifest(id=agent, **fields)

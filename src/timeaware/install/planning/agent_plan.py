@@ -19,7 +19,7 @@ from ..machine import Target
 from ..records import markers, receipt
 from ..records.receipt import Receipt
 from ..request import Request
-from . import draft_changes, teammates
+from . import draft_changes, status_line, teammates
 
 
 @dataclass
@@ -75,15 +75,17 @@ def _add(about: Manifest, request: Request) -> AgentPlan:
     plan.was_wired = bool(saved.homes) or markers.path_of(target, about.id).exists()
     plan.needs_runtime = about.has_hooks(target.scope) and not skill_only
     folders = _folders(plan.wiring, request)
-    _edit(plan, folders, with_skill=True)
+    _edit(plan, folders, request, with_skill=True)
     if plan.needs_runtime:
         plan.findings.obstacles += _switches(plan.wiring)
     plan.changes = draft_changes.changes(draft)
     if not request.read_only:
         draft_changes.check_writable(plan.wiring, folders, plan.changes)
     plan.changes += markers.changes(target, plan.id, wanted=plan.needs_runtime)
-    if plan.changes or saved.declined or saved.skill_only != skill_only:
-        plan.changes += receipt.changes(target, plan.id, _next_receipt(plan, folders))
+    kept = _next_receipt(plan, folders, request)
+    has_new_choice = (saved.skill_only, saved.status_line) != (kept.skill_only, kept.status_line)
+    if plan.changes or saved.declined or has_new_choice:
+        plan.changes += receipt.changes(target, plan.id, kept)
     return plan
 
 
@@ -94,7 +96,7 @@ def _remove(about: Manifest, request: Request) -> AgentPlan:
     plan = AgentPlan(Wiring(about, draft, with_hooks=False))
     remembered = map(target.from_portable, saved.homes)
     folders = _distinct(target, [*about.folders(target), *remembered])
-    _edit(plan, folders, with_skill=False)
+    _edit(plan, folders, request, with_skill=False)
     plan.changes = draft_changes.changes(draft)
     if not request.read_only:
         draft_changes.check_writable(plan.wiring, folders, plan.changes)
@@ -106,7 +108,7 @@ def _remove(about: Manifest, request: Request) -> AgentPlan:
     return plan
 
 
-def _edit(plan: AgentPlan, folders: list[Path], *, with_skill: bool) -> None:
+def _edit(plan: AgentPlan, folders: list[Path], request: Request, *, with_skill: bool) -> None:
     """In each folder, puts in what is wanted and takes out what is not."""
     wiring = plan.wiring
     for folder in folders:
@@ -120,16 +122,19 @@ def _edit(plan: AgentPlan, folders: list[Path], *, with_skill: bool) -> None:
                 edit.add(wiring.draft, folder)
             elif kept := edit.remove(wiring.draft, folder):
                 plan.findings.warnings.append(kept)
+        plan.findings.warnings += status_line.plan(wiring, folder, asked=request.status_line)
         if finish := FINISH.get(plan.id):
             finish(wiring, folder, plan.findings)
 
 
-def _next_receipt(plan: AgentPlan, folders: list[Path]) -> Receipt:
+def _next_receipt(plan: AgentPlan, folders: list[Path], request: Request) -> Receipt:
     draft, with_hooks = plan.wiring.draft, plan.wiring.with_hooks
+    chosen = draft.receipt.status_line if request.status_line is None else request.status_line
     return Receipt(
         homes=list(dict.fromkeys([*draft.receipt.homes, *map(draft.target.portable, folders)])),
         undo=draft_changes.undo_by_file(draft) if with_hooks else {},
         skill_only=not with_hooks,
+        status_line=chosen and status_line.is_possible(plan.wiring),
         found_empty=sorted({*draft.receipt.found_empty, *_found_empty(plan, folders)}),
     )
 

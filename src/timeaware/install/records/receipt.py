@@ -17,6 +17,7 @@ class Receipt:
     homes: list[str] = field(default_factory=list)  # the agent's folders that we wired
     undo: dict[str, Undo] = field(default_factory=dict)  # by resolved file
     skill_only: bool = False
+    status_line: bool = False
     declined: bool = False
     found_empty: list[str] = field(default_factory=list)  # folders that were there before our files
 

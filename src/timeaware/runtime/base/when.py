@@ -19,7 +19,7 @@ FILLERS = ("at", "by", "on", "until")
 TWELVE_HOUR = re.compile(r"(\d\d?)(?:[:.]([0-5]\d))?(?::00)? ?([ap])\.?m\.?")
 # `1h30` might be a duration as well, so with an `h` the hour needs both its digits.
 TWENTY_FOUR_HOUR = re.compile(r"(\d\d?(?=:)|\d\d(?=h))[:h]([0-5]\d)(?::00)?")
-ISO = re.compile(r"2\d{3}-\d\d-\d\d[t ]\d\d[\d:.+z-]*")
+ISO = re.compile(r"2\d{3}-\d\d-\d\d[t ]\d\d[\d:.+z -]*")
 
 
 def moment(given: str, start: float, zone: Zone) -> float | None:

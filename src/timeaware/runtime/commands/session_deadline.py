@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from ..base import files, when
+from ..base import files, paths, when
 from ..base.clock import Zone
 from ..base.durations import brief
 from ..base.errors import TimeawareError, usage_error
@@ -32,6 +32,9 @@ def understood(given: str, now: float, zone: Zone) -> float | None:
 
 def change(session: Session, due: float | None, now: float, typed: Event | None = None) -> None:
     """Changes nothing else, so the session looks no more recent or active than it did."""
+    folder = os.path.dirname(session.state_file)
+    if paths.in_foreign_home(folder):
+        raise TimeawareError("is another user's", "Run this as that user, without sudo.", folder)
     try:
         with files.Lock(session.lock_file, LOCK_WAIT):
             state, variable = session.load(), ""
@@ -44,7 +47,6 @@ def change(session: Session, due: float | None, now: float, typed: Event | None 
         raise TimeawareError("the session is busy", "Try again.") from None
     except OSError as error:
         fix = "An agent's sandbox cannot set it: type the command in the session or a terminal."
-        folder = os.path.dirname(session.state_file)
         raise TimeawareError(error.strerror or "cannot be written", fix, folder) from None
 
 

@@ -1,0 +1,43 @@
+"""The one slot that an agent has for a status line. Ours goes in only where it is empty."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ..launcher import hook_command
+from .draft import Draft
+
+KEY = "statusLine"
+REFRESH_SECONDS = 5  # Without one, it stands still while the agent is idle.
+
+
+@dataclass
+class StatusLine:
+    path: str
+    command: dict[str, str]  # by posix or windows, as a hook's
+    syntax: str = "json"
+    # Other files that may set one, as in a switch: those that hide ours, and those that ours might.
+    above: list[str] = field(default_factory=list)
+    below: list[str] = field(default_factory=list)
+
+    def add(self, draft: Draft, folder: Path) -> None:
+        document = draft.document(folder / self.path, self.syntax)
+        command = hook_command.forms(self.command, draft.target, "")["{command}"]
+        if document.get(KEY) is None:
+            if hook_command.LAUNCHER not in document.text:
+                document.track()
+            slot = {"type": "command", "command": command, "refreshInterval": REFRESH_SECONDS}
+            document.put((KEY,), slot)
+        elif self.is_ours(document.get(KEY)):
+            document.put((KEY, "command"), command, remember=False)
+
+    def remove(self, draft: Draft, folder: Path) -> None:
+        content = draft.read(folder / self.path) or b""
+        # A file that cannot hold ours is not parsed, so a fault in it is no obstacle.
+        if KEY.encode() in content and hook_command.LAUNCHER.encode() in content:
+            document = draft.document(folder / self.path, self.syntax)
+            if self.is_ours(document.get(KEY)):
+                document.ours += [(KEY,), document.get(KEY)]
+                document.remove((KEY,))
+
+    def is_ours(self, slot: object) -> bool:
+        return hook_command.is_ours(slot, self.command)

@@ -1,0 +1,145 @@
+"""Deadlines and the status line, where a person sees them."""
+
+import json
+import shlex
+
+import pytest
+
+from timeaware.runtime.base.durations import MINUTE
+
+from .conversation import last_text, notes
+
+pytestmark = pytest.mark.tools
+SET = "Deadline: Monday 2026-12-14 23:20 -08:00, 30m left."
+TOLD = "30m left until the deadline of 23:20."
+
+
+def another_session_waits(box, clock):
+    for kind in "prompt", "turn_end":
+        box.hook("shim", "opencode", stdin={"kind": kind, "session": "other"}, at=clock.time)
+
+
+def set_by_typing_then_prompt(box, terminal, command):
+    """The command is the first thing typed. It makes no request, and none ever holds it."""
+    terminal.enter(f"{command} deadline 30m")
+    terminal.wait_for(SET)
+    assert not terminal.agent.model.requests and not box.rows("prompt") + box.rows("turn_end")
+    request = terminal.prompt("hello")
+    assert notes(request)[0].endswith(TOLD)
+    assert "deadline 30m" not in json.dumps(request) and "Deadline: " not in json.dumps(request)
+    terminal.wait_until(lambda: box.rows("turn_end"))
+
+
+def bare_command_shows_the_notes(terminal, command):
+    terminal.enter(command)
+    # The first Enter may only pick the skill from a menu.
+    terminal.wait_until(lambda: terminal.press("\r") or "Last notes:" in terminal.text)
+    assert len(terminal.agent.model.requests) == 1
+
+
+def line_ticks_while_idle(box, clock, terminal):
+    clock.advance(10 * MINUTE)
+    another_session_waits(box, clock)
+    terminal.wait_for("23:00 | 20m left | 1 other needs you")
+
+
+def test_claude_code(box, clock, start, open_terminal, monkeypatch):
+    from .terminal import INTERACTIVE
+
+    # A status line takes the place of the hint that shows it to be ready.
+    monkeypatch.setitem(INTERACTIVE, "claude", INTERACTIVE["claude"]._replace(ready="22:50"))
+    agent = start("claude")
+    agent.set_up("--status-line")
+    agent.environ["TIMEAWARE_DEADLINE"] = "2h"
+    terminal = open_terminal(agent, "--allowedTools", "Bash")
+    terminal.wait_for("22:50 | 2h left")
+    terminal.enter("/clear")
+    terminal.wait_until(lambda: len(list(box.state.glob("sessions/*.json"))) == 2)
+    assert all("2h left" in shown for shown in deadline_of_each(box))
+    set_by_typing_then_prompt(box, terminal, "/timeaware")
+    line_ticks_while_idle(box, clock, terminal)
+    bare_command_shows_the_notes(terminal, "/timeaware")
+
+    inner = agent.shell(f"{shlex.quote(str(agent.program))} -p inner </dev/null", 0)
+    earlier = len(agent.model.requests)
+    terminal.prompt("/timeaware deadline 5m and go on", inner)
+    terminal.wait_until(lambda: len(agent.model.requests) == earlier + 3)
+    outer, of_inner, _ = agent.model.requests[earlier:]
+    assert "deadline 5m and go on" in last_text(outer)
+    assert len(notes(of_inner)) == 1 and "deadline" not in notes(of_inner)[0]
+    assert ["2h", None] in stored_deadlines(box), "the shell did hand it on"
+
+
+def stored_deadlines(box):
+    return [json.loads(path.read_text())["deadline"] for path in box.state.glob("sessions/*.json")]
+
+
+def deadline_of_each(box):
+    ids = [json.loads(path.read_text())["session"] for path in box.state.glob("sessions/*.json")]
+    return [box.hook("deadline", "--session", each).out for each in ids]
+
+
+def test_pi(box, clock, start, open_terminal):
+    agent = start("pi")
+    agent.set_up("--status-line")
+    terminal = open_terminal(agent)
+    terminal.wait_for("22:50")
+    set_by_typing_then_prompt(box, terminal, "/timeaware")
+    line_ticks_while_idle(box, clock, terminal)
+    terminal.leave()
+    clock.advance(6 * MINUTE)
+    assert "14m left until the deadline" in last_text(agent.turn(resume=True)[0])
+
+
+def test_copilot(box, clock, start, open_terminal):
+    agent = start("copilot")
+    agent.set_up("--status-line")
+    terminal = open_terminal(agent)
+    terminal.prompt("hello")
+    terminal.wait_until(lambda: box.rows("turn_end"))
+    assert SET in box.hook("deadline", "30m").out
+    line_ticks_while_idle(box, clock, terminal)
+    assert "20m left until the deadline" in last_text(terminal.prompt("again"))
+
+
+def test_codex(box, start, open_terminal):
+    agent = start("codex")
+    agent.set_up()
+    agent.environ["TIMEAWARE_DEADLINE"] = "2h"
+    terminal = open_terminal(agent)
+    set_by_typing_then_prompt(box, terminal, "$timeaware")
+    bare_command_shows_the_notes(terminal, "$timeaware")
+    assert "2h left until the deadline" in notes(agent.turn()[0])[0]
+
+
+def test_codexs_daemon_keeps_a_deadline_from_the_next_terminal(box, start, open_terminal):
+    agent = start("codex")
+    agent.set_up()
+    codex = shlex.quote(str(agent.program))
+    twice = box.program(
+        "twice", f"TIMEAWARE_DEADLINE=45m {codex}; clear; echo between; read _; {codex}"
+    )
+    # Its own process table hides other tests' Codexes, and ends the daemon with the test.
+    agent.program = box.program("alone", f"exec unshare -pf --mount-proc --kill-child '{twice}'")
+    terminal = open_terminal(agent)
+    assert "45m left until the deadline" in notes(terminal.prompt("hello"))[0]
+    terminal.wait_until(lambda: box.rows("turn_end"))
+    terminal.enter("/quit")
+    terminal.wait_for("between")
+    terminal.press("\r")
+    terminal.wait_until_ready()
+    (note,) = notes(terminal.prompt("again"))
+    assert "deadline" not in note
+    assert ["45m", None] in stored_deadlines(box), "the daemon did hand it on"
+
+
+def test_gemini_in_github_actions_needs_the_variables_allowed(box, start):
+    agent = start("gemini")
+    agent.set_up()
+    agent.environ |= {"GITHUB_SHA": "0" * 40, "TIMEAWARE_DEADLINE": "30m"}
+    path = box.home / ".gemini/settings.json"
+    settings = json.loads(path.read_text())
+    assert "deadline" not in notes(agent.turn()[0])[0]
+    settings["security"]["environmentVariableRedaction"] = {"allowed": ["TZ", "TIMEAWARE_DEADLINE"]}
+    box.write(path, settings)
+    assert notes(agent.turn()[0])[0].endswith(TOLD)
