@@ -17,6 +17,17 @@ from .conversation import last_text, notes
 
 pytestmark = pytest.mark.tools
 LAUNCHER = "sh ~/.local/share/timeaware/timeaware-hook"
+ENTER = """set -e
+for folder in etc usr/local/share; do mount --bind "$0/$folder" "/$folder"; done
+mount --bind -o ro "$1" "$1"
+shift
+exec "$@"
+"""
+POLICIES = [  # and whether the plugin's hooks run under each
+    ({"strictPluginOnlyCustomization": ["hooks"]}, True),
+    ({"allowManagedHooksOnly": True}, False),
+    ({"allowManagedHooksOnly": True, "enabledPlugins": {NAME: True}}, True),
+]
 
 
 class GitHandler(BaseHTTPRequestHandler):
@@ -131,3 +142,24 @@ def test_with_setup_too_all_is_told_and_recorded_once(box, agent, served, first)
     box.timeaware("uninstall", "--yes")
     assert_told_and_recorded_once(box, agent)
     assert box.run(["sh", box.launcher, "ledger", "--count"]).out == "1\n"
+
+
+def test_with_a_system_setup_or_under_a_policy(box, agent, served):
+    """In a private mount namespace, where the plugin's folder is read-only too."""
+    install(agent, served)
+    box.run(["cp", "-a", "/etc", box.root])
+    system = ["--scope", "system", "--root", box.root, "--yes"]
+    box.timeaware("setup", "claude", *system, "--python", box.python)
+    cache = box.home / ".claude/plugins/cache"
+    agent.prefix = ["unshare", "--mount", "--propagation", "private"]
+    agent.prefix += ["sh", "-c", ENTER, box.root, cache]
+    assert_told_and_recorded_once(box, agent)
+    assert not box.install.exists()  # The plugin has stood aside.
+
+    box.timeaware("uninstall", *system)
+    (box.root / "usr/local/share").mkdir(parents=True, exist_ok=True)
+    for policy, is_on in POLICIES:
+        box.write(box.root / "etc/claude-code/managed-settings.json", policy)
+        assert bool(notes(agent.turn()[0])) == is_on, policy
+        status = box.timeaware("status", "claude", "--root", box.root, "--json", code=None)
+        assert status.agent("claude")["state"] == ("current" if is_on else "needs-action"), policy

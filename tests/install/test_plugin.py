@@ -72,6 +72,16 @@ def only_sh(box):
     return folder
 
 
+def test_a_homes_name_stays_text(box):
+    box.move_home("""Zoë's "$(home)" @COPY@""")
+    (box.bin / "python3").symlink_to(box.python)
+    plugin = Plugin(box)
+    plugin.fire("SessionStart")
+    assert FIRST_NOTE in plugin.fire("PostToolUse")
+    box.timeaware("uninstall", "--yes")
+    assert query(box, "ledger", "--count").out == "1\n"
+
+
 def test_first_calls_at_the_same_time_are_all_recorded(box, plugin):
     with ThreadPoolExecutor() as pool:
         list(pool.map(lambda session: plugin.fire("PostToolUse", session), "abc"))

@@ -10,11 +10,9 @@ from . import switches
 from .wiring import Wiring
 
 REGISTRY = "{user}/plugins/installed_plugins.json"
-# A later one outranks an earlier one.
-SETTINGS = [
-    "{user}/settings.json",
-    "{project}/settings.json",
-    "{project}/settings.local.json",
+# A later file outranks an earlier one, and a managed one all the others.
+SETTINGS = ["{user}/settings.json", "{project}/settings.json", "{project}/settings.local.json"]
+MANAGED = [
     "{system}/managed-settings.json",
     "{system}/managed-settings.d/*.json",
     "{user}/remote-settings.json",
@@ -38,7 +36,8 @@ def enabled(wiring: Wiring) -> Plugin | None:
     (registry,) = switches.agents_files([REGISTRY], "json", wiring).values()
     plugins = values.at(registry, ("plugins",))
     for name, installs in plugins.items() if isinstance(plugins, dict) else ():
-        if name.startswith("timeaware@") and isinstance(installs, list) and _is_on(name, wiring):
+        is_ours = name.startswith("timeaware@") and isinstance(installs, list)
+        if is_ours and _is_on(name, SETTINGS + MANAGED, wiring):
             for install in installs:
                 if _applies(install, wiring.target.machine.cwd):
                     return Plugin(name, str(install.get("version")), Path(install["installPath"]))
@@ -46,10 +45,11 @@ def enabled(wiring: Wiring) -> Plugin | None:
 
 
 def obstacles(plugin: Plugin, wiring: Wiring) -> list[Finding]:
+    is_managed = _is_on(plugin.name, MANAGED, wiring)  # Then its hooks count as the system's.
     found = [
         finding
         for switch, finding in switches.findings(wiring, situational=False)
-        if not switch.spares_plugin
+        if not switch.spares_plugin and (not is_managed or "system" in switch.scopes)
     ]
     if not (plugin.root / ".claude-plugin/timeaware-hook").is_file():
         fix = f"Run: {plugin.removal}, and then: claude plugin install {plugin.name}"
@@ -63,8 +63,8 @@ def beside_setup(plugin: Plugin, *, with_hooks: bool) -> Finding:
     return Finding(problem, f"To remove it, run: {plugin.removal}")
 
 
-def _is_on(name: str, wiring: Wiring) -> bool:
-    files = switches.agents_files(SETTINGS, "json", wiring).values()
+def _is_on(name: str, patterns: list[str], wiring: Wiring) -> bool:
+    files = switches.agents_files(patterns, "json", wiring).values()
     choices = (values.at(content, ("enabledPlugins", name)) for content in reversed(files))
     return next((choice for choice in choices if choice is not None), None) is True
 
