@@ -71,7 +71,7 @@ def test_claude_code(box, clock, start, open_terminal, monkeypatch):
 
 
 def stored_deadlines(box):
-    return [json.loads(path.read_text())["deadline"] for path in box.state.glob("sessions/*.json")]
+    return [json.loads(p.read_text()).get("deadline") for p in box.state.glob("sessions/*.json")]
 
 
 def deadline_of_each(box):
