@@ -31,14 +31,14 @@ def test_the_first_note_after_compaction_gives_the_summarys_range(box, start, cl
     assert notes(request)[-1].endswith("Summary covers Monday 2026-12-14 22:50 to 22:55.")
 
 
-def test_a_subagent_gets_a_baseline_of_its_own(box, start):
+def test_a_subagent_gets_a_stamp_of_its_own(box, start):
     agent = start("claude")
     agent.set_up()
     task = Use("Agent", {"description": "look", "prompt": "child task", "run_in_background": False})
     requests = agent.turn(task, agent.shell("true"), None)
     assert "child task" in last_text(requests[1])
     assert notes(requests[1]) == []
-    assert "Real time" in notes(requests[2])[0]
+    assert notes(requests[2]) == ["[timeaware] Monday 2026-12-14 22:50 -08:00"]
     assert len(notes(requests[3])) == 1
 
 

@@ -12,7 +12,7 @@ from tests.support.sandbox import MONDAY, WINDOWS, payload, posix_only
 from timeaware.runtime.base import files
 from timeaware.runtime.base.durations import DAY
 
-PROMPT = payload("claude/UserPromptSubmit", prompt_id=None)  # So that each begins a turn.
+PROMPT = payload("claude/UserPromptSubmit")
 FAILURE = payload("claude/PostToolUseFailure")
 ODD_VALUES = (None, True, -1, 1e308, float("nan"), "", "\ud800", [], [[]], {}, {"a": None})
 
