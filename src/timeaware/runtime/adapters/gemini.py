@@ -29,6 +29,7 @@ KINDS: dict[str, Kind] = {
     "SessionEnd": "session_end",
 }
 LONGEST_WITH_NOTE = 39_000
+LAST_HOOKS_SECONDS = 10  # A turn's last hooks may fire this long after it was stopped.
 
 
 def read(payload: Payload, _: list[str]) -> Event | None:
@@ -66,7 +67,9 @@ def read(payload: Payload, _: list[str]) -> Event | None:
 def observe(state: State) -> Sign | None:
     from . import gemini_transcript
 
-    return gemini_transcript.early_end(state.status_file)
+    sign = gemini_transcript.early_end(state.status_file)
+    went_on = sign and (state.last_activity or 0) > (sign.since or 0) + LAST_HOOKS_SECONDS
+    return None if went_on else sign
 
 
 def _call(payload: Payload, response: Payload) -> Call:
