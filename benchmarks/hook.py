@@ -1,6 +1,7 @@
 """A quiet tool call through the installed command, ledger row included; and the status line."""
 
 import json
+import os
 
 from tests.install.places import Place
 from tests.support.sandbox import MONDAY, payload
@@ -38,10 +39,14 @@ def fill_session(box, folder, calls):
 def status_line(box, folder):
     """A trial of the installed command, for a session with a deadline and eight others open."""
     environ = {"TIMEAWARE_NOW": str(MONDAY), "TIMEAWARE_STATE_DIR": str(folder)}
+    # Claude Code's own word on a session is read too.
+    box.write(f".claude/sessions/{os.getpid()}.json", {"sessionId": "open0", "status": "idle"})
     for number in range(9):
         for name in "UserPromptSubmit", "PostToolUse", "Stop":
             sent = payload(f"claude/{name}", session_id=f"open{number}", cwd=str(box.project))
-            box.hook("claude", stdin=sent, TIMEAWARE_DEADLINE="1h", **environ)
+            box.hook(
+                "claude", stdin=sent, TIMEAWARE_DEADLINE="1h", CLAUDE_PID=os.getpid(), **environ
+            )
     installed = json.loads((box.home / ".claude/settings.json").read_bytes())
     command = ["sh", "-c", installed["statusLine"]["command"]]
     sent = json.dumps(payload("claude/statusLine", session_id="open0")).encode()
