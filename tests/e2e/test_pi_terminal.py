@@ -85,3 +85,14 @@ def test_time_outs_errors_and_ends(box, pi):
     pi.turn("be killed", bash("touch gated"), until="needs-approval")
     pi.terminal.kill(signal.SIGKILL)
     pi.wait_for_status("ended")
+
+
+def test_a_prompt_typed_meanwhile_joins_the_turn(box, pi):
+    pi.turn("begin", bash("held"), bash("touch gated"), until="working")
+    pi.let_pass(GAP)
+    pi.terminal.enter("a word meanwhile")
+    pi.terminal.wait_for("Steering")
+    (box.project / "go").touch()
+    pi.wait_for_status("needs-approval")
+    (session,) = box.timeaware("sessions", "--json").json["sessions"]
+    assert len(box.rows("prompt")) == 2 and session["turn_seconds"] >= GAP
