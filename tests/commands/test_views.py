@@ -24,7 +24,7 @@ def send(box, session, kind, at, code=0, took=0, tool="bash", **fields):
         "v": 1,
         "kind": kind,
         "session": session,
-        "id": str(at),
+        "id": "" if kind.startswith("wait") else str(at),
         "folder": str(box.home / "app"),
     }
     event["call"] = {
@@ -150,6 +150,35 @@ def test_the_timeline_tells_approvals_replies_jobs_and_absence_apart(box):
     said = re.sub(r" \d+% ?#*", ",", box.timeaware("timeline").said)
     assert "1h in session, and 1d away" in said and "make, 7m, ok, in the background" in said
     assert "model 4m, tools 8m, approvals 45m, waiting for a reply 3m," in said.replace(",w", ", w")
+
+
+def uses(box):
+    said = box.timeaware("timeline").said.partition("Where the time went")[2]
+    return dict(re.findall(r"(model|tools|approvals|reply|known) (\w+) \d+%", said))
+
+
+def test_a_server_left_running_overnight_is_no_work(box):
+    job = {"tool": "bash", "args": {"command": "npm run dev"}, "job": "j", "end_is_reported": True}
+    send(box, "s", "prompt", 0)
+    send(box, "s", "call", 5, call={**job, "cut_short": "running", "duration_ms": 2000})
+    send(box, "s", "turn_end", 10)
+    send(box, "s", "prompt", DAY)
+    send(box, "s", "job_end", DAY + 5, call={**job, "cut_short": "interrupted"})
+    assert uses(box)["tools"] == "2s" and "npm run dev 2s 1 run" in box.timeaware("timeline").said
+
+
+def test_a_subagents_time_is_split_too_and_its_wait_holds_up_only_a_parent_that_waits(box):
+    send(box, "s", "prompt", 0)
+    send(box, "s", "wait", 4 * MINUTE, subagent="a")
+    send(box, "s", "call", 8 * MINUTE, took=MINUTE, subagent="a")
+    send(box, "s", "call", 10 * MINUTE, took=10 * MINUTE, tool="task")
+    send(box, "s", "wait", 11 * MINUTE, subagent="background")
+    send(box, "s", "prompt", 12 * MINUTE, joins_turn=True)
+    send(box, "s", "wait", 13 * MINUTE, subagent="background")
+    send(box, "s", "call", 20 * MINUTE, took=5 * MINUTE)
+    send(box, "s", "turn_end", 21 * MINUTE)
+    send(box, "s", "wait_end", 23 * MINUTE, subagent="background")
+    assert uses(box) == {"model": "12m", "tools": "6m", "approvals": "5m", "reply": "0s"}
 
 
 @pytest.fixture

@@ -159,7 +159,7 @@ def test_two_homes_share_dotfiles_and_each_has_its_own_runtime_and_trust(box):
     assert Place(box, "codex").state() == "current"
     Place(box, "codex").uninstall()
     left = tomli.loads(shared[1].read_text())["hooks"]["state"]
-    assert len(left) == 4 and all("desktop" in key for key in left)
+    assert len(left) == 7 and all("desktop" in key for key in left)
 
 
 def test_the_runtime_stays_until_its_last_user_goes(box):

@@ -36,6 +36,7 @@ def tasks(box, **options):
         ([420], ""),
         ([410, 430], "7m"),
         ([40, 110, 120], "40s to 2m"),
+        ([120] * 8 + [10_000] + [120] * 7, "2m"),
         ([0.1, 0.3], "under 1s"),
         ([420] * 10 + [60] * 4, "1m to 7m"),
         ([420] * 15 + [60] * 5, "1m"),
@@ -44,7 +45,24 @@ def tasks(box, **options):
     ],
 )
 def test_what_is_usual(runs, words):
-    assert usual_time.words(runs) == words
+    assert usual_time.words(usual_time.current([(0, run, False) for run in runs])) == words
+
+
+def test_quick_failures_are_no_lasting_change():
+    assert (
+        usual_time.words(usual_time.current([(0, 420, False)] * 6 + [(0, 2, True)] * 5))
+        == "2s to 7m"
+    )
+
+
+def test_a_run_in_a_subfolder_is_not_the_projects(box):
+    session, inner = begun(box, **ALONE), box.write(box.project / "api/a", "").parent
+    session.folder = inner
+    for _ in range(3):
+        run(session, "npm test", 3)
+    assert run(session, "npm test", 30) == "That call took 30s; usually 3s."
+    session.folder = box.project
+    assert run(session, "npm test", 300) == "That call took 5m."
 
 
 def test_a_new_session_hears_of_runs_that_came_to_an_end_and_again_after_compaction(box):
@@ -128,7 +146,9 @@ def test_worktrees_share_a_history_and_other_projects_do_not(box):
     box.git("worktree", "remove", tree)
     run(begun(box, "elsewhere", other), "make", 1)
     run(begun(box, "main"), "make", 1)
-    assert box.hook("ledger", "--project", "--tool", "make", "--count").json == 4
+    run(begun(box, "main"), "make check", 2)
+    box.write(box.state / "sessions/pi-000000000000.json", {"folder": "\0"})
+    assert box.hook("ledger", "--project", "--tool", "make", "--count").json == 5
     assert box.hook("ledger", "--project").out.splitlines()[1].startswith("claude  main")
 
 

@@ -80,3 +80,9 @@ def test_a_corrupt_record_is_started_afresh(box, ours):
     assert ours.run("ls") == ""
     patch(ours, "b.py")
     assert "edited b.py here" in ours.run("ls")
+
+
+def test_it_goes_on_after_the_clock_goes_back(ours):
+    ours.run("ls", -24 * 60 * MINUTE)
+    patch(ours, "a.py")
+    assert "edited a.py here" in ours.run("ls")

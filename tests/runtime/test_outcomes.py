@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.sandbox import MONDAY, payload
 from timeaware.runtime.base.durations import HOUR, MINUTE
-from timeaware.runtime.calls import describe
+from timeaware.runtime.calls import describe, job_end
 
 from . import day as core
 from .claude_session import begun
@@ -133,3 +133,22 @@ def test_a_job_is_lost_with_the_process_that_started_it():
     day.event("call", call=job, process=100)
     assert "Still running" in day.prompt(60 * MINUTE, process=100)
     assert "Still running" not in day.prompt(60 * MINUTE, process=200)
+
+
+def test_a_job_that_fails_again_is_told_with_the_next_note():
+    day, notes = core.begun(**QUIET, slow_call="off"), []
+    for job in "ab":
+        day.call(120, "make check | tail", took=120, cut_short="running", job=job)
+        end = job_end(job, exit_code=0, duration_ms=720_000, output=PYTEST_FAILED)
+        day.event("job_end", 600, call=end)
+        notes.append(day.prompt(human=False))
+    assert notes == [
+        "",
+        "Same call failed the same way 12m ago (2 times): make check, in the background.",
+    ]
+
+
+def test_a_script_that_takes_its_usual_time_is_no_longer_told():
+    day = core.begun(**QUIET)
+    notes = [day.call(300, "python train.py", took=300) for _ in range(5)]
+    assert notes == ["That call took 5m."] * 3 + [""] * 2

@@ -11,6 +11,8 @@ from tests.support.sandbox import REPOSITORY, payload, posix_only
 from timeaware.runtime import settings
 from timeaware.runtime.settings import editing, keys
 
+from .claude_session import begun
+
 FORBIDDEN = {
     "enabled": False,
     "midrun": "on",
@@ -168,3 +170,11 @@ def test_config_shows_a_lock_and_refuses_a_change_with_the_reason(box):
         said = config(box, "ledger", "false", *flags, code=1).err
         assert "locked by this machine's policy" in said and str(path) in said
     assert not (box.home / ".config").exists()
+
+
+def test_it_holds_after_the_model_leaves_the_project(box):
+    box.write(box.project / ".timeaware.json", {"ledger": False})
+    session = begun(box)
+    session.folder = box.home
+    session.run("ls")
+    assert box.rows() == []

@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.sandbox import MONDAY
 from timeaware.runtime.base.durations import HOUR, MINUTE
-from timeaware.runtime.calls import describe
+from timeaware.runtime.calls import describe, job_end
 from timeaware.runtime.commands import standing
 from timeaware.runtime.core.context import Sighting
 from timeaware.runtime.core.event import Event
@@ -129,3 +129,20 @@ def test_a_session_that_moves_to_a_server_is_not_ended_by_its_first_process():
     assert day.state.process
     day.prompt(HOUR)
     assert day.state.process is None
+
+
+def test_a_refused_subagent_that_has_ended_waits_no_longer():
+    day = core.begun(**QUIET)
+    day.event("turn_end")
+    day.event("wait", 5, subagent="a", call=bash("rm x"))
+    day.event("job_end", 60, call=job_end("a", success=True))
+    assert status(day) == "waiting"
+
+
+def test_a_resumed_session_has_waited_since_it_was_resumed():
+    day = core.begun(**QUIET)
+    day.event("turn_end")
+    day.now += 72 * HOUR
+    assert status(day) == "unknown"
+    day.event("start")
+    assert standing.of(day.state, day.now + 5).waiting_since == day.now

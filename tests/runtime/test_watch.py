@@ -162,3 +162,15 @@ def test_a_folder_that_never_answers_is_given_up_and_no_longer_watched(monkeypat
 def test_cursors_windows_root_is_a_path():
     sent = {"hook_event_name": "stop", "workspace_roots": ["/c:/Users/pat"]}
     assert cursor.read(sent, []).folder == "c:/Users/pat"
+
+
+@posix_only
+def test_head_is_that_of_the_worktree_that_the_agent_has_moved_into(box, session):
+    box.git("init", "-q")
+    box.git("commit", "--allow-empty", "-m", "one")
+    box.git("worktree", "add", "trees/feature")
+    session.send("prompt")
+    session.folder = box.project / "trees/feature"
+    session.send("turn_end")
+    box.git("commit", "--allow-empty", "-m", "on main")
+    assert session.changes() == ""

@@ -11,6 +11,7 @@ from timeaware.runtime.base.durations import HOUR, MINUTE
 from .entries import Entry
 
 Use = Literal["approvals", "tools", "model", "waiting", "unknown", "away"]
+MARKS = ("prompt", "call", "wait", "turn_end", "session_end")  # that show a turn's course
 DEFAULT_GAP = 30 * MINUTE
 LONGEST_APPROVAL = 2 * HOUR  # Past this, the person had gone.
 
@@ -35,17 +36,17 @@ def spans(entries: list[Entry], gap: float | None) -> list[Span]:
     """From the first entry to the last, in order, and with no overlap."""
     gap = gap or DEFAULT_GAP
     calls = [entry for entry in entries if entry.kind == "call"]
-    layers = [
-        list(_waits(entries, gap)),
-        [Span("tools", call.start, call.background_at or call.end) for call in calls],
-    ]
-    known = _stacked(layers)
-    jobs = [Span("tools", call.start, call.end) for call in calls if call.background_at]
+    delegated = _delegated(calls, entries)
+    # While the main agent works on, a subagent's wait holds up only that subagent.
+    at_work = list(_outside(list(_main_turns(entries)), delegated))
+    own_waits = list(_waits([entry for entry in entries if not entry.subagent], gap))
+    other_waits = _stacked([list(_waits([entry for entry in entries if entry.subagent], gap))])
+    plain_calls = [_foreground(call) for call in calls if not (call.delegates and delegated)]
+    known = _stacked([own_waits, list(_outside(other_waits, at_work)), plain_calls])
     rest = [_unless_a_gap(span, gap) for span in _outside(list(_turns(entries)), known)]
     idle = [span for span in rest if span.use == "away"]
     awake = [span for span in rest if span.use != "away"]
-    # A job in the background counts only while nothing else goes on.
-    return _stacked([known, awake, jobs, idle])
+    return _stacked([known, awake, list(_waits_for_jobs(idle, calls)), idle])
 
 
 def totals(found: Iterable[Span]) -> dict[Use, float]:
@@ -73,6 +74,33 @@ def worth_naming(costs: Iterable[AnyCost], most: int) -> list[AnyCost]:
     return [cost for cost in ranked if cost.seconds >= max(1, ranked[0].seconds / 100)]
 
 
+def _foreground(call: Entry) -> Span:
+    return Span("tools", call.start, call.background_at or call.end)
+
+
+def _delegated(calls: list[Entry], entries: list[Entry]) -> list[Span]:
+    """Where subagents' own events are told, those show how this time was spent."""
+    if not any(entry.subagent for entry in entries):
+        return []
+    return _stacked([[_foreground(call) for call in calls if call.delegates]])
+
+
+def _waits_for_jobs(idle: list[Span], calls: list[Entry]) -> Iterator[Span]:
+    """A job in the background counts only where the agent was idle until it ended."""
+    starts = [span.start for span in idle]
+    for job in calls:
+        place = bisect_right(starts, job.end) - 1
+        if job.background_at and job.came_to_an_end and place >= 0 and job.end <= idle[place].end:
+            yield Span("tools", max(job.start, idle[place].start), job.end)
+
+
+def _main_turns(entries: list[Entry]) -> Iterator[Span]:
+    marks = [entry for entry in entries if entry.kind in MARKS and not entry.subagent]
+    for mark, following in pairwise(marks):
+        if mark.kind not in ("turn_end", "session_end"):
+            yield Span("model", mark.start, following.start)
+
+
 def _waits(entries: list[Entry], gap: float) -> Iterator[Span]:
     for entry in entries:
         if entry.kind != "wait" and not entry.is_question:
@@ -84,7 +112,7 @@ def _waits(entries: list[Entry], gap: float) -> Iterator[Span]:
 
 def _turns(entries: list[Entry]) -> Iterator[Span]:
     """What the session was doing between one sign of life and the next, calls aside."""
-    marks = [e for e in entries if e.kind in ("prompt", "call", "wait", "turn_end", "session_end")]
+    marks = [entry for entry in entries if entry.kind in MARKS]
     last = max((entry.end for entry in entries), default=0)
     if entries:
         marks.append(Entry("gap", last, last, ""))
@@ -102,7 +130,8 @@ def _use_between(state: str, mark: Entry, following: Entry) -> Use:
         return "away"
     if state == "turn":
         # With no end to the turn, the model may have stopped at any time.
-        return "unknown" if following.human or following.kind == "session_end" else "model"
+        is_new_turn = following.human and not following.joins_turn
+        return "unknown" if is_new_turn or following.kind == "session_end" else "model"
     if following.human or following.kind == "session_end":
         return "waiting"
     return "model" if mark.subagent or following.subagent else "away"

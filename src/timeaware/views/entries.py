@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from timeaware.runtime.store.recording import Row
 
 Kind = Literal["prompt", "call", "wait", "note", "gap", "turn_end", "session_end", "compaction"]
+SIGNALS = 128  # Exit codes above this stand for one.
 ENDINGS = {"interrupted": "the turn was interrupted", "error": "the turn ended with an error"}
 
 
@@ -25,7 +26,9 @@ class Entry:
     text: str
     failed: bool = False
     human: bool = False
+    joins_turn: bool = False
     subagent: bool = False
+    delegates: bool = False
     is_exact: bool = True  # of a wait, which may otherwise hold the call's own time
     is_question: bool = False
     background_at: float | None = None  # when a call went on without holding up the turn
@@ -63,14 +66,22 @@ def _call(row: "Row") -> Entry:
     text = ", ".join(filter(None, (name, precise(milliseconds), result(row), where)))
     entry = Entry("call", start, max(start, end), text, failed=row.get("success") is False)
     entry.is_question = (row.get("tool") or "").lower() in calls.QUESTIONS.split()
-    entry.task, entry.part = task_of(row), row.get("part")
+    entry.delegates = (row.get("tool") or "").lower() in calls.DELEGATES.split()
+    # The first release did not tell a part from the whole, so only equal arguments are alike.
+    entry.task, entry.part = (
+        task_of(row),
+        row.get("part") if "task" in row else row.get("args_hash"),
+    )
     entry.came_to_an_end = outcome_of(row) in ("ok", "failed", "unknown")
     if milliseconds is not None and outcome_of(row) != "running":
         entry.seconds = milliseconds / 1000
     if background_at:
         entry.background_at = clock.from_utc(background_at)
-        if milliseconds is None:  # All that is known is that it was over by then.
-            entry.end = max(start, entry.background_at)
+        # A job that had to be stopped was most likely a server, which nobody waits for.
+        was_stopped = not entry.came_to_an_end or (row.get("exit_code") or 0) > SIGNALS
+        if milliseconds is None or was_stopped:
+            entry.end, entry.came_to_an_end = max(start, entry.background_at), False
+            entry.seconds = entry.end - start
     return entry
 
 
@@ -88,7 +99,9 @@ def _moment(row: "Row") -> Entry | None:
         case "prompt":
             human = row.get("human") is True and not row.get("subagent")
             text = "from you" if human else "not from a person"
-            return Entry("prompt", at, at, text, human=human)
+            return Entry(
+                "prompt", at, at, text, human=human, joins_turn=row.get("joins_turn") is True
+            )
         case "note":
             return Entry("note", at, at, row["text"])
         case "turn_end":

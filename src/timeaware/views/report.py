@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from statistics import median
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from timeaware.runtime.base.clock import Zone
 from timeaware.runtime.base.durations import DAY
@@ -15,6 +15,9 @@ from timeaware.runtime.store.sessions import Session
 from . import account, entries
 from .account import Span, Use
 from .entries import Entry
+
+if TYPE_CHECKING:
+    from timeaware.runtime.core.usual_time import Run
 
 ACTIVE: tuple[Use, ...] = ("model", "tools", "approvals")
 MOST_TASKS = 10
@@ -39,8 +42,8 @@ class Times:
 
 @dataclass
 class Task(account.Cost):
-    # For the whole task and each part: when some of its runs ended, and how long they took.
-    samples: dict[str | None, list[tuple[float, float]]] = field(default_factory=dict)
+    # For the whole task and each part: some of its runs.
+    samples: dict[str | None, list["Run"]] = field(default_factory=dict)
     counts: Counter[str | None] = field(default_factory=Counter)
 
     def add(self, call: Entry, seconds: float) -> None:
@@ -49,7 +52,7 @@ class Task(account.Cost):
         if not call.came_to_an_end or self._has_no_room_for(call.part):
             return
         self.counts[call.part] += 1
-        sample = sorted([*self.samples.get(call.part, []), (call.end, seconds)])
+        sample = sorted([*self.samples.get(call.part, []), (call.end, seconds, call.failed)])
         del sample[RUNS_KEPT:-RUNS_KEPT]
         self.samples[call.part] = sample
 
@@ -57,26 +60,26 @@ class Task(account.Cost):
         return part is not None and part not in self.samples and len(self.samples) >= MOST_PARTS
 
     @property
-    def comparable(self) -> list[float]:
-        """Like runs, oldest first: of the whole task, or else of its most common part."""
-        if not self.samples:
-            return []
-        part = None if None in self.samples else max(self.counts, key=self.counts.__getitem__)
-        return [seconds for _, seconds in self.samples[part]]
+    def comparable(self) -> list["Run"]:
+        """Like runs, oldest first: of the whole task, or else of the part that most runs were."""
+        if None in self.samples:
+            return self.samples[None]
+        commonest = max(self.counts, key=self.counts.__getitem__, default=None)
+        return self.samples[commonest] if self.counts[commonest] > self.runs / 2 else []
 
     @property
     def usual_seconds(self) -> float | None:
-        runs = self.comparable[-RUNS_KEPT:]
-        return median(usual_time.current(runs)) if len(runs) >= usual_time.FEWEST_RUNS else None
+        lengths = usual_time.current(self.comparable[-RUNS_KEPT:])
+        return median(lengths) if len(lengths) >= usual_time.FEWEST_RUNS else None
 
     @property
     def usual(self) -> str:
-        return usual_time.words(self.comparable[-RUNS_KEPT:])
+        return usual_time.words(usual_time.current(self.comparable[-RUNS_KEPT:]))
 
     @property
     def change(self) -> float | None:
         """The later half of its runs against the earlier half."""
-        runs = self.comparable
+        runs = [seconds for _, seconds, _ in self.comparable]
         half = len(runs) // 2
         if half < RUNS_FOR_A_TREND:
             return None

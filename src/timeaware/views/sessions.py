@@ -82,7 +82,9 @@ def _rows(install: str, since: float) -> Iterator[Row]:
             session=state.session,
             folder=state.folder or None,
             # The folder's branch today says nothing of a session that is over.
-            branch=branch(state.folder) if state.folder and current.status != "ended" else None,
+            branch=branch(state.tree or state.folder)
+            if state.folder and current.status != "ended"
+            else None,
             status=current.status,
             started_at=clock.utc(state.started),
             last_activity_at=clock.utc(last),

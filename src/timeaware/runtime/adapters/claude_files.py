@@ -39,7 +39,8 @@ def sign(state: State) -> Sign | None:
     if status == "waiting" and told.get("waitingFor") != "dialog open":  # That is their own menu.
         return Sign(status="needs-approval", since=since)
     # `shell` is idle too, with a command in the background. Every other end of a turn has a hook.
-    if status in ("idle", "shell") and state.turn_started and since > state.turn_started:
+    was_at_work = state.status != "waiting" and since > (state.turn_started or since)
+    if status in ("idle", "shell") and was_at_work:
         return Sign(status="interrupted", since=since)
     return None
 

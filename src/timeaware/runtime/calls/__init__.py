@@ -81,10 +81,10 @@ def job_end(
 ) -> Call:
     """How a call that ran on has ended. The core knows which call that was."""
     call = _ended("", "", duration_ms, success, exit_code, cut_short, job)
-    if call.outcome == "ok" and text(output):
+    if call.outcome in ("ok", "failed") and text(output):
         from . import commands
 
-        call.summary = commands.summary_in(text(output))
+        commands.describe_end(call, text(output))
     return call
 
 

@@ -10,7 +10,7 @@ from . import endings, identity, names, shell, tasks
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..core.event import Outcome
+    pass
 
 ANSWERING_CODES = (1, 8)
 
@@ -36,9 +36,12 @@ def describe(call: Call, command: str, folders: list[str], output: str) -> None:
         call.failure = digest(endings.fingerprint(script, output))
 
 
-def summary_in(output: str) -> Outcome:
-    """What the output of some check says of its result. A runner may show any tool's summary."""
-    return endings.outcome(shell.parse("make | tail"), 0, output)
+def describe_end(call: Call, output: str) -> None:
+    """For a job, whose command is not kept. It is read as a runner, which may show any summary."""
+    script = shell.parse("make | tail")
+    call.summary = endings.outcome(script, 0, output)
+    if "failed" in (call.outcome, call.summary):
+        call.failure = digest(endings.fingerprint(script, output))
 
 
 def _entered(script: shell.Script) -> list[str]:
@@ -47,5 +50,9 @@ def _entered(script: shell.Script) -> list[str]:
 
 
 def _last_whole_path(folders: list[str]) -> str:
-    expanded = [os.path.expanduser(folder) for folder in folders if folder.isprintable()]
+    expanded = [
+        os.path.expanduser(folder.removeprefix("file://"))
+        for folder in folders
+        if folder.isprintable()
+    ]
     return next((folder for folder in reversed(expanded) if os.path.isabs(folder)), "")

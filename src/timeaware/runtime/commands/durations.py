@@ -26,12 +26,12 @@ EXAMPLES = """
 class Task:
     def __init__(self, name: str, variants: dict[str, Runs]) -> None:
         """A task that never ran whole is shown by the part of it that ran most often."""
-        runs = sorted(variants.get(WHOLE) or max(variants.values(), key=len), key=_when)
+        runs = sorted(variants.get(WHOLE) or max(variants.values(), key=len))
         self.name = name
         self.is_whole = WHOLE in variants
-        self.seconds = usual_time.current([seconds for _, seconds in runs])
+        self.seconds = usual_time.current(runs)
         self.median = usual_time.median(self.seconds)
-        self.last_run = max(map(_when, runs))
+        self.last_run = max(ended for ended, _, _ in runs)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -62,11 +62,6 @@ def _tasks(repository: str, install: str, now: float) -> list[Task]:
             for variant, runs in variants.items():
                 found.setdefault(name, {}).setdefault(variant, []).extend(runs)
     return [Task(name, found[name]) for name in sorted(found)]
-
-
-def _when(run: tuple[float, float]) -> float:
-    ended, _ = run
-    return ended
 
 
 def _as_json(task: Task) -> dict[str, object]:

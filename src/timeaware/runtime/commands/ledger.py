@@ -33,7 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     whose("--session", metavar="ID", help="default: the calling agent's, else the newest here")
     whose("--project", action="store_true", help="every session of this project")
     add("--agent", metavar="ID", type=str.lower, help="only this agent's sessions")
-    add("--tool", metavar="NAME", help="only this tool, or this task such as 'git push'")
+    add("--tool", metavar="NAME", help="only this tool, program or task, such as 'git push'")
     add("--args-hash", metavar="H", help="only calls with these arguments")
     add("--since", metavar="10m", type=parsing.duration, help="only calls this recent")
     add("--failed", action="store_true", help="only failures")
@@ -48,7 +48,8 @@ def run(options: argparse.Namespace) -> int:
     if options.path:
         _print_paths(sessions)
         return 0
-    calls = _matching((row for session in sessions for row in ledger.read(session)), options)
+    read = lookup.readable_rows if options.project else ledger.read
+    calls = _matching((row for session in sessions for row in read(session)), options)
     if options.project and not options.count:
         calls = sorted(calls, key=lambda call: call["finished_at"])
     if options.last:
@@ -84,13 +85,14 @@ def result(call: Row) -> str:
 
 def task_of(call: Row) -> str | None:
     """Rows of the first release have only a label."""
-    return call.get("task") or call.get("label")
+    return call["task"] if "task" in call else call.get("label")
 
 
 def _is_wanted(row: Row, options: argparse.Namespace, earliest: str) -> bool:
     if row["kind"] != "call" or row["finished_at"] < earliest:
         return False
-    names = row.get("tool"), row.get("label"), row.get("task")
+    program = (row.get("task") or "").partition(" ")[0]
+    names = row.get("tool"), row.get("label"), row.get("task"), program
     if options.tool and options.tool.lower() not in [name.lower() for name in names if name]:
         return False
     if options.args_hash and not (row.get("args_hash") or "").startswith(options.args_hash):

@@ -34,6 +34,7 @@ def open_session(event: Event, state: State, surroundings: Surroundings) -> None
         state.inherited = bool(event.last_activity)
     state.folder = state.folder_after(event)
     state.repository = surroundings.repository or state.repository
+    state.tree = surroundings.tree or state.tree
     state.zone = event.zone[:64]
     # A session may move to a server, whose process is not the session's.
     if event.process or event.kind in ("start", "prompt"):
@@ -92,7 +93,7 @@ def pause_before(
 
 def record(event: Event, state: State, now: float, closed: list[Wait]) -> None:
     if event.kind == "start":
-        state.status = "waiting"
+        state.status, state.turn_ended = "waiting", now
     if event.kind == "session_end":
         state.status, state.turn_ended = "ended", now
     if not event.is_activity or now < (state.last_activity or now):

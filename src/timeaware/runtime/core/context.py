@@ -54,6 +54,7 @@ class Surroundings(Record):
     place: str = ""  # where the agent's process id holds
     missed_at: float = 0  # when this session last had an event that could not be recorded
     skipped_at: float = 0  # when this agent last sent one that was too large to read
+    tree: str = ""
     repository: str = ""  # looked up only when the session's folder is new
 
     # From the project's history. Runs are durations, oldest first.
@@ -84,7 +85,7 @@ class Context(Record):
     surroundings: Surroundings
     pause: Pause | None
     previous_prompt: float | None
-    previous_folder: str
+    previous_tree: str
     clock_went_back: float  # by at least this much, since the last activity
     ended_jobs: list[Call]
 

@@ -80,6 +80,7 @@ def _to_keep(call: Call, event: Event) -> dict[str, Any]:
 def _finished(job: Job, end: Call, now: float | None) -> Call:
     call = Call(**job.call)
     call.outcome, call.exit_code, call.duration = _outcome(call, end), end.exit_code, end.duration
+    call.failure = end.failure if call.outcome in ("failed", "timed-out") else ""
     if call.duration is None and now is not None and end.end_is_reported:
         call.duration = max(0, now - job.started)
     return call

@@ -31,6 +31,7 @@ class State(Record):
     session: str = ""
     folder: str = ""
     repository: str = ""  # of that folder, which may be a worktree and be deleted later
+    tree: str = ""  # the working tree that it is in now
     zone: str = ""  # the agent's own
     inherited: bool = False  # it had a history before we saw it
     status: Status = "waiting"

@@ -45,7 +45,7 @@ def step(
 def _play(
     event: Event, state: State, settings: Settings, surroundings: Surroundings, note: Note
 ) -> Happening:
-    now, previous_folder = surroundings.now, state.folder
+    now, previous_tree = surroundings.now, state.tree
     clock_went_back = activity.follow_clock_back(state, now) if event.at is None else 0
     activity.open_session(event, state, surroundings)
     happening = _completed(event, state, now)
@@ -58,7 +58,7 @@ def _play(
         surroundings=surroundings,
         pause=activity.pause_before(event, state, surroundings, happening.ended_waits),
         previous_prompt=state.last_prompt,
-        previous_folder=previous_folder,
+        previous_tree=previous_tree,
         clock_went_back=clock_went_back,
         ended_jobs=[call for _, call in happening.ended_jobs],
     )

@@ -111,7 +111,8 @@ def _ends_with_call(wait: Wait, event: Event, call: Call, *, is_its_own: bool) -
         return True
     began_later = call.duration is not None and call_began > wait.began + SIDE_BY_SIDE
     if began_later or (is_its_own and call.duration is not None and not call.includes_wait):
-        wait.ended = max(wait.began, call_began)
+        # After a refusal, the model thought for some of that time.
+        wait.ended, wait.is_exact = max(wait.began, call_began), is_its_own
         return True
     wait.is_exact = False
     return is_its_own
@@ -121,6 +122,9 @@ def _ends_with(wait: Wait, event: Event, call_id: str) -> bool:
     is_own = wait.subagent == event.subagent
     if event.kind == "wait_end":
         return is_own and (call_id == event.id or not call_id or not event.id)
+    if event.kind == "job_end" and event.call and wait.subagent != MAIN:
+        wait.by_person = wait.is_exact = False
+        return event.call.job == wait.subagent  # It was refused, and has ended since.
     if event.kind in ("start", "session_end"):
         wait.by_person, wait.is_exact = False, event.kind == "session_end"
         return True

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from .. import settings
 from ..base import clock, files, paths
 from ..base.errors import TooNew
 from ..core.state import State
@@ -22,21 +23,21 @@ MISSHAPEN = (TypeError, ValueError, LookupError, AttributeError, ArithmeticError
 
 
 def is_allowed(hook: Hook) -> bool:
-    settings = hook.settings
-    return not settings.too_new and not paths.in_foreign_home(settings.state_folder)
+    chosen = hook.settings
+    return not chosen.too_new and not paths.in_foreign_home(chosen.state_folder)
 
 
 def is_paused(hook: Hook) -> bool:
-    settings = hook.settings
-    return not settings.enabled or hook.event.platform.lower() in settings.exclude_platforms
+    chosen = hook.settings
+    return not chosen.enabled or hook.event.platform.lower() in chosen.exclude_platforms
 
 
 def handle(hook: Hook) -> str:
     """Record the event, and return its note once that is safely counted as sent."""
-    event, settings = hook.event, hook.settings
+    event, chosen = hook.event, hook.settings
     if not is_allowed(hook):
         return ""
-    session = Session(settings.state_folder, session_name(event.agent, event.session))
+    session = Session(chosen.state_folder, session_name(event.agent, event.session))
     try:
         if is_paused(hook):
             _pause(session)
@@ -57,6 +58,9 @@ def handle(hook: Hook) -> str:
 
 def _advance(hook: Hook, session: Session) -> str:
     state, now = session.load(), clock.now()
+    if (folder := state.folder_after(hook.event)) != hook.event.folder:
+        # A team's settings are those of where the agent started, wherever the model has gone.
+        hook.settings = settings.load(hook.event.agent, hook.install, folder)
     try:
         decision = _decide(hook, session, state, now)
     except MISSHAPEN as error:

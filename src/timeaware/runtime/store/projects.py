@@ -6,6 +6,7 @@ import os
 
 from ..base import project
 from ..base.errors import TooNew
+from ..base.values import digest
 from ..core.context import Edit, Surroundings
 from ..core.event import Call, Event
 from ..core.facts import other_sessions, slowness, usual
@@ -23,7 +24,7 @@ def recall(
     event: Event, state: State, settings: Settings, session: str, surroundings: Surroundings
 ) -> None:
     """Adds to the surroundings what the facts may need of it."""
-    tree, call, now = _tree(event, state), event.finished_call, surroundings.now
+    tree, call, now = surroundings.tree, event.finished_call, surroundings.now
     if not (settings.ledger and tree):
         return
     try:
@@ -37,20 +38,22 @@ def recall(
             # An agent that gives no duration has its call timed later, in the core.
             if call.duration is None or slowness.may_need_runs(call, settings.slow_call):
                 history = _history(_where(call, tree), settings, now)
-                surroundings.runs = history.durations(call.task, call.variant)
+                surroundings.runs = history.durations(call.task, _variant(call, tree, state))
     except TooNew:
         return  # The session's own notes go on.
 
 
 def remember(decision: Decision, state: State, settings: Settings, session: str) -> None:
+    tree = state.tree
     for happening in decision.happenings:
         event, call = happening.event, happening.event.finished_call
         ended = [each for _, each in happening.ended_jobs] + ([call] if call else [])
         try:
             for each in filter(_came_to_an_end, ended):
-                if each.task and each.duration is not None and (tree := _tree(event, state)):
+                if each.task and each.duration is not None and tree:
                     history = _history(_where(each, tree), settings, happening.at)
-                    history.add(each.task, each.variant, each.duration)
+                    variant, failed = _variant(each, tree, state), each.outcome == "failed"
+                    history.add(each.task, variant, each.duration, failed=failed)
             if call and call.edits and call.outcome == "ok":
                 _remember_edits(event, state, settings, session, happening.at)
         except TooNew:
@@ -64,7 +67,7 @@ def _came_to_an_end(call: Call) -> bool:
 def _remember_edits(
     event: Event, state: State, settings: Settings, session: str, now: float
 ) -> None:
-    name, own_tree = event.agent_name or event.agent.capitalize(), _tree(event, state)
+    name, own_tree = event.agent_name or event.agent.capitalize(), state.tree
     paths = event.paths(state.folder)[: edits.MOST_EDITS]
     # A worktree may lie inside another.
     trees = {folder: project.checkout(folder) for folder in set(map(os.path.dirname, paths))}
@@ -79,12 +82,12 @@ def _remember_edits(
         edits.add(settings.state_folder, tree, new, earliest)
 
 
-def _tree(event: Event, state: State) -> str:
+def tree_of(event: Event, state: State) -> str:
     """The agent may have moved into another worktree since it started."""
     folder = state.folder_after(event)
-    return (
-        (project.checkout(event.folder or folder) or project.working_tree(folder)) if folder else ""
-    )
+    if not event.folder or not folder:
+        return state.tree or (folder and project.working_tree(folder))
+    return project.checkout(event.folder) or project.working_tree(folder)
 
 
 def _where(call: Call, tree: str) -> str:
@@ -94,6 +97,15 @@ def _where(call: Call, tree: str) -> str:
     return project.checkout(call.folder) or (
         tree if project.is_inside(call.folder, tree) else call.folder
     )
+
+
+def _variant(call: Call, tree: str, state: State) -> str:
+    """In a subfolder, the same words mostly run a part of the project. Not so git's."""
+    start = state.folder if state.folder and project.is_inside(state.folder, tree) else tree
+    is_below = project.is_inside(call.folder, start) and not project.is_inside(start, call.folder)
+    if not is_below or (call.task or "").startswith("git ") or _where(call, tree) != tree:
+        return call.variant
+    return digest(call.variant, os.path.relpath(call.folder, start))
 
 
 def _history(folder: str, settings: Settings, now: float) -> History:

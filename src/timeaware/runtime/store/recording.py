@@ -30,6 +30,7 @@ if TYPE_CHECKING:
         subagent: str | None
         at: str
         human: bool
+        joins_turn: bool
         text: str
         ending: Ending
         exact: bool
@@ -80,7 +81,8 @@ def _own_row(event: Event, now: float) -> Row | None:
     if call := event.finished_call:
         return _call_row(event, call, now)
     if event.kind == "prompt":
-        return {"kind": "prompt", "at": utc(event.began(now)), "human": event.human}
+        row: Row = {"kind": "prompt", "at": utc(event.began(now)), "human": event.human}
+        return {**row, "joins_turn": True} if event.joins_turn else row
     if event.kind == "turn_end":
         return {"kind": "turn_end", "at": utc(now), "ending": event.ending}
     if event.kind == "session_end" or event.kind == "compaction":

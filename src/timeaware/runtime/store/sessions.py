@@ -65,6 +65,7 @@ def _is_sound(state: State) -> bool:
         state.session,
         state.folder,
         state.repository,
+        state.tree,
         state.zone,
         state.status,
         state.status_file,
@@ -74,6 +75,9 @@ def _is_sound(state: State) -> bool:
     moments += [part_of(reader, stamp.ReaderMemory).stamped for reader in state.readers.values()]
     if not isinstance(deadline.due_in(state), (int, float, type(None))):
         return False
+    for path in state.folder, state.tree, state.status_file:
+        if b"\0" in os.fsencode(path):  # That also raises for a name that no file can have.
+            return False
     if state.process:
         process, place = state.process
         if process != process_id(process) or not isinstance(place, str):

@@ -7,7 +7,7 @@ import os
 
 from ..base import files
 from ..base.errors import TooNew
-from ..base.values import digest, is_newer, members, seconds
+from ..base.values import digest, is_newer, members
 
 VERSION = 1
 FOLDER = r"[0-9a-f]{12}"
@@ -38,14 +38,3 @@ def load(path: str) -> dict[str, object]:
 def save(path: str, record: dict[str, object], now: float) -> None:
     files.replace(path, json.dumps({"v": VERSION, **record}, separators=(",", ":")).encode())
     os.utime(path, (now, now))
-
-
-def pairs(saved: object, earliest: float) -> list[tuple[float, float]]:
-    """Each a moment and a length of time, without those before `earliest` or unsound."""
-    found = []
-    for pair in saved if isinstance(saved, list) else ():
-        if isinstance(pair, list) and len(pair) == 2:
-            at, length = map(seconds, pair)
-            if at is not None and length is not None and at >= earliest:
-                found.append((at, length))
-    return found

@@ -27,7 +27,7 @@ class Hook(Record):
 def read(hook: Hook, session: Session, state: State, now: float) -> Surroundings:
     event, settings = hook.event, hook.settings
     recalled = event.recall(event, state, now) if event.recall else []
-    folder = state.folder_after(event)
+    folder, tree = state.folder_after(event), projects.tree_of(event, state)
     is_new_folder = folder and (folder != state.folder or not state.repository)
     found = Surroundings(
         now=now,
@@ -38,7 +38,8 @@ def read(hook: Hook, session: Session, state: State, now: float) -> Surroundings
         ledger_path=session.ledger_file if settings.ledger else "",
         install=hook.install,
         installed_at=_installed_at(hook.install, event.agent),
-        sighting=_sighting(event, state, settings),
+        sighting=_sighting(event, state, settings, tree),
+        tree=tree,
         recalled=recalled,
         place=processes.place() if event.process else "",
         missed_at=files.modified(session.missed_file) or 0,
@@ -71,7 +72,7 @@ def _installed_at(install: str, agent: str) -> int:
     return 0
 
 
-def _sighting(event: Event, state: State, settings: Settings) -> Sighting | None:
+def _sighting(event: Event, state: State, settings: Settings, tree: str) -> Sighting | None:
     if not (event.is_activity and settings.changes and settings.gap):
         return None
-    return watch.look(changes.to_look_at(event, state), state.folder_after(event))
+    return watch.look(changes.to_look_at(event, state), tree)

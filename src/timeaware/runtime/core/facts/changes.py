@@ -34,7 +34,7 @@ class ReaderMemory(Record):
 
 
 def tell(context: Context, note: Note) -> None:
-    if context.previous_folder != context.state.folder:
+    if context.previous_tree not in ("", context.state.tree):
         part_of(context.state, Memory).head = None
     if sighting := context.surroundings.sighting:
         _owe_differences(context, sighting)

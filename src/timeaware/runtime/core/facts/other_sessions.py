@@ -30,12 +30,15 @@ def told_until(event: Event, state: State, now: float) -> float:
     reader = state.readers.get(event.subagent)
     if reader is None:
         return now
-    return max(part_of(reader, ReaderMemory).edits_told_until, reader.started)
+    return part_of(reader, ReaderMemory).edits_told_until or reader.started
 
 
 def tell(context: Context, note: Note) -> None:
     if not context.settings.other_sessions:
         return
+    if context.clock_went_back:  # What was edited before now seems to lie in the future.
+        for reader in context.state.readers.values():
+            part_of(reader, ReaderMemory).edits_told_until = context.now
     session = part_of(context.state, Memory)
     since = told_until(context.event, context.state, context.now)
     edits = [edit for edit in context.surroundings.edits if since < edit.at <= context.now + 1]

@@ -5,8 +5,8 @@ from __future__ import annotations
 from ...base.durations import brief
 from ...base.record import Record, part_of, with_newest, without
 from ..context import Context
-from ..event import MAIN
-from ..note import Note
+from ..event import MAIN, Call
+from ..note import Note, plain
 
 MOST_CALLS = 48
 
@@ -15,30 +15,47 @@ class Memory(Record):
     edits: int = 0
     # by reader and call: how it failed, when, how many times running, and the edits by then
     failing: dict[str, tuple[str, float, int, int]] = {}
+    # A job's, until a note is heard: its task, when it failed before, and how many times
+    repeated_job: tuple[str, float, int] | None = None
 
 
 def tell(context: Context, note: Note) -> None:
+    memory = part_of(context.state, Memory)
+    for job in context.ended_jobs:
+        if repeat := _count(job, context.now - (job.duration or 0), context):
+            memory.repeated_job = plain(job.task or "", " :+") or "a command", *repeat
     call = context.event.finished_call
-    if call is None:
-        return
+    if call and (repeat := _count(call, context.began, context)):
+        note.add(_words(*repeat, context.now))
+    if memory.repeated_job and note.is_heard and context.event.subagent == MAIN:
+        task, then, count = memory.repeated_job
+        note.add(f"{_words(then, count, context.now)}: {task}, in the background")
+        memory.repeated_job = None
+
+
+def _count(call: Call, began: float, context: Context) -> tuple[float, int] | None:
+    """If this failure is to be told: when the last like it was, and how many there have been."""
     memory, key = part_of(context.state, Memory), f"{context.event.subagent} {call.identity}"
     if call.outcome == "ok":
         memory.edits += 1 if call.edits else 0
         memory.failing = without(memory.failing, key)
     if not call.failure:
-        return
+        return None
     now, window = context.now, context.settings.retry_window
     failure, then, count, edits = memory.failing.get(key, ("", now, 0, 0))
-    is_recent = window is None or context.began - then <= window
+    is_recent = window is None or began - then <= window
     is_repeat = failure == call.failure and edits == memory.edits and is_recent
     count = count + 1 if is_repeat else 1
     latest = call.failure, now, count, memory.edits
     memory.failing = with_newest(memory.failing, key, latest, MOST_CALLS)
-    if is_repeat and context.event.subagent == MAIN:
+    if is_repeat and context.event.subagent == MAIN and call is context.event.call:
         context.state.status = "repeating"
-    if is_repeat and window and _is_a_doubling(count):
-        when = f"{brief(now - then)} ago" if then <= now else "before"  # The clock may go back.
-        note.add(f"Same call failed the same way {when} ({count} times)")
+    return (then, count) if is_repeat and window and _is_a_doubling(count) else None
+
+
+def _words(then: float, count: int, now: float) -> str:
+    when = f"{brief(now - then)} ago" if then <= now else "before"  # The clock may go back.
+    return f"Same call failed the same way {when} ({count} times)"
 
 
 def _is_a_doubling(count: int) -> bool:

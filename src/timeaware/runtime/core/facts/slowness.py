@@ -26,7 +26,7 @@ class Memory(Record):
 
 
 class ReaderMemory(Record):
-    told_slow: list[str] = []  # tasks, each with its variant
+    told_slow: list[str] = []  # tasks, each with its variant, or else args_hash
 
 
 def may_need_runs(call: Call, slow_call: int | None) -> bool:
@@ -70,7 +70,8 @@ def _tell_finished(
     from .. import usual_time
 
     settings, memory = context.settings, part_of(context.reader, ReaderMemory)
-    words, task = f"That call took {_length(call, duration)}", f"{call.task} {call.variant}"
+    words = f"That call took {_length(call, duration)}"
+    task = call.args_hash if context.surroundings.runs is None else f"{call.task} {call.variant}"
     is_slow = settings.slow_call is not None and duration >= settings.slow_call
     is_old_news = task in memory.told_slow and usual_time.is_within(duration, runs)
     if settings.slowdown and duration >= SHORTEST_SLOWDOWN and usual_time.is_beyond(duration, runs):
@@ -78,7 +79,7 @@ def _tell_finished(
     elif not is_slow or is_old_news:
         return
     note.add(words)
-    if note.is_heard and context.surroundings.runs is not None and task not in memory.told_slow:
+    if note.is_heard and task not in memory.told_slow:
         memory.told_slow = [*memory.told_slow, task][-MOST_TOLD:]
 
 
