@@ -1,10 +1,15 @@
 // Written by timeaware setup, checksum 000000000000.
-// Maps OpenCode's hooks to timeaware's events, and places the notes that come back.
+// Maps OpenCode's and Kilo's hooks to timeaware's events, and places the notes that come back.
 import { ask, endOf, guarded, Recent, textOf } from "../ask.js";
 
 // A server's sessions go on after it is restarted.
 const isServer = process.argv.some((word) => word === "serve" || word === "web");
-const COMMON = { process: isServer ? undefined : process.pid, ends_waits: true };
+const COMMON = {
+  name: "@NAME@",
+  process: isServer ? undefined : process.pid,
+  ends_waits: true,
+  stamps_prompts: JSON.parse("@STAMPS_PROMPTS@"),
+};
 
 /** Sends a session's events in order, since OpenCode does not wait for its `event` hook.
  * @param {any} host */

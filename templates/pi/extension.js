@@ -211,6 +211,7 @@ async function command(typed, ctx) {
 
 /** @param {any} pi */
 export default function timeaware(pi) {
+  if (pi.arktype) return; // This is oh-my-pi, in a folder that the two share.
   try {
     reportEvents(pi);
     const description = "Time notes: a menu, KEY VALUE, deadline WHEN, or show";

@@ -1,10 +1,11 @@
 """Takes out of a run what may differ with us: our notes, our skill's listing, ids and times."""
 
 import re
+from itertools import groupby
 
 NOTE = r'\[timeaware\] [A-Z0-9][^"<\n]*'
 SKILL_LISTINGS = (
-    r" *<skill>\s*<name>timeaware</name>(?s:.*?)</skill>\n",
+    r" *<skill>\s*<name>\s*timeaware\s*</name>(?s:.*?)</skill>\n",
     r"(?m)^( +timeaware:\n)? *- timeaware: .*\n",
     r"'timeaware', |, 'timeaware'",  # in the description of a tool that loads skills
 )
@@ -14,6 +15,7 @@ IDS = (
     r"(?<=call)_?\d{4}",
     r"(?<=Chunk ID: )\w+|(?<=PGID: )\d+|(?<=shellId: )\d+|(?<=session_id: )\w+",
     r"(?<=tool-output/tool_)\w+|(?<=pi-bash-)\w+|(?<=tool-results/)\w+",
+    r"(?<=run_shell_command_)[0-9a-f]{12}",
     r"(?<=Saved to:)\s(?s:.*?)\.\s*t\s*x\s*t",  # It may be wrapped anywhere.
 )
 TIMES = (
@@ -48,6 +50,7 @@ def _without_us(value, recipe):
         kept = [_without_us(item, recipe) for item in value if not _is_ours(item, recipe)]
         if all(isinstance(item, dict) and "tool_use_id" in item for item in kept):
             return sorted(kept, key=lambda item: item["tool_use_id"])  # They end in any order.
+        kept = _with_results_in_order(kept)
         # A lone block of text and a plain string say the same.
         if len(kept) == 1 and isinstance(kept[0], dict) and set(kept[0]) == {"type", "text"}:
             return kept[0]["text"]
@@ -57,6 +60,16 @@ def _without_us(value, recipe):
     for pattern in _notes(recipe) + list(SKILL_LISTINGS):
         value = re.sub(pattern, "", value)
     return _masked(_with_even_cut(value))
+
+
+def _with_results_in_order(messages):
+    """The same, where each result is a message of its own."""
+
+    def result_id(message):
+        return message.get("tool_call_id", "") if isinstance(message, dict) else ""
+
+    runs = groupby(messages, key=lambda message: bool(result_id(message)))
+    return [message for _, run in runs for message in sorted(run, key=result_id)]
 
 
 def _is_ours(item, recipe):

@@ -8,6 +8,7 @@ NOTE = re.compile(r'\[timeaware\] [A-Z0-9][^"\\<]*')
 # What the agents themselves change between requests, with no hook installed.
 UNSTABLE_KEYS = ("cache_control", "name", "id", "thoughtSignature", "__copilotMessageSource")
 UNSAVED = "<<<BEGIN_OPENCLAW_INTERNAL_CONTEXT>>>"
+QWEN_DATE = "<system-reminder>\nThe current date is: "  # It drops this on resume.
 
 
 def messages(request):
@@ -41,7 +42,11 @@ def _plain(value, key=None):
             k: _plain(v, k) for k, v in value.items() if k not in UNSTABLE_KEYS and v is not None
         }
     if isinstance(value, list):
-        return list(map(_plain, value))
+        return [_plain(item) for item in value if not _is_qwens_date(item)]
     if key == "content" and isinstance(value, str):
         return [{"type": "text", "text": value}]
     return json.loads(value) if key == "arguments" and isinstance(value, str) else value
+
+
+def _is_qwens_date(item):
+    return isinstance(item, dict) and str(item.get("text")).startswith(QWEN_DATE)

@@ -29,6 +29,8 @@ INTERACTIVE = {
     "copilot": Interactive("", "/ commands", "/exit"),
     "gemini": Interactive("-m gemini-2.5-flash --skip-trust", "Type your message", "/quit"),
     "hermes": Interactive("chat --provider custom -m mock", "Welcome to Hermes", "/quit"),
+    "qwen": Interactive("--auth-type openai --approval-mode default", "Type your message", "/quit"),
+    "omp": Interactive("--model mock/mock", "mock", "/exit"),
 }
 
 

@@ -3,6 +3,7 @@
 import base64
 import difflib
 import json
+import re
 import shutil
 
 import pytest
@@ -76,7 +77,8 @@ def test_the_agent_sends_and_prints_the_same_with_us(box, start, name):
     with_us = play(box, agent)
     runs = box.write(box.folder / "runs.json", [[without_us, alone.ran], [with_us, agent.ran]])
 
-    assert ("image/png" in json.dumps(without_us[-1])) == agent.recipe.sends_images
+    has_image = re.search("image/(png|jpeg|webp)", json.dumps(without_us[-1]))  # Some convert it.
+    assert bool(has_image) == agent.recipe.sends_images
     assert len(notes(with_us[-1])) >= 5, "most results carry a note"
     expected, found = outcome(alone, without_us), outcome(agent, with_us)
     if found != expected:

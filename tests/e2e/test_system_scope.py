@@ -4,14 +4,16 @@ import sys
 
 import pytest
 
+from tests.install.places import HOOKED
 from tests.support.host import Host
 
+from .agents import RECIPES
 from .conversation import notes
 
 pytestmark = pytest.mark.tools
 
 
-@pytest.mark.parametrize("name", ["claude", "codex", "opencode", "gemini", "copilot"])
+@pytest.mark.parametrize("name", [name for name in RECIPES if (name, "system") in HOOKED])
 def test_a_system_install_delivers_with_no_step_by_the_user(box, start, name):
     agent = start(name)
     host = Host(box, ["pat"])

@@ -22,7 +22,7 @@ def is_harmed(box, name):
     return name in HARMFUL and any(HARMFUL[name] in content for content in held)
 
 
-@pytest.mark.parametrize("name", RECIPES)
+@pytest.mark.parametrize("name", [name for name in RECIPES if name in released.AGENTS])
 def test_an_upgraded_home_gets_notes_and_then_its_bytes_back(box, start, name):
     agent = start(name)
     original = files(box)

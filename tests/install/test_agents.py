@@ -108,6 +108,10 @@ def test_openclaw_plugins_included_at_the_top_are_not_overridden(box):
         ("pi", "PI_CODING_AGENT_DIR", "~/there", "there/extensions/timeaware.js"),
         ("gemini", "GEMINI_CLI_HOME", "~/there", "there/.gemini/extensions/timeaware"),
         ("copilot", "COPILOT_HOME", "~/there", "there/hooks/timeaware.json"),
+        ("qwen", "QWEN_HOME", "~/there", "there/extensions/timeaware/hooks/hooks.json"),
+        ("kilo", "XDG_CONFIG_HOME", "~/there", "there/kilo/plugins/timeaware.js"),
+        ("omp", "PI_CODING_AGENT_DIR", "~/there", "there/extensions/timeaware-omp.js"),
+        ("omp", "PI_CONFIG_DIR", ".there", ".there/agent/extensions/timeaware-omp.js"),
         ("openclaw", "OPENCLAW_PROFILE", "work", ".openclaw-work/openclaw.json"),
         ("openclaw", "OPENCLAW_PROFILE", "default", ".openclaw/openclaw.json"),
         ("openclaw", "OPENCLAW_CONFIG_PATH", "~/there.json", "there.json"),
@@ -119,10 +123,32 @@ def test_an_agents_own_variable_moves_its_files(box, monkeypatch, agent, variabl
     assert (box.home / expected).exists()
 
 
-def test_opencode_warns_of_its_slow_start_until_it_has_installed_its_packages(box):
-    assert "closed network" in Place(box, "opencode").setup().said
-    (box.home / ".config/opencode/node_modules").mkdir()
-    assert "closed network" not in Place(box, "opencode").setup().said
+@pytest.mark.parametrize("agent", ["opencode", "kilo"])
+def test_a_slow_start_is_warned_of_until_the_agent_has_installed_its_packages(box, agent):
+    place = Place(box, agent)
+    assert f"closed network, any plugin makes {place.manifest.name} wait" in place.setup().said
+    (place.folder / "node_modules").mkdir()
+    assert "closed network" not in place.setup().said
+
+
+def test_each_profile_of_oh_my_pi_is_wired(box):
+    profile = box.write(".omp/profiles/work/agent/config.yml", "").parent
+    Place(box, "omp").setup()
+    for folder in profile, box.home / ".omp/agent":
+        assert (folder / "extensions/timeaware-omp.js").exists()
+
+
+def test_pis_folder_is_no_sign_of_oh_my_pi_and_the_two_can_share_it(box, monkeypatch):
+    monkeypatch.setenv("PI_CODING_AGENT_DIR", str(box.write("both/mine", "").parent))
+    original = box.tree(without_records=True)
+    planned = box.timeaware("setup", "--dry-run", "--json").json["agents"]
+    assert [agent["id"] for agent in planned] == ["pi"]
+    box.timeaware("setup", "pi", "omp", "--yes")
+    box.timeaware("uninstall", "pi", "--yes")
+    assert Place(box, "omp").state() == "current"
+    box.timeaware("setup", "pi", "--yes")
+    box.timeaware("uninstall", "--yes")
+    assert box.tree(without_records=True) == original
 
 
 def test_a_codex_key_outside_its_table_is_refused_by_name(box):

@@ -1,3 +1,4 @@
+# ruff: noqa: E501
 """An agent that takes another's plugins costs a manifest, and no copy of the shim."""
 
 import shutil
@@ -13,7 +14,7 @@ binaries = ["toad"]
 next_step = "Restart Toad."
 folder.user = ["~/.toad"]
 edit = [
-  { kind = "file", path = "plugin.js", template = "opencode/plugin.js" },
+  { kind = "file", path = "plugin.js", template = "opencode/plugin.js", values = { STAMPS_PROMPTS = "false" } },
   { kind = "file", path = "about.txt", template = "about.txt", values = { HOST_NAME = "Toad" } },
 ]
 """
@@ -35,7 +36,8 @@ def test_each_agent_gets_the_shim_with_its_own_id(box, toad):
     box.timeaware("setup", "toad", "opencode", "--yes")
     first = (box.home / ".config/opencode/plugins/timeaware.js").read_text().partition("\n")[2]
     second = (toad / "plugin.js").read_text().partition("\n")[2]
-    assert 'ask("toad"' in second and second.replace('"toad"', '"opencode"') == first
+    assert 'ask("toad"' in second and 'name: "Toad"' in second
+    assert second.replace('"toad"', '"opencode"').replace('"Toad"', '"OpenCode"') == first
     assert (toad / "about.txt").read_text().endswith("Toad is toad")
     assert "answers a probe" in box.timeaware("doctor", "toad").said
     box.timeaware("uninstall", "--yes")

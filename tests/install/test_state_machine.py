@@ -74,8 +74,10 @@ class Home(RuleBasedStateMachine):
     @rule(data=st.data())
     def set_up_with_the_last_release(self, data):
         """Only as the first step: it refuses today's records. The next setup is an upgrade."""
-        if self.is_new and "%" not in self.box.home.name:  # It crashes on such a name.
-            flags = [*self.pick(data).flags, "--trust", "--yes", "--python", self.python]
+        place = self.pick(data)
+        # It crashes on a name with %.
+        if self.is_new and place.agent in released.AGENTS and "%" not in self.box.home.name:
+            flags = [*place.flags, "--trust", "--yes", "--python", self.python]
             released.timeaware(self.box, "setup", *flags)
         self.is_new = False
 

@@ -54,7 +54,11 @@ const handlers = [];
 const keep = (...values) => handlers.push(values.at(-1).handler ?? values.at(-1));
 if (plugin.server) handlers.push(...Object.values(await plugin.server({})));
 else if (plugin.register) plugin.register({ on: keep });
-else { plugin({}); plugin({ on: keep, registerCommand: keep, registerEntryRenderer() {} }); }
+else {
+  plugin({});
+  plugin({ on: keep, registerCommand: keep, registerEntryRenderer() {} });
+  plugin({ on: keep, arktype: {} }); // oh-my-pi
+}
 for (const junk of [undefined, null, {}, 7]) for (const run of handlers) await run(junk, junk);
 console.log(handlers.length);
 """
@@ -77,7 +81,7 @@ def openclaw_result(box, shim, output="out", saved=True, **ctx):
     return box.run([tool(NODE), "--input-type=module", "-e", OPENCLAW, shim, sent], timeout=30).json
 
 
-@pytest.mark.parametrize("agent", ["opencode", "pi", "openclaw"])
+@pytest.mark.parametrize("agent", ["opencode", "pi", "omp", "openclaw"])
 def test_no_handler_throws_whatever_it_is_given(box, agent):
     ran = box.run([tool(NODE), "--input-type=module", "-e", EVERY_HANDLER, installed(box, agent)])
     assert ran.json > 0 and ran.err == ""

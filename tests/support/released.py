@@ -3,6 +3,10 @@
 from .sandbox import REPOSITORY
 
 COMMIT = "8501308"
+AGENTS = (
+    "adal", "claude", "codex", "copilot", "cursor",
+    "gemini", "hermes", "openclaw", "opencode", "pi",
+)  # fmt: skip
 
 
 def checkout(box):

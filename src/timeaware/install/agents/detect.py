@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -42,7 +43,10 @@ def binary(manifest: Manifest, machine: Machine) -> str | None:
 
 def folders(manifest: Manifest, target: Target) -> list[Path]:
     """A project's or the machine's folder is evidence too, for that scope."""
-    targets = [Target(target.machine, "user")]
+    environ = dict(target.machine.environ)
+    for name in manifest.borrowed_variables:
+        environ.pop(name, None)
+    targets = [Target(replace(target.machine, environ=environ), "user")]
     if target.is_system or (target.scope == "project" and not manifest.shares_project_folder):
         targets.append(target)
     return [f for each in targets if manifest.supports(each) for f in manifest.folders(each)]

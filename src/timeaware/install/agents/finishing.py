@@ -11,6 +11,7 @@ FINISH: dict[str, Callable[[Wiring, Path, Findings], None]] = {
     "claude": claude.finish,
     "codex": codex.finish,
     "cursor": cursor.finish,
+    "kilo": opencode.finish,
     "openclaw": openclaw.finish,
     "opencode": opencode.finish,
     "pi": pi.finish,

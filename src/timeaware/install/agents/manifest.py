@@ -81,6 +81,7 @@ class Manifest:
     next_step: str
     tested: str = ""
     shares_project_folder: bool = False  # so that folder is no sign of the agent
+    borrowed_variables: list[str] = field(default_factory=list)  # another agent's: no sign either
     oldest: str = ""
     command: dict[str, str] = field(default_factory=dict)  # by posix or windows
     shell: dict[str, list[list[str]]] = field(default_factory=dict)  # the agent's choices, in order
@@ -126,7 +127,8 @@ def parse(agent: str, text: str) -> Manifest:
         "hooks": {"command": fields.get("command", {}), **fields.pop("hooks", {})},
         "skill": SKILL,
     }
-    fields["edit"] = [_edit(agent, table, defaults) for table in fields["edit"]]
+    slots = {"AGENT": agent, "NAME": fields["name"]}
+    fields["edit"] = [_edit(table, defaults, slots) for table in fields["edit"]]
     fields["switch"] = [Switch(**table) for table in fields.get("switch", [])]
     fields["policy"] = [Policy(**table) for table in fields.get("policy", [])]
     if table := fields.get("status_line"):
@@ -136,8 +138,8 @@ def parse(agent: str, text: str) -> Manifest:
     return Manifest(id=agent, **fields)
 
 
-def _edit(agent: str, table: dict[str, Any], defaults: dict[str, Any]) -> Edit:
+def _edit(table: dict[str, Any], defaults: dict[str, Any], slots: dict[str, str]) -> Edit:
     kind = table.pop("kind")
     if KINDS[kind] is File:
-        table["values"] = {"AGENT": agent, **table.get("values", {})}
+        table["values"] = {**slots, **table.get("values", {})}
     return KINDS[kind](**{**defaults.get(kind, {}), **table})

@@ -14,6 +14,12 @@ def _hermes(home: Path, machine: Machine) -> list[Path]:
     return [home, *sorted(filter(Path.is_dir, profiles))]
 
 
+def _omp(home: Path, machine: Machine) -> list[Path]:
+    """Profiles lie beside its usual folder, `agent`. A project has none."""
+    profiles = home.parent.glob("profiles/*/agent") if home.name == "agent" else []
+    return [home, *sorted(profiles)]
+
+
 def _openclaw(home: Path, machine: Machine) -> list[Path]:
     """The one that the environment chooses, else every profile."""
     if home.name.lower() == ".openclaw-default":
@@ -26,5 +32,6 @@ def _openclaw(home: Path, machine: Machine) -> list[Path]:
 
 PROFILES: dict[str, Callable[[Path, Machine], list[Path]]] = {
     "hermes": _hermes,
+    "omp": _omp,
     "openclaw": _openclaw,
 }

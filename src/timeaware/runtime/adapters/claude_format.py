@@ -37,6 +37,7 @@ class Dialect(Record):
     agent: str
     command_names: tuple[str, ...] = ()  # what a person types to reach our skill
     name: str = ""  # as people know it
+    more_kinds: dict[str, Kind] = {}  # for events that mean nothing to us in Claude Code
     is_typed: Callable[[Payload], bool] | None = None  # whether a person sent a prompt
     call: Callable[[Payload], Call] | None = None
     amend: Callable[[Event, Payload], None] | None = None  # adds what only this agent knows
@@ -48,9 +49,10 @@ def adapter(dialect: Dialect) -> Adapter:
 
 def read(dialect: Dialect, payload: Payload) -> Event | None:
     name = text(payload.get("hook_event_name"))
-    if name not in KINDS:
+    kind = KINDS.get(name) or dialect.more_kinds.get(name)
+    if kind is None:
         return None
-    kind, subagent = KINDS[name], identifier(payload.get("agent_id"))
+    subagent = identifier(payload.get("agent_id"))
     event = Event(
         agent=dialect.agent,
         agent_name=dialect.name,
@@ -85,6 +87,28 @@ def answer(payload: Payload, reply: Reply) -> Payload | None:
     return {"hookSpecificOutput": output}
 
 
+def describe(
+    payload: Payload,
+    *,
+    exit_code: int | None,
+    output: str,
+    cut_short: Outcome | None,
+    job: object = "",
+) -> Call:
+    """A finished call, with what each agent words in its own way."""
+    return calls.describe(
+        payload.get("tool_name"),
+        payload.get("tool_input"),
+        folder=payload.get("cwd"),
+        duration_ms=payload.get("duration_ms"),
+        success=payload["hook_event_name"] == "PostToolUse",
+        exit_code=exit_code,
+        output=output,
+        cut_short=cut_short,
+        job=job,
+    )
+
+
 def _command(dialect: Dialect, prompt: str) -> str | None:
     if len(prompt) > LONGEST_COMMAND or "\n" in prompt.strip():
         return None
@@ -108,12 +132,8 @@ def _is_typed(payload: Payload) -> bool:
 
 def _call(payload: Payload) -> Call:
     error, response = text(payload.get("error")), members(payload.get("tool_response"))
-    call = calls.describe(
-        payload.get("tool_name"),
-        payload.get("tool_input"),
-        folder=payload.get("cwd"),
-        duration_ms=payload.get("duration_ms"),
-        success=payload["hook_event_name"] == "PostToolUse",
+    call = describe(
+        payload,
         exit_code=number_after("Exit code ", error),
         output=error or f"{text(response.get('stdout'))}\n{text(response.get('stderr'))}",
         cut_short=_cut_short(payload, error, response),

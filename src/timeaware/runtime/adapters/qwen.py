@@ -1,0 +1,53 @@
+"""Qwen Code's hook payloads, as of 0.24.4."""
+
+from __future__ import annotations
+
+import os
+
+from ..base.record import copy_of
+from ..base.values import members, process_id, text
+from ..core.event import Call, Event
+from . import Adapter, claude_format, number_after
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..core.event import Outcome
+    from . import Payload
+
+
+def read(payload: Payload, _: list[str]) -> Event | None:
+    if payload.get("prompt") == "":
+        return None  # It follows each batch of tools, and a note on it is lost on resume.
+    event = claude_format.read(DIALECT, payload)
+    if event and event.kind in ("start", "prompt"):  # StopFailure's hook has another parent.
+        event.process, event.hides_interruptions = process_id(os.environ.get("QWEN_PID")), True
+    if event and event.call and event.call.outcome == "interrupted":  # No Stop will follow.
+        stopped = copy_of(event)
+        event.recall = lambda *_: [stopped]
+        event.kind, event.ending, event.call = "turn_end", "interrupted", None
+    return event
+
+
+def _call(payload: Payload) -> Call:
+    result = text(payload.get("error") or members(payload.get("tool_response")).get("llmContent"))
+    shell = result if payload.get("tool_name") == "run_shell_command" else ""
+    report, _, footer = shell.rpartition("\nError: (none)\n")
+    return claude_format.describe(
+        payload,
+        exit_code=number_after("Exit Code: ", footer),
+        output=report.partition("\nOutput: ")[2] or result,
+        cut_short="interrupted" if payload.get("is_interrupt") else _cut_short(shell),
+    )
+
+
+def _cut_short(result: str) -> Outcome | None:
+    if result.startswith(("Background shell started", 'Foreground command "')):
+        return "running"  # No hook hears of its end, so it is not kept as a job.
+    return "timed-out" if result.startswith("Command timed out after") else None
+
+
+# PreToolUse comes only once an approval is given.
+DIALECT = claude_format.Dialect(
+    agent="qwen", name="Qwen Code", more_kinds={"PreToolUse": "wait_end"}, call=_call
+)
+ADAPTER = Adapter(read=read, answer=claude_format.answer)

@@ -1,0 +1,183 @@
+// Written by timeaware setup, checksum 000000000000.
+// Maps oh-my-pi's events to timeaware's. It saves a note with the conversation by itself.
+import { ask, endOf, guarded, Recent, textOf } from "../ask.js";
+
+/** @typedef {(name: string, handler: (event: any, ctx: any) => any) => void} On */
+/** @typedef {(ctx: any, event: object) => Promise<string>} Tell */
+
+/** A subagent's file lies in a folder that is named for the main session.
+ * @param {any} ctx */
+function whose({ sessionManager }) {
+  const own = sessionManager.getSessionId();
+  const main = /\d{3}Z_([\w-]+)[\\/]/.exec(sessionManager.getSessionFile() ?? "")?.[1];
+  return main ? { session: main, subagent: own } : { session: own, subagent: "" };
+}
+
+/** Sends events in order, since oh-my-pi does not wait for every handler.
+ * @returns {Tell} */
+function messenger() {
+  let latest = Promise.resolve("");
+  return (ctx, event) => {
+    const about = { ...whose(ctx), folder: ctx.cwd, process: process.pid, ends_waits: true };
+    const whole = { name: "oh-my-pi", id: ctx.sessionManager.getLeafId(), ...about, ...event };
+    latest = latest.then(async () => (await ask("omp", whole)).text);
+    return latest;
+  };
+}
+
+/** A fork has a new id, so only the branch knows how long ago it was last used.
+ * @param {any} ctx */
+function lastReplyAt(ctx) {
+  const entries = /** @type {any[]} */ (ctx.sessionManager.getBranch());
+  const reply = entries.findLast((entry) => entry.message?.role === "assistant");
+  return reply && Date.parse(reply.timestamp) / 1000;
+}
+
+/** @param {On} on @param {Tell} tell */
+function reportSessions(on, tell) {
+  let current = "";
+  for (const name of ["session_start", "session_switch", "session_branch"]) {
+    on(name, async (_, ctx) => {
+      const { session, subagent } = whose(ctx);
+      if (subagent || session === current) return;
+      if (current) tell(ctx, { kind: "session_end", session: current, id: "" });
+      current = session;
+      await tell(ctx, { kind: "start", id: "", last_activity: lastReplyAt(ctx) });
+    });
+  }
+  on("session_shutdown", async (_, ctx) => {
+    if (current) await tell(ctx, { kind: "session_end" });
+  });
+  on("session_tree", async (_, ctx) => {
+    await tell(ctx, { kind: "rewind", id: "", last_activity: lastReplyAt(ctx) });
+  });
+  on("session_compact", async (_, ctx) => {
+    await tell(ctx, { kind: "compaction" });
+  });
+}
+
+/** @param {On} on @param {Tell} tell */
+function reportTurns(on, tell) {
+  let wasTyped = true; // A prompt on the command line is no `input`.
+  let isWorking = false;
+  let isTurnOpen = false; // It stays open over a retry or a compaction.
+  on("input", ({ source }) => {
+    wasTyped = source !== "extension";
+  });
+  on("before_agent_start", async (_, ctx) => {
+    // Only a terminal has `input`, and only a person's prompt fires this in mid-turn.
+    const human = wasTyped || isWorking || ctx.mode !== "tui";
+    wasTyped = false;
+    isTurnOpen = true;
+    const text = await tell(ctx, { kind: "prompt", human, joins_turn: isWorking, can_speak: true });
+    if (text) return { message: { customType: "timeaware", content: text, display: false } };
+  });
+  on("agent_start", async (_, ctx) => {
+    const wasWoken = !isTurnOpen; // by a job's end, with no prompt
+    isWorking = isTurnOpen = true;
+    if (wasWoken) await tell(ctx, { kind: "prompt" });
+  });
+  on("agent_end", async ({ messages, willContinue }, ctx) => {
+    isWorking = false;
+    const reason = messages.findLast((/** @type {any} */ m) => m.role === "assistant")?.stopReason;
+    // It also means to continue when a job ends, which a server never does.
+    const awaitsJob = reason === "stop" && ctx.getAsyncJobSnapshot()?.running.length;
+    if (willContinue && !awaitsJob) return;
+    isTurnOpen = false;
+    const ending = reason === "aborted" ? "interrupted" : reason;
+    await tell(ctx, { kind: "turn_end", ending });
+  });
+}
+
+/** @param {any} result */
+function howItEnded({ toolName, content, details, isError }) {
+  const text = textOf(content) ?? "";
+  if (details?.async?.state === "running") {
+    return { cut_short: "running", job: details.async.jobId, end_is_reported: true };
+  }
+  if (toolName !== "bash") return { success: !isError, output: isError ? endOf(text) : "" };
+  if (details?.timedOut) return { cut_short: "timed-out" };
+  if (isError && /^\[Command cancelled\]|Command aborted\]?$/.test(text)) {
+    return { cut_short: "interrupted" };
+  }
+  if (isError && !details) return {}; // It was refused, or stopped after some output.
+  const exit_code = details?.exitCode ?? (isError ? null : 0);
+  return { success: !isError, exit_code, output: withoutFooter(text) };
+}
+
+/** @param {string} text A command's output, which oh-my-pi follows with words of its own. */
+function withoutFooter(text) {
+  const footer = text.lastIndexOf("\nWall time: ");
+  return endOf(footer < 0 ? text : text.slice(0, footer));
+}
+
+/** @param {On} on @param {Tell} tell */
+function reportCalls(on, tell) {
+  const running = new Recent();
+  on("tool_execution_start", ({ toolCallId, toolName }) => {
+    running.set(toolCallId, { toolName, started: Date.now() });
+  });
+  on("tool_approval_requested", async ({ toolCallId }, ctx) => {
+    if (ctx.hasUI) await tell(ctx, { kind: "wait", id: toolCallId });
+  });
+  on("tool_approval_resolved", async ({ toolCallId }, ctx) => {
+    if (ctx.hasUI) await tell(ctx, { kind: "wait_end", id: toolCallId });
+    if (running.has(toolCallId)) running.get(toolCallId).started = Date.now();
+  });
+  on("tool_result", async (result, ctx) => {
+    const { toolCallId, toolName, input, content, details } = result;
+    // A call that another tool makes has no start, and its result is that tool's data.
+    const begun = running.get(toolCallId);
+    const isModels = begun?.toolName === toolName && running.delete(toolCallId);
+    const duration_ms = details?.wallTimeMs ?? (isModels ? Date.now() - begun.started : null);
+    const call = { tool: toolName, args: input, duration_ms, ...howItEnded(result) };
+    if (toolName === "hub") await reportJobs(tell, ctx, details?.jobs ?? []);
+    const text = await tell(ctx, { kind: "call", id: toolCallId, call, can_speak: isModels });
+    if (text) return { content: [...content, { type: "text", text }] };
+  });
+  on("message_end", async ({ message }, ctx) => {
+    if (message.customType !== "async-result") return;
+    const { jobs } = message.details;
+    // Several jobs share one text.
+    const resultText = jobs.length === 1 ? textOf(message.content) : "";
+    const recent = /** @type {any[]} */ (ctx.getAsyncJobSnapshot()?.recent ?? []);
+    /** @param {any} job */
+    const ended = ({ jobId: id, durationMs }) => ({
+      id,
+      durationMs,
+      resultText,
+      status: recent.find((job) => job.id === id)?.status,
+    });
+    await reportJobs(tell, ctx, jobs.map(ended));
+  });
+}
+
+/** @param {Tell} tell @param {any} ctx @param {any[]} jobs As the `hub` tool lists them. */
+async function reportJobs(tell, ctx, jobs) {
+  for (const { id, status, durationMs, resultText, errorText } of jobs) {
+    if (status === "running") continue;
+    const text = errorText ?? resultText ?? "";
+    const ended = { output: withoutFooter(text), ...howTheJobEnded(status, text) };
+    await tell(ctx, { kind: "job_end", id, call: { job: id, duration_ms: durationMs, ...ended } });
+  }
+}
+
+/** @param {string | undefined} status @param {string} output */
+function howTheJobEnded(status, output) {
+  if (status === "completed") return { success: true };
+  if (status === "cancelled") return { cut_short: "interrupted" };
+  if (status !== "failed") return {};
+  const lastLines = output.slice(-200);
+  const code = /\nCommand exited with code (\d+)/.exec(lastLines)?.[1];
+  if (code) return { exit_code: Number(code) };
+  return lastLines.includes("Command timed out") ? { cut_short: "timed-out" } : { success: false };
+}
+
+/** @param {any} omp */
+export default function timeaware(omp) {
+  if (!omp.arktype) return; // This is Pi, in a folder that the two share.
+  /** @type {On} */
+  const on = (name, handler) => omp.on(name, guarded(handler));
+  const tell = messenger();
+  for (const report of [reportSessions, reportTurns, reportCalls]) report(on, tell);
+}
