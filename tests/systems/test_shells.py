@@ -62,8 +62,8 @@ def test_a_windows_command_answers_and_cannot_block_without_the_launcher(box, ag
     )
     batch_file.unlink()
     ran = box.run(command, place.manifest.probe, code=None, environ=POWERSHELL)
-    # Only an exit of 2 blocks Codex.
-    assert ran.code in ((0, 1) if agent == "codex" else (0,)) and ran.out == ""
+    # Only an exit of 2 blocks these two, and their command must also suit cmd.
+    assert ran.code in ((0, 1) if agent in ("codex", "qwen") else (0,)) and ran.out == ""
 
 
 def in_powershell(box, line, stdin=b""):
