@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.support.sandbox import MONDAY, payload
-from timeaware.runtime.adapters.codex_calls import MOST_CALLS
+from timeaware.runtime.adapters.codex.counting import MOST_CALLS
 from timeaware.runtime.base.clock import utc
 
 

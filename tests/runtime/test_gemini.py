@@ -5,7 +5,8 @@ import json
 import pytest
 
 from tests.support.sandbox import MONDAY, payload
-from timeaware.runtime.adapters import gemini, gemini_shells
+from timeaware.runtime.adapters import gemini
+from timeaware.runtime.adapters.gemini import shells
 from timeaware.runtime.base.clock import utc
 from timeaware.runtime.core.state import State
 
@@ -39,7 +40,7 @@ def test_an_error_that_the_turn_went_on_from_is_no_status(box, last_heard, faile
 
 def test_a_killed_command_has_failed():
     said = "Output: (empty)\nSignal: 9\nProcess Group PGID: 20776"
-    result = gemini_shells.result(f"<untrusted_context>\n{said}\n</untrusted_context>")
+    result = shells.result(f"<untrusted_context>\n{said}\n</untrusted_context>")
     assert (result.success, result.exit_code) == (False, None)
 
 
@@ -49,5 +50,5 @@ def test_only_the_listed_commands_that_have_exited_end():
         "- [PID 2] EXITED: `make\ntest` (Exit Code: 0)\n"
         "- [PID 3] EXITED: `make` (Exit Code: 0) (Signal: 9)"
     )
-    ends = gemini_shells.listed_ends(listing)
+    ends = shells.listed_ends(listing)
     assert [(end.job, end.outcome) for end in ends] == [("2", "ok"), ("3", "failed")]

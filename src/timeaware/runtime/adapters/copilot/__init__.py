@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from .. import calls
-from ..base import processes
-from ..base.values import identifier, members, seconds, text
-from ..core.event import Event
-from . import Adapter, Reply, Sign, copilot_log, copilot_shells
+from ... import calls
+from ...base import processes
+from ...base.values import identifier, members, seconds, text
+from ...core.event import Event
+from .. import Adapter, Reply, Sign
+from . import own_log, shells
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..core.event import Call, Kind
-    from ..core.state import State
-    from . import Payload
+    from ...core.event import Call, Kind
+    from ...core.state import State
+    from .. import Payload
 
 KINDS: dict[str, Kind] = {
     "userPromptTransformed": "prompt",
@@ -39,14 +40,14 @@ def read(payload: Payload, arguments: list[str]) -> Event | None:
     if kind is None:
         return None
     session = text(payload.get("parentAgentId")) or text(payload.get("sessionId"))
-    log = copilot_log.path(session)
+    log = own_log.path(session)
     event = Event(
         agent="copilot",
         kind=kind,
         session=session,
         subagent=identifier(payload.get("agentId")),
         folder=text(payload.get("cwd")),
-        process=copilot_log.process(log),
+        process=own_log.process(log),
         status_file=log,
         can_speak=_can_speak(payload, name),
         stamps_prompts=True,
@@ -67,10 +68,10 @@ def read(payload: Payload, arguments: list[str]) -> Event | None:
 def observe(state: State) -> Sign | None:
     if state.turn_started is None:
         return None
-    step = copilot_log.last_step(state.status_file)
-    if end := copilot_log.early_end(step):
+    step = own_log.last_step(state.status_file)
+    if end := own_log.early_end(step):
         return Sign(status="interrupted" if end.type == "abort" else "error", since=end.at)
-    if questions := copilot_log.open_questions(step):
+    if questions := own_log.open_questions(step):
         return Sign(status="needs-approval", since=questions[-1].at)
     is_answered = any(entry.type == "permission.completed" for entry in step)
     return Sign(status="working") if is_answered else None
@@ -95,10 +96,10 @@ def _can_speak(payload: Payload, name: str) -> bool:
 def _add_call(event: Event, payload: Payload, name: str) -> None:
     tool, arguments = payload.get("toolName"), payload.get("toolArgs")
     output = text(members(payload.get("toolResult")).get("textResultForLlm"))
-    is_shell = tool in copilot_shells.SHELLS
-    own = copilot_shells.result(output) if is_shell else copilot_shells.Result(output=output)
+    is_shell = tool in shells.SHELLS
+    own = shells.result(output) if is_shell else shells.Result(output=output)
     # A preToolUse hook could time it, but denies every tool whenever hooks cannot start.
-    run = copilot_log.run_of(event.status_file, tool, arguments) if event.kind == "call" else None
+    run = own_log.run_of(event.status_file, tool, arguments) if event.kind == "call" else None
     ended = seconds(payload.get("timestamp"), 1000)
     event.call = calls.describe(
         tool,
@@ -113,11 +114,11 @@ def _add_call(event: Event, payload: Payload, name: str) -> None:
     )
     event.call.includes_wait = run is None or run.beside_question
     event.ends_waits = run is not None and run.question_is_open
-    if tool in copilot_shells.POLLS:
-        event.earlier = _polled_end(event, copilot_shells.result(output), event.call.duration)
+    if tool in shells.POLLS:
+        event.earlier = _polled_end(event, shells.result(output), event.call.duration)
 
 
-def _polled_end(poll: Event, job: copilot_shells.Result, waited: float | None) -> tuple[Event, ...]:
+def _polled_end(poll: Event, job: shells.Result, waited: float | None) -> tuple[Event, ...]:
     if not job.job or job.cut_short == "running":
         return ()
     end = calls.job_end(
@@ -128,18 +129,18 @@ def _polled_end(poll: Event, job: copilot_shells.Result, waited: float | None) -
 
 
 def _notified_end(payload: Payload, log: str) -> Call | None:
-    end = copilot_shells.notified_end(text(payload.get("message")))
+    end = shells.notified_end(text(payload.get("message")))
     if end:
-        end.end_is_reported = copilot_log.idle_before_end(log, end.job) >= SHORTEST_WAIT
+        end.end_is_reported = own_log.idle_before_end(log, end.job) >= SHORTEST_WAIT
     return end
 
 
 def _unheard_end(prompt: Event) -> tuple[Event, ...]:
     """Neither Esc nor a failed request fires a hook that ends the turn."""
-    end = copilot_log.early_end(copilot_log.last_step(prompt.status_file))
+    end = own_log.early_end(own_log.last_step(prompt.status_file))
     if end is None:
         return ()
-    ending, session = copilot_log.ENDINGS[end.type], prompt.session
+    ending, session = own_log.ENDINGS[end.type], prompt.session
     return (Event(agent=prompt.agent, kind="turn_end", session=session, ending=ending, at=end.at),)
 
 

@@ -7,17 +7,17 @@ from __future__ import annotations
 
 import json
 
-from .. import calls
-from ..base import files
-from ..base.values import members, seconds, text
-from ..core import waits
-from ..core.event import Event
-from ..core.state import State
-from . import Sign, transcripts
+from ... import calls
+from ...base import files
+from ...base.values import members, seconds, text
+from ...core import waits
+from ...core.event import Event
+from ...core.state import State
+from .. import Sign, transcripts
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from . import Payload
+    from .. import Payload
 
     Rows = list[tuple[float, Payload]]
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import json
 
-from ..base import clock, files
-from ..base.values import members, text
-from . import Sign
+from ...base import clock, files
+from ...base.values import members, text
+from .. import Sign
 
 SEARCHED = 2**20
 

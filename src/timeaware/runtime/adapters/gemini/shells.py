@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 
-from .. import calls
-from ..base.record import Record
-from ..core.event import Call
-from . import number_after
+from ... import calls
+from ...base.record import Record
+from ...core.event import Call
+from .. import number_after
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..core.event import Outcome
+    from ...core.event import Outcome
 
 BACKGROUND = r"Command (?:moved to background \(|is running in background\. )PID: (\d+)"
 # The lines that may follow the output, from the last.

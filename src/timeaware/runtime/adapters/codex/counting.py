@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from ..base.record import Record, part_of, with_newest
-from ..base.values import digest, members, seconds
-from ..core.event import Call, Event
-from ..core.state import State
+from ...base.record import Record, part_of, with_newest
+from ...base.values import digest, members, seconds
+from ...core.event import Call, Event
+from ...core.state import State
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from . import Payload
+    from .. import Payload
 
 MOST_CALLS = 96
 

@@ -9,18 +9,19 @@ from __future__ import annotations
 import json
 import re
 
-from .. import calls
-from ..base.record import part_of
-from ..base.values import members, text
-from ..core.event import Call, Event
-from ..core.state import State
-from . import Sign, codex_calls, transcripts
+from ... import calls
+from ...base.record import part_of
+from ...base.values import members, text
+from ...core.event import Call, Event
+from ...core.state import State
+from .. import Sign, transcripts
+from . import counting
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Literal
 
-    from . import Payload
+    from .. import Payload
 
     Rows = list[tuple[float, Payload]]
 
@@ -55,7 +56,7 @@ def sign(state: State) -> Sign | None:
 
 
 def unheard(event: Event, state: State, now: float) -> list[Event]:
-    memory = part_of(state, codex_calls.Memory)
+    memory = part_of(state, counting.Memory)
     if memory.transcript_read_until is None or state.last_activity is None:
         memory.transcript_read_until = now  # We were not listening before.
         return []
@@ -95,7 +96,7 @@ def _commands(rows: Rows, event: Event, state: State) -> list[Event]:
     }
     starts, found = _left_running(rows, event.folder), []
     for call_id, (at, item) in ends.items():
-        took = codex_calls.milliseconds(item)
+        took = counting.milliseconds(item)
         if took is None or item.get("source") != "unified_exec_startup":
             starts.pop(call_id, None)  # It was declined, or is the person's own.
             continue
@@ -107,9 +108,9 @@ def _commands(rows: Rows, event: Event, state: State) -> list[Event]:
         starts[call_id] = left_at, _running(command, item.get("cwd"), left_at - began)
         found.append(Event(kind="job_end", call=_end(call_id, item), **_about(event, at)))
     for call_id, (at, call) in starts.items():
-        if not codex_calls.is_counted(call_id, ends[call_id][0] if call_id in ends else at, state):
-            codex_calls.note_recalled(call_id, call, state)
-            call.job = codex_calls.key(call_id)
+        if not counting.is_counted(call_id, ends[call_id][0] if call_id in ends else at, state):
+            counting.note_recalled(call_id, call, state)
+            call.job = counting.key(call_id)
             found.insert(0, Event(kind="call", id=call_id, call=call, **_about(event, at)))
     return found
 
@@ -141,8 +142,8 @@ def _running(command: object, folder: object, seconds: float) -> Call:
 def _end(call_id: str, item: Payload) -> Call:
     was_killed = item.get("exit_code") in KILLED
     return calls.job_end(
-        codex_calls.key(call_id),
-        duration_ms=codex_calls.milliseconds(item),
+        counting.key(call_id),
+        duration_ms=counting.milliseconds(item),
         exit_code=None if was_killed else item.get("exit_code"),
         output=item.get("aggregated_output"),
         cut_short="interrupted" if was_killed else None,

@@ -8,26 +8,27 @@ from __future__ import annotations
 import json
 import sys
 
-from .. import calls
-from ..base import files
-from ..base.values import identifier, members, text
-from ..core.event import Call, Event
-from . import Adapter, Sign, claude_format, codex_calls
+from ... import calls
+from ...base import files
+from ...base.values import identifier, members, text
+from ...core.event import Call, Event
+from .. import Adapter, Sign, claude_format
+from . import counting
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..core.state import State
-    from . import Payload
+    from ...core.state import State
+    from .. import Payload
 
 SEARCHED = 4 * 2**20
 
 
 def read(payload: Payload, _: list[str]) -> Event | None:
     if payload.get("hook_event_name") == "PermissionRequest":
-        from . import codex_files
+        from . import own_files
 
         is_headless = _about_session(payload).get("originator") == "codex_exec"
-        if is_headless or not codex_files.asks_person(text(payload.get("transcript_path"))):
+        if is_headless or not own_files.asks_person(text(payload.get("transcript_path"))):
             return None
     return claude_format.read(DIALECT, payload)
 
@@ -38,7 +39,7 @@ def _call(payload: Payload) -> Call:
         payload.get("tool_name"),
         payload.get("tool_input"),
         folder=item.get("cwd") or payload.get("cwd"),
-        duration_ms=codex_calls.milliseconds(item),
+        duration_ms=counting.milliseconds(item),
         # Only the shell fires this event after a failure.
         success=None if payload.get("tool_name") == "Bash" else True,
         exit_code=item.get("exit_code"),
@@ -65,7 +66,7 @@ def _process() -> int | None:
     """The one that runs the session. That may be the daemon, which outlives a terminal."""
     if sys.platform != "linux":
         return None  # It would take a run of `ps` at every prompt.
-    from ..base import lineage
+    from ...base import lineage
 
     # Only the shells that run the hook's command lie between.
     nearest = lineage.ancestors()[:3]
@@ -74,18 +75,18 @@ def _process() -> int | None:
 
 def _recall(event: Event, state: State, now: float) -> list[Event]:
     if event.kind == "call":
-        codex_calls.note_heard(event, state, now)
+        counting.note_heard(event, state, now)
     if event.kind in ("call", "wait"):
         return []  # The hooks of calls beside it may be yet to come.
-    from . import codex_files
+    from . import own_files
 
-    return codex_files.unheard(event, state, now)
+    return own_files.unheard(event, state, now)
 
 
 def _observe(state: State) -> Sign | None:
-    from . import codex_files
+    from . import own_files
 
-    return codex_files.sign(state)
+    return own_files.sign(state)
 
 
 def _midrun_is_safe(payload: Payload) -> bool:

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 
-from .. import calls
-from ..base.record import Record
-from ..core.event import Call
+from ... import calls
+from ...base.record import Record
+from ...core.event import Call
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..core.event import Outcome
+    from ...core.event import Outcome
 
 SHELLS = ("bash", "powershell")
 POLLS = ("read_bash", "read_powershell", "stop_bash", "stop_powershell")

@@ -7,18 +7,19 @@ from __future__ import annotations
 
 import os
 
-from .. import calls
-from ..base import clock
-from ..base.record import copy_of
-from ..base.values import members, text
-from ..core.event import Call, Event
-from . import Adapter, Sign, claude_format, gemini_shells
+from ... import calls
+from ...base import clock
+from ...base.record import copy_of
+from ...base.values import members, text
+from ...core.event import Call, Event
+from .. import Adapter, Sign, claude_format
+from . import shells
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..core.event import Kind
-    from ..core.state import State
-    from . import Payload
+    from ...core.event import Kind
+    from ...core.state import State
+    from .. import Payload
 
 KINDS: dict[str, Kind] = {
     "BeforeAgent": "prompt",
@@ -54,7 +55,7 @@ def read(payload: Payload, _: list[str]) -> Event | None:
     elif kind == "session_end":
         event.id = str(event.process)  # It fires twice.
     elif kind == "call" and payload.get("tool_name") == "list_background_processes":
-        ends = gemini_shells.listed_ends(text(response.get("llmContent")))
+        ends = shells.listed_ends(text(response.get("llmContent")))
         event.earlier = tuple(
             Event(agent=event.agent, kind="job_end", session=event.session, call=end)
             for end in ends
@@ -65,9 +66,9 @@ def read(payload: Payload, _: list[str]) -> Event | None:
 
 
 def observe(state: State) -> Sign | None:
-    from . import gemini_transcript
+    from . import own_transcript
 
-    sign = gemini_transcript.early_end(state.status_file)
+    sign = own_transcript.early_end(state.status_file)
     went_on = sign and (state.last_activity or 0) > (sign.since or 0) + LAST_HOOKS_SECONDS
     return None if went_on else sign
 
@@ -75,7 +76,7 @@ def observe(state: State) -> Sign | None:
 def _call(payload: Payload, response: Payload) -> Call:
     content = text(response.get("llmContent"))
     is_shell = payload.get("tool_name") == "run_shell_command"
-    result = gemini_shells.result(content) if is_shell else gemini_shells.Result(output=content)
+    result = shells.result(content) if is_shell else shells.Result(output=content)
     return calls.describe(
         payload.get("tool_name"),
         payload.get("tool_input"),
@@ -107,9 +108,9 @@ def _interruption(call: Event) -> Event:
 
 
 def _unheard_end(prompt: Event) -> tuple[Event, ...]:
-    from . import gemini_transcript
+    from . import own_transcript
 
-    sign = gemini_transcript.early_end(prompt.status_file)
+    sign = own_transcript.early_end(prompt.status_file)
     if sign is None or sign.status != "interrupted":
         return ()  # A failed turn has its AfterAgent.
     end = Event(agent=prompt.agent, kind="turn_end", session=prompt.session, ending="interrupted")

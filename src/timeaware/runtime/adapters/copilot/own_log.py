@@ -8,15 +8,15 @@ from __future__ import annotations
 import json
 import os
 
-from ..base import clock, files
-from ..base.record import Record
-from ..base.values import members, process_id, text
+from ...base import clock, files
+from ...base.record import Record
+from ...base.values import members, process_id, text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from ..core.event import Ending
+    from ...core.event import Ending
 
 SEARCHED = 2 * 2**20
 TYPE_START = b'{"type":"'

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import os
 
-from ..base.values import digest, identifier, members, process_id, text
-from ..core import jobs, waits
-from ..core.event import Event
-from . import Adapter, Reply, Sign, claude_format
+from ...base.values import digest, identifier, members, process_id, text
+from ...core import jobs, waits
+from ...core.event import Event
+from .. import Adapter, Reply, Sign, claude_format
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..core.state import State
-    from . import Payload
+    from ...core.state import State
+    from .. import Payload
 
 COMPARED = 400  # A timer's prompt is listed only by its first 1,000 UTF-16 units.
 
@@ -24,7 +24,7 @@ def read(payload: Payload, _: list[str]) -> Event | None:
         return None  # Cursor and Copilot CLI have entries of their own.
     file_name = transcript.replace("\\", "/").rpartition("/")[2]
     if file_name.startswith("rollout-") or ("turn_id" in payload and not transcript):
-        from . import codex
+        from .. import codex
 
         return codex.read(payload, [])
     is_unattended = os.environ.get("CLAUDE_CODE_SESSION_ATTENDED") == "0"
@@ -49,16 +49,16 @@ def _amend(event: Event, payload: Payload) -> None:
         config = os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude")
         event.status_file = os.path.abspath(f"{config}/sessions/{event.process}.json")
     if event.kind == "call" and payload.get("tool_name") == "TaskStop":
-        from . import claude_jobs
+        from . import job_ends
 
-        event.earlier = claude_jobs.stopped_by(members(payload.get("tool_response")), event)
+        event.earlier = job_ends.stopped_by(members(payload.get("tool_response")), event)
     if event.kind == "prompt":
         prompt = text(payload.get("prompt"))
         event.prompt_hash = _hash(prompt)
         if prompt.lstrip().startswith("<task-notification>"):
-            from . import claude_jobs
+            from . import job_ends
 
-            event.earlier = claude_jobs.ends_in(prompt, event)
+            event.earlier = job_ends.ends_in(prompt, event)
     if isinstance(timers := payload.get("session_crons"), list):
         prompts = (text(members(timer).get("prompt")) for timer in timers)
         event.scheduled = tuple(map(_hash, prompts))
@@ -74,10 +74,10 @@ def _unheard(transcript: str, event: Event, state: State, now: float) -> list[Ev
     found = _interruption(transcript, event, state, now)
     # A job's notification waits behind an approval, and the note must not call the job running.
     if event.kind == "call" and waits.open_since(state) and (running := jobs.known(state)):
-        from . import claude_jobs
+        from . import job_ends
 
         since = min(job.started for job in running.values())
-        found += claude_jobs.queued_since(since, transcript, event)
+        found += job_ends.queued_since(since, transcript, event)
     return found
 
 
@@ -86,15 +86,15 @@ def _interruption(transcript: str, event: Event, state: State, now: float) -> li
     is_same_turn = event.turn == state.turn and (bool(event.turn) or event.kind != "prompt")
     if state.turn_started is None or (is_same_turn and event.is_activity):
         return []
-    from . import claude_files
+    from . import own_files
 
-    return claude_files.interruption(transcript, event, state, now)
+    return own_files.interruption(transcript, event, state, now)
 
 
 def _observe(state: State) -> Sign | None:
-    from . import claude_files
+    from . import own_files
 
-    return claude_files.sign(state)
+    return own_files.sign(state)
 
 
 DIALECT = claude_format.Dialect(

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import re
 
-from .. import calls
-from ..base import files
-from ..base.values import text
-from ..core.event import Call, Event
-from . import transcripts
+from ... import calls
+from ...base import files
+from ...base.values import text
+from ...core.event import Call, Event
+from .. import transcripts
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from . import Payload
+    from .. import Payload
 
 MOST_NOTIFICATIONS = 32
 OUTPUT_READ = 2**14
