@@ -30,7 +30,7 @@ def test_skill_only_is_a_choice_that_setup_keeps(box):
     ] and not box.launcher.exists()
     assert not place.setup("--json").json["changed"]
     place.setup("--no-skill-only")
-    assert len(place.entries()) == 4
+    assert len(place.entries()) == 7
 
 
 @posix_only

@@ -6,6 +6,7 @@ SessionStart is never answered: on resume, its text would take the user's prompt
 from __future__ import annotations
 
 import os
+import sys
 
 from ... import calls
 from ...base import clock
@@ -91,6 +92,8 @@ def _call(payload: Payload, response: Payload) -> Call:
 
 def _process() -> int | None:
     """Our command takes its shell's place. But a script around Python would be the parent too."""
+    if sys.platform != "linux":
+        return None
     parent = os.getppid()
     try:
         program = os.path.basename(os.readlink(f"/proc/{parent}/exe"))
