@@ -1,46 +1,34 @@
 """The command line."""
 
 import argparse
+import sys
 from collections.abc import Sequence
+from importlib import import_module
 
 from timeaware import __version__
-from timeaware.commands import (
-    backups,
-    completion,
-    config,
-    doctor,
-    export,
-    preview,
-    report,
-    restore,
-    sessions,
-    setup,
-    status,
-    timeline,
-    uninstall,
-)
 from timeaware.runtime.base import paths
-from timeaware.runtime.commands import deadline, durations, ledger, parsing, statusline
+from timeaware.runtime.commands import parsing
 
-MODULES = (
-    setup,
-    status,
-    doctor,
-    config,
-    export,
-    preview,
-    sessions,
-    timeline,
-    report,
-    durations,
-    ledger,
-    deadline,
-    statusline,
-    uninstall,
-    backups,
-    restore,
-    completion,
-)
+OWN, SHARED = "timeaware.commands", "timeaware.runtime.commands"
+COMMANDS = {
+    "setup": OWN,
+    "status": OWN,
+    "doctor": OWN,
+    "config": OWN,
+    "export": OWN,
+    "preview": OWN,
+    "sessions": OWN,
+    "timeline": OWN,
+    "report": OWN,
+    "durations": SHARED,
+    "ledger": SHARED,
+    "deadline": SHARED,
+    "statusline": SHARED,
+    "uninstall": OWN,
+    "backups": OWN,
+    "restore": OWN,
+    "completion": OWN,
+}
 ABOUT = "Gives coding agents a sense of time."
 EXAMPLES = """examples:
   timeaware setup             find the agents here and wire them up
@@ -49,8 +37,10 @@ EXAMPLES = """examples:
 """
 
 
-def build_parser() -> argparse.ArgumentParser:
-    commands = {module.__name__.rpartition(".")[2]: module for module in MODULES}
+def build_parser(asked: str = "") -> argparse.ArgumentParser:
+    """Imports take most of a run, so a command is loaded alone unless it lists the others."""
+    names = [asked] if asked in COMMANDS and asked != "completion" else list(COMMANDS)
+    commands = {name: import_module(f"{COMMANDS[name]}.{name}") for name in names}
     parser = parsing.parser_for(commands, "timeaware", ABOUT)
     parser.epilog = EXAMPLES
     parser.add_argument("--version", action="version", version=f"timeaware {__version__}")
@@ -59,7 +49,8 @@ def build_parser() -> argparse.ArgumentParser:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    return parsing.run(build_parser(), arguments)
+    words = sys.argv[1:] if arguments is None else arguments
+    return parsing.run(build_parser(words[0] if words else ""), words)
 
 
 def _show_help(options: argparse.Namespace) -> int:

@@ -1,6 +1,7 @@
 """Finds the manifests and templates, and reads a template."""
 
 import hashlib
+import os
 import re
 from functools import cache
 from pathlib import Path
@@ -25,14 +26,24 @@ def agent_ids() -> list[str]:
 def build() -> str:
     """Names the installed code by its content, which a version number does not."""
     digest = hashlib.sha256()
-    for folder, pattern in (PACKAGE, "*.py"), (PLATFORMS, "*.toml"), (TEMPLATES, "*"):
-        named = {path.relative_to(folder).as_posix(): path for path in folder.rglob(pattern)}
-        for name, path in sorted(named.items()):
-            # A wheel holds the templates inside the package, and they count once.
-            is_extra = "__pycache__" in name or name.startswith("templates/")
-            if path.is_file() and not is_extra:
-                digest.update(name.encode() + b"\0" + path.read_bytes() + b"\0")
+    # A wheel holds the templates inside the package, and they count once.
+    code = {n: c for n, c in files_in(PACKAGE, ".py").items() if not n.startswith("templates/")}
+    for files in code, files_in(PLATFORMS, ".toml"), files_in(TEMPLATES, ""):
+        for name, content in files.items():
+            digest.update(name.encode() + b"\0" + content + b"\0")
     return digest.hexdigest()[:12]
+
+
+@cache
+def files_in(folder: Path, ending: str) -> dict[str, bytes]:
+    """By relative name, in order. With pathlib, this took a tenth of `status`."""
+    found, top = {}, os.path.join(folder, "")
+    for parent, inner, names in os.walk(top):
+        inner[:] = [name for name in inner if name != "__pycache__"]
+        for path in (os.path.join(parent, name) for name in names if name.endswith(ending)):
+            with open(path, "rb", buffering=0) as file:
+                found[path.removeprefix(top).replace(os.sep, "/")] = file.read()
+    return dict(sorted(found.items()))
 
 
 def known_agent(typed: str) -> str:

@@ -28,9 +28,9 @@ def runtime_folder(target: Target) -> Path:
 
 def install(target: Target, python: str) -> list[Change]:
     name = runtime_folder(target).name
-    changes = []
+    changes, package = [], target.install / name / PACKAGE
     for relative, content in _runtime_files(target.machine.os).items():
-        changes += towards(target.install / name / PACKAGE / relative, content, Role.RUNTIME)
+        changes += towards(package / relative, content, Role.RUNTIME)
     # Hooks may be running from the one that the launcher names now, so that stays for one upgrade.
     launcher = scripts.installed(target)
     if name not in launcher:
@@ -49,10 +49,8 @@ def remove(target: Target) -> list[Change]:
 
 @cache
 def _runtime_files(operating_system: str) -> dict[str, bytes]:
-    folder = resources.PACKAGE / "runtime"
-    sources = {
-        p.relative_to(folder).as_posix(): p.read_bytes() for p in sorted(folder.rglob("*.py"))
-    }
+    code = resources.files_in(resources.PACKAGE, ".py")
+    sources = {n.removeprefix("runtime/"): c for n, c in code.items() if n.startswith("runtime/")}
     if operating_system == "windows" or not any(map(os.path.exists, ZONE_DATABASES)):
         sources[clock.BUNDLED_ZONES] = _zone_archive()
     return sources

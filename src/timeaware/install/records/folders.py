@@ -11,10 +11,10 @@ from . import store
 
 
 def missing(wanted: Iterable[Path]) -> set[Path]:
-    parents = {path.resolve().parent for path in wanted}
-    return {
-        folder for parent in parents for folder in (parent, *parent.parents) if not folder.exists()
-    }
+    named = {(path.resolve() if path.is_symlink() else path).parent for path in wanted}
+    parents = {folder.resolve() for folder in named}
+    around = {folder for parent in parents for folder in (parent, *parent.parents)}
+    return {folder for folder in around if not folder.exists()}
 
 
 def made(target: Target) -> set[Path]:
