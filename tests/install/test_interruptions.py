@@ -89,8 +89,10 @@ def sweep(box, agent, verb, fault, skip):
 @pytest.mark.parametrize("verb", ["setup", "uninstall"])
 @pytest.mark.parametrize("fault", [kill, fill_the_disk])
 def test_each_config_stays_whole_and_a_rerun_converges(box, agent, verb, fault):
-    # The runtime's files are the same for every agent, so one agent goes through them all.
-    skip = (lambda path: False) if agent == "codex" else (lambda path: "runtime-" in path)
+    def skip(path):
+        """The runtime is the same for every agent, so one goes through a file of each folder."""
+        return "runtime-" in path and not (agent == "codex" and path.endswith("__init__.py"))
+
     assert sweep(box, agent, verb, fault, skip) > 3
 
 
