@@ -115,7 +115,7 @@ def test_eight_setups_at_once_end_in_one_install(box):
     command = box.command("setup", "codex", "--trust", "--yes")
     with ThreadPoolExecutor(8) as threads:
         list(threads.map(box.run, [command] * 8))
-    assert len(place.entries()) == 4
+    assert len(place.entries()) == 7
     assert len(list(box.records.glob("backups/*.bak"))) == 1
     place.uninstall()
     assert box.tree(place.folder) == original

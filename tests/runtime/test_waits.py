@@ -142,7 +142,5 @@ def test_a_refused_subagent_that_has_ended_waits_no_longer():
 def test_a_resumed_session_has_waited_since_it_was_resumed():
     day = core.begun(**QUIET)
     day.event("turn_end")
-    day.now += 72 * HOUR
-    assert status(day) == "unknown"
-    day.event("start")
+    day.event("start", 72 * HOUR)
     assert standing.of(day.state, day.now + 5).waiting_since == day.now

@@ -27,9 +27,9 @@ def of(state: State, now: float) -> Standing:
     last_heard, asked = state.last_activity or state.started or now, waits.open_since(state)
     if (sign := _sign(state)) and not _is_stale(sign, now, last_heard):
         return _by_sign(sign, state, asked, last_heard)
-    if state.process is None and now - max(last_heard, state.turn_ended or 0) > LONGEST_QUESTION:
-        return Standing(status="unknown")
     if asked is not None:
+        if state.process is None and now - asked > LONGEST_QUESTION:
+            return Standing(status="unknown")
         return Standing(
             status="needs-approval", waiting_since=asked, turn_started=state.turn_started
         )
