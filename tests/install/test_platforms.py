@@ -1,4 +1,4 @@
-"""Other operating systems, as described machines."""
+"""Setup for Windows and macOS, planned on whatever system runs the tests."""
 
 from dataclasses import replace
 
@@ -16,7 +16,7 @@ from timeaware.runtime.base.errors import TimeawareError
 from .places import Place
 
 
-def described(box, system, **changes):
+def machine_of(box, system, **changes):
     return replace(Machine.current(str(box.root)), os=system, **changes)
 
 
@@ -38,7 +38,7 @@ def described(box, system, **changes):
     ],
 )
 def test_managed_locations(box, system, agent, expected):
-    machine = described(box, system)
+    machine = machine_of(box, system)
     planned = plan.setup(Request(Target(machine, "system"), [agent]))
     written = {machine.final_path(change.path): change.after for change in planned.changes}
     launcher_or_plugin = {
@@ -55,7 +55,7 @@ def test_managed_locations(box, system, agent, expected):
 def test_macos_takes_its_own_python_only_with_the_developer_tools(box, has_developer_tools):
     box.program("xcode-select", f"exit {0 if has_developer_tools else 2}")
     cellar = "/opt/homebrew/Cellar/python@3.13/3.13.1/bin/python3.13"
-    found = list(interpreter.candidates(described(box, "macos"), cellar))
+    found = list(interpreter.candidates(machine_of(box, "macos"), cellar))
     assert found[0] == ("/usr/bin/python3" if has_developer_tools else "/opt/homebrew/bin/python3")
     assert found[-1] == "/opt/homebrew/opt/python@3.13/bin/python3.13"
 
@@ -67,7 +67,7 @@ def test_a_store_stub_and_a_throwaway_environment_are_never_candidates(box):
         "venv/Scripts/python.exe",
         ".cache/uv/x/python",
     ):
-        assert list(interpreter.candidates(described(box, "windows"), str(box.home / path))) == []
+        assert list(interpreter.candidates(machine_of(box, "windows"), str(box.home / path))) == []
 
 
 @posix_only
@@ -101,7 +101,7 @@ def test_the_launcher_falls_back_to_path_for_a_user_and_never_for_the_system(box
 def test_a_windows_agent_on_wsls_path_is_not_detected(box):
     program = box.write(box.root / "mnt/c/npm/claude", "")
     program.chmod(0o755)
-    machine = described(box, "linux", environ={"PATH": str(program.parent)})
+    machine = machine_of(box, "linux", environ={"PATH": str(program.parent)})
     assert detect.binary(manifest.load("claude"), replace(machine, is_wsl=False))
     assert not detect.binary(manifest.load("claude"), replace(machine, is_wsl=True))
 

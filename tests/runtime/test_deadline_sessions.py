@@ -176,6 +176,7 @@ def test_ps_and_proc_agree_on_the_parent():
     assert (by_ps.parent, by_ps.command.split()) == (nearest.parent, nearest.command.split())
 
 
+@posix_only
 def test_a_deadline_that_the_first_release_stored_keeps_its_moment(box):
     command, sent, environ = prompt(box, "s", TIMEAWARE_DEADLINE="45m", TIMEAWARE_TIMEZONE=ZONE)
     old = repr(str(released.checkout(box) / "src"))
