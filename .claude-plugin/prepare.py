@@ -5,7 +5,6 @@ compiled in the plugin's data folder, which Claude Code deletes with the plugin.
 same time and may be killed, so each write is whole, and the next session finishes the job.
 """
 
-import compileall
 import os
 import re
 import shlex
@@ -31,19 +30,33 @@ def main() -> None:
     if os.path.isabs(data) and not paths.in_foreign_home(data):
         copy = Path(data, ROOT.name)  # By version, since an open session keeps the one it has.
         with suppress(OSError):
-            copy_runtime(copy)
+            has_changed = copy_runtime(copy)
             sys.path.append(str(copy))
             package = PACKAGE
-            compileall.compile_dir(copy, quiet=2)
+            use_bundle(renew=has_changed)
+            write_launcher(copy)
             offer_queries(copy)
             remove_old_copies(copy)
     import_module(f"{package}.hook").main(data or str(ROOT))
 
 
-def copy_runtime(copy: Path) -> None:
+def copy_runtime(copy: Path) -> bool:
     sources = ROOT / "src/timeaware/runtime"
-    for source in sources.rglob("*.py"):
+    written = [
         write(copy / PACKAGE / source.relative_to(sources), source.read_bytes())
+        for source in sources.rglob("*.py")
+    ]
+    return any(written)
+
+
+def use_bundle(renew: bool) -> None:
+    bundle = import_module(f"{PACKAGE}.bundle")
+    if renew or not bundle.read():
+        bundle.write()
+    bundle.use()
+
+
+def write_launcher(copy: Path) -> None:
     # Its age tells the runtime of a reinstall, after which the time without us is no gap.
     os.makedirs(paths.users_folder(str(copy.parent), "claude"), exist_ok=True)
     # Past any version manager's shim, which is slow, and any venv, which may not last.
@@ -86,9 +99,10 @@ def quoted(path: Path) -> str:
     return shlex.quote(path.as_posix())
 
 
-def write(path: Path, content: bytes) -> None:
+def write(path: Path, content: bytes) -> bool:
+    """Returns whether it had to."""
     if path.is_file() and path.read_bytes() == content:
-        return
+        return False
     path.parent.mkdir(parents=True, exist_ok=True)
     temporary = path.with_name(f".{path.name}.{os.getpid()}.timeaware-tmp")
     try:
@@ -96,6 +110,7 @@ def write(path: Path, content: bytes) -> None:
         temporary.replace(path)
     finally:
         temporary.unlink(missing_ok=True)
+    return True
 
 
 if __name__ == "__main__":

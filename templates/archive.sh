@@ -41,7 +41,7 @@ unpack() {
     [ -d "$stage$runtime" ] || rm -rf "$runtime"
   done
   cmp -s "$stage$list" "$list" || put "$list"
-  "$python" -I -S -m compileall -q "$own"/runtime-*
+  "$python" -I -S -B "$own"/runtime-*/timeaware_runtime/bundle.py
 }
 
 check() {

@@ -15,7 +15,7 @@ LAYERS = {
         status drift export apply restore applied writer planning agents edits launcher records
         request policy machine homes record_format change finding
     """,
-    "timeaware.runtime": "hook commands adapters calls store core settings base",
+    "timeaware.runtime": "hook commands adapters calls store core settings base bundle",
 }
 
 

@@ -264,7 +264,7 @@ def test_a_fault_is_named(box, spoil, said):
 
 def test_the_fix_for_damaged_bytecode_works(box):
     Place(box, "claude").setup()
-    bytecode = next(box.install.rglob("step.*.pyc"))
+    bytecode = next(box.install.rglob("bundle.*.pyc"))
     bytecode.write_bytes(bytecode.read_bytes()[:40])
     command = problems(box).partition("Run: timeaware ")[2]
     box.timeaware(*command.split(), "--yes")

@@ -56,7 +56,7 @@ def sweep(box, agent, verb, fault, skip):
     place = Place(box, agent).seed()
     # Bytecode is beside the point here, and most of a setup's time.
     python = box.program(
-        "python-no-compile", f'case "$*" in *compileall*) ;; *) exec {box.python} "$@" ;; esac'
+        "python-no-compile", f'case "$*" in *bundle.py) ;; *) exec {box.python} "$@" ;; esac'
     )
     actions = {
         "setup": lambda **options: place.setup("--python", python, **options),

@@ -60,7 +60,7 @@ def test_the_skills_queries_run_as_written_and_the_plugins_folder_is_only_read(b
 
 def test_a_later_call_starts_only_the_compiled_copy(box, plugin):
     plugin.fire("SessionStart")
-    assert len(list(plugin.data.rglob("*.pyc"))) == len(list(plugin.data.rglob("*.py")))
+    next(plugin.data.rglob("step.py")).unlink()
     shutil.rmtree(plugin.root / "src")
     assert FIRST_NOTE in plugin.fire("PostToolUse", PATH="/nowhere:" + str(only_sh(box)))
 
@@ -106,7 +106,7 @@ def test_a_python_that_has_gone_is_replaced_in_mid_session(box, plugin):
     assert FIRST_NOTE in plugin.fire("PostToolUse") and launcher.read_text() == whole
 
 
-@pytest.mark.parametrize("damaged", ["launcher.sh", "timeaware_runtime/hook.py"])
+@pytest.mark.parametrize("damaged", ["launcher.sh", "timeaware_runtime/bundle.py"])
 def test_a_damaged_copy_is_silent_until_the_next_session_mends_it(plugin, damaged):
     plugin.fire("SessionStart")
     (plugin.data / plugin.version / damaged).write_text("((( '")

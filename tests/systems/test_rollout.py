@@ -180,7 +180,7 @@ def test_an_archive_on_a_host_with_only_python_3_9(box, host, told):
     assert "this host's own" in host.run(unpack, code=1).err and host.remains() == []
     theirs.unlink()
     host.run(unpack)
-    assert "+05:45" in told("ann") and list(host.root.glob(f"{INSTALL}/**/hook.cpython-39.pyc"))
+    assert "+05:45" in told("ann") and list(host.root.glob(f"{INSTALL}/**/all.cpython-39-*.pyc"))
     assert host.run(unpack).out == ""
 
     pack(box, TIGHT, python="/no/such/python")

@@ -18,10 +18,6 @@ from .planning.plan import Plan
 from .records import folders, store
 from .writer import back_up, exclusive, write, write_all
 
-COMPILE = (
-    "import sys, compileall; compileall.compile_dir(sys.argv[1], ddir=sys.argv[2], force=True)"
-)
-
 
 def apply(plan: Plan, replan: Callable[[], Plan] | None = None) -> Applied:
     """`replan` is for a run that nobody confirmed: another may have finished while it waited."""
@@ -96,11 +92,10 @@ def _compile(plan: Plan) -> None:
     renewed = any(change.role in (Role.RUNTIME, Role.LAUNCHER) for change in plan.shared)
     if not plan.python or not (renewed or plan.request.force):
         return
-    folder = runtime_copy.runtime_folder(target)
+    bundle = runtime_copy.runtime_folder(target) / scripts.PACKAGE / "bundle.py"
     python = sys.executable if target.is_system and target.machine.root else plan.python
     # Bytecode only saves time, so a failure here is no reason to stop.
-    command = [python, "-I", "-S", "-B", "-c", COMPILE, str(folder), target.portable(folder)]
-    subprocess.run(command, capture_output=True)
+    subprocess.run([python, "-I", "-S", "-B", bundle], capture_output=True)
 
 
 def _remove_empty(paths: set[Path]) -> None:

@@ -74,6 +74,7 @@ def _scripts(target: Target, python: str, runtime: str) -> dict[str, str]:
     start = (
         "import gc, sys; gc.disable(); "  # A hook is over too soon to gain from collecting.
         f"install = sys.argv.pop(1); sys.path.append(install + '/{runtime}'); "
+        f"from {PACKAGE} import bundle; bundle.use(); "
         f"from {PACKAGE}.hook import main; main(install)"
     )
     # A system launcher runs for every user, so it must not take a program from their PATH.

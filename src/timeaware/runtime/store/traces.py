@@ -56,7 +56,7 @@ def _describe(error: BaseException) -> str:
     """The kind and the place, without the message, which may quote a payload."""
     place, frame = "", error.__traceback__
     while frame:
-        path = frame.tb_frame.f_code.co_filename
+        path = frame.tb_frame.f_globals.get("__file__", "")
         if path.startswith(os.path.dirname(os.path.dirname(__file__))):
             place = f"{os.path.basename(path)}:{frame.tb_lineno}"
         frame = frame.tb_next
