@@ -15,7 +15,7 @@ IDS = (
     r"(?<=call)_?\d{4}",
     r"(?<=Chunk ID: )\w+|(?<=PGID: )\d+|(?<=shellId: )\d+|(?<=session_id: )\w+",
     r"(?<=tool-output/tool_)\w+|(?<=pi-bash-)\w+|(?<=tool-results/)\w+",
-    r"(?<=run_shell_command_)[0-9a-f]{12}",
+    r"(?<=run_shell_command_)[0-9a-f]{12}(?!\d)",  # A thirteenth digit makes it a time.
     r"(?<=Saved to:)\s(?s:.*?)\.\s*t\s*x\s*t",  # It may be wrapped anywhere.
 )
 TIMES = (

@@ -17,19 +17,23 @@ def test_an_approval_calls_cut_short_an_error_and_the_ends(box, start, open_term
     qwen = Watched(start("qwen"), open_terminal)
     terminal = qwen.terminal
     follow = "tail -f /dev/null"  # It only reads, and so needs no approval.
-    script = shell(follow, timeout=500), shell("ls", is_background=True), shell("held")
-    qwen.turn("approve", *script, until="needs-approval")
+    qwen.turn("approve", shell(follow, timeout=500), shell("held"), until="needs-approval")
     terminal.wait_for("allow once")
     terminal.press(ENTER)
     qwen.wait_for_file("began")
     assert qwen.statuses() == ["working"] and box.rows("wait")[0]["exact"]
     terminal.press(ESCAPE)
     qwen.wait_for_status("interrupted")
-    assert [call["outcome"] for call in qwen.calls()] == ["timed-out", "running", "interrupted"]
+    assert [call["outcome"] for call in qwen.calls()] == ["timed-out", "interrupted"]
 
     qwen.turn("meet an error", *[400] * 10, until="error")
     assert [row["human"] for row in box.rows("prompt")] == [True, True]
     terminal.enter("/clear")
     terminal.wait_until(lambda: len(qwen.statuses()) == 2 and qwen.statuses()[0] == "ended")
+
+    # Last, since a job's end makes Qwen Code start a turn by itself.
+    terminal.prompt("start a job", shell("ls", is_background=True))
+    terminal.wait_until(lambda: len(box.rows()) == 3)
+    assert [call["outcome"] for call in qwen.calls()] == ["running"]
     terminal.kill()
     qwen.wait_for_status("ended")
