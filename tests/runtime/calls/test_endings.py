@@ -121,6 +121,13 @@ def test_a_failure_is_the_same_however_much_of_it_is_shown():
         assert fingerprint("pytest | tail", "".join(lines) + FAILED.replace(old, new)) != short
 
 
+def test_an_error_that_overtakes_a_pipe_is_the_same_failure():
+    output, error = "1 failed in 4s\n", "make: *** [Makefile:2: check] Error 1\n"
+    merged = fingerprint("make check 2>&1 | tail -5", output + error)
+    assert fingerprint("make check | tail -3", error + output) == merged
+    assert fingerprint("make check | tail -3", error + output * 2) != merged
+
+
 def test_without_a_summary_all_of_the_output_counts():
     end = "same\n" * 20
     assert fingerprint("./ci.sh", "a\n" + end) != fingerprint("./ci.sh", "b\n" + end)

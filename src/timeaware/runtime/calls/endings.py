@@ -44,8 +44,12 @@ def fingerprint(script: Script, output: str) -> str:
     summary = summaries.failure(steps.of(script), lines)
     if not summary:
         return without_noise(output)
-    # A rule of `=` is as long as the duration beside it leaves room for.
-    return without_noise("\n".join(line.strip("= ") for line in [summary, *lines[-LAST_LINES:]]))
+    kept = lines[-LAST_LINES:]
+    if summary not in kept:
+        kept.append(summary)
+    # Sorted, since errors that go around a pipe overtake what goes through it. And a rule of `=`
+    # is as long as the duration beside it leaves room for.
+    return "\n".join(sorted(without_noise(line.strip("= ")) for line in kept))
 
 
 def _by_exit_code(script: Script, exit_code: int | None) -> Outcome:
