@@ -69,7 +69,8 @@ def _delete(session: sessions.Session) -> None:
         session.missed_file,
         session.state_file,
     ):
-        files.remove(path)
+        if os.path.lexists(path):
+            os.unlink(path)  # With no wait for a busy file, which would use up the batch's time.
 
 
 def _compress(session: sessions.Session) -> None:
