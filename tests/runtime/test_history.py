@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from tests.support.sandbox import MONDAY, WINDOWS, payload, posix_only
+from tests.support.sandbox import MONDAY, MORE_TIME_FOR_LOCKS, WINDOWS, payload, posix_only
 from timeaware.runtime import settings
 from timeaware.runtime.base.durations import DAY, MINUTE
 from timeaware.runtime.core import usual_time
@@ -160,7 +160,7 @@ def test_parallel_sessions_lose_no_run(box):
             f"sent/{number}", payload("claude/PostToolUse", cwd=str(box.project), **call)
         )
         with sent.open("rb") as stdin:
-            command = box.hook_command("claude")
+            command = box.hook_command("claude", limits=MORE_TIME_FOR_LOCKS)
             hooks.append(subprocess.Popen(command, stdin=stdin, stdout=subprocess.DEVNULL))
     assert [hook.wait() for hook in hooks] == [0] * 6
     assert box.run(box.hook_command("durations", "--json")).json["tasks"][0]["runs"] == 6

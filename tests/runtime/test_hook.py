@@ -8,7 +8,14 @@ import sys
 
 import pytest
 
-from tests.support.sandbox import MONDAY, WINDOWS, payload, posix_only
+from tests.support.sandbox import (
+    MONDAY,
+    MORE_TIME_FOR_LOCKS,
+    OWN_LIMITS,
+    WINDOWS,
+    payload,
+    posix_only,
+)
 from timeaware.runtime.base import files
 from timeaware.runtime.base.durations import DAY
 
@@ -106,7 +113,7 @@ def test_32_hooks_at_once_lose_no_row_and_give_one_stamp(box):
     for number in range(32):
         sent = box.write(f"sent/{number}", payload("claude/PostToolUse", tool_use_id=f"t{number}"))
         with sent.open("rb") as stdin:
-            command = box.hook_command("claude")
+            command = box.hook_command("claude", limits=MORE_TIME_FOR_LOCKS)
             hooks.append(subprocess.Popen(command, stdin=stdin, stdout=subprocess.PIPE))
     answers = []
     for hook in hooks:
@@ -227,7 +234,7 @@ def test_a_payload_of_millions_of_values_is_skipped_unparsed(box):
 
 def test_it_ends_by_itself_when_its_input_never_does(box):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    with subprocess.Popen(box.hook_command("claude"), **pipes) as hook:
+    with subprocess.Popen(box.hook_command("claude", limits=OWN_LIMITS), **pipes) as hook:
         assert hook.wait(timeout=60) == 0 and hook.stdout.read() == b""
 
 

@@ -112,7 +112,6 @@ def test_the_keys_that_it_may_set_are_those_that_the_docs_list():
         ("[" * 50_000, "timeaware.json"),
         ('{"agents": {"claude": 1}}', "not an object"),
         (b'{"stamp": "\xff"}', "not UTF-8"),
-        ({" " * n + "timezone": "Nowhere" for n in range(300)}, "IANA"),
         ({"timezone": "a/" * 2000 + "a"}, "IANA"),
         ({"timezone": "a\0b", "gap": {"a": 1}, "ledger": []}, "expected one value"),
     ],
@@ -122,6 +121,12 @@ def test_a_bad_one_is_named_and_never_silences_the_hook(box, content, said):
     team(box, content)
     assert "Real time" in prompt(box, box.project).out
     assert said in config(box).err
+
+
+def test_many_spellings_of_a_key_are_looked_at_once(box):
+    team(box, {" " * n + "timezone": "Nowhere" for n in range(300)})
+    assert "Real time" in prompt(box, box.project).out
+    assert config(box).err.count("IANA") == 1
 
 
 @posix_only
