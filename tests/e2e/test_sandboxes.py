@@ -1,6 +1,7 @@
 """With an agent's own sandbox on, notes arrive, or doctor says what to add so that they do."""
 
 import json
+from tempfile import TemporaryDirectory
 
 import pytest
 
@@ -28,7 +29,10 @@ def test_notes_arrive_with_claude_codes_sandbox_on(box, start):
     agent = start("claude")
     box.write(".claude/settings.json", {"sandbox": {"enabled": True, "failIfUnavailable": True}})
     agent.set_up("--set", "interval=every")
-    assert len(confined_turn(box, agent)) == 2
+    # The sandbox puts sockets there, and a socket's path must be short.
+    with TemporaryDirectory(dir="/tmp") as short:
+        agent.environ["TMPDIR"] = short
+        assert len(confined_turn(box, agent)) == 2
 
 
 def test_notes_arrive_with_codexs_sandbox_on(box, start):
