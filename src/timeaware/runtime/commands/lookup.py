@@ -72,10 +72,17 @@ def shortest_starts(ids: list[str]) -> dict[str, str]:
     """Enough of each for --session. Many ids start with the time, so 8 characters may not do."""
     lengths = dict.fromkeys(sorted(ids), 8)
     for pair in zip(lengths, list(lengths)[1:]):
-        shared = len(os.path.commonprefix(pair))  # noqa: RUF071
+        shared = _shared_length(*pair)
         for session in pair:
             lengths[session] = max(lengths[session], shared + 1)
     return {session: session[:length] for session, length in lengths.items()}
+
+
+def _shared_length(first: str, second: str) -> int:
+    for index, (one, other) in enumerate(zip(first, second)):
+        if one != other:
+            return index
+    return min(len(first), len(second))
 
 
 def zone_of(session: sessions.Session, install: str) -> clock.Zone:
