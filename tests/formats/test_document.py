@@ -118,3 +118,12 @@ def test_a_list_that_an_alias_shares_is_not_edited():
 def test_yaml_that_could_not_be_given_back_exactly_is_refused(text):
     with pytest.raises(TimeawareError):
         opened(text, "yaml").add(("a", APPEND), "x")
+
+
+@pytest.mark.parametrize(
+    ("text", "syntax"),
+    [("b: 1\rc: 2\r", "yaml"), ("b = 1\rc = 2\r", "toml"), ("# mine\rb = 1\r", "toml")],
+)
+def test_lines_that_end_in_a_bare_cr_are_named_as_the_cause(text, syntax):
+    with pytest.raises(TimeawareError, match="bare CR"):
+        opened(text, syntax).add(("a", "b"), "x")

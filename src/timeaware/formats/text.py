@@ -94,6 +94,13 @@ def invalid(syntax: str, line: int | str, reason: str) -> TimeawareError:
     )
 
 
+def refuse_bare_cr(text: str) -> None:
+    if re.search(r"\r(?!\n)", text):
+        raise TimeawareError(
+            "has lines that end in a bare CR", "Save it with LF or CRLF line endings."
+        )
+
+
 def too_deep() -> TimeawareError:
     return TimeawareError(f"is nested more than {DEEPEST} deep", "Flatten it and run this again.")
 

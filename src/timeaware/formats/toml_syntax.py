@@ -9,7 +9,17 @@ import tomli
 from timeaware.runtime.base.errors import TimeawareError
 
 from . import brackets
-from .text import KeyPath, Span, Splice, dotted, insert_lines, invalid, next_line, remove_lines
+from .text import (
+    KeyPath,
+    Span,
+    Splice,
+    dotted,
+    insert_lines,
+    invalid,
+    next_line,
+    refuse_bare_cr,
+    remove_lines,
+)
 
 ONE_LINE_STRING = r""""[^"\\]*(?:\\.[^"\\]*)*"|'[^']*'"""
 STRING = r'"""[^"\\]*(?:(?:\\.|"(?!""))[^"\\]*)*"{3,5}|' + r"'''.*?'{3,5}|" + ONE_LINE_STRING
@@ -36,6 +46,7 @@ def parse(text: str) -> Any:
     try:
         return tomli.loads(text)
     except tomli.TOMLDecodeError as error:
+        refuse_bare_cr(text)  # The parser would blame a line that looks sound.
         raise invalid("TOML", error.lineno, error.msg) from None
     except ValueError:
         raise TimeawareError("holds a number too long to read", "Shorten it.") from None

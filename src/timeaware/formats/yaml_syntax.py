@@ -17,6 +17,7 @@ from .text import (
     invalid,
     line_start,
     next_line,
+    refuse_bare_cr,
     remove_lines,
     too_deep,
 )
@@ -48,10 +49,7 @@ def span(text: str, path: KeyPath) -> Span | None:
 
 
 def insert(text: str, path: KeyPath, key: str | None, value: Any) -> Iterator[list[Splice]]:
-    if re.search(r"\r(?!\n)", text):
-        raise TimeawareError(
-            "has lines that end in a bare CR", "Save it with LF or CRLF line endings."
-        )
+    refuse_bare_cr(text)
     *parents, node = find(text, path)
     entry = [value] if key is None else {key: value}
     if node.flow and node.children:
