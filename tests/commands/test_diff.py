@@ -43,6 +43,7 @@ def content(path):
         return ""
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("seeded", [True, False])
 @pytest.mark.parametrize(("agent", "scope"), [place for place in HOOKED if place[1] == "user"])
 def test_each_diff_leads_from_the_bytes_now_to_the_bytes_after(box, agent, scope, seeded):

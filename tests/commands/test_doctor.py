@@ -102,6 +102,7 @@ def problems(box, *words):
     return " ".join(f"{problem['problem']}. {problem['fix']}" for problem in found)
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(
     ("agent", "scope", "settings", "said"),
     SWITCHES,

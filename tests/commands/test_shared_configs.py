@@ -11,6 +11,7 @@ from tests.support.sandbox import copy_of_checkout, posix_only
 OWN_PLACES = [(agent, scope) for agent, scope in PLACES if scope != "system"]
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(("agent", "scope"), OWN_PLACES)
 def test_what_export_prints_is_all_that_setup_wants_of_an_agent(box, agent, scope):
     before = box.tree()

@@ -29,6 +29,7 @@ CAUSES = {
 }
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(("name", "verdict"), VERDICTS)
 def test_the_verdict(box, name, verdict):
     agent, _, file = name.partition("/")

@@ -34,6 +34,7 @@ def test_dry_run_setup_again_and_uninstall(box, agent, scope):
     assert not place.uninstall("--json").json["changed"]
 
 
+@pytest.mark.sweep
 @every_place
 def test_purge_after_a_setup_from_nothing_leaves_nothing(box, agent, scope):
     original = box.tree()
@@ -43,6 +44,7 @@ def test_purge_after_a_setup_from_nothing_leaves_nothing(box, agent, scope):
     assert box.tree() == original
 
 
+@pytest.mark.sweep
 @every_place
 def test_a_later_edit_survives_and_no_receipt_is_needed(box, agent, scope):
     place = Place(box, agent, scope).seed()

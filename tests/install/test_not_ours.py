@@ -64,6 +64,7 @@ def test_a_link_to_a_foreign_file_is_refused_by_name(box, agent, link, target):
     assert box.tree() == original
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("original", [None, "", "hooks = {}\n", "[hooks.state]\n", 'model = "x"'])
 def test_what_two_scopes_add_to_one_file_comes_out_in_either_order(box, original):
     if original is not None:

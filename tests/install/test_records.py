@@ -15,6 +15,7 @@ ODD_VALUES = (None, -1, "relative", "/a\0b", "/\ud800", [None], {"/a": {"5": 1}}
 RECORDS = ("receipts/*.json", "backups/*.json", "folders.json", "users/*/*")
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("pattern", RECORDS)
 def test_a_record_with_an_odd_field_stops_no_command(box, pattern):
     place = Place(box, "claude").seed()
