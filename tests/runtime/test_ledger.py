@@ -5,7 +5,7 @@ import os
 
 import pytest
 
-from tests.support.sandbox import MONDAY
+from tests.support.sandbox import MONDAY, MORE_TIME, payload
 from timeaware.runtime import calls
 from timeaware.runtime.base.durations import DAY
 from timeaware.runtime.store import upkeep
@@ -117,14 +117,25 @@ def test_an_idle_ledger_is_compressed_resumed_and_at_last_deleted(box):
     assert files() == []
 
 
-def test_upkeep_is_daily_and_bounded(box):
-    for number in range(upkeep.MOST_SESSIONS + 50):
+def expired_sessions(box, count):
+    for number in range(count):
         os.utime(box.write(box.state / f"sessions/old-{number:012}.json", "{}"), (1, 1))
+    return lambda: len(list(box.state.glob("sessions/old-*")))
+
+
+def test_upkeep_is_daily_and_bounded(box):
+    left = expired_sessions(box, upkeep.MOST_SESSIONS + 50)
     record(box, "prompt")
-    left = len(list(box.state.glob("sessions/old-*")))
-    assert 50 <= left < upkeep.MOST_SESSIONS + 50
+    assert left() == 50
     record(box, "prompt", MONDAY + 60)
-    assert len(list(box.state.glob("sessions/old-*"))) == left
+    assert left() == 50
+
+
+def test_upkeep_stops_when_its_time_is_up(box):
+    left = expired_sessions(box, 3)
+    command = box.hook_command("claude", limits=f"{MORE_TIME}; upkeep.MOST_SECONDS = -1")
+    box.run(command, payload("claude/UserPromptSubmit"))
+    assert left() == 2
 
 
 @pytest.mark.parametrize("flags", [[], ["--count"]])

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from tests.support.sandbox import MONDAY, payload
+from tests.support.sandbox import MONDAY, MORE_TIME_FOR_STATUS, payload
 from timeaware.runtime.base.durations import DAY, HOUR, MINUTE
 from timeaware.runtime.store import recent
 
@@ -13,7 +13,7 @@ STATUS = payload("claude/statusLine", session_id="s")
 
 
 def line(box, sent=STATUS, **options):
-    ran = box.hook("statusline", stdin=sent, **options)
+    ran = box.hook("statusline", stdin=sent, limits=MORE_TIME_FOR_STATUS, **options)
     assert not ran.err
     return ran.out
 
