@@ -4,6 +4,7 @@ import json
 import os
 import signal
 import time
+from collections import Counter
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ import pyte
 
 ENTER, ESCAPE = "\r", "\x1b"
 ROWS, COLUMNS = 60, 160
-PATIENCE = 60
+PATIENCE, ECHO_PATIENCE = 60, 15
 
 
 class Interactive(NamedTuple):
@@ -71,9 +72,7 @@ class Terminal:
 
     def enter(self, line):
         """Enter follows the echo: in the same breath it would be part of a paste."""
-        shown = self.text.count(line)
-        self.press(line)
-        self.wait_until(lambda: self.text.count(line) > shown)
+        self.wait_until(lambda: self._type(line))
         self._read()
         self.press(ENTER)
 
@@ -98,6 +97,20 @@ class Terminal:
     def close(self):
         self.kill()
         self._child.close()
+
+    def _type(self, line):
+        """Whether it was echoed: an agent drops what is typed while it runs a slash command.
+
+        The echo is a new row, since a tip or an old prompt with the same words may come and go.
+        """
+        before = Counter(self._screen.display)
+        self.press(line)
+        deadline = time.monotonic() + ECHO_PATIENCE
+        while time.monotonic() < deadline:
+            self._read()
+            if any(line in row for row in Counter(self._screen.display) - before):
+                return True
+        return False
 
     def _read(self):
         time.sleep(0.2)
