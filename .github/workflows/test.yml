@@ -18,8 +18,6 @@ jobs:
     runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v5
-        with:
-          fetch-depth: 0 # Some tests run the released commit.
       - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}
@@ -30,8 +28,6 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v5
-        with:
-          fetch-depth: 0 # Some tests run the released commit.
       - uses: actions/setup-python@v6
         with:
           python-version: "3.12"

@@ -5,7 +5,8 @@ import re
 
 import pytest
 
-from tests.support import released, week
+from tests import homes
+from tests.support import week
 from tests.support.sandbox import MONDAY, ZONE, payload, posix_only
 from tests.support.tools import chromium
 from timeaware.runtime.base.durations import DAY, HOUR, MINUTE
@@ -60,11 +61,7 @@ def test_the_costliest_tasks_have_a_usual_time_and_a_trend(box):
 
 @posix_only
 def test_it_reads_the_first_releases_ledgers_and_goes_on_past_a_damaged_one(box):
-    released.timeaware(box, "setup", "claude", "--yes")
-    call = {"tool_input": {"command": "make test"}, "duration_ms": 120_000}
-    for name, at, changes in ("UserPromptSubmit", 0, {}), ("PostToolUse", 180, call):
-        sent = payload(f"claude/{name}", cwd=str(box.project), **changes)
-        box.run(["sh", box.launcher, "claude"], sent, environ={"TIMEAWARE_NOW": MONDAY + at})
+    homes.first_setup(box, "claude after make test").unpack()
     box.write(box.state / "sessions/pi-000000000000.jsonl.gz", "damaged")
     ran = box.timeaware("report", "--since", "100d", "--json")
     (project,) = ran.json["projects"]

@@ -3,7 +3,7 @@ import os
 
 import pytest
 
-from tests.support import released
+from tests import homes
 from timeaware.install.agents.codex_server import list_hooks
 from timeaware.runtime.base.durations import MINUTE
 
@@ -109,8 +109,7 @@ def test_a_projects_trust_outlives_the_upgrade_that_adds_a_windows_command(box, 
     agent = start("codex")
     box.git("init")
     config = box.home / ".codex/config.toml"
-    config.write_text(f'{config.read_text()}[projects."{box.project}"]\ntrust_level = "trusted"\n')
-    released.timeaware(box, "setup", "codex", "--scope", "project", "--trust", "--yes")
+    homes.first_setup(box, "codex in a trusted project", model=agent.model.url).unpack()
     trusted = config.read_bytes()
     box.timeaware("setup", "codex", "--scope", "project", "--yes")
     assert "commandWindows" in (box.project / ".codex/hooks.json").read_text()

@@ -9,7 +9,7 @@ import time
 
 import pytest
 
-from tests.support import released
+from tests import homes
 
 from .model import Use
 from .terminal import ENTER, ESCAPE, INTERACTIVE
@@ -101,7 +101,7 @@ def test_commands_that_outlive_their_call_are_listed_once(box, codex, model):
 
 def test_an_upgrade_without_consent_asks_nothing_and_still_knows_escape(box, start, open_terminal):
     agent = start("codex")
-    released.timeaware(box, "setup", "codex", "--trust", "--yes")
+    homes.first_setup(box, "codex with a model", model=agent.model.url).unpack()
     codex = Watched(agent, open_terminal, trust=False)
     assert "Real time" in codex.turn("stop a call", run(held("a")), until="working")
     codex.wait_for_file("a.began")

@@ -1,13 +1,14 @@
-"""A home that the released commit set up is upgraded, used, and given back."""
+"""A home that the first release set up is upgraded, used, and given back."""
 
 import pytest
 
-from tests.support import released
+from tests import homes
 
 from .agents import RECIPES
 from .conversation import notes
 
 pytestmark = pytest.mark.tools
+FIRST_AGENTS = {name.split()[0] for name in homes.first_setup_names()}
 # What the release wired that changed an agent's behaviour.
 HARMFUL = {"copilot": b"preToolUse", "openclaw": b"ToolResultMiddleware"}
 
@@ -22,11 +23,12 @@ def is_harmed(box, name):
     return name in HARMFUL and any(HARMFUL[name] in content for content in held)
 
 
-@pytest.mark.parametrize("name", [name for name in RECIPES if name in released.AGENTS])
+@pytest.mark.parametrize("name", [name for name in RECIPES if name in FIRST_AGENTS])
 def test_an_upgraded_home_gets_notes_and_then_its_bytes_back(box, start, name):
     agent = start(name)
+    home = homes.first_setup(box, f"{name} with a model", model=agent.model.url).unpack("original")
     original = files(box)
-    released.timeaware(box, "setup", name, "--yes", "--trust")
+    home.unpack()
     touched = set(files(box))
     assert is_harmed(box, name) == (name in HARMFUL)
     box.timeaware("setup", "--yes")

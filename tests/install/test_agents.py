@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.support import released
+from tests import homes
 from tests.support.sandbox import posix_only
 from timeaware.install.agents.cursor import why_void
 
@@ -168,7 +168,7 @@ def test_a_codex_key_outside_its_table_is_refused_by_name(box):
 )
 def test_an_upgrade_takes_out_wiring_that_harmed_the_agent(box, agent, file, harmful):
     place = Place(box, agent)
-    released.timeaware(box, "setup", agent, "--yes")
+    homes.first_setup(box, f"{agent} user").unpack()
     assert harmful in (place.folder / file).read_text() and place.state() == "outdated"
     box.timeaware("setup", "--yes")
     assert harmful not in (place.folder / file).read_text() and place.state() == "current"

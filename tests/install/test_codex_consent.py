@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support import released
+from tests import homes
 from tests.support.sandbox import posix_only
 
 from .places import Place
@@ -12,14 +12,14 @@ pytestmark = posix_only
 
 def upgraded(place):
     flags = ["--python", place.box.python] * (place.scope == "system")
-    released.timeaware(place.box, "setup", *place.flags, *flags, "--trust", "--yes")
+    homes.first_setup(place.box, f"codex {place.scope}").unpack()
     return place.box.timeaware("setup", *place.flags, *flags, "--yes", "--json").agent("codex")
 
 
 @pytest.mark.parametrize("scope", ["user", "project"])
 def test_new_entries_wait_for_consent_and_uninstall_gives_the_bytes_back(box, scope):
-    place = Place(box, "codex", scope).seed()
-    box.write(".codex/config.toml", "# mine\n")
+    place = Place(box, "codex", scope)
+    homes.first_setup(box, f"codex {scope}").unpack("original")
     before = box.tree(without_records=True)
     agent = upgraded(place)
     assert agent["state"] == place.state() == "current" and len(place.entries()) == 4

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from tests.support import released
+from tests import homes
 from tests.support.sandbox import posix_only
 
 from .places import Place
@@ -27,10 +27,10 @@ def original(request, box, monkeypatch):
     box.write(".codex/config.toml", "hooks = {}\n")
     monkeypatch.chdir(box.write("work/README", "").parent)
     before = contents(box, box.home)
-    for flags in USER, PROJECT:
-        if request.param == "released":
-            released.timeaware(box, "setup", *flags, "--trust")
-        else:
+    if request.param == "released":
+        homes.first_setup(box, "a project in the home").unpack()
+    else:
+        for flags in USER, PROJECT:
             box.timeaware("setup", *flags, "--trust")
     return before
 

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.support import released
+from tests import homes
 from tests.support.plugin import NAME, Plugin, manifest
 from tests.support.sandbox import MONDAY, payload, posix_only
 from timeaware import __version__
@@ -167,9 +167,9 @@ def test_it_stands_aside_for_setup_which_gives_the_bytes_back(box, plugin, scope
 
 def test_after_the_released_setup_it_writes_nothing_and_takes_over_at_uninstall(box, plugin):
     before = home(box)
-    released.timeaware(box, "setup", "claude", "--yes")
+    homes.first_setup(box, "claude beside the plugin").unpack()
     assert plugin.fire("SessionStart") == plugin.fire("UserPromptSubmit") == ""
-    released.timeaware(box, "uninstall", "--yes")
+    box.timeaware("uninstall", "--yes")
     assert home(box) == before
     assert FIRST_NOTE in plugin.fire("UserPromptSubmit")
     assert query(box, "ledger", "--count").out == "0\n"

@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 
-from tests.support import released
+from tests import homes
 from tests.support.sandbox import Sandbox, posix_only
 
 from .places import PLACES, Place
@@ -42,9 +42,10 @@ class Home(RuleBasedStateMachine):
     @initialize(
         name=st.sampled_from(NAMES),
         places=st.lists(any_place, min_size=2, max_size=4, unique=True),
+        is_upgrade=st.booleans(),
         data=st.data(),
     )
-    def start(self, name, places, data):
+    def start(self, name, places, is_upgrade, data):
         self.box.move_home(name)
         project = self.box.project / name
         project.mkdir()
@@ -56,7 +57,11 @@ class Home(RuleBasedStateMachine):
             if content is not None:
                 self.box.write(path, content)
         self.theirs = self.tree()
-        self.is_new = True
+        setup = " ".join(places[0])
+        if is_upgrade and setup in homes.first_setup_names():
+            home = homes.first_setup(self.box, setup).unpack("original")
+            self.theirs = self.tree()
+            home.unpack()
 
     def tree(self):
         return self.box.tree(without_records=True)
@@ -69,24 +74,12 @@ class Home(RuleBasedStateMachine):
         place = self.pick(data)
         place.setup(flag, "--python", self.python)
         assert place.state() == "current"
-        self.is_new = False
-
-    @rule(data=st.data())
-    def set_up_with_the_last_release(self, data):
-        """Only as the first step: it refuses today's records. The next setup is an upgrade."""
-        place = self.pick(data)
-        # It crashes on a name with %.
-        if self.is_new and place.agent in released.AGENTS and "%" not in self.box.home.name:
-            flags = [*place.flags, "--trust", "--yes", "--python", self.python]
-            released.timeaware(self.box, "setup", *flags)
-        self.is_new = False
 
     @rule(data=st.data())
     def uninstall(self, data):
         place = self.pick(data)
         place.uninstall()
         assert place.state() == "absent"
-        self.is_new = False
 
     @rule()
     def edit_every_config(self):

@@ -7,8 +7,8 @@ import sys
 
 import pytest
 
-from tests.support import released
-from tests.support.sandbox import MONDAY, OWN_LIMITS, ZONE, payload, posix_only
+from tests import homes
+from tests.support.sandbox import MONDAY, ZONE, payload, posix_only
 from timeaware.runtime.base import files, lineage
 from timeaware.runtime.base.durations import HOUR, MINUTE
 
@@ -178,7 +178,5 @@ def test_ps_and_proc_agree_on_the_parent():
 
 @posix_only
 def test_a_deadline_that_the_first_release_stored_keeps_its_moment(box):
-    _, sent, environ = prompt(box, "s", TIMEAWARE_DEADLINE="45m", TIMEAWARE_TIMEZONE=ZONE)
-    command = box.hook_command("claude", limits=OWN_LIMITS, checkout=released.checkout(box))
-    assert "45m left until 23:35" in box.run(command, sent, environ=environ).out
+    homes.first_setup(box, "claude with a deadline").unpack()  # It was told "until 23:35".
     assert deadlines(box, prompt(box, "s", 20)) == ["23:35"]

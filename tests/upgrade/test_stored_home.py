@@ -1,31 +1,35 @@
 """A home that commit 8501308 set up and used is upgraded, used, and given back.
 
-`make_home.py` made it with that commit's code: users' own configs, setup of seven agents with
+It was made with that commit's code: users' own configs, setup of seven agents with
 --trust, Pi uninstalled by name, two settings changed, and three sessions played through the
 launcher, one so long ago that its ledger was compressed. The stored answers are that commit's too.
 Never make it again to get a test to pass: it stands for what is on people's machines.
 """
 
 import json
-import os
 
 import pytest
 import tomli
 
-from tests.support.sandbox import payload, posix_only
-
-from . import stored_home
-from .make_home import AGENTS, DAY, LAST_USED, QUERIES
+from tests import homes
+from tests.support.sandbox import MONDAY, payload, posix_only
 
 pytestmark = posix_only
+DAY = 86400
+LAST_USED = MONDAY + 3 * DAY
+AGENTS = ["claude", "codex", "copilot", "gemini", "hermes", "opencode", "pi"]
+QUERIES = {
+    "config": ["config"],
+    "codex config": ["config", "--agent", "codex"],
+    "sessions": ["sessions", "--since", "30d"],
+}
 CODEX = [".codex/hooks.json", ".codex/config.toml"]
 
 
 @pytest.fixture
 def stored(box, monkeypatch):
     """The package is new, and setup has not run again."""
-    found = stored_home.load(box)
-    stored_home.unpack(box, found["used"])
+    found = homes.of_release(box, "8501308").unpack()
     monkeypatch.setenv("TIMEAWARE_NOW", str(LAST_USED + 300))
     return found
 
@@ -48,11 +52,6 @@ def as_far_as(old, new):
     if isinstance(old, list):
         return [as_far_as(*pair) for pair in zip(old, new, strict=True)]
     return new
-
-
-def users_files(packed):
-    ours = (".local/state/timeaware/", ".config/timeaware/")
-    return {n: (f["text"], f["mode"]) for n, f in packed.items() if not n.startswith(ours)}
 
 
 def test_settings_sessions_and_ledgers_read_as_they_did(box, either):
@@ -80,7 +79,7 @@ def test_every_backup_is_listed_and_restores_the_users_file(box, either):
     for old in either["answers"]["backups"]["backups"]:
         assert as_far_as(old, listed[old["id"]]) == old
         box.timeaware("restore", old["id"], "--yes")
-        name = os.path.relpath(old["path"], box.home)
+        name = old["path"]
         assert (box.home / name).read_bytes().decode() == either["original"][name]["text"]
 
 
@@ -91,12 +90,14 @@ def test_every_agent_is_current_with_no_consent_and_codex_is_untouched(box, upgr
     assert states == {agent: "current" for agent in AGENTS if agent != "pi"}
     assert not status["changed"]
     for name in CODEX:
-        assert (box.home / name).read_bytes().decode() == upgraded["used"][name]["text"]
+        assert (box.home / name).read_bytes().decode() == upgraded["used"][str(box.home / name)][
+            "text"
+        ]
 
 
 def test_consent_to_new_hooks_keeps_the_old_trust(box, upgraded):
     box.timeaware("setup", "--yes", "--trust")
-    old = tomli.loads(upgraded["used"][".codex/config.toml"]["text"])
+    old = tomli.loads(upgraded["used"][f"{box.home}/.codex/config.toml"]["text"])
     new = tomli.loads((box.home / ".codex/config.toml").read_text())
     assert as_far_as(old, new) == old != new
 
@@ -123,7 +124,11 @@ def test_uninstall_gives_the_bytes_back(box, stored, setup):
     if setup is not None:
         box.timeaware("setup", "--yes", *setup)
     box.timeaware("uninstall", "--yes")
-    assert users_files(stored_home.pack(box)) == users_files(stored["original"])
+    left = box.tree(box.home, without_records=True)
+    del left[box.home / ".config/timeaware/config.json"]
+    assert {str(path): (f[0].decode(), oct(f[1] & 0o777)) for path, f in left.items() if f} == {
+        name: (file["text"], file["mode"]) for name, file in stored["original"].items()
+    }
     box.timeaware("uninstall", "--yes", "--purge")
     original = {box.home / name for name in stored["original"]}
     around = {folder for path in original for folder in path.parents if box.home in folder.parents}
