@@ -2,10 +2,10 @@
 
 Never make one again, or edit it, to get a test to pass.
 
-To add a release's home, teach `make.py` to use whatever the release newly stores. Then, in a
-checkout of that release, run `python -m tests.homes.make NAME`, and add the name to `RELEASES`.
-It runs the real setup and hook in a throwaway home, and keeps the files from before (`original`)
-and after (`used`), with the release's own `answers` to some queries.
+To add a release's home, teach `make.py` and `sessions.py` to use whatever the release newly
+stores. Then, in a checkout of that release, run `python -m tests.homes.make NAME`, and add the name
+to `RELEASES`. It runs the real setup and hook in a throwaway home, and keeps the files from before
+(`original`) and after (`used`), with the release's own `answers` to `QUERIES` and its `ledgers`.
 
 A home is one JSON file, since git keeps no modes or times. Words such as `<home>` stand for the
 sandbox's folders. Of the runtime's copy, one file is kept.
@@ -21,8 +21,20 @@ import os
 import re
 from pathlib import Path
 
+from tests.support.sandbox import MONDAY
+
 FOLDER = Path(__file__).parent
-RELEASES = ("8501308",)
+RELEASES = ("8501308", "c73cfe7")
+LAST_USED = MONDAY + 3 * 86400
+ASKED = LAST_USED + 300
+QUERIES = {
+    "config": ["config"],
+    "codex config": ["config", "--agent", "codex"],
+    "sessions": ["sessions", "--since", "30d"],
+    "backups": ["backups"],
+    "durations": ["durations"],
+    "report": ["report"],
+}
 
 
 class Home:
