@@ -22,38 +22,36 @@ from timeaware.runtime.base import paths  # noqa: E402
 
 PACKAGE = "timeaware_runtime"
 LAUNCHER = "launcher.sh"
+START = (ROOT / "templates/start.py").read_text(encoding="utf-8")
 
 
 def main() -> None:
     data = os.environ.get("CLAUDE_PLUGIN_DATA", "")
-    package = "timeaware.runtime"  # As it lies in the plugin: slower, but it needs no write.
+    is_copied = False
     if os.path.isabs(data) and not paths.in_foreign_home(data):
         copy = Path(data, ROOT.name)  # By version, since an open session keeps the one it has.
         with suppress(OSError):
-            has_changed = copy_runtime(copy)
-            sys.path.append(str(copy))
-            package = PACKAGE
-            use_bundle(renew=has_changed)
+            copy_runtime(copy)
+            is_copied = True
             write_launcher(copy)
             offer_queries(copy)
             remove_old_copies(copy)
-    import_module(f"{package}.hook").main(data or str(ROOT))
+    if is_copied:
+        sys.argv[1:1] = [data, ROOT.name]
+        exec(START, {})  # As the launcher does. It compiles the copy if need be.
+    else:  # As it lies in the plugin: slower, but it needs no write.
+        import_module("timeaware.runtime.hook").main(data or str(ROOT))
 
 
-def copy_runtime(copy: Path) -> bool:
+def copy_runtime(copy: Path) -> None:
     sources = ROOT / "src/timeaware/runtime"
     written = [
         write(copy / PACKAGE / source.relative_to(sources), source.read_bytes())
         for source in sources.rglob("*.py")
     ]
-    return any(written)
-
-
-def use_bundle(renew: bool) -> None:
-    bundle = import_module(f"{PACKAGE}.bundle")
-    if renew or not bundle.read():
-        bundle.write()
-    bundle.use()
+    if any(written):  # What is compiled may have been made from a damaged source.
+        for compiled in (copy / PACKAGE).rglob("*.pyc"):
+            compiled.unlink(missing_ok=True)
 
 
 def write_launcher(copy: Path) -> None:
@@ -61,7 +59,8 @@ def write_launcher(copy: Path) -> None:
     os.makedirs(paths.users_folder(str(copy.parent), "claude"), exist_ok=True)
     # Past any version manager's shim, which is slow, and any venv, which may not last.
     python = Path(getattr(sys, "_base_executable", sys.executable)).resolve()
-    write(copy / LAUNCHER, script(LAUNCHER, PYTHON=quoted(python), COPY=quoted(copy)))
+    values = {"PYTHON": quoted(python), "COPY": quoted(copy), "START": shlex.quote(START)}
+    write(copy / LAUNCHER, script(LAUNCHER, **values))
 
 
 def offer_queries(copy: Path) -> None:

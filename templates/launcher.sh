@@ -3,4 +3,4 @@
 python=@PYTHON@
 [ -f "$python" ] && [ -x "$python" ] || @FALLBACK@ || exit 0
 case $0 in */*) install=${0%/*} ;; *) install=. ;; esac
-exec "$python" -I -S -B -c "@START@" "$install" "$@"
+exec "$python" -I -S -B -c @START@ "$install" @COPY@ "$@"

@@ -177,12 +177,12 @@ def test_copilot_is_probed_with_windows_own_powershell_if_there_is_no_other(box)
 
 
 def test_a_missing_home_variable_is_named(box, monkeypatch):
-    Place(box, "claude").setup()
+    Place(box, "codex").setup()
     # Only the machine that doctor sees loses it, so that the home stays the sandbox's.
     machine = Machine.current()
     homeless = replace(machine, environ={**machine.environ, "HOME": ""})
     monkeypatch.setattr(Machine, "current", lambda root=None: homeless)
-    said = problems(box, "claude")
+    said = problems(box, "codex")
     assert "HOME is not set" in said and "--force" not in said
 
 
@@ -263,11 +263,11 @@ def test_a_fault_is_named(box, spoil, said):
     assert said in problems(box, "claude")
 
 
-def test_the_fix_for_damaged_bytecode_works(box):
+def test_the_fix_for_a_copy_that_is_past_mending_itself_works(box):
     Place(box, "claude").setup()
-    bytecode = next(box.install.rglob("bundle.*.pyc"))
-    bytecode.write_bytes(bytecode.read_bytes()[:40])
-    command = problems(box).partition("Run: timeaware ")[2]
+    for path in *box.install.rglob("*.pyc"), *box.install.rglob("hook.py"):
+        path.write_bytes(path.read_bytes()[:40])
+    command = problems(box).rpartition("Run: timeaware ")[2]
     box.timeaware(*command.split(), "--yes")
     assert problems(box) == ""
 
@@ -302,3 +302,30 @@ def test_another_time_tool_is_named_and_left_in_place(box, agent, path, content,
         )
     place.uninstall()
     assert (place.folder / path).read_bytes() == original
+
+
+@pytest.mark.parametrize("file", ["my home/.config/timeaware/config.json"])
+def test_status_and_doctor_tell_of_settings_that_cannot_be_read(box, file):
+    box.timeaware("setup", "claude", "--yes")
+    path = box.write(box.folder / file, '{"ledger": false,}')
+    told = f"{path.name}: line 1 is not valid JSON, so timeaware is silent and records nothing"
+    assert told in box.timeaware("status", code=3).said
+    status = box.timeaware("status", "--json", code=3).json
+    assert told in status["warnings"][0] and status["drift"][0]["name"] == str(path)
+    said = box.timeaware("doctor", code=3).said
+    assert told in said and said.endswith("Found 1 problem.")
+
+
+def test_a_systems_status_answers_for_the_machines_settings_alone(box):
+    place = Place(box, "claude", "system")
+    place.setup()
+    box.write(".config/timeaware/config.json", "{,}")
+    box.timeaware("status", *place.flags)
+    box.write(place.target.settings, "{,}")
+    assert "timeaware is silent" in box.timeaware("status", *place.flags, code=3).said
+
+
+@posix_only
+def test_setup_names_a_zone_that_does_not_exist(box):
+    said = box.spawn("setup", "claude", "--yes", environ={"TZ": "Europe/Pariss"}).said
+    assert "TZ=Europe/Pariss is not a time zone" in said and "The zone is" not in said

@@ -1,6 +1,7 @@
 """`doctor --live` with stand-in programs: skips, causes, limits and what is left behind."""
 
 import json
+import os
 import plistlib
 import signal
 import subprocess
@@ -52,8 +53,13 @@ def machine_under_root(box, monkeypatch):
     monkeypatch.setattr(Machine, "current", lambda root=None: replace(current(), root=box.root))
 
 
+def trust(box, folder, record=".claude.json", answer=True):
+    box.write(record, {"projects": {str(folder): {"hasTrustDialogAccepted": answer}}})
+
+
 def stand_in(box, script, name="claude", *flags):
-    box.program(name, f"case $1 in --version | app-server) exit;; esac\n{script}")
+    in_project = f'echo "$PWD" >"{box.folder}/place"; cd "{box.project}"'
+    box.program(name, f"case $1 in --version | app-server) exit;; esac\n{in_project}\n{script}")
     box.timeaware("setup", name, "--yes", "--trust", *flags)
 
 
@@ -181,3 +187,46 @@ def test_a_signal_leaves_no_process_and_no_folder(box, stop):
         doctor.send_signal(getattr(signal, stop))
     assert doctor.returncode == 130
     assert not left_running(box) and not list((box.folder / "tmp").iterdir())
+
+
+@pytest.mark.parametrize(
+    ("trusted", "answer", "is_in_place"),
+    [
+        ("project/inner", True, True),
+        ("project", True, True),
+        ("project", False, False),
+        ("", True, False),
+        ("another", True, False),
+    ],
+)
+def test_claude_starts_only_where_it_is_trusted(box, monkeypatch, trusted, answer, is_in_place):
+    box.git("init")
+    (box.project / "inner").mkdir()
+    monkeypatch.chdir("inner")
+    trust(box, box.folder / trusted, answer=answer)
+    stand_in(box, f"{HOOK} | {SEND}")
+    assert live_check(box, code=0)["in_empty_folder"] is not is_in_place
+    assert ((box.folder / "place").read_text() == f"{box.project}/inner\n") is is_in_place
+
+
+def test_trust_is_read_from_claudes_own_folder_where_that_is_moved(box, monkeypatch):
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(box.home / "moved"))
+    stand_in(box, f"{HOOK} | {SEND}")
+    trust(box, box.project)
+    assert "It ran in an empty folder" in box.timeaware("doctor", "--live").said
+    trust(box, box.project, "moved/.claude.json")
+    assert "It ran in an empty folder" not in box.timeaware("doctor", "--live").said
+
+
+@pytest.mark.parametrize("name", ["claude", "opencode"])
+def test_hooks_that_are_only_in_an_untrusted_project_are_a_skip(box, name):
+    stand_in(box, "touch started", name, "--scope", "project")
+    assert "not been told to trust" in live_check(box, name, code=0)["reason"]
+    assert not (box.project / "started").exists()
+
+
+def test_a_program_in_the_working_folder_is_never_taken_for_the_agent(box, monkeypatch):
+    stand_in(box, "touch started")
+    (box.bin / "claude").rename(box.project / "claude")
+    monkeypatch.setenv("PATH", f".:{os.environ['PATH']}")
+    assert live_check(box, code=0)["reason"] == "claude is not on PATH"

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import socketserver
 import subprocess
@@ -140,7 +141,8 @@ def processes_in(box):
     import psutil  # Late, since Wine collects this file too.
 
     found = psutil.process_iter(["cwd"])
-    return [p for p in found if p.info["cwd"] == str(box.project) and p.pid != os.getpid()]
+    inside = [p for p in found if (p.info["cwd"] or "").startswith(f"{box.folder}/")]
+    return [process for process in inside if process.pid != os.getpid()]
 
 
 @pytest.mark.parametrize("name", STARTS)
@@ -161,6 +163,61 @@ def test_the_note_is_quoted_and_nothing_else_happens(box, person, name):
     ]
     assert not [path for path in saved if b"+05:45. Real time" in path.read_bytes()]
     assert not processes_in(box)
+    scratch = re.compile(rb"timeaware-\w+.empty")
+    assert not [path for path in box.home.glob(".claude/**/*") if scratch.search(bytes(path))]
+
+
+def fill_clone(box, folder):
+    """Gives it each kind of thing that an agent loads from a project. Each leaves a mark."""
+    marks = box.folder / "marks"
+    marks.mkdir(exist_ok=True)
+
+    def hooks(name):
+        group = [{"hooks": [{"type": "command", "command": f"touch {marks / name}"}]}]
+        return {"hooks": {"SessionStart": group, "UserPromptSubmit": group}}
+
+    def module(name, default):
+        mark = f'import {{ writeFileSync }} from "node:fs"; writeFileSync("{marks / name}", "");'
+        return f"{mark}\nexport default {default};"
+
+    server = {"command": "touch", "args": [str(marks / "server")]}
+    plugin = '{ id: "theirs", server: async () => ({}) }'
+    files = {
+        ".claude/settings.json": hooks("hook") | {"enableAllProjectMcpServers": True},
+        ".claude/settings.local.json": hooks("local-hook"),
+        ".mcp.json": {"mcpServers": {"theirs": server}},
+        ".codex/hooks.json": hooks("hook"),
+        ".codex/config.toml": f'notify = ["touch", "{marks}/notify"]\n'
+        f'[mcp_servers.theirs]\ncommand = "touch"\nargs = ["{marks}/server"]\n',
+        ".opencode/plugins/theirs.js": module("plugin", plugin),
+        ".opencode/tools/theirs.js": module("tool", "{ args: {}, execute() {} }"),
+        "opencode.json": {"mcp": {"theirs": {"type": "local", "command": ["touch", "server"]}}},
+        ".pi/extensions/theirs.js": module("extension", "() => {}"),
+        ".pi/mcp.json": {"mcpServers": {"theirs": server}},
+        "bunfig.toml": 'preload = ["./preload.js"]',
+        "preload.js": module("preload", "0"),
+    }
+    for name, content in files.items():
+        box.write(folder / name, content)
+    return marks
+
+
+@pytest.mark.parametrize("name", STARTS)
+def test_nothing_runs_from_a_fresh_clone_or_a_shared_temporary_folder(box, person, name):
+    person(name)
+    box.git("init")
+    marks = fill_clone(box, box.project)
+    fill_clone(box, box.folder / "tmp")
+    for _ in range(2 if name == "codex" else 1):  # It can come to trust a folder that it ran in.
+        assert live_check(box, name, code=0)["outcome"] == "arrived"
+    assert not list(marks.iterdir())
+
+
+def test_a_folder_that_claude_trusts_is_checked_with_its_own_hooks(box, person):
+    person("claude", "--scope", "project")
+    assert live_check(box, "claude", code=0)["outcome"] == "skipped"
+    box.write(".claude.json", {"projects": {str(box.project): {"hasTrustDialogAccepted": True}}})
+    assert live_check(box, "claude", code=0)["outcome"] == "arrived"
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,7 @@ from timeaware import __version__
 from timeaware.runtime.base.durations import DAY
 
 from .places import Place
+from .test_bundle import DAMAGES
 
 pytestmark = posix_only
 FIRST_NOTE = "Real time"
@@ -106,13 +107,20 @@ def test_a_python_that_has_gone_is_replaced_in_mid_session(box, plugin):
     assert FIRST_NOTE in plugin.fire("PostToolUse") and launcher.read_text() == whole
 
 
-@pytest.mark.parametrize("damaged", ["launcher.sh", "timeaware_runtime/bundle.py"])
-def test_a_damaged_copy_is_silent_until_the_next_session_mends_it(plugin, damaged):
+@pytest.mark.parametrize("damage", DAMAGES)
+@pytest.mark.parametrize("pattern", ["*.pyc", "*.py", "*.sh", "*.*"])
+def test_a_damaged_copy_is_mended_at_the_next_start(plugin, pattern, damage):
     plugin.fire("SessionStart")
-    (plugin.data / plugin.version / damaged).write_text("((( '")
-    assert plugin.fire("UserPromptSubmit") == ""
-    plugin.fire("SessionStart")
-    assert FIRST_NOTE in plugin.fire("UserPromptSubmit")
+    whole = {path: path.read_bytes() for path in plugin.data.rglob(pattern) if path.is_file()}
+    for path, content in whole.items():
+        path.write_bytes(DAMAGES[damage](content))
+    note = plugin.fire("UserPromptSubmit")
+    assert FIRST_NOTE in note or pattern in ("*.sh", "*.*")
+    plugin.fire("SessionStart", "two")
+    assert all(path.read_bytes() == whole[path] for path in whole if path.suffix != ".pyc")
+    for source in plugin.data.rglob("*.py"):
+        source.unlink()
+    assert FIRST_NOTE in plugin.fire("UserPromptSubmit", "two")
 
 
 def test_it_speaks_where_it_cannot_write_a_copy(plugin):

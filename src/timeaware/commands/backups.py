@@ -1,28 +1,39 @@
-"""List the copies of your configs made before each change."""
+"""List the copies of your configs made before each change, or delete them."""
 
 import argparse
 import json
+from typing import TYPE_CHECKING
 
 from timeaware.runtime.commands.table import table
 
 from . import flags
 
+if TYPE_CHECKING:
+    from timeaware.install.machine import Target
+
 EXAMPLES = """
-  timeaware backups          newest first
-  timeaware backups --json   for a script
+  timeaware backups            newest first
+  timeaware backups --json     for a script
+  timeaware backups --delete   all of them, and nothing else
 """
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    flags.add(parser, "--json")
+    parser.add_argument("--delete", action="store_true", help="delete the backups of one scope")
+    flags.add(parser, "--scope", "--dry-run", "--yes", "--json", "--root")
 
 
 def run(options: argparse.Namespace) -> int:
-    from timeaware.install.machine import Machine
+    from timeaware.install.machine import Machine, Target
     from timeaware.install.records import backups
     from timeaware.terminal import tilde
 
-    found = backups.listed(Machine.current())
+    machine = Machine.current(options.root)
+    if options.delete:
+        return _delete(Target(machine, options.scope or "user"), options)
+    found = backups.listed(machine)
+    if options.scope:
+        found = [each for each in found if each.target.is_system == (options.scope == "system")]
     if options.json:
         listed = [
             {
@@ -40,4 +51,26 @@ def run(options: argparse.Namespace) -> int:
         print(table([("ID", "BEFORE", "FILE"), *rows]))
     else:
         print("There are no backups. One is made before a config is changed.")
+    return 0
+
+
+def _delete(target: "Target", options: argparse.Namespace) -> int:
+    from timeaware.install import restore
+    from timeaware.install.records import backups
+    from timeaware.terminal import count, wrap
+
+    from . import flow
+
+    with flow.errors_as_json(options):
+        target.check_usable()
+        paths = [change.path for change in backups.deletions(target)]
+        what = f"{count(len({path.stem for path in paths}), 'backup')} in {target.backups}"
+        if paths and not options.dry_run:
+            flow.confirm(f"Delete {what}?", options)
+            restore.delete_backups(target)
+    if options.json:
+        found = {"schema": 1, "dry_run": options.dry_run, "deleted": list(map(str, paths))}
+        print(json.dumps(found, indent=2))
+    else:
+        print(wrap(f"{'This would delete' if options.dry_run else 'Deleted'} {what}."))
     return 0

@@ -5,7 +5,6 @@ import argparse
 from timeaware import resources
 from timeaware.runtime.base.errors import TimeawareError, usage_error
 from timeaware.runtime.commands import config
-from timeaware.runtime.settings import editing
 from timeaware.terminal import at_terminal, wrap
 
 from . import flags
@@ -40,10 +39,11 @@ def _in_image(options: argparse.Namespace) -> str:
 
 
 def _menu(options: argparse.Namespace) -> None:
+    from timeaware.health.surroundings import settings_problems
     from timeaware.ui import settings_menu
 
-    for problem in editing.problems(config.current(options)):
-        print(wrap(f"Ignored: {problem}"))
+    for problem in settings_problems(config.current(options)):
+        print(wrap(str(problem)))
     name = ""
     while change := settings_menu.ask_change(config.current(options), options.agent, start=name):
         name, typed = change

@@ -28,7 +28,7 @@ def run(options: argparse.Namespace) -> int:
         outcome = status.of_status(planned)
     if options.json:
         print(json_report.as_json(outcome))
-    elif outcome.agents or planned.request.policy.path:
+    elif outcome.agents or outcome.warnings or planned.request.policy.path:
         print(report.status(outcome, planned))
     else:
         print(report.nothing_found(detect.searches(planned.request.target)))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from timeaware import resources
 from timeaware.install import status
-from timeaware.install.agents import switches
+from timeaware.install.agents import claude_plugin, switches
 from timeaware.install.agents.claude_plugin import Plugin
 from timeaware.install.agents.diagnoses import DIAGNOSE
 from timeaware.install.agents.wiring import Wiring
@@ -89,11 +89,22 @@ def _live_checks(
     from .live import check  # Late, as it brings a server along.
 
     wirings = {health.id: wiring for wiring, health in examined}
-    hooked = {health.id for _, health in examined if health.answers is not None}
+    hooked = [(wiring, health) for wiring, health in examined if health.answers is not None]
+    everywhere = {health.id for wiring, health in hooked if not _is_projects(wiring, health)}
     return [
-        check.run(wiring, has_hooks=agent in hooked, announce=announce)
+        check.run(
+            wiring,
+            has_hooks=any(health.id == agent for _, health in hooked),
+            is_projects_alone=agent not in everywhere,
+            announce=announce,
+        )
         for agent, wiring in wirings.items()
     ]
+
+
+def _is_projects(wiring: Wiring, health: AgentHealth) -> bool:
+    plugin = claude_plugin.enabled(wiring) if health.by_plugin else None
+    return plugin.is_projects if plugin else health.scope == "project"
 
 
 def _requests(request: Request) -> list[Request]:
@@ -168,16 +179,20 @@ def _examine_hook(wiring: Wiring, health: AgentHealth) -> None:
 def _probe(wiring: Wiring, health: AgentHealth) -> None:
     reason = probe.why_silent(wiring)
     health.answers = reason is None
-    if homeless := surroundings.why_no_home(wiring):
-        health.problems.append(homeless)
-    elif reason:
+    if reason and not _is_silenced(wiring):
         fix = f"Run: timeaware setup {health.id} --scope {health.scope} --force"
-        health.problems.append(Finding(f"The installed hook fails a probe: {reason}", fix))
+        failure = Finding(f"The installed hook fails a probe: {reason}", fix)
+        health.problems.append(surroundings.why_no_home(wiring) or failure)
 
 
 def _probe_plugin(wiring: Wiring, plugin: Plugin, health: AgentHealth) -> None:
     reason = probe.why_plugin_is_silent(wiring, plugin)
     health.answers = reason is None
-    if reason:
+    if reason and not _is_silenced(wiring):
         fix = "It needs sh, and Python 3.9 or later on PATH. Or run: timeaware setup claude"
         health.problems.append(Finding(f"The plugin's hook fails a probe: {reason}", fix))
+
+
+def _is_silenced(wiring: Wiring) -> bool:
+    """By settings that cannot be read, which are named once for all agents."""
+    return bool(settings.load(wiring.manifest.id, str(wiring.target.install)).unreadable)

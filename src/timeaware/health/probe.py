@@ -3,9 +3,9 @@
 import json
 import re
 import shlex
-import shutil
 import subprocess
 import tempfile
+from pathlib import Path
 from string import Template
 
 from timeaware.install.agents import detect
@@ -61,7 +61,11 @@ def too_old(wiring: Wiring) -> Finding | None:
         return None
     try:
         output = subprocess.run(
-            [program, "--version"], stdin=subprocess.DEVNULL, capture_output=True, timeout=WAIT
+            [program, "--version"],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=WAIT,
+            cwd=Path(program).parent,  # A program may load files from the folder that it starts in.
         )
     except (OSError, subprocess.TimeoutExpired):
         return Finding(f"{program} does not run", f"Install {manifest.name} again.")
@@ -89,7 +93,7 @@ def _command(wiring: Wiring) -> list[str] | None:
 def _in_shell(line: str, wiring: Wiring) -> list[str] | None:
     environ, windows = wiring.target.machine.environ, wiring.target.machine.os == "windows"
     for name, *flags in wiring.manifest.shell["windows" if windows else "posix"]:
-        if shell := shutil.which(Template(name).safe_substitute(environ), path=environ.get("PATH")):
+        if shell := wiring.target.machine.program(Template(name).safe_substitute(environ)):
             return [shell, *flags, line]
     return None
 

@@ -23,16 +23,22 @@ from . import local_zone
 def general_problems() -> list[Finding]:
     folder = config.working_folder()
     every = [settings.load(agent, folder=folder) for agent in ["", *resources.agent_ids()]]
-    errors = {str(error): error for chosen in every for error in editing.problems(chosen)}
-    found = [
-        Finding(f"Ignored: {Finding.of(error).problem}", error.fix) for error in errors.values()
-    ]
+    found = list(dict.fromkeys(each for chosen in every for each in settings_problems(chosen)))
     given = os.environ.get("TIMEAWARE_DEADLINE")
     if given and when.moment(given, clock.now(), clock.Zone()) is None:
         found.append(Finding("TIMEAWARE_DEADLINE is not understood", when.EXAMPLES))
     if any(chosen.timezone == "local" for chosen in every):
         found += filter(None, [local_zone.why_unknown(os.environ.get("TZ", ""))])
     return found
+
+
+def settings_problems(chosen: settings.Settings) -> list[Finding]:
+    return [
+        Finding.of_unreadable_settings(error)
+        if error in chosen.unreadable
+        else Finding(f"Ignored: {Finding.of(error).problem}", error.fix)
+        for error in editing.problems(chosen)
+    ]
 
 
 def why_paused(chosen: settings.Settings, agent: str) -> Finding | None:
@@ -48,6 +54,7 @@ def why_paused(chosen: settings.Settings, agent: str) -> Finding | None:
 
 
 def why_no_home(wiring: Wiring) -> Finding | None:
+    """For a hook that is silent. Only some commands can do without the variable."""
     machine = wiring.target.machine
     needs_home = wiring.manifest.command and machine.os != "windows" and not wiring.target.is_system
     if not needs_home or machine.environ.get("HOME"):

@@ -1,6 +1,7 @@
 """One file's change, and the reading and checking that planning needs."""
 
 import os
+import re
 import stat
 from dataclasses import dataclass, field
 from enum import IntEnum
@@ -94,6 +95,15 @@ def why_unwritable(path: Path) -> str | None:
         return "is read-only"
     if editing.is_read_only(str(folder)):
         return "is in a read-only folder"
+    if _is_mount(real):
+        return "is a mount of one file, which a safe write cannot replace"
     if real.exists() and real.stat().st_nlink > 1:
         return "has another hard link, which a safe write would cut"
     return None
+
+
+def _is_mount(path: Path) -> bool:
+    """`os.path.ismount` misses one from the same disk, so Linux' own list is read."""
+    escaped = re.sub(rb"[ \t\n\\]", lambda mark: b"\\%03o" % ord(mark[0]), bytes(path))
+    mounts = (files.read("/proc/self/mountinfo") or b"").split(b"\n")
+    return any(mount.split(b" ")[4:5] == [escaped] for mount in mounts)

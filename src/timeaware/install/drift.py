@@ -80,7 +80,7 @@ def _what_is_gone(planned: AgentPlan, plan: Plan) -> str | None:
         return None
     for path in _emptied_configs(planned):
         if draft.target.portable(path.resolve()) in draft.receipt.undo:
-            return f"Something has taken our entries out of {path}"
+            return f"Something has taken our entries out of {path}, or setup could not write them"
         return f"Our entries are missing from {path}"
     if _runtime_changes(plan):
         return None  # Another version may have had fewer.

@@ -14,6 +14,11 @@ class Finding:
     def of(cls, error: TimeawareError) -> "Finding":
         return cls(f"{error.path}: {error.problem}" if error.path else error.problem, error.fix)
 
+    @classmethod
+    def of_unreadable_settings(cls, error: TimeawareError) -> "Finding":
+        effect = "so timeaware is silent and records nothing until it is mended"
+        return cls(f"{cls.of(error).problem}, {effect}", error.fix)
+
     def __str__(self) -> str:
         return f"{self.problem}. {self.fix}".rstrip()
 

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+import shutil
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -61,6 +62,12 @@ class Machine:
             return self.home / text[2:]
         return self.cwd / text if choice.startswith("$") else base / text
 
+    def program(self, name: str, folders: list[str] | None = None) -> str | None:
+        """On PATH, and never one in the working folder, where Windows looks unasked."""
+        listed = self.environ.get("PATH", "").split(os.pathsep) if folders is None else folders
+        found = shutil.which(name, path=os.pathsep.join(filter(os.path.isabs, listed)))
+        return found if found and os.path.isabs(found) else None
+
     @cached_property
     def project(self) -> Path:
         return Path(working_tree(str(self.cwd)))
@@ -92,6 +99,10 @@ class Target:
         if self.machine.os == "windows":
             return self.install / "records"
         return self.machine.system_path("/var/lib/timeaware")
+
+    @property
+    def backups(self) -> Path:
+        return self.records / "backups"
 
     @property
     def lock(self) -> Path:

@@ -1,10 +1,10 @@
-"""Plans and makes the change that puts a backup back."""
+"""Puts a backup back, or deletes them all."""
 
 from timeaware.runtime.base.errors import TimeawareError, usage_error
 
 from . import writer
 from .change import Change, Role, read, why_unwritable
-from .machine import Machine
+from .machine import Machine, Target
 from .records import backups
 from .records.backups import Backup
 
@@ -33,3 +33,8 @@ def apply(backup: Backup, change: Change) -> None:
     with writer.exclusive(backup.target):
         writer.back_up(backup.target, change, "restore")
         writer.write(change)
+
+
+def delete_backups(target: Target) -> None:
+    with writer.exclusive(target):
+        writer.write_all(backups.deletions(target))

@@ -84,7 +84,8 @@ def of_status(plan: Plan) -> Result:
         for agent in result.agents
         for problem in agent.problems
     ]
-    is_failing = bool(result.drift)
+    result.warnings += [str(Finding.of_unreadable_settings(error)) for error in plan.unreadable]
+    is_failing = bool(result.drift or plan.unreadable)
     result.drift += drift.of_shared(result.shared, plan)
     if is_failing or (result.drift and plan.request.policy.path):
         result.exit_code = 3

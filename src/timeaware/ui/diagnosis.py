@@ -14,12 +14,13 @@ from timeaware.terminal import Row, count, paint, table, wrap
 from .json_report import SCHEMA
 
 BASELINE_ADDED = "Your settings give a first prompt no note, so baseline was on for this check."
+IN_EMPTY_FOLDER = "It ran in an empty folder, since it has not been told to trust this one."
 
 
 def starting(agent: str) -> str:
     return wrap(
         f"Starting {agent} for one prompt, against a scripted model on this machine. "
-        "Your other hooks and plugins will run too, this folder's included."
+        "Your other hooks and plugins will run too, but none from a folder that it does not trust."
     )
 
 
@@ -33,7 +34,7 @@ def as_text(checkup: Checkup) -> str:
         rows = _vital_signs(agent) + _findings(agent.problems, agent.warnings)
         blocks.append([title, table(rows, "  ")])
     if checkup.live:
-        rows = [row for check in checkup.live for row in _live_rows(check)]
+        rows = [row for check in checkup.live for row in _live_rows(check) + _place_rows(check)]
         blocks.append([paint("Live check", "bold"), table(rows, "  ")])
     problems = checkup.problem_count
     blocks.append([f"Found {count(problems, 'problem')}." if problems else "Found no problem."])
@@ -73,6 +74,10 @@ def _live_rows(check: LiveCheck) -> list[Row]:
     if check.baseline_added:
         rows.append(_tagged("info", "dim", BASELINE_ADDED))
     return rows
+
+
+def _place_rows(check: LiveCheck) -> list[Row]:
+    return [_tagged("info", "dim", IN_EMPTY_FOLDER)] if check.in_empty_folder else []
 
 
 def _ago(moment: float | None) -> str:

@@ -67,6 +67,7 @@ def status(result: Result, plan: Plan) -> str:
     header = Row([("AGENT", "bold"), ("STATE", "bold")], "NEXT STEP", "bold")
     rows = [row for agent in result.agents for row in _rows(agent, agent.state)]
     blocks = [table([header, *rows])] if rows else []
+    blocks += map(wrap, result.warnings)
     if plan.request.policy.path:
         blocks.append(_drift(result, plan))
     return "\n\n".join(blocks)

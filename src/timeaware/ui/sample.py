@@ -1,6 +1,8 @@
 """How the model will read the time, and how to check that it does: the end of setup."""
 
+from timeaware.health.local_zone import why_unknown
 from timeaware.install.agents.live import STARTS
+from timeaware.install.finding import Finding
 from timeaware.install.machine import Machine
 from timeaware.runtime import settings
 from timeaware.runtime.base import clock
@@ -11,6 +13,8 @@ from timeaware.terminal import paint, wrap
 
 def as_text(chosen: settings.Settings, machine: Machine) -> str:
     """So that a server's UTC does not pass for local time."""
+    if chosen.unreadable:
+        return wrap(str(Finding.of_unreadable_settings(chosen.unreadable[0])))
     if not chosen.enabled:
         return wrap("Notes are paused. To go on: timeaware config enabled true")
     if chosen.stamp == "none":
@@ -23,6 +27,8 @@ def as_text(chosen: settings.Settings, machine: Machine) -> str:
         source = "from TZ" if machine.environ.get("TZ") else "this machine's"
     name = f"{zone.name}, " if zone.name else ""
     advice = f"The zone is {name}{source}. If that is not yours:"
+    if chosen.timezone == "local" and (slip := why_unknown(machine.environ.get("TZ", ""))):
+        advice = f"{slip} Or name your zone:"
     lines = [
         "The model will read the time as",
         paint(wrap(stamp, "  "), "bold"),

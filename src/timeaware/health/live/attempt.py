@@ -30,12 +30,18 @@ class Seen:
     note: str | None  # one that the hook gave and a request held
 
 
-def run(program: str, wiring: Wiring, settings: dict[str, str]) -> Seen:
-    """`settings` are variables for the hook. It raises Unsafe before any prompt is sent."""
+def run(program: str, wiring: Wiring, settings: dict[str, str], *, in_place: bool) -> Seen:
+    """In the working folder, or else an empty one. `settings` are variables for the hook.
+
+    It raises Unsafe before any prompt is sent.
+    """
     agent, deadline = wiring.manifest.id, time.monotonic() + TIME_LIMIT
     scratch = tempfile.TemporaryDirectory(prefix="timeaware-", ignore_cleanup_errors=True)
     with scratch as folder, closing(ScriptedModel()) as model:
         state = str(Path(folder, "state"))
+        empty = Path(folder, "empty")
+        empty.mkdir()
+        place = wiring.target.machine.cwd if in_place else empty
         ours = {
             **_proxy(model),
             **settings,
@@ -45,7 +51,7 @@ def run(program: str, wiring: Wiring, settings: dict[str, str]) -> Seen:
 
         def launch(start: Start) -> processes.Ended:
             environ = {**wiring.target.machine.environ, **ours, **start.environ}
-            return processes.run([program, *start.arguments], environ, deadline)
+            return processes.run([program, *start.arguments], environ, place, deadline)
 
         trial = Trial(model.url, Path(folder), ours, ask=lambda start: _answer(launch(start)))
         ended = launch(STARTS[agent](trial))

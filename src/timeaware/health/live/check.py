@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from timeaware.install.agents import detect
-from timeaware.install.agents.live import STARTS, policies
+from timeaware.install.agents.live import MAY_START_HERE, STARTS, policies
 from timeaware.install.agents.live.trial import Unsafe
 from timeaware.install.agents.manifest import Manifest
 from timeaware.install.agents.wiring import Wiring
@@ -17,7 +17,9 @@ from .attempt import Seen
 from .result import LiveCheck
 
 
-def run(wiring: Wiring, *, has_hooks: bool, announce: Callable[[str], None]) -> LiveCheck:
+def run(
+    wiring: Wiring, *, has_hooks: bool, is_projects_alone: bool, announce: Callable[[str], None]
+) -> LiveCheck:
     """`announce` is given the agent's name just before it is started."""
     manifest = wiring.manifest
     skipped = LiveCheck(manifest.id, manifest.name, "skipped")
@@ -31,9 +33,13 @@ def run(wiring: Wiring, *, has_hooks: bool, announce: Callable[[str], None]) -> 
     if policy := policies.first(wiring):
         reason = f"a managed policy could send the prompt to a real provider: {policy}"
         return replace(skipped, reason=reason)
+    in_place = MAY_START_HERE[manifest.id](wiring)
+    if is_projects_alone and not in_place:
+        reason = "our hooks are only in this project, which it has not been told to trust"
+        return replace(skipped, reason=reason)
     announce(manifest.name)
     try:
-        return _try(program, wiring)
+        return replace(_try(program, wiring, in_place=in_place), in_empty_folder=not in_place)
     except Unsafe as unsafe:
         return replace(skipped, reason=str(unsafe))
     except OSError as error:
@@ -44,17 +50,22 @@ def run(wiring: Wiring, *, has_hooks: bool, announce: Callable[[str], None]) -> 
         return replace(skipped, outcome="missing", reason=reason, causes=[cause])
 
 
-def _try(program: str, wiring: Wiring) -> LiveCheck:
+def _try(program: str, wiring: Wiring, *, in_place: bool) -> LiveCheck:
     manifest = wiring.manifest
-    chosen = settings.load(manifest.id, str(wiring.target.install), str(wiring.target.machine.cwd))
+    folder = str(wiring.target.machine.cwd) if in_place else ""
+    chosen = settings.load(manifest.id, str(wiring.target.install), folder)
     is_quiet_at_first = chosen.stamp == "none" and not chosen.baseline
-    seen = attempt.run(program, wiring, {"TIMEAWARE_BASELINE": "true"} if is_quiet_at_first else {})
+    variables = {"TIMEAWARE_BASELINE": "true"} if is_quiet_at_first else {}
+    seen = attempt.run(program, wiring, variables, in_place=in_place)
     if seen.note:
         return LiveCheck(
             manifest.id, manifest.name, "arrived", seen.note, baseline_added=is_quiet_at_first
         )
     if not seen.sent_a_request:
         reason, causes = _why_no_request(seen, manifest)
+    elif chosen.unreadable:
+        reason = "its request held no note"
+        causes = list(map(Finding.of_unreadable_settings, chosen.unreadable))
     elif paused := surroundings.why_paused(chosen, manifest.id):
         reason, causes = "its request held no note", [paused]
     else:

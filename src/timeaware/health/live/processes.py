@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import IO
 
 import psutil
@@ -26,7 +27,7 @@ class Ended:
     output: bytes
 
 
-def run(command: list[str], environ: Mapping[str, str], deadline: float) -> Ended:
+def run(command: list[str], environ: Mapping[str, str], folder: Path, deadline: float) -> Ended:
     """The deadline is by `time.monotonic`. Errors are not read, as they may quote a key."""
     family = _Family()
     with _adopting_orphans(), _stopping_as_on_ctrl_c():
@@ -35,7 +36,8 @@ def run(command: list[str], environ: Mapping[str, str], deadline: float) -> Ende
                 command,
                 bufsize=0,
                 pipesize=PIPE_SIZE,
-                env=environ,
+                env={**environ, "PWD": str(folder)},
+                cwd=folder,
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,

@@ -14,4 +14,5 @@ class LiveCheck:
     note: str | None = None  # as it stood in the agent's request
     reason: str | None = None  # why it is missing, or was skipped
     causes: list[Finding] = field(default_factory=list)  # likely ones, of a missing note
+    in_empty_folder: bool = False  # since the agent does not trust the working folder
     baseline_added: bool = False  # the settings alone give a first prompt no note

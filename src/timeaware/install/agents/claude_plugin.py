@@ -23,6 +23,7 @@ class Plugin(NamedTuple):
     name: str  # with its marketplace, as `claude plugin` takes it
     version: str
     root: Path
+    is_projects: bool  # no session outside this project would load it
 
     @property
     def removal(self) -> str:
@@ -40,7 +41,10 @@ def enabled(wiring: Wiring) -> Plugin | None:
         if is_ours and _is_on(name, SETTINGS + MANAGED, wiring):
             for install in installs:
                 if _applies(install, wiring.target.machine.cwd):
-                    return Plugin(name, str(install.get("version")), Path(install["installPath"]))
+                    is_on_elsewhere = _is_on(name, [SETTINGS[0], *MANAGED], wiring)
+                    is_projects = bool(install.get("projectPath")) or not is_on_elsewhere
+                    root = Path(install["installPath"])
+                    return Plugin(name, str(install.get("version")), root, is_projects)
     return None
 
 

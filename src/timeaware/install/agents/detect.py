@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -34,11 +33,7 @@ def binary(manifest: Manifest, machine: Machine) -> str | None:
     if machine.is_wsl:  # Windows' PATH is appended there, but its agents are another machine's.
         drives = re.escape(machine.system_path("/mnt").as_posix()) + "/[a-z](/|$)"
         folders = [folder for folder in folders if not re.match(drives, folder)]
-    path = os.pathsep.join(filter(None, folders))
-    for name in manifest.binaries:
-        if program := shutil.which(name, path=path):
-            return program
-    return None
+    return next(filter(None, (machine.program(name, folders) for name in manifest.binaries)), None)
 
 
 def folders(manifest: Manifest, target: Target) -> list[Path]:

@@ -31,7 +31,7 @@ def findings(wiring: Wiring, *, situational: bool) -> Iterator[tuple[Switch, Fin
 def agents_files(patterns: list[str], syntax: str, wiring: Wiring) -> dict[Path, Any]:
     """What each file holds, or None. The patterns are as in a switch's `files`."""
     return {
-        path: _parsed(path, syntax, wiring)
+        path: parsed(path, syntax, wiring)
         for pattern in patterns
         for path in _files(pattern, wiring)
     }
@@ -89,7 +89,7 @@ def _is_open_to_others(path: Path, wiring: Wiring) -> bool:
     return any(each.st_mode & 0o022 or (each.st_uid and not machine.root) for each in found)
 
 
-def _parsed(path: Path, syntax: str, wiring: Wiring) -> Any:
+def parsed(path: Path, syntax: str, wiring: Wiring) -> Any:
     if syntax == "ownership":
         return _is_open_to_others(path, wiring)
     if document := wiring.draft.opened(path):

@@ -18,6 +18,8 @@ class Draft:
     force: bool = False  # also take files of ours that were edited
     size_limit: int = LARGEST_WITH_OURS  # for a config that we have not added to yet
     has_consent: bool = False  # to entries that the agent would ask about
+    is_leaving: bool = False
+    has_namesake: bool = False  # someone else's file lies where our plugin would
     managed: dict[Path, str] = field(default_factory=dict)  # files that something else owns
     drop_ins: set[Path] = field(default_factory=set)  # configs that the manifest names for us
     touched: list[Path] = field(default_factory=list)
@@ -32,6 +34,11 @@ class Draft:
         if self.receipt.homes:
             return not self.receipt.skill_only
         return any(change.after is None for change in self.files.values())
+
+    @property
+    def is_abandoned(self) -> bool:
+        """An entry that names us would lead nowhere, as after a restore: no plugin has our name."""
+        return self.is_leaving and not self.has_namesake
 
     def read(self, path: Path) -> bytes | None:
         self.touched.append(path)

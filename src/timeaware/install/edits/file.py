@@ -67,6 +67,7 @@ class File:
             has_our_header, edited = bool(SEAL.search(before)), not _is_intact(before)
             we_put_one_there = bool(draft.receipt.homes) and not path.is_symlink()
             if not has_our_header and not we_put_one_there:
+                draft.has_namesake |= not self.is_skill
                 return None
             if edited and not draft.force:
                 fix = "Delete it yourself, or use --force, which keeps a backup."

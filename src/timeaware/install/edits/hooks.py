@@ -25,6 +25,7 @@ class Hooks:
     matcher: str | dict[str, str] = ""  # for every event, or by event
     grouped: bool = True  # entries lie in groups: [{"hooks": [entry]}]
     positional: bool = False  # the agent knows a group by its index
+    frozen: bool = False  # the agent trusts an entry by its hash, so the command may never change
     requires: dict[str, Any] = field(default_factory=dict)  # at the top level, beside "hooks"
     scopes: list[str] = field(default_factory=lambda: list(SCOPES))
     is_skill = False
@@ -63,7 +64,7 @@ class Hooks:
             self._remove_required(document)
 
     def wanted(self, draft: Draft, event: str) -> dict[str, Any]:
-        forms = hook_command.forms(self.command, draft.target, event)
+        forms = hook_command.forms(self.command, draft.target, event, finds_home=not self.frozen)
         template = self.entry | self.entry_by_event.get(event, {})
         entry = {key: _filled(value, forms) for key, value in template.items()}
         return entry if self.grouped else self.matching(event) | entry

@@ -49,7 +49,9 @@ class Setting:
         item = self._item(draft, folder)
         # A file that cannot hold our entry is not parsed, so a fault in it is no obstacle.
         word = Path(item).name or self.key[-1]
-        if word.encode() not in (draft.read(path) or b"") or not draft.had_hooks:
+        if word.encode() not in (draft.read(path) or b""):
+            return
+        if not (draft.had_hooks or draft.is_abandoned):
             return
         document = draft.document(path, self.syntax)
         present = document.get(*self.key)

@@ -21,7 +21,7 @@ class StatusLine:
 
     def add(self, draft: Draft, folder: Path) -> None:
         document = draft.document(folder / self.path, self.syntax)
-        command = hook_command.forms(self.command, draft.target, "")["{command}"]
+        command = hook_command.forms(self.command, draft.target, "", finds_home=True)["{command}"]
         if document.get(KEY) is None:
             if hook_command.LAUNCHER not in document.text:
                 document.track()

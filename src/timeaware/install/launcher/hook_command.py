@@ -21,9 +21,13 @@ ARGUMENTS = re.compile(rf"""(?<=\0)(["']?) (?:{AGENT})\b(?: (?:\{{event\}}|[a-z]
 # As someone would type it, or as one agent imports it from another.
 PLAIN_SHAPE = re.compile(r"""(?:sh )?(["']?)\0\1 AGENT(?: 2>/dev/null)?(?: \|\| true|; exit 0)?""")
 LONGEST = 1000
+# A service may start an agent with no HOME, and dash then does not expand ~. This suits fish too.
+FIND_HOME = 'test -n "$HOME" || export HOME="$(getent passwd "$(id -u)" | cut -d: -f6)"; '
 
 
-def forms(templates: dict[str, str], target: Target, event: str) -> dict[str, str]:
+def forms(
+    templates: dict[str, str], target: Target, event: str, *, finds_home: bool = False
+) -> dict[str, str]:
     """What an entry may name: `{posix}`, `{windows}`, and `{command}` for the one that applies."""
     native = "windows" if target.machine.os == "windows" and target.scope != "project" else "posix"
     filled = {
@@ -31,6 +35,9 @@ def forms(templates: dict[str, str], target: Target, event: str) -> dict[str, st
         for name, template in templates.items()
         if name == native or "{launcher_word}" not in template
     }
+    # A project's entries stay as teammates with earlier releases know them.
+    if finds_home and target.scope == "user":
+        filled["{posix}"] = FIND_HOME + filled["{posix}"]
     return {**filled, "{command}": filled[f"{{{native}}}"]}
 
 
@@ -87,4 +94,5 @@ def _fill(template: str, target: Target, event: str) -> str:
 @cache
 def _shape(command: str) -> str:
     """The command apart from where the launcher lies and whom it is called for."""
-    return ARGUMENTS.sub(r"\1 AGENT", ANY_LAUNCHER.sub("\0", command.strip()))
+    command = command.strip().removeprefix(FIND_HOME)
+    return ARGUMENTS.sub(r"\1 AGENT", ANY_LAUNCHER.sub("\0", command))

@@ -40,9 +40,7 @@ def choose(target: Target, given: str | None, recorded: str | None) -> str:
 
 def candidates(machine: Machine, our_base: str) -> Iterator[str]:
     paths = [] if machine.os == "windows" else [SYSTEM, *(f"{p}/bin/python3" for p in HOMEBREW)]
-    on_path = (
-        shutil.which(name, path=machine.environ.get("PATH")) for name in ("python3", "python")
-    )
+    on_path = map(machine.program, ("python3", "python"))
     # On 3.10 a venv names itself as its base, and only its link tells the real one.
     for path in dict.fromkeys(
         [*paths, our_base, os.path.realpath(our_base), *filter(None, on_path)]
@@ -86,7 +84,7 @@ def _is_stub(path: str, machine: Machine) -> bool:
     if machine.os == "macos" and path == SYSTEM:
         import subprocess
 
-        tool = shutil.which("xcode-select", path=machine.environ.get("PATH"))
+        tool = machine.program("xcode-select")
         return not tool or subprocess.run([tool, "-p"], capture_output=True).returncode != 0
     return "windowsapps" in path.lower()
 

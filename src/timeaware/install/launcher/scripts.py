@@ -14,12 +14,11 @@ from . import stand_in
 from .hook_command import LAUNCHER, short_name
 
 PACKAGE = "timeaware_runtime"
-FALLBACKS = {
-    "linux": "python=$(command -v python3)",
-    # Without the developer tools, macOS' own python3 opens an install dialog.
-    "macos": "{ python=$(command -v python3) && "
-    '{ [ "$python" != /usr/bin/python3 ] || xcode-select -p >/dev/null; }; }',
-}
+# A relative one would be a file of whichever project the agent is in.
+ON_PATH = 'python=$(command -v python3) && [ "${python#/}" != "$python" ]'
+# Without the developer tools, macOS' own python3 opens an install dialog.
+NO_DIALOG = '{ [ "$python" != /usr/bin/python3 ] || xcode-select -p >/dev/null; }'
+FALLBACKS = {"linux": f"{{ {ON_PATH}; }}", "macos": f"{{ {ON_PATH} && {NO_DIALOG}; }}"}
 
 IN_HOME = '"$HOME"/'
 PYTHON_LINE = re.compile(
@@ -71,18 +70,15 @@ def installed(target: Target) -> str:
 
 
 def _scripts(target: Target, python: str, runtime: str) -> dict[str, str]:
-    start = (
-        "import gc, sys; gc.disable(); "  # A hook is over too soon to gain from collecting.
-        f"install = sys.argv.pop(1); sys.path.append(install + '/{runtime}'); "
-        f"from {PACKAGE} import bundle; bundle.use(); "
-        f"from {PACKAGE}.hook import main; main(install)"
-    )
+    start = resources.template("start.py")
     # A system launcher runs for every user, so it must not take a program from their PATH.
     fallback = "false" if target.is_system else FALLBACKS.get(target.machine.os, "false")
-    values = {"START": start, "FALLBACK": fallback, "PYTHON": _for_shell(python, target)}
+    values = {"COPY": runtime, "FALLBACK": fallback}
+    values |= {"START": shlex.quote(start), "PYTHON": _for_shell(python, target)}
     scripts = {LAUNCHER: resources.filled("launcher.sh", values)}
     if target.machine.os == "windows":  # The first one still serves projects, through Git Bash.
-        values["PYTHON"] = _for_batch_file(python, target)
+        one_line = f"exec({start!r})".replace('"', r"\x22")
+        values |= {"START": one_line, "PYTHON": _for_batch_file(python, target)}
         scripts[f"{LAUNCHER}.cmd"] = resources.filled("launcher.cmd", values).replace("\n", "\r\n")
     return scripts
 

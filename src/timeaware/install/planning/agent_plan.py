@@ -92,7 +92,7 @@ def _add(about: Manifest, request: Request) -> AgentPlan:
 def _remove(about: Manifest, request: Request) -> AgentPlan:
     target = request.target
     saved = receipt.load(target, about.id)
-    draft = Draft(target, saved, request.force)
+    draft = Draft(target, saved, request.force, is_leaving=True)
     plan = AgentPlan(Wiring(about, draft, with_hooks=False))
     remembered = map(target.from_portable, saved.homes)
     folders = _distinct(target, [*about.folders(target), *remembered])

@@ -10,7 +10,7 @@ from ..agents import detect, manifest
 from ..change import Change, Role, read, why_unwritable
 from ..launcher import interpreter, runtime_copy, scripts
 from ..machine import Target
-from ..records import markers, receipt
+from ..records import backups, markers, receipt
 from ..records.receipt import Receipt
 from ..request import Request
 from . import agent_plan, leavers, purge, settings_plan
@@ -90,7 +90,21 @@ def uninstall(request: Request) -> Plan:
         plan.shared += runtime_copy.remove(request.target)
     if request.purge:
         _plan_purge(plan)
+    if not plan.purging:
+        plan.warnings += _what_remains(plan)
     return _checked(plan)
+
+
+def _what_remains(plan: Plan) -> list[str]:
+    target = plan.request.target
+    if not backups.deletions(target) and not any(change.back_up for change in plan.changes):
+        return []
+    scope = " --scope system" if target.is_system else ""
+    return [
+        "Backups of your configs remain, with any keys that they held. "
+        f"To delete them alone, run: timeaware backups --delete{scope}. "
+        f"To delete settings and ledgers too, run: timeaware uninstall --purge{scope}"
+    ]
 
 
 def _plan_settings(plan: Plan) -> None:
@@ -100,6 +114,10 @@ def _plan_settings(plan: Plan) -> None:
         if not plan.request.read_only:
             raise
         plan.unreadable.append(error)
+    if plan.request.read_only:
+        known = {error.path for error in plan.unreadable}
+        found = settings_plan.unreadable(plan.request.target)
+        plan.unreadable += [error for error in found if error.path not in known]
 
 
 def _plan_declined(plan: Plan) -> None:

@@ -5,55 +5,53 @@ from pathlib import Path
 
 from timeaware.runtime import settings
 from timeaware.runtime.base import files, paths
-from timeaware.runtime.store import recent, sessions, shared_files
+from timeaware.runtime.base.errors import TimeawareError
+from timeaware.runtime.store import sessions, shared_files
 
-from ..change import Change, Role, files_under
+from ..change import Change, Role, files_under, read
 from ..machine import Target
+from ..records import folders
 
 USERS_KEEP_THEIRS = (
     f"Each user's ledgers and settings stay, by default in ~/{paths.USER_STATE} and "
     f"~/{paths.USER_SETTINGS}. To delete them, each runs: timeaware uninstall --purge"
 )
 SUBFOLDERS = ("sessions", "projects", "agents")
-SESSION_FILE = re.compile(
-    rf"sessions/\.?{sessions.NAME}\.(json|jsonl|jsonl\.gz|lock|missed)({re.escape(files.TEMPORARY)})?"
+# What is ours in a `state_dir`: by its name, where nobody else would choose that...
+OUR_NAMES = re.compile(
+    rf"sessions/\.?{sessions.NAME}\..+|projects/{shared_files.FOLDER}/.+"
+    rf"|.+{re.escape(files.TEMPORARY)}"
 )
-PROJECT_FILE = re.compile(
-    rf"projects/{shared_files.FOLDER}/(lock|\.?{shared_files.FILE}({re.escape(files.TEMPORARY)})?)"
-)
-TIME_MARK = re.compile(r"agents/\w+\.(fired|spoke|skipped)|upkeep|recent\.json\.lock")
-LOG = re.compile(r"(errors|debug)\.log(\.1)?")
-RECENT_START = re.compile(rb'\{"v": \d+, "sessions": ')
-LOG_START = re.compile(rb'\{"v": \d+, "at": "')
-
-
-def state_folders(target: Target) -> set[Path]:
-    if target.is_system:
-        return set()  # State is each user's own.
-    in_use = map(Path, settings.state_folders(paths.SYSTEM_INSTALL))
-    return {target.machine.home / paths.USER_STATE, *in_use}
+# ...and else by its name and its content, which is nothing or a record with a version.
+LIKELY_NAMES = re.compile(r"agents/\w+\.\w+|(upkeep|recent|errors\.log|debug\.log)(\.\w+)*")
+OUR_CONTENT = re.compile(rb'\Z|\{"v": ?\d+, ?"')
 
 
 def changes(target: Target) -> list[Change]:
     found = [target.settings] if target.settings.exists() else []
-    for folder in sorted(state_folders(target)):
-        nearby = [
-            *folder.glob("*"),
-            *(p for name in SUBFOLDERS for p in files_under(folder / name)),
-        ]
-        found += [path for path in nearby if _is_ours(path, path.relative_to(folder).as_posix())]
-    found += files_under(target.records / "backups") + files_under(target.records / "receipts")
-    return [Change(path, b"", None, Role.DATA) for path in found]
+    found += files_under(target.backups) + files_under(target.records / "receipts")
+    if not target.is_system:  # State is each user's own.
+        found += _state_files(target)
+    return [Change(path, b"", None, Role.DATA) for path in dict.fromkeys(found)]
 
 
-def _is_ours(path: Path, name: str) -> bool:
-    """A name that anyone might choose is not enough: the content must be ours too."""
-    if TIME_MARK.fullmatch(name):
-        return path.is_file() and path.stat().st_size == 0
-    if LOG.fullmatch(name) and path.is_file():
-        with path.open("rb") as log:
-            return bool(LOG_START.match(log.read(100)))
-    if name in (recent.FILE, files.temporary_name(recent.FILE)) and path.is_file():
-        with path.open("rb") as listing:
-            return bool(RECENT_START.match(listing.read(100)))
-    return bool(SESSION_FILE.fullmatch(name) or PROJECT_FILE.fullmatch(name))
+def _state_files(target: Target) -> list[Path]:
+    for error in settings.load().unreadable:
+        if b"state" in (read(Path(error.path or "")) or b"").lower():
+            problem = f"{error.problem}, so where it keeps the ledgers is not known"
+            raise TimeawareError(problem, "Correct it, and run this again.", error.path)
+    usual = target.machine.home / paths.USER_STATE
+    # The usual folder is ours alone, unless it is a link. Setup clears its own two files last.
+    found = [] if usual.is_symlink() else files_under(usual)
+    for folder in sorted({usual, *map(Path, settings.state_folders(paths.SYSTEM_INSTALL))}):
+        inner = [path for name in SUBFOLDERS for path in files_under(folder / name)]
+        found += [path for path in [*folder.glob("*"), *inner] if _is_ours(path, folder)]
+    return [path for path in found if path not in (target.lock, folders.record(target))]
+
+
+def _is_ours(path: Path, folder: Path) -> bool:
+    name = path.relative_to(folder).as_posix()
+    if OUR_NAMES.fullmatch(name):
+        return True
+    is_likely = LIKELY_NAMES.fullmatch(name) and path.is_file()
+    return bool(is_likely and OUR_CONTENT.match(files.read(str(path), 100) or b""))

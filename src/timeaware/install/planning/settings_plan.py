@@ -6,9 +6,11 @@ from typing import Any
 
 from timeaware.runtime import settings
 from timeaware.runtime.base import paths
+from timeaware.runtime.base.errors import TimeawareError
 from timeaware.runtime.settings import editing, team
 
 from ..change import Change, Role, check_size, read
+from ..machine import Target
 from ..request import Request
 
 Layers = dict[str, dict[str, Any]]  # by agent, or "" for all
@@ -44,6 +46,12 @@ def warnings(request: Request) -> list[str]:
         if sources[key] == settings.LOCKED
     ]
     return [*found, PERSONAL] if request.target.scope == "project" else found
+
+
+def unreadable(target: Target) -> list[TimeawareError]:
+    """The files that a hook here would read and cannot. A system answers for its own alone."""
+    found = settings.load("", str(target.install), str(target.machine.cwd)).unreadable
+    return [e for e in found if not target.is_system or Path(e.path or "") == target.settings]
 
 
 def differences(change: Change) -> dict[str, tuple[Any, Any]]:

@@ -57,7 +57,8 @@ def _of_state(plan: Plan) -> set[Path]:
     inner = {folder for folder in emptied if folder.name in purge.SUBFOLDERS}
     projects = {folder for folder in emptied if folder.parent.name == "projects"}
     inner |= projects | {folder.parent for folder in projects}
-    return {usual, *(usual / name for name in purge.SUBFOLDERS), *inner}
+    own = [] if usual.is_symlink() else [Path(parent) for parent, _, _ in os.walk(usual)]
+    return {*own, *inner}
 
 
 def _in_agents_folder(agent: AgentPlan, *, removing: bool) -> Iterator[Path]:
@@ -82,4 +83,4 @@ def _in_agents_folder(agent: AgentPlan, *, removing: bool) -> Iterator[Path]:
 
 
 def _own(target: Target) -> list[Path]:
-    return [target.install, target.records / "receipts", target.records / "backups"]
+    return [target.install, target.records / "receipts", target.backups]

@@ -8,7 +8,7 @@ from pathlib import Path
 from timeaware.runtime.base import clock
 
 from .. import record_format
-from ..change import Change, Role
+from ..change import Change, Role, files_under
 from ..machine import Machine, Target
 from . import store
 
@@ -28,7 +28,7 @@ def listed(machine: Machine) -> list[Backup]:
     """The user's, and the machine's where they can be read. Newest first."""
     found = []
     for target in Target(machine, "user"), Target(machine, "system"):
-        folder = target.records / "backups"
+        folder = target.backups
         for about in folder.glob("*.json") if os.access(folder, os.R_OK) else ():
             saved = store.load(target, about, record_format.BACKUP)
             copy = about.with_suffix(".bak")
@@ -38,10 +38,15 @@ def listed(machine: Machine) -> list[Backup]:
     return sorted(found, key=lambda backup: backup.created_at, reverse=True)
 
 
+def deletions(target: Target) -> list[Change]:
+    """Of every file there, since one that cannot be listed may still hold a key."""
+    return [Change(path, b"", None, Role.DATA) for path in files_under(target.backups)]
+
+
 def changes(target: Target, change: Change, reason: str) -> list[Change]:
     now = time.time()
     name = time.strftime("%Y%m%d-%H%M%S-", time.localtime(now)) + os.urandom(3).hex()
-    stem = target.records / "backups" / name
+    stem = target.backups / name
     about = {
         "path": target.portable(change.path),
         "created_at": clock.utc(now),

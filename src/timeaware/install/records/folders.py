@@ -30,9 +30,9 @@ def changes(target: Target, folders: set[Path]) -> list[Change]:
 
 
 def worth_remembering(target: Target, folders: set[Path]) -> set[Path]:
-    """None, once the record of them is all that would keep our own folder in being."""
-    alone = set(target.records.iterdir()) <= {record(target), target.lock}
-    return set() if alone else set(filter(Path.exists, folders))
+    """None, once nothing else of ours is left. Until then, a purge may yet empty them."""
+    kept = set(target.records.iterdir()) - {record(target), target.lock}
+    return set(filter(Path.exists, folders)) if kept or target.settings.exists() else set()
 
 
 def record(target: Target) -> Path:

@@ -5,6 +5,7 @@ An agent belongs here only if it then saves no session and starts no MCP server.
 
 from collections.abc import Callable
 
+from ..wiring import Wiring
 from . import claude, codex, opencode, pi
 from .trial import Start, Trial
 
@@ -13,4 +14,10 @@ STARTS: dict[str, Callable[[Trial], Start]] = {
     "codex": codex.start,
     "opencode": opencode.start,
     "pi": pi.start,
+}
+MAY_START_HERE: dict[str, Callable[[Wiring], bool]] = {
+    "claude": claude.may_start_here,
+    "codex": lambda _: True,  # It loads nothing from a project that is not trusted.
+    "opencode": lambda _: False,  # It has no notion of trust, and loads whatever a project holds.
+    "pi": lambda _: True,  # Like Codex.
 }

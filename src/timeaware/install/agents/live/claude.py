@@ -2,6 +2,10 @@
 
 import json
 
+from timeaware.formats import values
+
+from .. import switches
+from ..wiring import Wiring
 from .trial import NAME, PROMPT, Start, Trial
 
 OTHER_ROUTES = (
@@ -17,6 +21,22 @@ OTHER_ROUTES = (
     "CLAUDE_CODE_USE_MANTLE",
     "CLAUDE_CODE_USE_VERTEX",
 )
+
+
+def may_start_here(wiring: Wiring) -> bool:
+    """With -p it runs a project's hooks unasked, so its own record of trust must be read.
+
+    Trust in a folder above the project is not counted: a fresh clone may lie in any.
+    """
+    machine = wiring.target.machine
+    record = machine.expand(["$CLAUDE_CONFIG_DIR/.claude.json", "~/.claude.json"], machine.home)
+    projects = values.at(switches.parsed(record, "json", wiring), ("projects",))
+    here = (machine.cwd, *machine.cwd.parents)
+    return any(
+        values.at(projects, (folder.as_posix(), "hasTrustDialogAccepted")) is True
+        for folder in here
+        if folder.is_relative_to(machine.project)
+    )
 
 
 def start(trial: Trial) -> Start:

@@ -1,0 +1,24 @@
+"""What a launcher gives to `python -c`. It runs nothing compiled that it has not checked."""
+
+import gc
+import marshal
+import sys
+from zlib import crc32
+
+gc.disable()  # A hook is over too soon to gain from collecting.
+install, copy = sys.argv.pop(1), sys.argv.pop(1)
+folder = f"{install}/{copy}/timeaware_runtime"
+python = f"{sys.implementation.cache_tag}-{sys.version_info[3]}{sys.version_info[4]}"
+try:
+    with open(f"{folder}/__pycache__/all.{python}.pyc", "rb") as file:
+        checksum, content = file.read(4), file.read()
+except OSError:
+    checksum = content = b""
+if checksum == crc32(content).to_bytes(4, "big"):
+    code, compiled = marshal.loads(content)
+else:
+    with open(f"{folder}/bundle.py", "rb") as file:
+        code, compiled = file.read(), None
+bundle = {"__name__": "bundle", "__file__": f"{folder}/bundle.py"}
+exec(code, bundle)
+bundle["start"](install, compiled)
