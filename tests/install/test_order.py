@@ -46,6 +46,28 @@ def test_uninstall_goes_the_other_way(box, written):
     assert [name for name in names[:runtime] if name in order] == order
 
 
+@pytest.mark.parametrize("verb", ["setup", "uninstall"])
+def test_a_config_and_its_backup_reach_the_disk_before_they_are_renamed(box, monkeypatch, verb):
+    place = Place(box, "claude").seed()
+    if verb == "uninstall":
+        place.setup()
+    synced, was_synced, replace = [], {}, os.replace
+
+    def identity(found):
+        return found.st_ino, found.st_size
+
+    def noting(source, destination):
+        was_synced[Path(destination)] = synced[-1:] == [identity(os.stat(source))]
+        synced.clear()
+        replace(source, destination)
+
+    monkeypatch.setattr(os, "fsync", lambda file: synced.append(identity(os.fstat(file))))
+    monkeypatch.setattr(os, "replace", noting)
+    getattr(place, verb)()
+    assert was_synced[place.folder / "settings.json"]
+    assert [was for path, was in was_synced.items() if path.suffix == ".bak"] == [True]
+
+
 def test_an_agent_that_cannot_be_unwired_keeps_its_runtime(box, monkeypatch):
     place = Place(box, "claude").seed()
     place.setup()
