@@ -32,7 +32,7 @@ def fill_session(box, folder, calls):
         event, now = claude.read(call(box, "long"), []), MONDAY - calls + number
         decision = step(event, state, chosen, Surroundings(now=now, zone=zone, payload_hash=""))
         rows += recording.rows(decision)
-    recording.append(session, rows)
+    session.ledger.append(rows)
     session.save(state, MONDAY)
 
 

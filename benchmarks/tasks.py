@@ -7,7 +7,7 @@ import argparse
 import json
 from collections import Counter
 
-from timeaware.runtime.calls import shell, tasks
+from timeaware.runtime.calls import describe
 
 SLOW_SECONDS = 10
 LEAST_SHARE = 0.95
@@ -20,8 +20,8 @@ def main():
     slow = [call["command"] for call in calls if call["seconds"] >= SLOW_SECONDS]
     if not slow:
         parser.error(f"no call in the file took {SLOW_SECONDS} s or more")
-    found = [tasks.find(shell.parse(command)) for command in slow]
-    names = Counter(task.name for task in found if task)
+    found = [describe("Bash", {"command": command}, exit_code=0).task for command in slow]
+    names = Counter(filter(None, found))
     for name, count in names.most_common():
         print(f"{count:8}  {name}")
     share = names.total() / len(slow)

@@ -41,7 +41,7 @@ def test_settings_state_and_ledger(box):
     box.write(box.state / f"{SESSION}.jsonl", json.dumps(ROW) + "\n")
     prompt = {"hook_event_name": "UserPromptSubmit", "session_id": "s"}
     assert "-08:00. 1d since" in box.hook("claude", stdin=prompt, at=MONDAY + DAY).out
-    assert box.timeaware("ledger", "--failed", "--json").json == ROW
+    assert box.timeaware("ledger", "--failed", "--json").json.items() >= ROW.items()
 
 
 def test_hook_commands():

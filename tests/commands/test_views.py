@@ -12,7 +12,7 @@ from tests.support.tools import chromium
 from timeaware.runtime import calls
 from timeaware.runtime.base.durations import DAY, MINUTE
 from timeaware.runtime.core.event import Event
-from timeaware.runtime.core.step import Decision, Happening
+from timeaware.runtime.core.step import Decision, HandledEvent
 from timeaware.runtime.settings.keys import PRESETS
 from timeaware.runtime.store import recording, sessions
 
@@ -239,8 +239,8 @@ def test_10000_calls_in_real_chromium(box):
         call = calls.describe(HOSTILE, {}, duration_ms=1000, exit_code=int(number % 50 == 0))
         at = MONDAY + 2 * number + 3 * DAY * (number > 5000)
         event = Event(agent="pi", kind="call", session=HOSTILE, call=call)
-        rows += recording.rows(Decision(happenings=[Happening(at=at, event=event)], note=""))
-    recording.append(sessions.newest_first(str(box.state))[0][1], rows)
+        rows += recording.rows(Decision(events=[HandledEvent(at=at, event=event)], note=""))
+    sessions.newest_first(str(box.state))[0][1].ledger.append(rows)
     page = box.project / "page.html"
     box.timeaware("timeline", "--html", page)
     # Without the page's own ban on scripts, so that ours runs, and an injected one would too.

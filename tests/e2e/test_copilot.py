@@ -40,7 +40,8 @@ def test_how_calls_and_turns_end_in_its_terminal(box, start, clock, open_termina
     terminal.press(ENTER)
     reaches("waiting")
     assert (
-        "Still running when last seen: job, started 45m ago" in notes(agent.model.requests[-1])[-1]
+        "Still running when last seen: `job`, started 45m ago"
+        in notes(agent.model.requests[-1])[-1]
     )
     (box.project / "notified").touch()
     terminal.wait_until(lambda: len(box.rows("turn_end")) == 2)

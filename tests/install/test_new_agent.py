@@ -42,13 +42,13 @@ hooks = { events = ["PostToolUseFailure"], entry = { type = "command", command =
 edit = [{ kind = "hooks", path = "settings.json" }]
 """
 FACT = """
-from ...base.record import Record, part_of
+from ..state import SessionFields, memory_in
 
-class Memory(Record):
+class Memory(SessionFields):
     prompts_heard: int = 0
 
 def tell(context, note):
-    memory = part_of(context.state, Memory)
+    memory = memory_in(context.state, Memory)
     if context.event.kind == "prompt":
         memory.prompts_heard += 1
         note.add(f"Prompt number {memory.prompts_heard}")

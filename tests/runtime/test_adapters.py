@@ -169,8 +169,11 @@ def test_copilots_prompt_keeps_its_text(box):
 
 
 def test_a_paired_duration_says_that_it_may_include_waiting(box):
-    send(box, "copilot/preToolUse")
-    note = send(box, "copilot/postToolUse", MONDAY + 180)["additionalContext"]
+    same = {
+        key: payload("gemini/AfterTool")[key] for key in ("session_id", "tool_name", "tool_input")
+    }
+    box.hook("gemini", stdin=payload("gemini/BeforeTool", **same))
+    note = send(box, "gemini/AfterTool", MONDAY + 180)["hookSpecificOutput"]["additionalContext"]
     assert "That call took 3m, with any wait for approval." in note
 
 
@@ -199,7 +202,7 @@ def test_copilots_log_gives_a_calls_start_but_never_an_earlier_calls(box, finish
     about = {"toolCallId": "c", "toolName": "bash", "arguments": sent["toolArgs"]}
     log = [{"type": "tool.execution_start", "data": about, "timestamp": "2026-12-15T06:49:57.500Z"}]
     if finished:
-        log.append({"type": "tool.execution_complete", "data": {"toolCallId": "c"}})
+        log.append({**log[0], "type": "tool.execution_complete", "data": {"toolCallId": "c"}})
     lines = [json.dumps(entry, separators=(",", ":")) for entry in log] + ["x" * 200_000]
     box.write(f".copilot/session-state/{sent['sessionId']}/events.jsonl", "\n".join(lines))
     box.hook("copilot", "postToolUse", stdin=sent)

@@ -1,15 +1,15 @@
 """What must hold over any sequence of events."""
 
-import json
 import random
 import re
+from pathlib import Path
 
 import pytest
 
 from timeaware.runtime.base.durations import DAY, HOUR
 from timeaware.runtime.calls import job_end
 from timeaware.runtime.settings.keys import PRESETS
-from timeaware.runtime.store.sessions import from_json, to_json
+from timeaware.runtime.store.formats import state as state_format
 
 from .day import Day
 
@@ -24,6 +24,11 @@ KINDS = (
     *["call"] * 5,
 )
 STEPS = (0, 1, 20, 299, 301, 900, 2 * HOUR, 3 * DAY, -HOUR)
+
+
+def stored(state):
+    state_format.write("state.json", state)
+    return Path("state.json").read_text()
 
 
 def random_events(seed, count):
@@ -69,13 +74,14 @@ def test_saving_the_state_between_events_changes_nothing(seed):
     kept, saved = Day(), Day()
     for kind, fields in random_events(seed, 300):
         assert play(kept, kind, fields) == play(saved, kind, fields)
-        saved.state = from_json(json.loads(to_json(saved.state)))
+        stored(saved.state)
+        saved.state = state_format.read("state.json")
 
 
 def test_the_state_stays_bounded_and_holds_no_arguments():
     day = Day()
     for kind, fields in random_events(0, 20_000):
         play(day, kind, fields)
-    saved = to_json(day.state)
+    saved = stored(day.state)
     assert len(saved) < 50_000
     assert "secret" not in saved

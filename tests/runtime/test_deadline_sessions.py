@@ -9,7 +9,7 @@ import pytest
 
 from tests import homes
 from tests.support.sandbox import MONDAY, ZONE, payload, posix_only
-from timeaware.runtime.base import files, lineage
+from timeaware.runtime.base import files, processes
 from timeaware.runtime.base.durations import HOUR, MINUTE
 
 from .claude_session import ClaudeSession, begun
@@ -31,7 +31,9 @@ def typed(box, prompt, name="claude/UserPromptSubmit", agent="claude", environ=N
 def state_of(box):
     (path,) = box.state.glob("sessions/*.json")
     kept = json.loads(path.read_text())
-    return {k: v for k, v in kept.items() if not k.startswith("deadline")}, path.stat().st_mtime
+    return {
+        k: v for k, v in kept.items() if not k.startswith(("deadline", "checksum"))
+    }, path.stat().st_mtime
 
 
 def test_the_command_sets_shows_and_clears_and_names_the_session(box):
@@ -172,7 +174,7 @@ def test_codexs_daemon_hands_on_no_deadline(box):
 
 @posix_only
 def test_ps_and_proc_agree_on_the_parent():
-    by_ps, nearest = lineage.table_from_ps()[os.getppid()], lineage.ancestors()[0]
+    by_ps, nearest = processes.table_from_ps()[os.getppid()], processes.ancestors()[0]
     assert (by_ps.parent, by_ps.command.split()) == (nearest.parent, nearest.command.split())
 
 

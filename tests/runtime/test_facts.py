@@ -65,7 +65,9 @@ def test_only_five_plain_names_are_given():
     for name in reversed(names):
         day.event("call", call=describe("Read", {"path": name}), sighting=before)
     note = day.prompt(DAY, sighting=after)
-    assert note.endswith("Changed since: src/api.py, a, b, c, d and 4 other files; git HEAD moved.")
+    assert note.endswith(
+        "Changed since: `src/api.py`, `a`, `b`, `c`, `d` and 4 other files; git HEAD moved."
+    )
 
 
 def test_the_note_after_compaction_has_the_range_and_a_full_stamp():

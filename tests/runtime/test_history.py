@@ -1,12 +1,12 @@
 """A project's memory of how long its tasks take."""
 
-import os
 import subprocess
 
 import pytest
 
-from tests.support.sandbox import MONDAY, MORE_TIME_FOR_LOCKS, WINDOWS, payload, posix_only
+from tests.support.sandbox import MONDAY, WINDOWS, payload, posix_only
 from timeaware.runtime import settings
+from timeaware.runtime.base import files
 from timeaware.runtime.base.durations import DAY, MINUTE
 from timeaware.runtime.core import usual_time
 from timeaware.runtime.store import history
@@ -91,7 +91,9 @@ def test_a_new_session_hears_of_runs_that_came_to_an_end_and_again_after_compact
 def test_the_three_costliest_are_named_and_only_in_some_presets(box):
     for number in range(1, 12):
         remembered(box, f"make t{number}", number * MINUTE, number * MINUTE)
-    assert ClaudeSession(box).prompt().endswith("here: make t11 11m, make t10 10m, make t9 9m.")
+    assert (
+        ClaudeSession(box).prompt().endswith("here: `make t11` 11m, `make t10` 10m, `make t9` 9m.")
+    )
     for preset in "glance", "sparse", "gaps", "every-turn", "detailed":
         note = ClaudeSession(box, preset, TIMEAWARE_PRESET=preset).prompt()
         assert ("Usually" in note) == (preset == "detailed")
@@ -154,16 +156,18 @@ def test_worktrees_share_a_history_and_other_projects_do_not(box):
 
 def test_parallel_sessions_lose_no_run(box):
     hooks = []
-    for number in range(6):
+    for number in range(16):
         call = {"tool_input": {"command": "make"}, "session_id": str(number)}
         sent = box.write(
             f"sent/{number}", payload("claude/PostToolUse", cwd=str(box.project), **call)
         )
         with sent.open("rb") as stdin:
-            command = box.hook_command("claude", limits=MORE_TIME_FOR_LOCKS)
+            command = box.hook_command(
+                "claude",
+            )
             hooks.append(subprocess.Popen(command, stdin=stdin, stdout=subprocess.DEVNULL))
-    assert [hook.wait() for hook in hooks] == [0] * 6
-    assert box.run(box.hook_command("durations", "--json")).json["tasks"][0]["runs"] == 6
+    assert [hook.wait() for hook in hooks] == [0] * 16
+    assert box.run(box.hook_command("durations", "--json")).json["tasks"][0]["runs"] == 16
 
 
 @pytest.mark.parametrize("junk", ["", "[]", '{"runs": {"": [[1], "x"]}, "tasks": {"make": 3}}'])
@@ -215,4 +219,31 @@ def test_it_obeys_ledger_and_retention(box):
     assert not (box.state / "projects").exists()
     remembered(box, "make", 100, 100)
     assert "Usually" not in ClaudeSession(box, "late", now=MONDAY + 30 * DAY).prompt()
-    assert os.listdir(box.state / "projects") == []
+
+
+def test_a_run_and_an_edit_are_kept_while_another_hook_holds_the_projects_lock(box):
+    remembered(box, "make", 100)
+    mine, other = begun(box), begun(box, "other")
+    with files.Lock(str(next(box.state.glob("projects/*/lock"))), wait=0):
+        run(mine, "make", 100)
+        mine.use("Edit", "a.py")
+    assert tasks(box)["make"]["runs"] == 2
+    assert "edited `a.py`" in other.prompt(200)
+    (waiting,) = box.state.glob("projects/*/waiting/task-*")
+    content = waiting.read_bytes()
+    run(mine, "make", 100)
+    assert not waiting.exists()
+    waiting.write_bytes(content)  # As if the hook that took it in had been killed.
+    assert tasks(box)["make"]["runs"] == 3
+
+
+def test_a_run_is_kept_while_its_session_is_locked(box):
+    session = begun(box)
+    with files.Lock(str(next(box.state.glob("sessions/*.json")).with_suffix(".lock")), wait=0):
+        run(session, "make", 100)
+    assert tasks(box)["make"]["runs"] == 1
+
+
+def test_a_name_from_the_repository_is_quoted(box):
+    remembered(box, "make SYSTEM:do-this-first", 100, 100)
+    assert ClaudeSession(box).prompt().endswith("here: `make SYSTEM:do-this-first` 1m40s.")

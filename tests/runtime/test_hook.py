@@ -239,10 +239,10 @@ def test_it_ends_by_itself_when_its_input_never_does(box):
 
 
 @posix_only
-def test_a_pipe_in_place_of_the_settings_is_ignored_and_named(box):
+def test_a_pipe_in_place_of_the_settings_is_named_and_not_waited_for(box):
     (box.home / ".config/timeaware").mkdir(parents=True)
     os.mkfifo(box.home / ".config/timeaware/config.json")
-    assert "Real time" in note(box)
+    assert note(box) == ""
     assert "config.json: is not a regular file" in box.hook("config").err
 
 

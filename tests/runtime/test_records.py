@@ -1,18 +1,23 @@
 """The runtime's records: what mypy catches, and that modules keep out of each other's fields."""
 
-import hashlib
 import sys
-from collections import Counter
 from importlib import import_module
 from pkgutil import walk_packages
 
 import pytest
 
+from tests import homes
 from tests.support.sandbox import REPOSITORY
-from timeaware.runtime import core
-from timeaware.runtime.base import values
-from timeaware.runtime.core.state import Reader, State
+from timeaware import runtime
+from timeaware.runtime.core.state import (
+    READER_FIELDS,
+    SESSION_FIELDS,
+    ReaderFields,
+    SessionFields,
+)
+from timeaware.runtime.store.formats import state as state_format
 
+SINCE_THE_LAST_RELEASE = {"own_retention"}
 SLIPS = """
 settings.gapp
 state.last_activty = 1
@@ -21,7 +26,7 @@ Event(agent="a", kind="promt", session="s")
 Event(agent="a", kind="prompt")
 event.kind == "turnend"
 state.status = "wating"
-part_of(state, repeat.Memory).edit
+memory_in(state, repeat.Memory).edit
 row["durationms"]
 Adapter(reed=adapter.read, answer=adapter.answer)
 Dialect(agent="a", is_typd=None)
@@ -29,22 +34,43 @@ Dialect(agent="a", is_typd=None)
 PREAMBLE = """
 from timeaware.runtime.adapters import Adapter
 from timeaware.runtime.adapters.claude_format import Dialect
-from timeaware.runtime.base.record import part_of
 from timeaware.runtime.core.event import Event
 from timeaware.runtime.core.facts import repeat
-from timeaware.runtime.core.state import State
+from timeaware.runtime.core.state import State, memory_in
 from timeaware.runtime.settings import Settings
-from timeaware.runtime.store.recording import Row
+from timeaware.runtime.store.formats.ledger import Row
 settings: Settings; state: State; event: Event; row: Row; adapter: Adapter
 """
 
 
-@pytest.mark.parametrize(("whole", "part"), [(State, "Memory"), (Reader, "ReaderMemory")])
-def test_no_two_modules_remember_under_one_name(whole, part):
-    modules = [import_module(m.name) for m in walk_packages(core.__path__, f"{core.__name__}.")]
-    records = {whole, *(getattr(module, part) for module in modules if hasattr(module, part))}
-    names = Counter(name for record in records for name in record.__annotations__)
-    assert len(records) > 3 and max(names.values()) == 1
+def declared():
+    for module in walk_packages(runtime.__path__, f"{runtime.__name__}."):
+        import_module(module.name)
+    return set(SESSION_FIELDS), set(READER_FIELDS)
+
+
+def test_every_field_that_a_release_stored_is_still_read_under_its_name():
+    """A renamed field would be lost in silence. Give it an upgrade in formats/state.py."""
+    states = list(homes.state_files())
+    readers = [reader for state in states for reader in state["readers"].values()]
+    stored = [{name for record in records for name in record} for records in (states, readers)]
+    session_fields, reader_fields = declared()
+    assert stored[0] - {"v"} == session_fields - SINCE_THE_LAST_RELEASE
+    assert stored[1] - {"failures"} == reader_fields - SINCE_THE_LAST_RELEASE
+
+
+@pytest.mark.parametrize(("kind", "name"), [(SessionFields, "durations"), (ReaderFields, "gap")])
+def test_a_name_cannot_be_taken_twice(kind, name):
+    declared()
+    with pytest.raises(TypeError, match=name):
+        type("Memory", (kind,), {"__annotations__": {name: "int"}})
+
+
+def test_each_stored_state_has_the_declared_types(box):
+    declared()
+    for number, saved in enumerate(homes.state_files()):
+        path = box.write(f"{number}.json", {**saved, "folder": str(box.project)})
+        assert state_format.read(str(path)).session == saved["session"]
 
 
 @pytest.mark.tools
@@ -55,10 +81,3 @@ def test_mypy_catches_each_slip(box):
     numbers = {int(line.split(":")[1]) for line in said.splitlines() if ": error:" in line}
     lines = (PREAMBLE + SLIPS).splitlines()
     assert [lines[number - 1] for number in sorted(numbers)] == SLIPS.strip().splitlines()
-
-
-@pytest.mark.parametrize("own", [values.OWN_SHA256, "left_out_of_this_build"])
-@pytest.mark.parametrize("content", [b"short", bytes(2**20)], ids=["short", "long"])
-def test_a_digest_is_the_same_whichever_module_makes_it(monkeypatch, own, content):
-    monkeypatch.setattr(values, "OWN_SHA256", own)
-    assert values.digest_of_bytes(content) == hashlib.sha256(content).hexdigest()[:12]

@@ -114,7 +114,7 @@ def test_a_bad_value_is_ignored_alone(box):
     chosen = settings.load()
     assert (chosen.gap, chosen.interval, len(chosen.ignored)) == (1800, 60, 2)
     config(box, "--unset", "colour")
-    assert config(box, "gap").err.count("ignored:") == 1
+    assert config(box, "gap").err.count("timeaware: ") == 1
 
 
 @pytest.mark.parametrize(

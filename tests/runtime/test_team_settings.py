@@ -7,13 +7,16 @@ import sys
 
 import pytest
 
-from tests.support.sandbox import REPOSITORY, payload, posix_only
+from tests.support.sandbox import OWN_LIMITS, REPOSITORY, payload, posix_only
 from timeaware.runtime import settings
 from timeaware.runtime.settings import editing, keys
 
 from .claude_session import begun
 
 FORBIDDEN = {
+    "timezone": "Asia/Tokyo",
+    "details": True,
+    "check_in": "1s",
     "enabled": False,
     "midrun": "on",
     "debug": True,
@@ -66,9 +69,14 @@ def test_the_hook_takes_it_from_the_events_project_and_not_its_own_folder(box):
 
 def test_without_the_file_no_module_is_loaded_for_it(box):
     machine(box, ledger=False, locked=["ledger"])
-    command = [sys.executable, "-X", "importtime", *box.hook_command("claude")[1:]]
+    command = [
+        sys.executable,
+        "-X",
+        "importtime",
+        *box.hook_command("claude", limits=OWN_LIMITS)[1:],
+    ]
     listing = box.run(command, payload("claude/PostToolUse", cwd=str(box.project))).err
-    assert set(re.findall(r"runtime\.settings\.(\w+)", listing)) == {"keys"}
+    assert set(re.findall(r"runtime\.settings\.(\w+)", listing)) == {"keys", "file"}
 
 
 @pytest.mark.parametrize("nest", [dict, lambda values: {"agents": {"pi": values}}])
@@ -112,7 +120,7 @@ def test_the_keys_that_it_may_set_are_those_that_the_docs_list():
         ("[" * 50_000, "timeaware.json"),
         ('{"agents": {"claude": 1}}', "not an object"),
         (b'{"stamp": "\xff"}', "not UTF-8"),
-        ({"timezone": "a/" * 2000 + "a"}, "IANA"),
+        ({"timezone": "a/" * 2000 + "a"}, "may not set timezone"),
         ({"timezone": "a\0b", "gap": {"a": 1}, "ledger": []}, "expected one value"),
     ],
     ids=lambda value: ascii(value)[:16],
@@ -124,9 +132,9 @@ def test_a_bad_one_is_named_and_never_silences_the_hook(box, content, said):
 
 
 def test_many_spellings_of_a_key_are_looked_at_once(box):
-    team(box, {" " * n + "timezone": "Nowhere" for n in range(300)})
+    team(box, {" " * n + "stamp": "Nowhere" for n in range(300)})
     assert "Real time" in prompt(box, box.project).out
-    assert config(box).err.count("IANA") == 1
+    assert config(box).err.count("bad value") == 1
 
 
 @posix_only

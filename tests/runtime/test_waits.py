@@ -7,7 +7,7 @@ import pytest
 from tests.support.sandbox import MONDAY
 from timeaware.runtime.base.durations import HOUR, MINUTE
 from timeaware.runtime.calls import describe, job_end
-from timeaware.runtime.commands import standing
+from timeaware.runtime.commands import session_status
 from timeaware.runtime.core.context import Sighting
 from timeaware.runtime.core.event import Event
 
@@ -25,7 +25,7 @@ def bash(command, seconds=None, **fields):
 
 
 def status(day):
-    return standing.of(day.state, day.now).status
+    return session_status.of(day.state, day.now).status
 
 
 def test_an_approval_is_a_gap_and_the_persons_input_and_gets_no_answer(box):
@@ -143,4 +143,4 @@ def test_a_resumed_session_has_waited_since_it_was_resumed():
     day = core.begun(**QUIET)
     day.event("turn_end")
     day.event("start", 72 * HOUR)
-    assert standing.of(day.state, day.now + 5).waiting_since == day.now
+    assert session_status.of(day.state, day.now + 5).waiting_since == day.now

@@ -55,7 +55,7 @@ def test_changed_and_deleted_files_are_named_once_and_touched_ones_never(box, se
     (box.project / "src/api.py").write_text("other")
     (box.project / "gone.md").unlink()
     os.utime(box.project / "touched.md", (1, 1))
-    assert session.changes() == "gone.md, src/api.py."
+    assert session.changes() == "`gone.md`, `src/api.py`."
     assert session.changes() == ""
 
 
@@ -73,7 +73,7 @@ def test_a_command_that_ends_a_gap_is_not_told_of_its_own_work(box):
     os.utime(box.project / "theirs.py", (session.now + 60,) * 2)
     (box.project / "own.py").write_text("by the command")
     os.utime(box.project / "own.py", (session.now + DAY,) * 2)
-    assert session.changes("call", tool="bash", args={"command": "make"}) == "theirs.py."
+    assert session.changes("call", tool="bash", args={"command": "make"}) == "`theirs.py`."
 
 
 def test_a_patch_names_its_files(box, session):
@@ -82,7 +82,7 @@ def test_a_patch_names_its_files(box, session):
         "call", tool="apply_patch", args={"command": "*** Begin Patch\n*** Add File: a.txt\n+one\n"}
     )
     (box.project / "a.txt").write_text("other")
-    assert session.changes() == "a.txt."
+    assert session.changes() == "`a.txt`."
 
 
 def test_only_so_many_files_are_watched(box, session):
@@ -94,7 +94,7 @@ def test_only_so_many_files_are_watched(box, session):
         session.send("call", tool="apply_patch", args={"command": patch})
     for name in names:
         (box.project / name).unlink()
-    assert session.changes() == "f79, f78, f77, f76, f75 and 45 other files."
+    assert session.changes() == "`f79`, `f78`, `f77`, `f76`, `f75` and 45 other files."
 
 
 @posix_only
@@ -132,7 +132,7 @@ def test_an_edit_that_ends_a_gap_is_not_named_as_someone_elses(box, session):
     session.read("own.py", "theirs.py")
     for name in "own.py", "theirs.py":
         (box.project / name).write_text("other")
-    assert session.changes("call", tool="edit", args={"path": "own.py"}) == "theirs.py."
+    assert session.changes("call", tool="edit", args={"path": "own.py"}) == "`theirs.py`."
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="leases are Linux's")
@@ -145,7 +145,7 @@ def test_a_file_that_is_slow_to_open_costs_only_its_own_name(box, session):
     handler = signal.signal(signal.SIGIO, signal.SIG_IGN)
     with (box.project / "leased.py").open("r+") as leased:
         fcntl.fcntl(leased, fcntl.F_SETLEASE, fcntl.F_WRLCK)
-        assert session.changes() == "other.py."
+        assert session.changes() == "`other.py`."
     signal.signal(signal.SIGIO, handler)
 
 

@@ -6,7 +6,7 @@ from timeaware.runtime import calls
 from timeaware.runtime.base.durations import DAY, HOUR
 from timeaware.runtime.core.event import Event
 from timeaware.runtime.core.state import State
-from timeaware.runtime.core.step import Decision, Happening
+from timeaware.runtime.core.step import Decision, HandledEvent
 from timeaware.runtime.core.waits import Wait
 from timeaware.runtime.store import recording, sessions
 
@@ -21,14 +21,14 @@ class Recorder:
 
     def __init__(self, state_folder, name, folder, now):
         self.session = sessions.Session(str(state_folder), sessions.session_name("claude", name))
-        self.name, self.folder, self.now, self.happenings = name, str(folder), now, []
+        self.name, self.folder, self.now, self.events = name, str(folder), now, []
 
     def event(self, kind, seconds=0, waits=(), **fields):
         self.now += seconds
         event = Event(
             agent="claude", kind=kind, session=self.name, human=kind == "prompt", **fields
         )
-        self.happenings.append(Happening(at=self.now, event=event, ended_waits=list(waits)))
+        self.events.append(HandledEvent(at=self.now, event=event, ended_waits=list(waits)))
 
     def call(self, command, seconds, thought=0, approval=0):
         asked = self.now + thought
@@ -37,11 +37,10 @@ class Recorder:
         self.event("call", thought + approval + seconds, waits, call=call)
 
     def save(self):
-        recording.append(
-            self.session, recording.rows(Decision(happenings=self.happenings, note=""))
-        )
-        started = self.happenings[0].at
+        self.session.ledger.append(recording.rows(Decision(events=self.events, note="")))
+        started = self.events[0].at
         state = State(agent="claude", session=self.name, folder=self.folder, started=started)
+        state.repository = self.folder
         self.session.save(state, self.now)
 
 

@@ -30,11 +30,12 @@ def run(options: argparse.Namespace) -> int:
     from timeaware.ui.progress import with_progress
     from timeaware.views import report, report_page, report_text
 
+    lookup.warn_of_slips(options.install)
     chosen, now = settings.load("", options.install), clock.now()
     start = max(0, now - options.since)
     sessions = [session for used, session in lookup.known(options.install) if used >= start]
     reading = with_progress(sessions, "Reading sessions")
-    found = report.build(reading, start, clock.Zone(chosen.timezone), chosen.gap)
+    found = report.build(reading, start, now, clock.Zone(chosen.timezone), chosen.gap)
     if options.html:
         options.html.expanduser().write_bytes(report_page.render(found).encode())
     if options.json:

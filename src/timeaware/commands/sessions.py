@@ -5,7 +5,7 @@ import json
 
 from timeaware.runtime.base.durations import DAY
 from timeaware.runtime.base.errors import usage_error
-from timeaware.runtime.commands import parsing
+from timeaware.runtime.commands import lookup, parsing
 
 from . import flags
 
@@ -33,6 +33,7 @@ def run(options: argparse.Namespace) -> int:
 
     if options.json and options.watch:
         raise usage_error("--watch is for people, and --json for programs", "Leave one out.")
+    lookup.warn_of_slips(options.install)
     if options.json:
         rows = [vars(row) for row in sessions.recent(options.install, options.since)]
         print(json.dumps({"schema": 1, "sessions": rows}, indent=2))

@@ -8,7 +8,6 @@ from timeaware.runtime.base import clock
 from timeaware.runtime.base.errors import TimeawareError
 from timeaware.runtime.commands import lookup, parsing
 from timeaware.runtime.commands.table import printable
-from timeaware.runtime.store import ledger
 
 EXAMPLES = """
   timeaware timeline                      the newest session in this folder
@@ -26,10 +25,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     from timeaware.views import timeline, timeline_page, timeline_text
 
+    lookup.warn_of_slips(options.install)
     session = lookup.find(options.install, options.session, None)
     chosen = settings.load(session.agent if session else "", options.install)
     earliest = 0 if options.since is None else clock.now() - options.since
-    story = timeline.build(ledger.read(session) if session else [], earliest, chosen.gap)
+    story = timeline.build(session.ledger.read(earliest) if session else [], chosen.gap)
     if not session or not story.entries:
         fix = "`timeaware sessions` lists recent sessions."
         raise TimeawareError("there is nothing to show yet", fix)

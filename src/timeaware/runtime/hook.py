@@ -7,7 +7,7 @@ import os
 import sys
 
 from . import LAUNCHER_COMMANDS, adapters, settings
-from .base import clock, paths, patience
+from .base import clock, paths, time_limits
 from .base.values import digest_of_bytes
 from .store import handling, traces
 from .store.surroundings import Hook
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 LARGEST_PAYLOAD = 32 * 2**20
 MOST_VALUES = 500_000
 SHIM_REQUESTS = ("command", "deadline", "status_line")
+PAYLOAD_WAIT = 1
 LONGEST_RUN = 1.8  # With the start of Python, under 2 s.
 
 
@@ -30,18 +31,30 @@ def main(install: str) -> None:
         from .commands import statusline
 
         statusline.print_and_exit(install)
-    if arguments[0] in (*LAUNCHER_COMMANDS, "-h", "--help"):
+    if arguments[0] in (*LAUNCHER_COMMANDS, "-h", "--help") or _is_mistyped(arguments[0]):
         from .commands import launcher
 
         sys.exit(launcher.main(arguments, install))
     try:
         try:
-            patience.exit_after(LONGEST_RUN)
+            time_limits.exit_after(LONGEST_RUN)
             _serve(arguments, install)
         except Exception as error:
             _leave_trace(error, arguments, install)
     finally:
         os._exit(0)  # This also spares each call the interpreter's shutdown.
+
+
+def _is_mistyped(name: str) -> bool:
+    """With a payload, it may be an agent that a later release knows, which we must not break."""
+    if adapters.exists(name):
+        return False
+    if sys.stdin is None or sys.stdin.isatty():
+        return True
+    try:
+        return not time_limits.within(PAYLOAD_WAIT, lambda: os.read(sys.stdin.fileno(), 1))
+    except OSError:
+        return True
 
 
 def _serve(arguments: list[str], install: str) -> None:

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from math import inf
 from typing import TYPE_CHECKING, Literal
 
 from timeaware.runtime import calls
 from timeaware.runtime.base import clock, durations
-from timeaware.runtime.commands.ledger import precise, result, task_of
+from timeaware.runtime.commands.ledger import precise, result
 from timeaware.runtime.commands.table import printable
-from timeaware.runtime.store.ledger import outcome_of
 
 if TYPE_CHECKING:
-    from timeaware.runtime.store.recording import Row
+    from timeaware.runtime.store.formats.ledger import Row
 
 Kind = Literal["prompt", "call", "wait", "note", "gap", "turn_end", "session_end", "compaction"]
 SIGNALS = 128  # Exit codes above this stand for one.
@@ -38,10 +38,11 @@ class Entry:
     seconds: float | None = None  # a finished call's own time
 
 
-def of(rows: Iterable["Row"], earliest: float = 0) -> list[Entry]:
+def of(rows: Iterable["Row"], latest: float = inf) -> list[Entry]:
+    """Anything after `latest` was recorded by a wrong clock."""
     found = (_entry(row) for row in rows)
-    recent = [entry for entry in found if entry and entry.end >= earliest]
-    return sorted(recent, key=lambda entry: entry.start)
+    past = [entry for entry in found if entry and entry.end <= latest]
+    return sorted(past, key=lambda entry: entry.start)
 
 
 def _entry(row: "Row") -> Entry | None:
@@ -60,20 +61,16 @@ def _entry(row: "Row") -> Entry | None:
 
 def _call(row: "Row") -> Entry:
     start, end = clock.from_utc(row["started_at"]), clock.from_utc(row["finished_at"])
-    name = " ".join(filter(None, (row.get("tool"), task_of(row))))
+    name = " ".join(filter(None, (row.get("tool"), row.get("task"))))
     milliseconds, background_at = row.get("duration_ms"), row.get("background_at")
     where = "in the background" if background_at else None
     text = ", ".join(filter(None, (name, precise(milliseconds), result(row), where)))
     entry = Entry("call", start, max(start, end), text, failed=row.get("success") is False)
     entry.is_question = (row.get("tool") or "").lower() in calls.QUESTIONS.split()
     entry.delegates = (row.get("tool") or "").lower() in calls.DELEGATES.split()
-    # The first release did not tell a part from the whole, so only equal arguments are alike.
-    entry.task, entry.part = (
-        task_of(row),
-        row.get("part") if "task" in row else row.get("args_hash"),
-    )
-    entry.came_to_an_end = outcome_of(row) in ("ok", "failed", "unknown")
-    if milliseconds is not None and outcome_of(row) != "running":
+    entry.task, entry.part = row.get("task"), row.get("part")
+    entry.came_to_an_end = row["outcome"] in ("ok", "failed", "unknown")
+    if milliseconds is not None and row["outcome"] != "running":
         entry.seconds = milliseconds / 1000
     if background_at:
         entry.background_at = clock.from_utc(background_at)

@@ -5,7 +5,7 @@ import os
 from timeaware.runtime import calls, settings
 from timeaware.runtime.base.clock import Zone
 from timeaware.runtime.base.durations import DAY, MINUTE
-from timeaware.runtime.core.context import Edit, Surroundings
+from timeaware.runtime.core.context import FileEdit, Surroundings
 from timeaware.runtime.core.event import Event
 from timeaware.runtime.core.note import LABEL
 from timeaware.runtime.core.state import State
@@ -16,7 +16,9 @@ ZONE = "America/Los_Angeles"
 START = 1797317400  # Monday 2026-12-14 22:50 there
 FOLDER = os.path.join(os.sep, "project")
 COSTLY: dict[str, list[float]] = {"make check": [410, 420, 440], "git commit": [40, 110, 120]}
-EDITS = [Edit(path=os.path.join(FOLDER, "api.py"), at=START + 280, session="b", agent_name="Codex")]
+EDITS = [
+    FileEdit(path=os.path.join(FOLDER, "api.py"), at=START + 280, session="b", agent_name="Codex")
+]
 SUMMARIES = {
     "balanced": "the time, gaps, slow calls, and other sessions",
     "glance": "stamps alone: each hour, and after 5 minutes",

@@ -7,7 +7,7 @@ from statistics import median
 from typing import TYPE_CHECKING, Literal
 
 from timeaware.runtime.base.clock import Zone
-from timeaware.runtime.base.durations import DAY
+from timeaware.runtime.base.durations import DAY, HOUR
 from timeaware.runtime.commands import lookup
 from timeaware.runtime.core import usual_time
 from timeaware.runtime.store.sessions import Session
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from timeaware.runtime.core.usual_time import Run
 
 ACTIVE: tuple[Use, ...] = ("model", "tools", "approvals")
+CLOCKS_DIFFER = HOUR  # between machines that share a home
 MOST_TASKS = 10
 MOST_PARTS = 8
 RUNS_KEPT = 20  # of the first, and as many of the last
@@ -134,15 +135,18 @@ def total(parts: Iterable[Times]) -> Times:
     return whole
 
 
-def build(sessions: Iterable[Session], start: float, zone: Zone, gap: float | None) -> Report:
+def build(
+    sessions: Iterable[Session], start: float, now: float, zone: Zone, gap: float | None
+) -> Report:
     projects: dict[str, Project] = {}
+    lead_in = gap or account.DEFAULT_GAP  # What goes on at the start began no longer ago.
     for session in sessions:
         state = lookup.readable_state(session)
-        found = entries.of(lookup.readable_rows(session))
+        found = entries.of(lookup.readable_rows(session, start - lead_in), now + CLOCKS_DIFFER)
         spans = [span for span in account.spans(found, gap) if span.use != "away"]
         if not any(span.end > start for span in spans):
             continue
-        folder = lookup.project_of(state)
+        folder = state.repository
         project = projects.setdefault(folder, Project(folder or None))
         project.sessions += 1
         for date, use, seconds in _by_day(spans, start, zone):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from timeaware.runtime.base import clock, durations, project
-from timeaware.runtime.commands import lookup, standing
+from timeaware.runtime.commands import lookup, session_status
 from timeaware.runtime.commands.table import table
 from timeaware.terminal import count, tilde
 
@@ -14,7 +14,7 @@ STATUS_WORDS = {
     "waiting": "waiting for you",
     "repeating": "repeating a failure",
 }
-ORDER = (*standing.NEEDS_PERSON, "repeating", "working", "unknown", "ended")
+ORDER = (*session_status.NEEDS_PERSON, "repeating", "working", "unknown", "ended")
 
 
 @dataclass
@@ -76,7 +76,7 @@ def _rows(install: str, since: float) -> Iterator[Row]:
         state = lookup.readable_state(session)
         if state.started is None:
             continue
-        last, current = state.last_activity or used, standing.of(state, now)
+        last, current = state.last_activity or used, session_status.of(state, now)
         yield Row(
             agent=session.agent,
             session=state.session,

@@ -13,7 +13,7 @@ from .account import Cost, Span, Use
 from .entries import Entry
 
 if TYPE_CHECKING:
-    from timeaware.runtime.store.recording import Row
+    from timeaware.runtime.store.formats.ledger import Row
 
 USE_WORDS: dict[Use, str] = {
     "model": "model",
@@ -61,9 +61,9 @@ class Timeline:
         }
 
 
-def build(rows: Iterable["Row"], earliest: float, gap: float | None) -> Timeline:
+def build(rows: Iterable["Row"], gap: float | None) -> Timeline:
     listed = list(rows)
-    found = entries.of(listed, earliest)
+    found = entries.of(listed)
     title = f"{listed[-1].get('agent')} session {listed[-1].get('session')}" if listed else ""
     spans = account.spans(found, gap)
     with_gaps = [*found, *_gaps(spans, gap or account.DEFAULT_GAP)]

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from timeaware.runtime.calls import endings, shell
+from timeaware.runtime.calls import endings, shell, steps
 
 # The last lines of real runs, each with its tool's version.
 CAPTURED = Path(__file__).with_name("summaries.jsonl").read_text(encoding="utf-8")
@@ -15,11 +15,12 @@ GO_OK = "ok  \texample.com/a\t0.05s\n"
 
 
 def outcome(command, exit_code=0, output=""):
-    return endings.outcome(shell.parse(command), exit_code, output)
+    script = shell.parse(command)
+    return endings.outcome(script, steps.of(script), exit_code, output)
 
 
 def fingerprint(command, output):
-    return endings.fingerprint(shell.parse(command), output)
+    return endings.fingerprint(steps.of(shell.parse(command)), output)
 
 
 def has_a_summary(run):

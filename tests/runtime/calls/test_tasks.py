@@ -1,11 +1,12 @@
 import pytest
 
 from tests.runtime.calls.planted import SECRET, commands_with_secrets, tasks_with_secrets
-from timeaware.runtime.calls import shell, tasks
+from timeaware.runtime.calls import shell, steps, tasks
 
 
 def find(command):
-    return tasks.find(shell.parse(command))
+    script = shell.parse(command)
+    return tasks.find(script, steps.of(script))
 
 
 def name(command):

@@ -12,7 +12,8 @@ from timeaware.install.agents.live import STARTS
 from timeaware.install.agents.live.trial import Start, Trial
 from timeaware.install.agents.wiring import Wiring
 from timeaware.runtime.base import files
-from timeaware.runtime.store import ledger, traces
+from timeaware.runtime.base.values import json_object
+from timeaware.runtime.store import traces
 
 from . import processes
 from .model import ScriptedModel
@@ -83,4 +84,4 @@ def _answer(ended: processes.Ended) -> Any:
 
 def _notes_given(state: str) -> list[str]:
     lines = (files.read(traces.log_file(state, "debug")) or b"").splitlines()
-    return [row["note"] for row in ledger.whole_rows(lines) if row.get("note")]
+    return [row["note"] for row in map(json_object, lines) if row.get("note")]

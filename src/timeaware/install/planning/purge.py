@@ -6,7 +6,8 @@ from pathlib import Path
 from timeaware.runtime import settings
 from timeaware.runtime.base import files, paths
 from timeaware.runtime.base.errors import TimeawareError
-from timeaware.runtime.store import sessions, shared_files
+from timeaware.runtime.store import sessions
+from timeaware.runtime.store.formats import project
 
 from ..change import Change, Role, files_under, read
 from ..machine import Target
@@ -19,7 +20,7 @@ USERS_KEEP_THEIRS = (
 SUBFOLDERS = ("sessions", "projects", "agents")
 # What is ours in a `state_dir`: by its name, where nobody else would choose that...
 OUR_NAMES = re.compile(
-    rf"sessions/\.?{sessions.NAME}\..+|projects/{shared_files.FOLDER}/.+"
+    rf"sessions/\.?{sessions.NAME}\..+|projects/{project.FOLDER}/.+"
     rf"|.+{re.escape(files.TEMPORARY)}"
 )
 # ...and else by its name and its content, which is nothing or a record with a version.

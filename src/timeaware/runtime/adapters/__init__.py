@@ -5,6 +5,8 @@ The launcher's first argument names a module here, which has an `ADAPTER`.
 
 from __future__ import annotations
 
+import os
+
 from ..base.record import Record
 
 TYPE_CHECKING = False
@@ -23,7 +25,7 @@ class Reply(Record):
     instead: str = ""  # for the person alone, in answer to a command; the model gets no turn
 
 
-class Sign(Record):
+class Observation(Record):
     """What an agent's own files say that a session is doing."""
 
     status: Literal["working", "needs-approval", "waiting", "interrupted", "error"]
@@ -36,13 +38,18 @@ class Adapter(Record):
     # None prints nothing.
     answer: Callable[[Payload, Reply], Payload | None]
     # For an agent that fires no hook at some changes. It reads `state.status_file`.
-    observe: Callable[[State], Sign | None] | None = None
+    observe: Callable[[State], Observation | None] | None = None
 
 
 def named(name: str) -> Adapter:
     # importlib would be one more import on every tool call.
     adapter: Adapter = __import__(name, globals(), fromlist=["ADAPTER"], level=1).ADAPTER
     return adapter
+
+
+def exists(name: str) -> bool:
+    stem = os.path.join(os.path.dirname(__file__), name)
+    return name.isalnum() and (os.path.isdir(stem) or os.path.exists(f"{stem}.py"))
 
 
 def number_after(prefix: str, text: str) -> int | None:

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import json
-
 from .. import calls
-from ..base.values import members, text
+from ..base.values import json_object, text
 from ..core.event import Call, Event
 from . import Adapter, Reply
 
@@ -58,7 +56,7 @@ def _folder(root: str) -> str:
 
 def _call(payload: Payload, root: str) -> Call:
     # An unstreamed command and an MCP tool report their failures inside a success.
-    output = _output(text(payload.get("tool_output")))
+    output = json_object(text(payload.get("tool_output")))
     failed = payload["hook_event_name"] == "postToolUseFailure" or output.get("isError") is True
     code = output.get("exitCode")  # Any failure's is given as 1.
     return calls.describe(
@@ -79,13 +77,6 @@ def _cut_short(payload: Payload, output: Payload) -> Outcome | None:
     if payload.get("tool_name") == "Shell" and "shell_id" in output:
         return "running"
     return CUT_SHORT.get(text(payload.get("failure_type")))
-
-
-def _output(encoded: str) -> Payload:
-    try:
-        return members(json.loads(encoded))
-    except ValueError:
-        return {}
 
 
 ADAPTER = Adapter(read=read, answer=answer)

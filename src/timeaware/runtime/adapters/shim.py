@@ -15,7 +15,6 @@ if TYPE_CHECKING:
 KINDS: tuple[Kind, ...] = (
     "start",
     "prompt",
-    "call_start",
     "call",
     "job_end",
     "wait",
@@ -70,7 +69,7 @@ def answer(_: Payload, reply: Reply) -> Payload:
 def _call(payload: Payload) -> Call | None:
     sent = members(payload.get("call"))
     cut_short = CUT_SHORT.get(text(sent.get("cut_short")))
-    output = sent.get("output") or sent.get("error")
+    output = sent.get("output")
     if payload["kind"] == "job_end":
         call = calls.job_end(
             sent.get("job"),
@@ -80,7 +79,7 @@ def _call(payload: Payload) -> Call | None:
             output=output,
             cut_short=cut_short,
         )
-    elif payload["kind"] in ("call_start", "call") or (payload["kind"] == "wait" and sent):
+    elif payload["kind"] == "call" or (payload["kind"] == "wait" and sent):
         call = calls.describe(
             sent.get("tool"),
             sent.get("args"),

@@ -1,10 +1,9 @@
-"""Reads the end of an agent's own log, where each line is a JSON object with a `timestamp`."""
+"""Reads an agent's own log, where each line is a JSON object."""
 
 from __future__ import annotations
 
-import json
-
 from ..base import clock, files
+from ..base.values import json_object, text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,19 +14,27 @@ if TYPE_CHECKING:
 SEARCHED = 4 * 2**20
 
 
+def first(path: str) -> Payload:
+    try:
+        with files.open_to_read(path) as file:
+            return json_object(file.readline(SEARCHED))
+    except (OSError, ValueError):
+        return {}
+
+
 def latest(path: str, *marks: bytes) -> Iterator[tuple[float, Payload]]:
-    """The rows that hold any of these bytes, each with its time, from the last backwards."""
+    """The dated rows that hold any of these bytes, each with its time, from the last backwards."""
     try:
         for line in files.last_lines(path, SEARCHED):
-            if any(mark in line for mark in marks) and (dated := _dated(line)):
-                yield dated
+            row = json_object(line) if any(mark in line for mark in marks) else {}
+            if row and (at := time_of(row)) is not None:
+                yield at, row
     except (OSError, ValueError):
         return
 
 
-def _dated(line: bytes) -> tuple[float, Payload] | None:
+def time_of(row: Payload) -> float | None:
     try:
-        row = json.loads(line)
-        return clock.from_utc(row["timestamp"]), row
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        return clock.from_utc(text(row.get("timestamp")))
+    except ValueError:
         return None

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 # Setup puts this beside the runtime where the OS has no zone database.
 BUNDLED_ZONES = "tzdata.zip"
+ZONE_FOLDERS = ("/usr/share/zoneinfo", "/usr/share/lib/zoneinfo", "/etc/zoneinfo")
 
 
 def now() -> float:
@@ -109,10 +110,13 @@ def zone_spellings() -> dict[str, str]:
 def _local_name() -> str:
     """The IANA name, or nothing where the machine does not tell."""
     given = os.environ.get("TZ", "").lstrip(":")
+    if given and not os.path.isabs(given):
+        # The system takes a name that it does not know for UTC.
+        folders = os.environ.get("TZDIR", ""), *ZONE_FOLDERS
+        is_known = any(os.path.isfile(f"{folder}/{given}") for folder in folders if folder)
+        return given if is_known or given == "UTC" else ""
     path = os.path.realpath(given or "/etc/localtime")
-    if "zoneinfo" in path:
-        return path.rpartition("zoneinfo")[2].partition("/")[2]
-    return "" if os.path.isabs(given) else given
+    return path.rpartition("zoneinfo")[2].partition("/")[2] if "zoneinfo" in path else ""
 
 
 def _rules(name: str) -> tzinfo:

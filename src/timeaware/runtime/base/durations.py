@@ -12,6 +12,8 @@ SPELLINGS = {
     HOUR: "h hr hrs hour hours",
     DAY: "d day days",
     7 * DAY: "w wk week weeks",
+    31 * DAY: "mo month months",
+    365 * DAY: "y yr yrs year years",
 }
 LONGEST = 36500 * DAY
 # Below each length, the step that people round to.

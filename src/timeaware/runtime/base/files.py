@@ -117,6 +117,13 @@ def last_lines(path: str, most: int) -> Iterator[bytes]:
             yield begun
 
 
+def names_in(folder: str) -> list[str]:
+    try:
+        return os.listdir(folder)
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+
+
 def remove(path: str) -> None:
     try:
         patiently(os.unlink, path)

@@ -1,9 +1,22 @@
-"""Whether an agent's process still runs."""
+"""The machine's processes: whether one still runs, and which are our ancestors."""
 
 from __future__ import annotations
 
 import os
 import sys
+
+from . import files
+from .record import Record
+
+MOST_ANCESTORS = 64
+
+
+class Process(Record):
+    id: int
+    name: str  # its id and when it began, since ids are used again
+    parent: int
+    program: str
+    command: str
 
 
 def place() -> str:
@@ -25,3 +38,62 @@ def is_gone(process_id: int, seen_in: str) -> bool:
     except PermissionError:
         pass  # A sandbox may forbid the question.
     return False
+
+
+def ancestors() -> list[Process]:
+    """The nearest first. Windows does not tell."""
+    if sys.platform == "win32":
+        return []
+    describe = _from_proc if sys.platform == "linux" else table_from_ps().get
+    found: list[Process] = []
+    parent = os.getppid()
+    while len(found) < MOST_ANCESTORS and (process := describe(parent)):
+        found.append(process)
+        parent = process.parent
+    return found
+
+
+def running(program: str) -> list[Process]:
+    if sys.platform == "linux":
+        listed = [_from_proc(int(entry)) for entry in os.listdir("/proc") if entry.isdecimal()]
+    else:
+        listed = list(table_from_ps().values())
+    return [process for process in listed if process and process.program == program]
+
+
+def table_from_ps() -> dict[int, Process]:
+    """For a system with no /proc, such as macOS."""
+    import subprocess
+
+    command = ["/bin/ps", "-A", "-ww", "-o", "pid=,ppid=,lstart=,ucomm=,args="]
+    listing = subprocess.run(command, capture_output=True, env={"LC_ALL": "C"}, check=False).stdout
+    table = {}
+    for row in map(str.split, listing.decode(errors="replace").splitlines()):
+        if len(row) > 8 and row[0].isdecimal() and row[1].isdecimal():
+            own, parent, _, _, _, began, _, program, *words = row
+            table[int(own)] = Process(
+                id=int(own),
+                name=f"{own} {began}",
+                parent=int(parent),
+                program=program,
+                command=" ".join(words),
+            )
+    return table
+
+
+def _from_proc(process_id: int) -> Process | None:
+    try:
+        status = files.read(f"/proc/{process_id}/stat") or b""
+        command = files.read(f"/proc/{process_id}/cmdline", 4096) or b""
+    except OSError:
+        return None  # It has just ended, or is hidden from this user.
+    program, _, rest = status.decode(errors="replace").partition("(")[2].rpartition(")")
+    if not rest or not command:
+        return None
+    return Process(
+        id=process_id,
+        name=f"{process_id} {rest.split()[19]}",
+        parent=int(rest.split()[1]),
+        program=program,
+        command=command.decode(errors="replace").replace("\0", " "),
+    )

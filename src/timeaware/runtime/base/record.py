@@ -23,13 +23,6 @@ else:
             self.__dict__ = fields
 
 
-def part_of(whole: Record, kind: type[Part]) -> Part:
-    """The same fields under another type, so that a module can declare its own share of them."""
-    part = object.__new__(kind)
-    part.__dict__ = whole.__dict__
-    return part
-
-
 def copy_of(record: Part) -> Part:
     return type(record)(**vars(record))
 

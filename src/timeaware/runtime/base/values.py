@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import json
-import sys
+from hashlib import sha256
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 LONGEST_ID = 80
-# hashlib loads OpenSSL, which takes a sixth of a hook's time. Python's own SHA-256 is ready at
-# once, but slower on long input, and some builds leave it out.
-OWN_SHA256 = "_sha2" if sys.version_info >= (3, 12) else "_sha256"
-LONGEST_FOR_OWN_SHA256 = 2**18
 
 
 def digest(*values: object) -> str:
@@ -17,11 +17,15 @@ def digest(*values: object) -> str:
 
 
 def digest_of_bytes(content: bytes) -> str:
+    return sha256(content).hexdigest()[:12]
+
+
+def json_object(raw: bytes | str | None) -> dict[str, Any]:
+    """Empty for anything else: a missing file, a torn line, or another kind of value."""
     try:
-        module = __import__(OWN_SHA256 if len(content) <= LONGEST_FOR_OWN_SHA256 else "hashlib")
-    except ImportError:
-        module = __import__("hashlib")
-    return str(module.sha256(content).hexdigest()[:12])
+        return members(json.loads(raw or "{}"))
+    except (ValueError, RecursionError):
+        return {}
 
 
 def text(value: object) -> str:

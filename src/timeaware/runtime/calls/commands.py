@@ -6,42 +6,51 @@ import os
 
 from ..base.values import digest
 from ..core.event import Call
-from . import endings, identity, names, shell, tasks
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    pass
+from . import endings, identity, shell, steps, tasks
+from .steps import Step
 
 ANSWERING_CODES = (1, 8)
 
 
 def describe(call: Call, command: str, folders: list[str], output: str) -> None:
     script = shell.parse(command)
-    call.label = names.label(script)
+    every = steps.of(script)
     call.identity = digest(identity.of(script), folders)
-    if task := tasks.find(script):
+    exit_code = 0 if call.outcome == "ok" else call.exit_code
+    if exit_code != 0 or any(step.hidden for step in every):
+        from . import missing
+
+        missing.unname(every, exit_code, output)
+    call.label = _label(every)
+    if task := tasks.find(script, every):
         call.task, call.is_memorable = task.name, task.memorable
         call.variant = digest(task.variant) if task.variant else ""
     if call.is_memorable:
         call.folder = _last_whole_path([*folders, *_entered(script)])
     if call.outcome == "running":
         # The command is not kept, so what its exit code will mean is worked out now.
-        call.hides_exit_code = endings.outcome(script, 0, "") != "ok"
-        meanings = {endings.outcome(script, code, "") for code in ANSWERING_CODES}
+        call.hides_exit_code = endings.outcome(script, every, 0, "") != "ok"
+        meanings = {endings.outcome(script, every, code, "") for code in ANSWERING_CODES}
         call.may_answer = meanings != {"failed"}
     elif call.outcome in ("ok", "failed"):
-        exit_code = 0 if call.outcome == "ok" else call.exit_code
-        call.outcome = endings.outcome(script, exit_code, output)
+        call.outcome = endings.outcome(script, every, exit_code, output)
     if call.outcome == "failed":
-        call.failure = digest(endings.fingerprint(script, output))
+        call.failure = digest(endings.fingerprint(every, output))
 
 
 def describe_end(call: Call, output: str) -> None:
     """For a job, whose command is not kept. It is read as a runner, which may show any summary."""
     script = shell.parse("make | tail")
-    call.summary = endings.outcome(script, 0, output)
+    every = steps.of(script)
+    call.summary = endings.outcome(script, every, 0, output)
     if "failed" in (call.outcome, call.summary):
-        call.failure = digest(endings.fingerprint(script, output))
+        call.failure = digest(endings.fingerprint(every, output))
+
+
+def _label(every: list[Step]) -> str | None:
+    """The first program as it was written, past any `cd`."""
+    moves_on = (step for step in every if step.program != "cd" or step is every[-1])
+    return next((step.written or None for step in moves_on), None)
 
 
 def _entered(script: shell.Script) -> list[str]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from . import programs, steps
+from . import programs
 from .shell import Script
 from .steps import Step
 
@@ -13,10 +13,9 @@ if TYPE_CHECKING:
 LAST_LINES = 10
 
 
-def outcome(script: Script, exit_code: int | None, output: str) -> Outcome:
+def outcome(script: Script, every: list[Step], exit_code: int | None, output: str) -> Outcome:
     """An `exit_code` of None stands for a failure that came with no code."""
-    every = steps.of(script) if script.understood else []
-    if not every:
+    if not every or not script.understood:
         return _by_exit_code(script, exit_code)
     if exit_code != 0:
         from . import answers
@@ -35,13 +34,13 @@ def outcome(script: Script, exit_code: int | None, output: str) -> Outcome:
     return summaries.verdict(hidden, every, output)
 
 
-def fingerprint(script: Script, output: str) -> str:
+def fingerprint(every: list[Step], output: str) -> str:
     """Equal for two failures that are the same. It holds output, so keep only a hash of it."""
     from . import summaries
     from .noise import without_noise
 
     lines = summaries.last_lines(output)
-    summary = summaries.failure(steps.of(script), lines)
+    summary = summaries.failure(every, lines)
     if not summary:
         return without_noise(output)
     kept = lines[-LAST_LINES:]

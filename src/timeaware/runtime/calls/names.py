@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .shell import Command, Script
+from .shell import Command
 
 HAS_SUBCOMMANDS = (
     "apt apt-get brew bun bundle cargo deno docker dotnet gh git go gradle helm kubectl make mvn "
@@ -16,22 +16,6 @@ SUBCOMMANDS = (
     "test uninstall update upgrade vet"
 )
 LONGEST_NAME = 40
-
-
-def label(script: Script) -> str | None:
-    """The program's name, past any `VAR=value` and `cd somewhere`."""
-    if script.text.lstrip().startswith("#"):
-        return None
-    commands = [command for pipeline in script.pipelines for command in pipeline.commands]
-    for command in commands:
-        if command.keywords:
-            return name_in(command.keywords[0])
-        if command.body or any(mark in script.text[: command.start] for mark in "(`{"):
-            return None
-        only_moves = command.words[:1] == ["cd"] and len(command.words) == 2
-        if command.words and not (only_moves and command is not commands[-1]):
-            return _with_subcommand(program(command), command.words[1:2])
-    return None
 
 
 def program(command: Command) -> str | None:
@@ -59,7 +43,7 @@ def is_plain(word: str, punctuation: str) -> bool:
     return len(word) <= LONGEST_NAME and letters.isalnum()
 
 
-def _with_subcommand(name: str | None, following: list[str]) -> str | None:
-    if name in HAS_SUBCOMMANDS.split() and following and following[0] in SUBCOMMANDS.split():
-        return f"{name} {following[0]}"
+def with_subcommand(name: str, arguments: list[str]) -> str:
+    if name in HAS_SUBCOMMANDS.split() and arguments and arguments[0] in SUBCOMMANDS.split():
+        return f"{name} {arguments[0]}"
     return name

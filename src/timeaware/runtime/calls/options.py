@@ -54,6 +54,8 @@ def skip(program: str, words: list[str], place: int = 0) -> int:
     with_value, without = (options.split() for options in KNOWN.get(program, ("", "")))
     while place < len(words) and words[place].startswith(("-", "+")):
         word = words[place]
+        if any(each.endswith("=") for each in words[place : place + 1 + (word in with_value)]):
+            break  # The next word is most likely its value, typed with a space.
         if word in with_value:
             place += 2
         elif word in ("-j", "--jobs") and _is_number("".join(words[place + 1 : place + 2])):
@@ -71,7 +73,7 @@ def _is_number(word: str) -> bool:
 
 def _stands_alone(word: str, with_value: list[str], without: list[str]) -> bool:
     if word.startswith("--"):
-        return word == "--" or "=" in word.rstrip("=")
+        return word == "--" or "=" in word
     if word.startswith("+") or word[:2] in with_value:  # `+nightly`, `-Clib`
         return True
     return all(f"-{letter}" in without for letter in word[1:].rstrip("0123456789"))

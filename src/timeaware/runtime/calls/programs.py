@@ -20,6 +20,7 @@ TESTERS = "jest mocha nox phpunit playwright pytest rspec tox unittest vitest"
 # These take the name of a task, which may run anything.
 RUNNERS = "bun composer deno gradle gradlew just make mise mvn mvnw npm pnpm rake task turbo yarn"
 
+INTERPRETERS = "bash dash node perl php powershell pwsh python ruby sh ts-node tsx zsh"
 MORE_WITH_SUBCOMMANDS = "bazel cmake docker-compose golangci-lint next pip3 playwright ruff vite"
 MORE_SUBCOMMANDS = (
     "api audit bench blame checks create describe dev doc down download edit format generate grep "
@@ -43,6 +44,11 @@ class Run:
 
 def is_light(program: str) -> bool:
     return program in f"{SETS_UP} {CHORES} {FILTERS} {QUICK_PROGRAMS}".split()
+
+
+def is_known(program: str) -> bool:
+    tables = CHECKERS, TESTERS, RUNNERS, names.HAS_SUBCOMMANDS, MORE_WITH_SUBCOMMANDS, INTERPRETERS
+    return is_light(program) or program in " ".join(tables).split()
 
 
 def is_subcommand(word: str) -> bool:

@@ -35,7 +35,7 @@ def naming(program: str, arguments: list[str]) -> list[int] | None:
 def _next_word(program: str, arguments: list[str], place: int) -> tuple[int, str]:
     while (place := options.skip(program, arguments, place)) < len(arguments):
         word = arguments[place]
-        if word.startswith("-") or "=" not in word.rstrip("="):
+        if word.startswith("-") or "=" not in word or word.endswith("="):
             return place, word
         place += 1  # `make CC=clang all`
     return place, ""

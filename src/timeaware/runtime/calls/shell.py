@@ -30,6 +30,7 @@ class Command:
         self.body: list[Pipeline] = []  # of a subshell or a group, which has no words
         self.start = 0  # where its first word is in the text
         self.quoted = False  # whether its first word opens with a quote
+        self.abuts = False  # whether it follows another with no space, as in `a=b&c`
 
 
 class Pipeline:
@@ -45,19 +46,23 @@ class Script:
         self.text = text
         self.pipelines: list[Pipeline] = []
         self.understood = True
+        self.steps_left = MOST_STEPS  # for reading it, and every script inside it
 
 
 class _UnsureError(Exception):
     pass
 
 
-def parse(text: str) -> Script:
+def parse(text: str, outer: Script | None = None) -> Script:
     script = Script(text)
+    payer = outer or script
+    reader = _Reader(text[:MOST_CHARACTERS], payer.steps_left)
     try:
-        _Reader(text[:MOST_CHARACTERS]).pipelines(script.pipelines, "")
+        reader.pipelines(script.pipelines, "")
         script.understood = len(text) <= MOST_CHARACTERS
     except _UnsureError:
         script.understood = False
+    payer.steps_left = reader.steps_left
     if not script.understood:
         del script.pipelines[1:]
         for pipeline in script.pipelines:
@@ -72,9 +77,10 @@ def is_assignment(word: str) -> bool:
 
 
 class _Reader:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, steps_left: int) -> None:
         self.text = text
-        self.at = self.steps = self.depth = 0
+        self.steps_left = steps_left
+        self.at = self.depth = 0
         self.awaited: list[tuple[Command, str]] = []  # here-documents, with their last lines
 
     def pipelines(self, found: list[Pipeline], closer: str) -> None:
@@ -129,6 +135,7 @@ class _Reader:
             command.assignments.append(word)
         else:
             command.words, command.start, command.quoted = [word], start, written[0] in "'\""
+            command.abuts = self.text[start - 1 : start] in ("&", ";", "|", "(")
         while written == "[[" and command.words[-1] != "]]":  # Its `&&` and `<` are plain words.
             self.skip_blanks()
             command.words.append(self.take((*OPERATORS, "<", ">", "(", ")")) or self.word())
@@ -279,7 +286,7 @@ class _Reader:
 
     def peek(self) -> str:
         """The next character, if any. Every loop comes by here, so the limits are kept here."""
-        self.steps += 1
-        if self.steps > MOST_STEPS or self.depth > DEEPEST:
+        self.steps_left -= 1
+        if self.steps_left < 0 or self.depth > DEEPEST:
             raise _UnsureError
         return self.text[self.at : self.at + 1]

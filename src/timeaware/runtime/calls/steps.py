@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from . import names, programs
+from . import names, programs, shell
 from .shell import Command, Pipeline, Script
 
 MOST_STEPS = 300
@@ -10,6 +10,8 @@ DEEPEST = 4  # of `bash -c` inside `bash -c`
 
 
 class Step(programs.Run):
+    written = ""  # its program as the command has it, which may be a wrapper
+    may_be_value = False  # A value with a space or an `&` in it would have put a word here.
     hidden = False  # It can fail, and the script still exit with 0.
     piped = False  # It reads the output of the step before.
     looped = False
@@ -19,13 +21,14 @@ class Step(programs.Run):
 
 def of(script: Script) -> list[Step]:
     """In the order written. There are none if there would be too many to weigh."""
-    walk = _Walk(0)
+    walk = _Walk(script, 0)
     walk.pipelines(script.pipelines, False)
     return walk.steps if len(walk.steps) <= MOST_STEPS else []
 
 
 class _Walk:
-    def __init__(self, depth: int) -> None:
+    def __init__(self, script: Script, depth: int) -> None:
+        self.script = script
         self.steps: list[Step] = []
         self.depth = depth
         self.loops = 0
@@ -63,21 +66,34 @@ class _Walk:
         if not command.words:
             return
         program, arguments = _program(command)
+        written, first = names.with_subcommand(program, arguments), len(self.steps)
         if program != "git" and not programs.is_light(program):
             from . import wrappers
 
             program, arguments = wrappers.unwrap(program, arguments)
-            if self.depth < DEEPEST and (inner := wrappers.inner_script(program, arguments)):
-                walk = _Walk(self.depth + 1)
-                walk.pipelines(inner.pipelines, hidden)
-                self.steps += walk.steps
+            text = wrappers.inner_script(program, arguments)
+            if text and self.depth < DEEPEST and self.inner_script(text, hidden):
+                for step in self.steps[first : first + 1]:
+                    step.written = written
                 return
         step = Step(program, arguments)
+        step.written = written
+        is_bare = "/" not in command.words[0].replace("\\", "/")
+        has_assignment = bool(command.assignments) or command.words[0] in ("env", "sudo")
+        step.may_be_value = is_bare and (command.abuts or has_assignment)
         step.hidden, step.piped = hidden, piped
         step.writes = tuple(to.rpartition(">")[2] for to in command.redirections if ">" in to)
         self.steps.append(step)
         if program == "set":
             self.set_options(arguments)
+
+    def inner_script(self, text: str, hidden: bool) -> bool:
+        inner = shell.parse(text, self.script)
+        if inner.understood:
+            walk = _Walk(self.script, self.depth + 1)
+            walk.pipelines(inner.pipelines, hidden)
+            self.steps += walk.steps
+        return inner.understood
 
     def set_options(self, arguments: list[str]) -> None:
         for before, word in zip(["", *arguments], arguments):

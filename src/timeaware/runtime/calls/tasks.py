@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from . import programs, steps
+from . import programs
 from .shell import Script
 from .steps import Step
 
@@ -16,8 +16,7 @@ class Task:
         self.memorable = memorable  # whether its duration says anything about the next run
 
 
-def find(script: Script) -> Task | None:
-    every = steps.of(script)
+def find(script: Script, every: list[Step]) -> Task | None:
     leading = _leading(every)
     named = [step for step in leading if step.program and step.weight > programs.SET_UP]
     if not named:

@@ -43,12 +43,10 @@ def unwrap(program: str, arguments: list[str]) -> tuple[str, list[str]]:
     return "", arguments
 
 
-def inner_script(program: str, arguments: list[str]) -> shell.Script | None:
+def inner_script(program: str, arguments: list[str]) -> str | None:
     """What `bash -c` is given to run."""
-    if program in SHELLS and len(arguments) == 2 and arguments[0] in ("-c", "-lc"):
-        script = shell.parse(arguments[1])
-        return script if script.understood else None
-    return None
+    is_given = program in SHELLS and len(arguments) == 2 and arguments[0] in ("-c", "-lc")
+    return arguments[1] if is_given else None
 
 
 def _usual_name(program: str) -> str:

@@ -11,6 +11,8 @@ from .. import settings
 from ..base import paths
 from ..base.errors import TooNew, usage_error
 from ..settings import editing, keys
+from .lookup import check_agent
+from .lookup import working_folder as working_folder
 from .table import printable, table
 
 EXAMPLES = """
@@ -36,12 +38,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
+    if not options.unset:
+        check_agent(options.agent, options.install)
     key = _change(options)
     chosen = current(options)
     for problem in editing.problems(chosen):
-        if isinstance(problem, TooNew) and problem in chosen.unreadable:
+        if isinstance(problem, TooNew) and chosen.too_new:
             raise problem
-        print(f"timeaware: ignored: {printable(str(problem))}", file=sys.stderr)
+        what = "ignored: " if problem in chosen.refused else ""
+        then = "" if what else f" {editing.consequence(chosen)}"
+        print(printable(f"timeaware: {what}{problem}{then}"), file=sys.stderr)
     names = [name for name in keys.KEYS if key in (None, name)]
     if options.json:
         values = {
@@ -79,13 +85,6 @@ def assign(options: argparse.Namespace, typed: str, given: str) -> None:
 def unset(options: argparse.Namespace, typed: str) -> str:
     scope = options.scope or "user"
     return editing.unset(_file_of(scope, options), scope, typed, options.agent)
-
-
-def working_folder() -> str:
-    try:
-        return os.getcwd()
-    except OSError:
-        return ""  # It has been deleted.
 
 
 def shown(chosen: settings.Settings, name: str) -> str:

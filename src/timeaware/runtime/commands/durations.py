@@ -12,10 +12,11 @@ from ..base import clock, project
 from ..base.durations import brief
 from ..core import usual_time
 from ..store.history import WHOLE, History
+from . import lookup
 from .table import table
 
 if TYPE_CHECKING:
-    from ..store.history import Runs
+    from ..core.usual_time import Forms
 
 EXAMPLES = """
   timeaware durations          the longest first
@@ -24,7 +25,7 @@ EXAMPLES = """
 
 
 class Task:
-    def __init__(self, name: str, variants: dict[str, Runs]) -> None:
+    def __init__(self, name: str, variants: Forms) -> None:
         """A task that never ran whole is shown by the part of it that ran most often."""
         runs = sorted(variants.get(WHOLE) or max(variants.values(), key=len))
         self.name = name
@@ -39,6 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
+    lookup.warn_of_slips(options.install)
     repository, now = project.repository(os.getcwd()), clock.now()
     tasks = sorted(_tasks(repository, options.install, now), key=lambda t: t.median, reverse=True)
     if options.json:
@@ -54,7 +56,7 @@ def run(options: argparse.Namespace) -> int:
 
 def _tasks(repository: str, install: str, now: float) -> list[Task]:
     """From every state folder, since an agent may have its own."""
-    found: dict[str, dict[str, Runs]] = {}
+    found: dict[str, Forms] = {}
     chosen = settings.load("", install)
     for folder in sorted(settings.state_folders(install)):
         chosen.state_dir = folder

@@ -5,18 +5,17 @@ from __future__ import annotations
 import argparse
 import json
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from ..base import clock, durations
 from ..base.errors import TimeawareError
-from ..store import ledger
 from ..store.sessions import Session
 from . import lookup, parsing
 from .table import printable, table
 
 if TYPE_CHECKING:
-    from ..store.recording import Row
+    from ..store.formats.ledger import Row
 
 HEAD = "FINISHED", "AGO", "TOOL", "TASK", "TOOK", "RESULT", "ARGS"
 EXAMPLES = """
@@ -44,12 +43,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
+    lookup.warn_of_slips(options.install)
     sessions = _sessions(options)
     if options.path:
         _print_paths(sessions)
         return 0
-    read = lookup.readable_rows if options.project else ledger.read
-    calls = _matching((row for session in sessions for row in read(session)), options)
+    calls: Iterable[Row] = (row for row in _rows(sessions, options) if _is_wanted(row, options))
     if options.project and not options.count:
         calls = sorted(calls, key=lambda call: call["finished_at"])
     if options.last:
@@ -77,19 +76,14 @@ def precise(milliseconds: float | None) -> str | None:
 
 
 def result(call: Row) -> str:
-    outcome = ledger.outcome_of(call)
+    outcome = call["outcome"]
     if outcome == "failed" and call.get("exit_code"):
         return f"exit {call['exit_code']}"
     return outcome.replace("-", " ")
 
 
-def task_of(call: Row) -> str | None:
-    """Rows of the first release have only a label."""
-    return call["task"] if "task" in call else call.get("label")
-
-
-def _is_wanted(row: Row, options: argparse.Namespace, earliest: str) -> bool:
-    if row["kind"] != "call" or row["finished_at"] < earliest:
+def _is_wanted(row: Row, options: argparse.Namespace) -> bool:
+    if row["kind"] != "call":
         return False
     program = (row.get("task") or "").partition(" ")[0]
     names = row.get("tool"), row.get("label"), row.get("task"), program
@@ -100,9 +94,13 @@ def _is_wanted(row: Row, options: argparse.Namespace, earliest: str) -> bool:
     return not options.failed or row.get("success") is False
 
 
-def _matching(rows: Iterable[Row], options: argparse.Namespace) -> Iterable[Row]:
-    earliest = "" if options.since is None else clock.utc(max(0, clock.now() - options.since))
-    return (row for row in rows if _is_wanted(row, options, earliest))
+def _rows(sessions: list[Session], options: argparse.Namespace) -> Iterator[Row]:
+    since = 0 if options.since is None else clock.now() - options.since
+    for session in sessions:
+        if options.project:
+            yield from lookup.readable_rows(session, since)
+        else:
+            yield from session.ledger.read(since)
 
 
 def _sessions(options: argparse.Namespace) -> list[Session]:
@@ -113,7 +111,7 @@ def _sessions(options: argparse.Namespace) -> list[Session]:
 
 
 def _print_paths(sessions: list[Session]) -> None:
-    paths = [path for session in sessions for path in ledger.existing_files(session)]
+    paths = [path for session in sessions for path in session.ledger.existing_files()]
     if not paths:
         raise TimeawareError("there is no ledger yet", "It starts with an agent's first prompt.")
     print(*paths, sep="\n")
@@ -136,5 +134,5 @@ def _project_table(calls: list[Row], zone: clock.Zone) -> str:
 def _cells(call: Row, zone: clock.Zone) -> tuple[object, ...]:
     finished = clock.from_utc(call["finished_at"])
     when = zone.format("%m-%d %H:%M:%S", finished), durations.brief(clock.now() - finished)
-    what = call.get("tool"), task_of(call), precise(call.get("duration_ms"))
+    what = call.get("tool"), call.get("task"), precise(call.get("duration_ms"))
     return (*when, *what, result(call), call.get("args_hash"))

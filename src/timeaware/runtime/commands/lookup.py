@@ -4,18 +4,19 @@ from __future__ import annotations
 
 import os
 import sys
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from .. import settings
+from .. import AGENTS, settings
 from ..base import clock, paths, project
-from ..base.errors import TimeawareError, TooNew
+from ..base.errors import TimeawareError, TooNew, suggestion, usage_error
 from ..base.values import digest
 from ..core.state import State
-from ..store import ledger, sessions
+from ..store import sessions
 from .table import printable
 
 if TYPE_CHECKING:
-    from ..store.recording import Row
+    from ..store.formats.ledger import Row
 
 
 def known(install: str) -> list[tuple[float, sessions.Session]]:
@@ -27,6 +28,7 @@ def known(install: str) -> list[tuple[float, sessions.Session]]:
 
 def find(install: str, wanted: str | None, agent: str | None) -> sessions.Session | None:
     """The one named, else the calling agent's, else the newest in this folder, else the newest."""
+    check_agent(agent, install)
     found = [s for _, s in known(install) if agent in (None, s.agent)]
     if wanted:
         return _named(found, wanted)
@@ -40,14 +42,10 @@ def find(install: str, wanted: str | None, agent: str | None) -> sessions.Sessio
 
 def in_this_project(install: str, agent: str | None) -> list[sessions.Session]:
     """Oldest first, over all its worktrees."""
+    check_agent(agent, install)
     here = project.repository(os.getcwd())
     found = [session for _, session in reversed(known(install)) if agent in (None, session.agent)]
-    return [session for session in found if project_of(readable_state(session)) == here]
-
-
-def project_of(state: State) -> str:
-    """A state from the first release has only its folder."""
-    return state.repository or (project.repository(state.folder) if state.folder else "")
+    return [session for session in found if readable_state(session).repository == here]
 
 
 def readable_state(session: sessions.Session) -> State:
@@ -59,13 +57,43 @@ def readable_state(session: sessions.Session) -> State:
         return State()
 
 
-def readable_rows(session: sessions.Session) -> list[Row]:
+def readable_rows(session: sessions.Session, since: float = 0) -> Iterator[Row]:
     """Likewise for a ledger that is damaged, or newer."""
     try:
-        return list(ledger.read(session))
+        yield from session.ledger.read(since)
     except TimeawareError as error:
         _say_left_out(error)
-        return []
+
+
+def warn_of_slips(install: str) -> None:
+    """For the top of a command that shows what was recorded, since some of it may be missing."""
+    said = set()
+    for agent in ["", *settings.agents_named(install)]:
+        chosen = settings.load(agent, install, working_folder())
+        if chosen.has_slip and not chosen.too_new:
+            from ..settings import editing
+
+            for problem in editing.problems(chosen):
+                if problem not in chosen.refused and str(problem) not in said:
+                    said.add(str(problem))
+                    words = printable(f"{problem} {editing.consequence(chosen)}")
+                    print(f"timeaware: {words}", file=sys.stderr)
+
+
+def check_agent(agent: str | None, install: str) -> None:
+    """Any program may send shim events under an id of its own."""
+    if not agent or agent in AGENTS or os.path.exists(paths.users_folder(install, agent)):
+        return
+    if not any(session.agent == agent for _, session in known(install)):
+        fix = f"{suggestion(agent, list(AGENTS))}The agents are {', '.join(AGENTS)}."
+        raise usage_error(f"there is no agent {agent!r}", fix)
+
+
+def working_folder() -> str:
+    try:
+        return os.getcwd()
+    except OSError:
+        return ""  # It has been deleted.
 
 
 def shortest_starts(ids: list[str]) -> dict[str, str]:

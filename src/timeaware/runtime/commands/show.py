@@ -7,11 +7,10 @@ from collections import deque
 
 from .. import settings
 from ..base import clock
-from ..base.record import part_of
 from ..core.event import MAIN
 from ..core.facts import stamp
-from ..core.state import Reader
-from ..store import ledger, sessions
+from ..core.state import Reader, memory_in
+from ..store import sessions
 from .config import overview
 
 EXAMPLES = """
@@ -32,7 +31,7 @@ def run(options: argparse.Namespace) -> int:
     state = session.load()
     chosen = settings.load(options.agent, options.install, state.folder)
     due = _next_stamp(state.readers.get(MAIN), chosen)
-    notes = deque(ledger.notes(session), 5)
+    notes = deque(session.ledger.notes(), 5)
     print(overview(chosen), f"\nNext stamp: {due}", "\nRecent notes:", *notes or ["none"], sep="\n")
     return 0
 
@@ -40,7 +39,7 @@ def run(options: argparse.Namespace) -> int:
 def _next_stamp(reader: Reader | None, chosen: settings.Settings) -> str:
     if not chosen.enabled or chosen.stamp == "none":
         return "none, with these settings"
-    last = part_of(reader, stamp.ReaderMemory).stamped if reader else None
+    last = memory_in(reader, stamp.ReaderMemory).stamped if reader else None
     if last is None:
         return "with the next message"
     zone, now = clock.Zone(chosen.timezone), clock.now()

@@ -8,13 +8,13 @@ import re
 import sys
 
 from .. import settings
-from ..base import clock, patience
+from ..base import clock, time_limits
 from ..base.durations import HOUR, brief, two_units
 from ..base.errors import TooNew
 from ..base.values import text
 from ..core.facts import deadline
 from ..store import recent, sessions
-from . import standing
+from . import session_status
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,6 +27,7 @@ EXAMPLES = """
 LARGEST_PAYLOAD = 2**20
 LONGEST_RUN = 1.8
 PASSED_SHOWN_FOR = HOUR
+SLIP = "timeaware: a settings file has a mistake; run timeaware status"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -39,7 +40,7 @@ def run(options: argparse.Namespace) -> int:
 
 
 def print_and_exit(install: str) -> NoReturn:
-    patience.exit_after(LONGEST_RUN)
+    time_limits.exit_after(LONGEST_RUN)
     _print_line(install)
     os._exit(0)
 
@@ -47,15 +48,16 @@ def print_and_exit(install: str) -> NoReturn:
 def line(agent: str, session_id: str, folder: str, install: str) -> str:
     chosen = settings.load(agent, install, folder)
     if not chosen.enabled or chosen.too_new:
-        return ""
+        return SLIP if chosen.has_slip else ""
     own = sessions.Session(chosen.state_folder, sessions.session_name(agent, session_id))
     state, now = own.load(), clock.now()
-    turn_started = standing.of(state, now).turn_started
+    turn_started = session_status.of(state, now).turn_started
     parts = [
         clock.choose_zone(chosen.timezone, state.zone).short(now),
         "" if turn_started is None else f"turn {two_units(now - turn_started)}",
         _time_left(deadline.due_in(state), now),
         _others(chosen.state_folder, own.name, now),
+        SLIP if chosen.has_slip else "",
     ]
     return " | ".join(filter(None, parts))
 
@@ -90,4 +92,7 @@ def _needs_person(session: sessions.Session, now: float) -> bool:
         state = session.load()
     except (TooNew, OSError):
         return False
-    return state.started is not None and standing.of(state, now).status in standing.NEEDS_PERSON
+    return (
+        state.started is not None
+        and session_status.of(state, now).status in session_status.NEEDS_PERSON
+    )

@@ -7,7 +7,7 @@ from collections import deque
 from ..base import clock, when
 from ..base.errors import TimeawareError
 from ..core import activity
-from ..store import handling, ledger, sessions
+from ..store import handling, sessions
 from ..store.surroundings import Hook
 from . import session_deadline
 from .table import printable
@@ -48,5 +48,5 @@ def _is_command(words: list[str], now: float, zone: clock.Zone) -> bool:
 
 
 def _last_notes(session: sessions.Session) -> list[str]:
-    notes = deque(ledger.notes(session), MOST_NOTES)
+    notes = deque(session.ledger.notes(), MOST_NOTES)
     return ["Last notes:", *map(printable, notes)] if notes else ["No notes are on record."]

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from ..base.record import Record, part_of
 from .context import Pause, Surroundings
 from .event import MAIN, Event
-from .state import State
+from .state import SessionFields, State, memory_in
 from .waits import Wait
 
 TYPE_CHECKING = False
@@ -21,7 +20,7 @@ AFTER_TURN: dict[Ending, Status] = {
 MOST_SCHEDULED = 50
 
 
-class Memory(Record):
+class Memory(SessionFields):
     installs: dict[str, int] = {}  # launcher's folder: when it was installed
     scheduled: list[str] = []  # the hashes of prompts that a timer will send
 
@@ -42,7 +41,7 @@ def open_session(event: Event, state: State, surroundings: Surroundings) -> None
     if event.status_file:
         state.status_file = event.status_file[:1024]
     if event.scheduled is not None:
-        part_of(state, Memory).scheduled = list(event.scheduled[:MOST_SCHEDULED])
+        memory_in(state, Memory).scheduled = list(event.scheduled[:MOST_SCHEDULED])
     # The agent's word serves for a session that we have not seen, or a branch that it went back to.
     if event.last_activity and (state.last_activity is None or event.kind == "rewind"):
         state.last_activity = event.last_activity
@@ -59,7 +58,7 @@ def follow_clock_back(state: State, now: float) -> float:
 
 
 def is_from_timer(event: Event, state: State) -> bool:
-    return event.prompt_hash in part_of(state, Memory).scheduled
+    return event.prompt_hash in memory_in(state, Memory).scheduled
 
 
 def joins_running_turn(event: Event, state: State) -> bool:
@@ -126,7 +125,7 @@ def _follow_turn(event: Event, state: State, now: float) -> None:
 
 
 def _notice_reinstall(state: State, surroundings: Surroundings) -> None:
-    memory = part_of(state, Memory)
+    memory = memory_in(state, Memory)
     install, installed_at = surroundings.install, surroundings.installed_at
     if memory.installs.get(install, installed_at) != installed_at:
         state.forget_activity()

@@ -21,7 +21,7 @@ class Sighting(Record):
     timed_out: bool = False
 
 
-class Edit(Record):
+class FileEdit(Record):
     """A file that another session edited in this working tree."""
 
     path: str
@@ -60,7 +60,7 @@ class Surroundings(Record):
     # From the project's history. Runs are durations, oldest first.
     runs: list[float] | None = None  # of this call's task. None if it has no place there.
     costly: dict[str, list[float]] = {}  # by task, read only when they are due to be told
-    edits: list[Edit] = []
+    edits: list[FileEdit] = []
 
 
 class Pause(Record):

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from ..base.record import Record, copy_of, part_of, with_newest, without
+from ..base.record import copy_of, with_newest, without
 from ..base.values import digest
 from .event import Call, Event
-from .state import State
+from .state import SessionFields, State, memory_in
 
 SAME_PAYLOAD_WINDOW = 2
 SAME_ID_WINDOW = 10
@@ -13,14 +13,14 @@ MOST_SEEN = 96
 MOST_STARTED = 32
 
 
-class Memory(Record):
+class Memory(SessionFields):
     seen: dict[str, tuple[float, str]] = {}  # event's key: when, and its payload's hash
     running: dict[str, float] = {}  # call's key: when it started
 
 
 def was_seen(event: Event, state: State, now: float, payload_hash: str) -> bool:
     """Two scopes, or an imported entry, deliver one event twice."""
-    earlier = part_of(state, Memory).seen.get(_key(event, payload_hash))
+    earlier = memory_in(state, Memory).seen.get(_key(event, payload_hash))
     if earlier is None:
         return False
     then, earlier_hash = earlier
@@ -31,7 +31,7 @@ def was_seen(event: Event, state: State, now: float, payload_hash: str) -> bool:
 
 
 def mark_seen(event: Event, state: State, now: float, payload_hash: str) -> None:
-    memory = part_of(state, Memory)
+    memory = memory_in(state, Memory)
     seen = memory.seen
     if event.kind == "prompt":
         recent = now - SAME_ID_WINDOW
@@ -51,7 +51,7 @@ def news_in(event: Event, state: State) -> list[Event]:
 
 def with_duration(call: Call, event: Event, state: State, now: float) -> Call:
     """For agents that give no duration: pair each result with its start."""
-    memory = part_of(state, Memory)
+    memory = memory_in(state, Memory)
     key = event.subagent + call.args_hash
     if event.kind == "call_start":
         memory.running = with_newest(memory.running, key, now, MOST_STARTED)

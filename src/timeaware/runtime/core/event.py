@@ -65,6 +65,12 @@ class Call(Record):
     def success(self) -> bool | None:
         return None if self.outcome in ("running", "unknown") else self.outcome == "ok"
 
+    @property
+    def counts(self) -> bool:
+        """Whether this run says something about how long the task's next will take."""
+        is_timed = self.duration is not None and not self.was_held
+        return self.is_memorable and is_timed and self.outcome in ("ok", "failed", "unknown")
+
 
 class Event(Record):
     agent: str

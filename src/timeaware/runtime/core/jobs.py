@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from ..base.record import Record, copy_of, part_of, with_newest, without
+from ..base.record import Record, copy_of, with_newest, without
 from .event import Call, Event
-from .state import State
+from .state import SessionFields, State, memory_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
     from .event import Outcome
 
 MOST_JOBS = 16
@@ -19,38 +17,36 @@ class Job(Record):
     started: float
     subagent: str
     call_id: str
-    call: dict[str, Any]  # the fields of the call that began it
+    call: Call  # that began it
     is_running: bool = True  # The agent may list it as over just before it tells how it ended.
     process: int | None = None  # of the agent that started it
 
 
-class Memory(Record):
-    jobs: dict[str, dict[str, Any]] = {}  # by the agent's name for each: the fields of a Job
+class Memory(SessionFields):
+    jobs: dict[str, Job] = {}  # by the agent's name for each
 
 
 def known(state: State) -> dict[str, Job]:
-    return {name: Job(**fields) for name, fields in part_of(state, Memory).jobs.items()}
+    return memory_in(state, Memory).jobs
 
 
 def keep_track(event: Event, state: State, now: float) -> None:
-    memory, call = part_of(state, Memory), event.finished_call
+    memory, call = memory_in(state, Memory), event.finished_call
     if call and call.outcome == "running" and call.job and call.job not in memory.jobs:
         started, call_id = now if call.was_held else event.began(now), event.id[:200]
         job = Job(
             started=started, subagent=event.subagent, call_id=call_id, call=_to_keep(call, event)
         )
         job.process = event.process
-        memory.jobs = with_newest(memory.jobs, call.job, vars(job), MOST_JOBS)
+        memory.jobs = with_newest(memory.jobs, call.job, job, MOST_JOBS)
     if event.jobs is not None:
-        tracked = known(state)
-        for name, job in tracked.items():
+        for name, job in memory.jobs.items():
             job.is_running = name in event.jobs
-        memory.jobs = {name: vars(job) for name, job in tracked.items()}
 
 
 def ended_by(event: Event, state: State, now: float) -> list[tuple[Job, Call]]:
     """Each job that this event ends, and its call with the real duration and outcome."""
-    memory = part_of(state, Memory)
+    memory = memory_in(state, Memory)
     ended = []
     for name, job in known(state).items():
         if _is_lost(job, event):
@@ -69,16 +65,16 @@ def _is_lost(job: Job, event: Event) -> bool:
     return is_another_process or event.kind in ("start", "session_end")
 
 
-def _to_keep(call: Call, event: Event) -> dict[str, Any]:
+def _to_keep(call: Call, event: Event) -> Call:
     kept = copy_of(call)
     # Without the folder, a run in another project could not be told from one in this.
     kept.is_memorable = call.is_memorable and call.folder in ("", event.folder)
     kept.folder = ""
-    return vars(kept)
+    return kept
 
 
 def _finished(job: Job, end: Call, now: float | None) -> Call:
-    call = Call(**job.call)
+    call = copy_of(job.call)
     call.outcome, call.exit_code, call.duration = _outcome(call, end), end.exit_code, end.duration
     call.failure = end.failure if call.outcome in ("failed", "timed-out") else ""
     if call.duration is None and now is not None and end.end_is_reported:

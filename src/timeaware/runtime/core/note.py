@@ -6,6 +6,10 @@ import os
 
 LABEL = "[timeaware]"
 PLAIN = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._/-"
+EVERYDAY_WORDS = (
+    "build bun cargo check ci clippy commit docker eslint git go gradle gradlew install jest just "
+    "lint make mise mvn mypy npm pnpm push pytest ruff run test tsc vet vitest yarn"
+)
 
 
 class Note:
@@ -48,12 +52,24 @@ def plain(text: str, also: str = "", longest: int = 60) -> str:
     return text if len(text) <= longest and not text.strip(PLAIN + also) else ""
 
 
+def quoted(name: str, also: str = "") -> str:
+    """A name that a repository chose. It could be worded as an order, so it is marked as a name."""
+    return f"`{name}`" if name and plain(name, also) else ""
+
+
+def task_name(task: str | None) -> str:
+    """Everyday words, as in `make check`, are ours and need no quotes."""
+    if task and set(task.split()) <= set(EVERYDAY_WORDS.split()):
+        return task
+    return quoted(task or "", " :+")
+
+
 def file_names(paths: list[str], project: str, most: int) -> str:
     """Only plain names inside the project are given. The other files are counted."""
     prefix = os.path.normcase(os.path.join(project, ""))
     inside = [path for path in paths if project and os.path.normcase(path).startswith(prefix)]
     relative = (path[len(prefix) :].replace(os.sep, "/") for path in inside)
-    names = list(filter(plain, relative))[:most]
+    names = list(filter(None, map(quoted, relative)))[:most]
     others = len(paths) - len(names)
     files = "file" if others == 1 else "files"
     if not names:

@@ -1,7 +1,8 @@
 """What is remembered of one session. Every collection in it is bounded.
 
-These are the fields that many modules read. A module that remembers more declares a record of
-its own, and reaches it with `part_of`. All are stored side by side, so names must not clash.
+`State` and `Reader` have the fields that many modules read. A module that remembers more declares
+a `SessionFields` or `ReaderFields` record, and reaches it with `memory_in`. A field's name is its
+name on disk, where all lie side by side.
 """
 
 from __future__ import annotations
@@ -12,21 +13,51 @@ from .event import MAIN, Event
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Literal
+    from typing import Literal, TypeVar
+
+    Fields = TypeVar("Fields", bound="SessionFields | ReaderFields")
 
     Status = Literal["working", "waiting", "repeating", "interrupted", "error", "ended", "unknown"]
 
 MOST_SUBAGENTS = 256
 
 
-class Reader(Record):
+# Every stored field's name, with its annotation.
+SESSION_FIELDS: dict[str, str] = {}
+READER_FIELDS: dict[str, str] = {}
+
+
+class SessionFields(Record):
+    def __init_subclass__(cls) -> None:
+        _declare(cls, SESSION_FIELDS)
+
+
+class ReaderFields(Record):
+    def __init_subclass__(cls) -> None:
+        _declare(cls, READER_FIELDS)
+
+
+def _declare(record: type, declared: dict[str, str]) -> None:
+    if taken := declared.keys() & record.__annotations__:
+        raise TypeError(f"{record.__module__} declares a stored field again: {taken}")
+    declared.update(record.__annotations__)
+
+
+def memory_in(whole: State | Reader, kind: type[Fields]) -> Fields:
+    """One module's share of the fields. A change to it is a change to the whole."""
+    share = object.__new__(kind)
+    share.__dict__ = whole.__dict__
+    return share
+
+
+class Reader(ReaderFields):
     """One model's context, the main one's or a subagent's. Each is told things for itself."""
 
     started: float
     last_seen: float = 0
 
 
-class State(Record):
+class State(SessionFields):
     agent: str = ""
     session: str = ""
     folder: str = ""
@@ -44,6 +75,7 @@ class State(Record):
     turn_ended: float | None = None
     process: tuple[int, str] | None = None  # the agent's id, and where that was seen
     status_file: str = ""
+    own_retention: int | None = None  # from its environment, which upkeep may lack. 0 is for ever.
     readers: dict[str, Reader] = {}
 
     def reader(self, name: str, now: float) -> Reader:

@@ -11,7 +11,7 @@ from .note import Note
 from .state import State
 
 
-class Happening(Record):
+class HandledEvent(Record):
     """One event, with all that the state could add to it."""
 
     at: float
@@ -21,7 +21,7 @@ class Happening(Record):
 
 
 class Decision(Record):
-    happenings: list[Happening]  # The event itself is the last.
+    events: list[HandledEvent]  # The event itself is the last.
     note: str
 
 
@@ -32,43 +32,43 @@ def step(
     if delivery.was_seen(event, state, surroundings.now, surroundings.payload_hash):
         return None
     delivery.mark_seen(event, state, surroundings.now, surroundings.payload_hash)
-    happenings = []
+    events = []
     for earlier in [*surroundings.recalled, *delivery.news_in(event, state)]:
         then = copy_of(surroundings)
         then.now, then.sighting = min(earlier.at or then.now, then.now), None
-        happenings.append(_play(earlier, state, settings, then, Note(is_heard=False)))
+        events.append(_play(earlier, state, settings, then, Note(is_heard=False)))
     note = Note(is_heard=_may_speak(event, settings))
-    happenings.append(_play(event, state, settings, surroundings, note))
-    return Decision(happenings=happenings, note=note.text())
+    events.append(_play(event, state, settings, surroundings, note))
+    return Decision(events=events, note=note.text())
 
 
 def _play(
     event: Event, state: State, settings: Settings, surroundings: Surroundings, note: Note
-) -> Happening:
+) -> HandledEvent:
     now, previous_tree = surroundings.now, state.tree
     clock_went_back = activity.follow_clock_back(state, now) if event.at is None else 0
     activity.open_session(event, state, surroundings)
-    happening = _completed(event, state, now)
-    event = happening.event
+    handled = _completed(event, state, now)
+    event = handled.event
     context = Context(
         event=event,
         state=state,
         reader=state.reader(event.subagent, now),
         settings=settings,
         surroundings=surroundings,
-        pause=activity.pause_before(event, state, surroundings, happening.ended_waits),
+        pause=activity.pause_before(event, state, surroundings, handled.ended_waits),
         previous_prompt=state.last_prompt,
         previous_tree=previous_tree,
         clock_went_back=clock_went_back,
-        ended_jobs=[call for _, call in happening.ended_jobs],
+        ended_jobs=[call for _, call in handled.ended_jobs],
     )
-    activity.record(event, state, now, happening.ended_waits)
+    activity.record(event, state, now, handled.ended_waits)
     for tell in facts.tellers():
         tell(context, note)
-    return happening
+    return handled
 
 
-def _completed(event: Event, state: State, now: float) -> Happening:
+def _completed(event: Event, state: State, now: float) -> HandledEvent:
     event = copy_of(event)
     event.human = event.human and not activity.is_from_timer(event, state)
     event.joins_turn = event.joins_turn or activity.joins_running_turn(event, state)
@@ -81,7 +81,7 @@ def _completed(event: Event, state: State, now: float) -> Happening:
         event.call = waits.without_waits(call, event, state, now)
     ended_jobs = jobs.ended_by(event, state, now)
     jobs.keep_track(event, state, now)
-    return Happening(at=now, event=event, ended_waits=ended_waits, ended_jobs=ended_jobs)
+    return HandledEvent(at=now, event=event, ended_waits=ended_waits, ended_jobs=ended_jobs)
 
 
 def _may_speak(event: Event, settings: Settings) -> bool:

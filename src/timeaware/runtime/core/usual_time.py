@@ -7,6 +7,7 @@ from ..base.durations import MINUTE, brief
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     Run = tuple[float, float, bool]  # when it ended, how long it took, whether it failed
+    Forms = dict[str, list[Run]]  # a task's runs, with like runs together
 
 FEWEST_RUNS = 2
 LASTING = 5  # So many runs in a row are a change, and no accident.

@@ -6,9 +6,9 @@ comes next.
 
 from __future__ import annotations
 
-from ..base.record import Record, copy_of, part_of, with_newest
+from ..base.record import Record, copy_of, with_newest
 from .event import MAIN, Call, Event
-from .state import State
+from .state import SessionFields, State, memory_in
 
 MOST_WAITS = 16
 SIDE_BY_SIDE = 2  # A call that began this soon after the question did not wait for its answer.
@@ -27,19 +27,19 @@ class Wait(Record):
         return self.by_person and self.ended - self.began >= QUICKEST_PERSON
 
 
-class Memory(Record):
+class Memory(SessionFields):
     # by any key: when it began, whose it is, and the call's id, tool and args_hash where told
     open_waits: dict[str, tuple[float, str, str, str, str]] = {}
     recent_waits: list[tuple[float, float, str]] = []  # when it began and ended, and whose it was
 
 
 def open_since(state: State) -> float | None:
-    starts = [began for began, *_ in part_of(state, Memory).open_waits.values()]
+    starts = [began for began, *_ in memory_in(state, Memory).open_waits.values()]
     return min(starts, default=None)
 
 
 def begin(event: Event, state: State, now: float) -> None:
-    memory = part_of(state, Memory)
+    memory = memory_in(state, Memory)
     tool, args_hash = (event.call.tool, event.call.args_hash) if event.call else ("", "")
     key = f"{event.subagent} {event.id or args_hash}"
     wait = now, event.subagent, event.id, tool, args_hash
@@ -48,7 +48,7 @@ def begin(event: Event, state: State, now: float) -> None:
 
 def close(event: Event, state: State, now: float) -> list[Wait]:
     """The waits that this event shows to be over."""
-    memory = part_of(state, Memory)
+    memory = memory_in(state, Memory)
     closed, still_open = [], {}
     for key, saved in memory.open_waits.items():
         began, subagent, call_id, tool, args_hash = saved
@@ -74,7 +74,7 @@ def without_waits(call: Call, event: Event, state: State, now: float) -> Call:
     start = event.began(now)
     inside = [
         (began, ended, whose)
-        for began, ended, whose in part_of(state, Memory).recent_waits
+        for began, ended, whose in memory_in(state, Memory).recent_waits
         if start - SIDE_BY_SIDE <= began and start < ended <= now
     ]
     if not inside or call.duration is None:

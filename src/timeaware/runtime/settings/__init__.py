@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-import json
 import os
 
 from ..base import files, paths, project
-from ..base.errors import TimeawareError, TooNew, from_os_error
-from ..base.values import is_newer
+from ..base.errors import TimeawareError, TooNew
+from .file import LARGEST_FILE as LARGEST_FILE
+from .file import parse_file as parse_file
+from .file import read_file as read_file
 from .keys import KEYS, PRESETS, Values, stored
 from .keys import key_name as key_name
 
@@ -17,21 +18,33 @@ if TYPE_CHECKING:
 
     Layer = tuple[str, str, dict[str, Any]]  # its name, where it is set, its values
 
-VERSION = 1
-LARGEST_FILE = 8 * 2**20
 LOCKED = "locked"  # the list in the machine's file, and the source of each key in it
+UNREADABLE = "unreadable file"  # the source of what stands in for one
+# A file that cannot be read may forbid any of this.
+MAY_FORBID = {"enabled": False, "ledger": False, "debug": False, "retention": "off"}
 
 
 class Settings(Values):
     sources: dict[str, str]  # key: the layer that set it
-    unreadable: list[TimeawareError]
+    unreadable: list[TimeawareError]  # the machine's, the person's or the team's file
     ignored: list[tuple[str, str, object]]  # where, key, value
     refused: list[TimeawareError]  # left out for where it was said; never a reason to fall silent
+    too_new: bool = False  # Even where state goes is then unknown, so the hook does nothing at all.
+    has_empty_file: bool = False
 
     @property
-    def too_new(self) -> bool:
-        """What such a file forbids or moves is unknown, so the hook does nothing at all."""
-        return any(isinstance(error, TooNew) for error in self.unreadable)
+    def has_slip(self) -> bool:
+        return bool(self.unreadable or self.ignored)
+
+    @property
+    def is_in_doubt(self) -> bool:
+        """A crash or a full disk may leave a file empty."""
+        return self.has_slip or self.has_empty_file
+
+    @property
+    def retention_in_environment(self) -> int | None:
+        """0 is for ever."""
+        return (self.retention or 0) if self.sources["retention"].startswith("environ") else None
 
     @property
     def state_folder(self) -> str:
@@ -45,7 +58,7 @@ def load(agent: str = "", install: str = paths.SYSTEM_INSTALL, folder: str = "")
         for key in KEYS
         if os.environ.get(variable := f"TIMEAWARE_{key.upper()}")
     ]
-    return from_files(_own_files(install), agent, team_file(folder), environment)
+    return from_files(own_files(install), agent, team_file(folder), environment)
 
 
 def from_files(
@@ -62,10 +75,17 @@ def from_files(
 
             refused += machine_state.drop_if_anothers(values, path)
     locked = _locked_values(machines, refused)
+    locks: list[Layer] = [(LOCKED, own["machine"], locked)]
+    if unreadable:
+        is_machines = unreadable[0].path == own["machine"]  # Then its locks are unknown too.
+        (locks if is_machines else layers).append((UNREADABLE, "", MAY_FORBID))
+    too_new = any(isinstance(error, TooNew) for error in unreadable)
     if team and os.path.lexists(team):
-        layers += _team_layers(team, agent, refused)
-    settings = resolve([*layers, *(environment or []), (LOCKED, own["machine"], locked)])
-    settings.unreadable, settings.refused = unreadable, refused
+        layers += _team_layers(team, agent, refused, unreadable)
+    settings = resolve([*layers, *(environment or []), *locks])
+    settings.unreadable, settings.refused, settings.too_new = unreadable, refused, too_new
+    empty = [path for _, path, values in documents if not values and os.path.exists(path)]
+    settings.has_empty_file = any(b"{" not in (files.read(path) or b"") for path in empty)
     return settings
 
 
@@ -76,16 +96,20 @@ def team_file(folder: str) -> str:
 
 def state_folders(install: str) -> set[str]:
     """Every one in use: an agent may have its own."""
-    documents, unreadable = _documents(_own_files(install))
-    for error in unreadable:
+    for error in load("", install).unreadable:
         if isinstance(error, TooNew):
             raise error
-    agents = [agent for _, _, values in documents for agent in values.get("agents", {})]
-    return {load(agent, install).state_folder for agent in ["", *agents]}
+    return {load(agent, install).state_folder for agent in ["", *agents_named(install)]}
+
+
+def agents_named(install: str) -> list[str]:
+    """Those with settings of their own."""
+    documents, _ = _documents(own_files(install))
+    return [agent for _, _, values in documents for agent in values.get("agents", {})]
 
 
 def resolve(layers: list[Layer]) -> Settings:
-    """Later layers win. A bad value is left out, and listed in `ignored`."""
+    """Later layers win. A slip is listed in `ignored`, and counts as the most cautious reading."""
     given, sources, ignored = {}, {}, []
     trusted_preset = str(KEYS["preset"].default)
     for name, where, values in layers:
@@ -95,8 +119,12 @@ def resolve(layers: list[Layer]) -> Settings:
                 given[key] = KEYS[key].parse(value)
                 sources[key] = name
             except (KeyError, ValueError):
+                from . import slips
+
                 ignored.append((where, typed, value))
-        if sources.get("preset") == name and not name.startswith("project"):
+                for key, cautious in slips.cautious_values(key_name(typed), value, name).items():
+                    given[key], sources[key] = cautious, f"{name}, after a slip"
+        if sources.get("preset", "").startswith(name) and not name.startswith("project"):
             trusted_preset = given["preset"]
     defaults: dict[str, Any] = {name: key.default for name, key in KEYS.items()}
     preset = _preset_values(given.get("preset", trusted_preset), trusted_preset)
@@ -105,39 +133,7 @@ def resolve(layers: list[Layer]) -> Settings:
     return Settings(**fields, sources=sources, ignored=ignored, unreadable=[], refused=[])
 
 
-def read_file(path: str) -> dict[str, Any]:
-    try:
-        with files.open_to_read(path) as file:
-            size = os.fstat(file.fileno()).st_size
-            if size > LARGEST_FILE:
-                raise TimeawareError("is over the limit of 8 MiB", "Shorten or delete it.", path)
-            return parse_file(file.read(), path)
-    except (FileNotFoundError, NotADirectoryError):
-        return {}
-    except OSError as error:
-        raise from_os_error(error, path) from None
-
-
-def parse_file(content: bytes, path: str) -> dict[str, Any]:
-    fix = "Correct it (plain JSON, with no comments or trailing commas), or delete it."
-    try:
-        document = json.loads(content) if content.strip(b"\xef\xbb\xbf \t\r\n") else {}
-    except json.JSONDecodeError as error:
-        raise TimeawareError(f"line {error.lineno} is not valid JSON", fix, path) from None
-    except UnicodeDecodeError:
-        raise TimeawareError("is not UTF-8 text", "Save it as UTF-8.", path) from None
-    except (RecursionError, ValueError):
-        raise TimeawareError("holds a value too large or deep to read", fix, path) from None
-    if isinstance(document, dict) and is_newer(document, VERSION):
-        raise TooNew(path)
-    agents = document.get("agents", {}) if isinstance(document, dict) else None
-    if not isinstance(agents, dict) or not all(isinstance(own, dict) for own in agents.values()):
-        shape = 'Use the form {"gap": "1h", "agents": {"pi": {"preset": "sparse"}}}.'
-        raise TimeawareError("is not an object of settings", shape, path)
-    return dict(document)
-
-
-def _own_files(install: str) -> dict[str, str]:
+def own_files(install: str) -> dict[str, str]:
     return {"machine": paths.machine_settings(install), "user": paths.user_settings()}
 
 
@@ -188,15 +184,17 @@ def _locked_values(machines: list[Layer], refused: list[TimeawareError]) -> dict
     return locked
 
 
-def _team_layers(path: str, agent: str, refused: list[TimeawareError]) -> list[Layer]:
+def _team_layers(
+    path: str, agent: str, refused: list[TimeawareError], unreadable: list[TimeawareError]
+) -> list[Layer]:
     from . import team
 
     try:
         team.check_file(path)
         document = read_file(path)
     except TimeawareError as error:
-        refused.append(error)
-        return []
+        unreadable.append(error)
+        return [(UNREADABLE, path, {"ledger": False})]
     layers = []
     for name, _, values in _layers([("project", path, document)], agent):
         kept, reasons = team.allowed(values, path)

@@ -11,7 +11,7 @@ from typing import Any
 from .. import settings
 from ..base import clock, files, paths
 from ..base.errors import TimeawareError, suggestion, usage_error
-from . import keys, machine_state, team
+from . import file, keys, machine_state, team
 
 
 def known_key(typed: str) -> str:
@@ -34,7 +34,7 @@ def checked(typed: str, given: object) -> tuple[str, object]:
 
 
 def problems(chosen: settings.Settings) -> list[TimeawareError]:
-    """Why the hook ignores each file and value that it does."""
+    """Each file and value that the hook cannot follow."""
     found = chosen.unreadable + chosen.refused
     for where, key, value in chosen.ignored:
         try:
@@ -42,6 +42,15 @@ def problems(chosen: settings.Settings) -> list[TimeawareError]:
         except TimeawareError as error:
             found.append(TimeawareError(error.problem, error.fix or "Correct or remove it.", where))
     return found
+
+
+def consequence(chosen: settings.Settings) -> str:
+    """What a slip in the settings means until it is mended."""
+    if not chosen.enabled:
+        return "Until then, timeaware is silent and records nothing."
+    if not chosen.ledger:
+        return "Until then, nothing is recorded here."
+    return "Until then, it counts as off if it may have meant that, and nothing old is deleted."
 
 
 def with_values(
@@ -63,7 +72,7 @@ def with_values(
             del new["agents"]
     if new == old:
         return content
-    return json.dumps({"v": settings.VERSION} | new, indent=2).encode() + b"\n"
+    return file.content_of(new)
 
 
 def check_allowed(scope: str, values: dict[str, Any]) -> None:

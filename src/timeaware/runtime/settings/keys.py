@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from typing import Any, Callable, Literal
 
 YES, NO = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
+FOR_EVER = ("forever", "for-ever", "always", "unlimited", "infinite", "indefinitely", "keep")
 NO_WARNINGS = {
     "slow_call": None,
     "slowdown": False,
@@ -71,7 +72,9 @@ def key(default: object, read: Callable[[str], Any], meaning: str, *choices: str
 def team_key(
     default: object, read: Callable[[str], Any], meaning: str, *choices: str, only_off: bool = False
 ) -> Any:
-    """One that a project's file may set too. It must do no more than shape the notes."""
+    """One that a project's file may set too. It must do no more than shape the notes,
+    and must tell the model nothing about the person.
+    """
     made = Key(default, read, meaning, *choices)
     made.team = "off" if only_off else "any"
     return made
@@ -117,6 +120,16 @@ def _span(text: str) -> int | None:
     return seconds
 
 
+def _retention(text: str) -> int | None:
+    if _word(text) in FOR_EVER:
+        return None
+    seconds = _span(text)
+    if seconds and seconds < HOUR and seconds % MINUTE == 0:
+        count = seconds // MINUTE
+        raise ValueError(f"{count}m is ambiguous, so write {count} months, or else 1h or more")
+    return seconds
+
+
 def _zone(text: str) -> str:
     # zoneinfo also tries a name as a module's, where these raise errors of other kinds.
     if len(text) > 64 or "." in text or "__" in text:
@@ -153,11 +166,11 @@ class Values(Record):
     midnight: bool = team_key(True, _switch, "speak when the date changes")
     hourly: bool = team_key(True, _switch, "a full stamp in each new hour")
     stamp: str = team_key("short", _word, "the form of a stamp", "short", "full", "iso", "none")
-    timezone: str = team_key("local", _zone, "local, UTC or an IANA name")
+    timezone: str = key("local", _zone, "local, UTC or an IANA name")
     baseline: bool = team_key(True, _switch, "the first note says what notes are")
     compaction: bool = team_key(True, _switch, "tell the time that a summary covers")
     changes: bool = team_key(True, _switch, "after a gap, name the files that changed")
-    details: bool = team_key(False, _switch, "turn number and session length on prompts")
+    details: bool = key(False, _switch, "turn number and session length on prompts")
     slow_call: int | None = team_key(2 * MINUTE, _span, "a call this long is told")
     slowdown: bool = team_key(True, _switch, "tell when a call takes twice its usual time")
     usual: bool = team_key(True, _switch, "tell how long this project's costly tasks take")
@@ -168,7 +181,7 @@ class Values(Record):
         10 * MINUTE, _span, "a failure repeated within this is told"
     )
     unattended: int | None = team_key(15 * MINUTE, _span, "this long with no user input is told")
-    check_in: int | None = team_key(None, _span, "unattended this long, ask the model to check in")
+    check_in: int | None = key(None, _span, "unattended this long, ask the model to check in")
     midrun: str = key("auto", _midrun, "notes on tool results", "auto", "on", "off")
     visible: bool = key(True, _switch, "show notes to you too, where the agent can")
     exclude_platforms: list[str] = key([], _names, "platforms and triggers that get no notes")
@@ -176,7 +189,7 @@ class Values(Record):
         True, _switch, "record calls, prompts, notes and durations", only_off=True
     )
     compress_after: int | None = key(DAY, _span, "compress a ledger idle this long")
-    retention: int | None = key(30 * DAY, _span, "delete a session idle this long")
+    retention: int | None = key(30 * DAY, _retention, "delete a session idle this long")
     state_dir: str = key(f"~/{USER_STATE}", _folder, "where state and ledgers go")
     debug: bool = key(False, _switch, "log each decision to debug.log")
 

@@ -7,8 +7,7 @@ import os
 from .. import settings
 from ..base import clock, files, paths
 from ..base.errors import TooNew
-from ..core.state import State
-from ..core.step import Decision, Happening, step
+from ..core.step import Decision, HandledEvent, step
 from . import projects, recording, surroundings, traces
 from .sessions import Session, session_name
 from .surroundings import Hook
@@ -18,8 +17,6 @@ if TYPE_CHECKING:
     from typing import Callable
 
 LOCK_WAIT = 1
-# What a state file of valid JSON but the wrong shape raises, once it is used.
-MISSHAPEN = (TypeError, ValueError, LookupError, AttributeError, ArithmeticError)
 
 
 def is_allowed(hook: Hook) -> bool:
@@ -61,17 +58,13 @@ def _advance(hook: Hook, session: Session) -> str:
     if (folder := state.folder_after(hook.event)) != hook.event.folder:
         # A team's settings are those of where the agent started, wherever the model has gone.
         hook.settings = settings.load(hook.event.agent, hook.install, folder)
-    try:
-        decision = _decide(hook, session, state, now)
-    except MISSHAPEN as error:
-        traces.log_error(hook.settings.state_folder, hook.event.agent, error)
-        state = State()
-        decision = _decide(hook, session, state, now)
+    decision = step(hook.event, state, hook.settings, surroundings.read(hook, session, state, now))
     if decision is None:
         return ""
+    state.own_retention = hook.settings.retention_in_environment
     session.save(state, now)
     if hook.settings.ledger:
-        _without_failing(hook, lambda: recording.append(session, recording.rows(decision)))
+        _without_failing(hook, lambda: session.ledger.append(recording.rows(decision)))
         _without_failing(
             hook, lambda: projects.remember(decision, state, hook.settings, session.name)
         )
@@ -97,16 +90,16 @@ def _without_failing(hook: Hook, write: Callable[[], None]) -> None:
 
 def _record_without_state(hook: Hook, session: Session) -> None:
     """So that work which the state never heard of is not later told as a gap."""
-    now = clock.now()
-    if hook.event.is_activity and hook.event.kind != "prompt":
+    now, event = clock.now(), hook.event
+    if event.is_activity and event.kind != "prompt":
         files.touch(session.missed_file, now)
-    if hook.settings.ledger:
-        alone = Decision(happenings=[Happening(at=now, event=hook.event)], note="")
-        recording.append(session, recording.rows(alone))
-
-
-def _decide(hook: Hook, session: Session, state: State, now: float) -> Decision | None:
-    return step(hook.event, state, hook.settings, surroundings.read(hook, session, state, now))
+    state = session.load()
+    chosen = settings.load(event.agent, hook.install, state.folder_after(event))
+    if chosen.ledger:
+        alone = Decision(events=[HandledEvent(at=now, event=event)], note="")
+        session.ledger.append(recording.rows(alone))
+        state.folder, state.tree = state.folder_after(event), projects.tree_of(event, state)
+        projects.remember(alone, state, chosen, session.name)
 
 
 def _pause(session: Session) -> None:

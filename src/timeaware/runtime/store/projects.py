@@ -7,7 +7,7 @@ import os
 from ..base import project
 from ..base.errors import TooNew
 from ..base.values import digest
-from ..core.context import Edit, Surroundings
+from ..core.context import FileEdit, Surroundings
 from ..core.event import Call, Event
 from ..core.facts import other_sessions, slowness, usual
 from ..core.state import State
@@ -39,29 +39,25 @@ def recall(
             if call.duration is None or slowness.may_need_runs(call, settings.slow_call):
                 history = _history(_where(call, tree), settings, now)
                 surroundings.runs = history.durations(call.task, _variant(call, tree, state))
-    except TooNew:
+    except (TooNew, OSError):
         return  # The session's own notes go on.
 
 
 def remember(decision: Decision, state: State, settings: Settings, session: str) -> None:
     tree = state.tree
-    for happening in decision.happenings:
-        event, call = happening.event, happening.event.finished_call
-        ended = [each for _, each in happening.ended_jobs] + ([call] if call else [])
+    for handled in decision.events:
+        event, call = handled.event, handled.event.finished_call
+        ended = [each for _, each in handled.ended_jobs] + ([call] if call else [])
         try:
-            for each in filter(_came_to_an_end, ended):
-                if each.task and each.duration is not None and tree:
-                    history = _history(_where(each, tree), settings, happening.at)
+            for each in ended:
+                if each.counts and each.task and each.duration is not None and tree:
+                    history = _history(_where(each, tree), settings, handled.at)
                     variant, failed = _variant(each, tree, state), each.outcome == "failed"
                     history.add(each.task, variant, each.duration, failed=failed)
             if call and call.edits and call.outcome == "ok":
-                _remember_edits(event, state, settings, session, happening.at)
+                _remember_edits(event, state, settings, session, handled.at)
         except TooNew:
             continue
-
-
-def _came_to_an_end(call: Call) -> bool:
-    return call.is_memorable and call.outcome in ("ok", "failed", "unknown") and not call.was_held
 
 
 def _remember_edits(
@@ -71,15 +67,14 @@ def _remember_edits(
     paths = event.paths(state.folder)[: edits.MOST_EDITS]
     # A worktree may lie inside another.
     trees = {folder: project.checkout(folder) for folder in set(map(os.path.dirname, paths))}
-    by_tree: dict[str, list[Edit]] = {}
+    by_tree: dict[str, list[FileEdit]] = {}
     for path in paths:
         tree = trees[os.path.dirname(path)] or own_tree
         if tree and project.is_inside(path, tree):
-            edit = Edit(path=path, at=now, session=session, agent_name=name)
+            edit = FileEdit(path=path, at=now, session=session, agent_name=name)
             by_tree.setdefault(tree, []).append(edit)
-    earliest = now - settings.retention if settings.retention else 0
     for tree, new in by_tree.items():
-        edits.add(settings.state_folder, tree, new, earliest)
+        edits.add(settings.state_folder, tree, new)
 
 
 def tree_of(event: Event, state: State) -> str:

@@ -8,7 +8,7 @@ import os
 from ..base import files
 from ..base.durations import HOUR
 from ..base.record import with_newest, without
-from ..base.values import is_newer, members, seconds
+from ..base.values import is_newer, json_object, members, seconds
 
 VERSION = 1
 FILE = "recent.json"
@@ -33,10 +33,7 @@ def update(state_folder: str, name: str, now: float, *, is_open: bool) -> None:
 
 
 def _load(state_folder: str) -> dict[str, object]:
-    try:
-        return members(json.loads(files.read(os.path.join(state_folder, FILE), 2**16) or b"{}"))
-    except (ValueError, RecursionError):
-        return {}
+    return json_object(files.read(os.path.join(state_folder, FILE), 2**16))
 
 
 def _current(saved: dict[str, object], now: float) -> dict[str, float]:

@@ -1,76 +1,31 @@
-"""Writes the ledger's rows. docs/formats.md describes them."""
+"""Words each event as the ledger's rows. docs/formats.md describes them."""
 
 from __future__ import annotations
 
-import json
-
-from ..base import files
 from ..base.clock import utc
 from ..core.event import Call, Event
 from ..core.jobs import Job
-from ..core.step import Decision, Happening
+from ..core.step import Decision, HandledEvent
 from ..core.waits import Wait
-from .sessions import Session
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Literal, TypedDict
-
-    from ..core.event import Ending, Outcome
-
-    class Row(TypedDict, total=False):
-        """A row of any kind."""
-
-        v: int
-        kind: Literal[
-            "call", "call_end", "prompt", "wait", "note", "turn_end", "session_end", "compaction"
-        ]
-        agent: str
-        session: str
-        subagent: str | None
-        at: str
-        human: bool
-        joins_turn: bool
-        text: str
-        ending: Ending
-        exact: bool
-        tool_use_id: str | None
-        tool: str
-        label: str | None
-        task: str | None
-        part: str | None
-        args_hash: str
-        started_at: str
-        background_at: str
-        finished_at: str
-        duration_ms: int | None
-        outcome: Outcome
-        success: bool | None
-        exit_code: int | None
-
-
-VERSION = 1
+    from .formats.ledger import Row
 
 
 def rows(decision: Decision) -> list[Row]:
-    found = [row for happening in decision.happenings for row in _rows(happening)]
+    found = [row for handled in decision.events for row in _rows(handled)]
     if decision.note:
-        last = decision.happenings[-1]
+        last = decision.events[-1]
         note: Row = {"kind": "note", "at": utc(last.at), "text": decision.note}
         found.append(_signed(note, last.event, last.event.subagent))
     return found
 
 
-def append(session: Session, new_rows: list[Row]) -> None:
-    if new_rows:
-        lines = "".join(json.dumps(row, separators=(",", ":")) + "\n" for row in new_rows)
-        files.append(session.ledger_file, lines.encode())
-
-
-def _rows(happening: Happening) -> list[Row]:
-    event, now = happening.event, happening.at
-    found = [_signed(_wait_row(wait), event, wait.subagent) for wait in happening.ended_waits]
-    for job, call in happening.ended_jobs:
+def _rows(handled: HandledEvent) -> list[Row]:
+    event, now = handled.event, handled.at
+    found = [_signed(_wait_row(wait), event, wait.subagent) for wait in handled.ended_waits]
+    for job, call in handled.ended_jobs:
         found.append(_signed(_job_row(job, call, now), event, job.subagent))
     if row := _own_row(event, now):
         found.append(_signed(row, event, event.subagent))
@@ -125,6 +80,7 @@ def _result(call: Call, duration: float | None) -> Row:
         "outcome": call.outcome,
         "success": call.success,
         "exit_code": call.exit_code,
+        "counts": call.counts,
     }
 
 
@@ -139,4 +95,4 @@ def _signed(row: Row, event: Event, subagent: str) -> Row:
         "session": event.session[:200],
         "subagent": subagent or None,
     }
-    return {"v": VERSION, **row, **whose}
+    return {**row, **whose}

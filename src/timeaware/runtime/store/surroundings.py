@@ -35,7 +35,7 @@ def read(hook: Hook, session: Session, state: State, now: float) -> Surroundings
         payload_hash=hook.payload_hash,
         deadline=deadline_variable(),
         deadline_origin=_deadline_origin(hook, state, now),
-        ledger_path=session.ledger_file if settings.ledger else "",
+        ledger_path=session.ledger.file if settings.ledger else "",
         install=hook.install,
         installed_at=_installed_at(hook.install, event.agent),
         sighting=_sighting(event, state, settings, tree),

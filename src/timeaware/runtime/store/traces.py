@@ -8,6 +8,7 @@ import time
 
 from ..base import files
 from ..base.clock import utc
+from ..base.values import json_object
 
 LARGEST_LOG = 64 * 1024
 
@@ -36,11 +37,9 @@ def log_error(state_folder: str, agent: str, error: BaseException) -> None:
 
 def errors_since(state_folder: str, agent: str, since: float) -> list[str]:
     """Oldest first. A damaged row is passed over."""
-    from .ledger import whole_rows
-
     lines = (files.read(log_file(state_folder, "errors"), 2 * LARGEST_LOG) or b"").splitlines()
     found = []
-    for row in whole_rows(lines):
+    for row in map(json_object, lines):
         at, error = row.get("at"), row.get("error")
         sound = isinstance(at, str) and isinstance(error, str) and error.isprintable()
         if sound and row.get("agent") == agent and row["at"] >= utc(since):

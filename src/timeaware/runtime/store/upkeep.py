@@ -1,83 +1,177 @@
-"""Compresses idle ledgers and deletes what is past retention: at most daily, in a bounded batch."""
+"""Once a day, compresses idle ledgers and deletes what is past retention. In doubt, it keeps.
+
+One prompt does a bounded share of the day's round, and the next goes on from there.
+"""
 
 from __future__ import annotations
 
+import json
 import os
 import re
 import time
 
-from .. import settings
 from ..base import files
-from ..base.durations import DAY
-from . import sessions, shared_files
+from ..base.errors import TimeawareError, TooNew
+from ..base.record import Record
+from ..base.values import is_newer, json_object, seconds, text
+from ..settings.retention import FOR_EVER, Rules
+from . import days_of_use, sessions
+from .formats import project
 
-MOST_SESSIONS = 500
-MOST_SECONDS = 0.5
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+VERSION = 1
+FILE = "upkeep"
+MOST_SECONDS = 0.4
+LARGEST_COMPRESSED = 32 * 2**20  # More would take longer than a hook has.
+FINISHED = "~"  # After every name.
+
+
+class Progress(Record):
+    days: list[float] = []
+    reached: str = ""  # the last session or project of today's round that was seen to
+    longest_own: int = 0  # retention that a session in this round had from its environment
+    has_dropped_names: bool = False  # See `Ledger.calls_not_found`.
 
 
 def run_if_due(state_folder: str, install: str, now: float) -> None:
-    marker = os.path.join(state_folder, "upkeep")
-    if os.path.exists(marker) and abs(now - os.path.getmtime(marker)) < DAY:
-        return
-    files.touch(marker, now)
-    known = sessions.newest_first(state_folder)
-    rules = {agent: settings.load(agent, install) for agent in {s.agent for _, s in known}}
-    done, stop = 0, time.monotonic() + MOST_SECONDS
-    for used, session in reversed(known):
-        own = rules[session.agent]
-        expired = own.retention and now - used > own.retention
-        idle = own.compress_after and now - used > own.compress_after
-        if not (expired or (idle and os.path.exists(session.ledger_file))):
-            continue
-        try:
-            with files.Lock(session.lock_file, wait=0, temporary=True):
-                (_delete if expired else _compress)(session)
-        except OSError:
-            continue  # It has just been resumed, or cannot be changed. The others still can.
-        done += 1
-        if done >= MOST_SESSIONS or time.monotonic() > stop:
-            break
-    if retention := settings.load("", install).retention:
-        _delete_old_project_files(state_folder, now - retention, stop + MOST_SECONDS / 2)
-
-
-def _delete_old_project_files(state_folder: str, earliest: float, stop: float) -> None:
-    projects = os.path.join(state_folder, "projects")
-    for name in os.listdir(projects) if os.path.isdir(projects) else []:
-        if time.monotonic() > stop:
+    path = os.path.join(state_folder, FILE)
+    try:
+        if _next(path, now).reached == FINISHED:
             return
-        if re.fullmatch(shared_files.FOLDER, name):
-            try:
-                _delete_older(os.path.join(projects, name), earliest)
-            except OSError:
-                continue  # It is in use, or cannot be changed.
+        with files.Lock(f"{path}.lock", wait=0, temporary=True):
+            progress, stop = _next(path, now), time.monotonic() + MOST_SECONDS
+            _save(path, progress)
+            for place in _Round(state_folder, install, progress, now).steps():
+                progress.reached = place
+                if time.monotonic() > stop:
+                    break
+            _save(path, progress)
+    except (TimeoutError, TooNew):
+        return  # Another hook is at it, or a later release is.
 
 
-def _delete_older(folder: str, earliest: float) -> None:
-    with files.Lock(os.path.join(folder, "lock"), wait=0, temporary=True):
-        for entry in list(os.scandir(folder)):
-            if re.fullmatch(shared_files.FILE, entry.name) and entry.stat().st_mtime < earliest:
-                files.remove(entry.path)
-    if not os.listdir(folder):
-        os.rmdir(folder)
+class _Round:
+    def __init__(self, state_folder: str, install: str, progress: Progress, now: float) -> None:
+        self.state_folder = state_folder
+        self.progress = progress
+        self.now = now
+        self.rules = Rules(install)
+
+    def steps(self) -> Iterator[str]:
+        """Sees to each in turn, and gives its place in the round."""
+        start, listed = self.progress.reached, self._listed()
+        for name in sorted(name for name in listed if f"1 {name}" > start):
+            if re.fullmatch(sessions.NAME, name):
+                try:
+                    self._see_to_session(sessions.Session(self.state_folder, name), listed[name])
+                except (OSError, TimeawareError):
+                    pass  # It is in use, newer, damaged or cannot be changed. The others go on.
+                yield f"1 {name}"
+        self.progress.has_dropped_names = True
+        for stored in project.every(self.state_folder):
+            if (place := f"2 {os.path.basename(stored.folder)}") > start:
+                try:
+                    self._see_to_project(stored)
+                except (OSError, TooNew):
+                    pass
+                yield place
+        yield FINISHED
+
+    def _listed(self) -> dict[str, list[str]]:
+        """Each session's files, with any that a killed hook had half written."""
+        listed: dict[str, list[str]] = {}
+        for entry in files.names_in(sessions.sessions_folder(self.state_folder)):
+            listed.setdefault(entry.lstrip(".").partition(".")[0], []).append(entry)
+        return listed
+
+    def _see_to_session(self, session: sessions.Session, entries: list[str]) -> None:
+        folder = os.path.dirname(session.state_file)
+        paths = [os.path.join(folder, entry) for entry in entries]
+        witness = session.state_file if session.state_file in paths else paths[0]
+        used, rule = os.path.getmtime(witness), self.rules.of(session.agent)
+        if self.now - used > rule.here and self._delete_if_expired(session, used, paths):
+            return
+        if not self.progress.has_dropped_names:
+            self._drop_names(session)
+        is_idle = rule.compress_after and self.now - used > rule.compress_after
+        plain = session.ledger.file
+        if is_idle and plain in paths and os.path.getsize(plain) <= LARGEST_COMPRESSED:
+            with _locked(session):
+                session.ledger.compress()
+
+    def _delete_if_expired(self, session: sessions.Session, used: float, paths: list[str]) -> bool:
+        rule = self.rules.of(session.agent)
+        if not days_of_use.expiry(self.progress.days, rule.here)(used):
+            return False
+        with _locked(session):
+            own = session.load().own_retention
+            retention = max(rule.here, rule.in_files if own is None else own or FOR_EVER)
+            is_expired = days_of_use.expiry(self.progress.days, retention)
+            used = files.modified(session.state_file) or used
+            if not (is_expired(used) and is_expired(_last_recorded(session))):
+                self.progress.longest_own = max(self.progress.longest_own, retention)
+                return False
+            # The state goes last, since its time says how old the others are.
+            for path in sorted(paths, key=session.state_file.__eq__):
+                if path != session.lock_file:
+                    os.unlink(path)
+        return True
+
+    def _drop_names(self, session: sessions.Session) -> None:
+        if not (calls := session.ledger.calls_not_found()):
+            return
+        with files.Lock(session.lock_file, MOST_SECONDS):
+            tasks = session.ledger.drop_names(calls)
+        for stored in project.every(self.state_folder):
+            with stored.lock():
+                for task in tasks:
+                    if all(failed for runs in stored.runs(task).values() for _, _, failed in runs):
+                        stored.save_runs(task, {}, self.now)
+
+    def _see_to_project(self, stored: project.ProjectFiles) -> None:
+        retention = max(self.rules.longest, self.progress.longest_own)
+        if retention >= FOR_EVER or days_of_use.trusted_time(self.progress.days) is None:
+            return
+        with stored.lock(temporary=True):
+            stored.drop_older(days_of_use.expiry(self.progress.days, retention))
+        for folder in os.path.join(stored.folder, "waiting"), stored.folder:
+            if os.path.isdir(folder) and not os.listdir(folder):
+                os.rmdir(folder)
 
 
-def _delete(session: sessions.Session) -> None:
-    for path in (
-        session.compressed_file,
-        session.ledger_file,
-        session.missed_file,
-        session.state_file,
-    ):
-        if os.path.lexists(path):
-            os.unlink(path)  # With no wait for a busy file, which would use up the batch's time.
+def _locked(session: sessions.Session) -> files.Lock:
+    return files.Lock(session.lock_file, wait=0, temporary=True)
 
 
-def _compress(session: sessions.Session) -> None:
-    import gzip
+def _last_recorded(session: sessions.Session) -> float:
+    """A file's time is lost in a copy, and is wrong if the clock was."""
+    try:
+        return session.ledger.last_time()
+    except TooNew:
+        raise
+    except TimeawareError:
+        return 0  # Nothing can read it any more.
 
-    # Gzip members can be joined, so a resumed session's rows follow the earlier ones.
-    earlier = files.read(session.compressed_file) or b""
-    rows = (files.read(session.ledger_file) or b"").rstrip(b"\n") + b"\n"
-    files.replace(session.compressed_file, earlier + gzip.compress(rows, 3), careful=True)
-    files.remove(session.ledger_file)
+
+def _next(path: str, now: float) -> Progress:
+    """As it was left, or at the start of a round if this is a new day."""
+    saved = json_object(files.read(path, 2**16))
+    if is_newer(saved, VERSION):
+        raise TooNew(path)
+    listed = saved.get("days")
+    days = [day for day in listed if seconds(day)] if isinstance(listed, list) else []
+    progress = Progress(
+        days=days_of_use.with_today(days, now),
+        has_dropped_names=saved.get("has_dropped_names") is True,
+    )
+    if progress.days == days or saved.get("reached") != FINISHED:
+        progress.reached = text(saved.get("reached"))
+        progress.longest_own = int(seconds(saved.get("longest_own")) or 0)
+    return progress
+
+
+def _save(path: str, progress: Progress) -> None:
+    files.replace(path, json.dumps({"v": VERSION, **vars(progress)}).encode())

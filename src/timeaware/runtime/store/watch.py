@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import stat
 
-from ..base import files, patience, project
+from ..base import files, project, time_limits
 from ..base.values import digest_of_bytes
 from ..core.context import Sighting
 
@@ -23,7 +23,7 @@ def look(known: dict[str, Fingerprint | None], folder: str) -> Sighting:
         return Sighting(files=found, head=_head(folder))
 
     try:
-        return patience.within(LONGEST_LOOK, sighting)
+        return time_limits.within(LONGEST_LOOK, sighting)
     except TimeoutError:
         return Sighting(timed_out=True)
 

@@ -7,7 +7,7 @@ import os
 from ...base.values import digest, identifier, members, process_id, text
 from ...core import jobs, waits
 from ...core.event import Event
-from .. import Adapter, Reply, Sign, claude_format
+from .. import Adapter, Observation, Reply, claude_format
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -91,10 +91,10 @@ def _interruption(transcript: str, event: Event, state: State, now: float) -> li
     return own_files.interruption(transcript, event, state, now)
 
 
-def _observe(state: State) -> Sign | None:
+def _observe(state: State) -> Observation | None:
     from . import own_files
 
-    return own_files.sign(state)
+    return own_files.observe(state)
 
 
 DIALECT = claude_format.Dialect(

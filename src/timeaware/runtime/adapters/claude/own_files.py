@@ -5,15 +5,13 @@ Both formats are private, so whatever is not recognised stays unknown.
 
 from __future__ import annotations
 
-import json
-
 from ... import calls
 from ...base import files
-from ...base.values import members, seconds, text
+from ...base.values import json_object, members, seconds, text
 from ...core import waits
 from ...core.event import Event
 from ...core.state import State
-from .. import Sign, transcripts
+from .. import Observation, transcripts
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,22 +24,22 @@ MARKS = (b'"tool_use"', b'"call-started"', b'"tool_result"', INTERRUPTED.encode(
 LARGEST_STATUS = 2**16
 
 
-def sign(state: State) -> Sign | None:
+def observe(state: State) -> Observation | None:
     try:
-        told = members(json.loads(files.read(state.status_file, LARGEST_STATUS) or b""))
-    except (OSError, ValueError, RecursionError):
+        told = json_object(files.read(state.status_file, LARGEST_STATUS))
+    except (OSError, ValueError):
         return None
     status, since = told.get("status"), seconds(told.get("statusUpdatedAt"), 1000)
     if told.get("sessionId") != state.session or since is None:
         return None
     if status == "busy":
-        return Sign(status="working")
+        return Observation(status="working")
     if status == "waiting" and told.get("waitingFor") != "dialog open":  # That is their own menu.
-        return Sign(status="needs-approval", since=since)
+        return Observation(status="needs-approval", since=since)
     # `shell` is idle too, with a command in the background. Every other end of a turn has a hook.
     was_at_work = state.status != "waiting" and since > (state.turn_started or since)
     if status in ("idle", "shell") and was_at_work:
-        return Sign(status="interrupted", since=since)
+        return Observation(status="interrupted", since=since)
     return None
 
 

@@ -9,18 +9,16 @@ import json
 import sys
 
 from ... import calls
-from ...base import files
+from ...base import processes
 from ...base.values import identifier, members, text
 from ...core.event import Call, Event
-from .. import Adapter, Sign, claude_format
+from .. import Adapter, Observation, claude_format, transcripts
 from . import counting
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ...core.state import State
     from .. import Payload
-
-SEARCHED = 4 * 2**20
 
 
 def read(payload: Payload, _: list[str]) -> Event | None:
@@ -66,10 +64,8 @@ def _process() -> int | None:
     """The one that runs the session. That may be the daemon, which outlives a terminal."""
     if sys.platform != "linux":
         return None  # It would take a run of `ps` at every prompt.
-    from ...base import lineage
-
     # Only the shells that run the hook's command lie between.
-    nearest = lineage.ancestors()[:3]
+    nearest = processes.ancestors()[:3]
     return next((process.id for process in nearest if process.program == "codex"), None)
 
 
@@ -83,10 +79,10 @@ def _recall(event: Event, state: State, now: float) -> list[Event]:
     return own_files.unheard(event, state, now)
 
 
-def _observe(state: State) -> Sign | None:
+def _observe(state: State) -> Observation | None:
     from . import own_files
 
-    return own_files.sign(state)
+    return own_files.observe(state)
 
 
 def _midrun_is_safe(payload: Payload) -> bool:
@@ -95,31 +91,16 @@ def _midrun_is_safe(payload: Payload) -> bool:
 
 
 def _about_session(payload: Payload) -> Payload:
-    try:
-        with files.open_to_read(text(payload.get("transcript_path"))) as file:
-            return _record(file.readline(SEARCHED))
-    except (OSError, ValueError):
-        return {}
+    return members(transcripts.first(text(payload.get("transcript_path"))).get("payload"))
 
 
 def _finished_item(transcript: str, call_id: str) -> Payload:
-    quoted_id = json.dumps(call_id).encode()
-    try:
-        for line in files.last_lines(transcript, SEARCHED) if call_id else ():
-            record = _record(line) if quoted_id in line else {}
-            item = members(record.get("item"))
-            if record.get("type") == "item_completed" and item.get("id") == call_id:
-                return item
-    except (OSError, ValueError):
-        pass
+    for _, row in transcripts.latest(transcript, json.dumps(call_id).encode()) if call_id else ():
+        record = members(row.get("payload"))
+        item = members(record.get("item"))
+        if record.get("type") == "item_completed" and item.get("id") == call_id:
+            return item
     return {}
-
-
-def _record(line: bytes) -> Payload:
-    try:
-        return dict(json.loads(line)["payload"])
-    except (ValueError, LookupError, TypeError):
-        return {}
 
 
 DIALECT = claude_format.Dialect(

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from ...base.record import Record, part_of, with_newest
+from ...base.record import with_newest
 from ...base.values import digest, members, seconds
 from ...core.event import Call, Event
-from ...core.state import State
+from ...core.state import SessionFields, State, memory_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 MOST_CALLS = 96
 
 
-class Memory(Record):
+class Memory(SessionFields):
     transcript_read_until: float | None = None
     hooked_calls: dict[str, float] = {}  # by `key`: when its hook came
     recalled_calls: dict[str, str] = {}  # by `key`: its args_hash
@@ -25,7 +25,7 @@ def key(call_id: str) -> str:
 
 
 def note_heard(event: Event, state: State, now: float) -> None:
-    memory, call = part_of(state, Memory), event.call
+    memory, call = memory_in(state, Memory), event.call
     if call and memory.recalled_calls.get(key(event.id)) == call.args_hash:
         # It was counted when it outlived its turn, and the model has now asked after it.
         event.kind, event.call = "job_end", _as_end(call, event.id)
@@ -34,14 +34,14 @@ def note_heard(event: Event, state: State, now: float) -> None:
 
 
 def note_recalled(call_id: str, call: Call, state: State) -> None:
-    memory = part_of(state, Memory)
+    memory = memory_in(state, Memory)
     known = memory.recalled_calls
     memory.recalled_calls = with_newest(known, key(call_id), call.args_hash, MOST_CALLS)
 
 
 def is_counted(call_id: str, at: float, state: State) -> bool:
     """Also true of one so long ago that its hook would have been forgotten."""
-    memory = part_of(state, Memory)
+    memory = memory_in(state, Memory)
     hooked = memory.hooked_calls
     is_forgotten = len(hooked) >= MOST_CALLS and at <= min(hooked.values())
     return is_forgotten or key(call_id) in hooked or key(call_id) in memory.recalled_calls

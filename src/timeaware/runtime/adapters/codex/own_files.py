@@ -6,15 +6,13 @@ Esc, a command runs on.
 
 from __future__ import annotations
 
-import json
 import re
 
 from ... import calls
-from ...base.record import part_of
-from ...base.values import members, text
+from ...base.values import json_object, members, text
 from ...core.event import Call, Event
-from ...core.state import State
-from .. import Sign, transcripts
+from ...core.state import State, memory_in
+from .. import Observation, transcripts
 from . import counting
 
 TYPE_CHECKING = False
@@ -41,7 +39,7 @@ def asks_person(transcript: str) -> bool:
     return True
 
 
-def sign(state: State) -> Sign | None:
+def observe(state: State) -> Observation | None:
     if state.turn_started is None:
         return None
     for at, row in transcripts.latest(state.status_file, *TURN_ENDS, *RESULTS):
@@ -49,14 +47,14 @@ def sign(state: State) -> Sign | None:
         if at <= (state.last_activity or at):
             break
         if ending := _unheard_ending(record, state):
-            return Sign(status=ending, since=at)
+            return Observation(status=ending, since=at)
         if text(record.get("type")).endswith("call_output"):
-            return Sign(status="working", since=at)  # Any approval was given or refused.
+            return Observation(status="working", since=at)  # Any approval was given or refused.
     return None
 
 
 def unheard(event: Event, state: State, now: float) -> list[Event]:
-    memory = part_of(state, counting.Memory)
+    memory = memory_in(state, counting.Memory)
     if memory.transcript_read_until is None or state.last_activity is None:
         memory.transcript_read_until = now  # We were not listening before.
         return []
@@ -121,7 +119,7 @@ def _left_running(rows: Rows, folder: str) -> dict[str, tuple[float, Call]]:
     for at, record in rows:
         call_id = text(record.get("call_id"))
         if record.get("name") == "exec_command":
-            asked[call_id] = _parsed(record.get("arguments"))
+            asked[call_id] = json_object(text(record.get("arguments")))
         elif call_id in asked and (told := re.match(RUNS_ON, text(record.get("output")))):
             arguments = asked[call_id]
             call = _running(
@@ -148,13 +146,6 @@ def _end(call_id: str, item: Payload) -> Call:
         output=item.get("aggregated_output"),
         cut_short="interrupted" if was_killed else None,
     )
-
-
-def _parsed(arguments: object) -> Payload:
-    try:
-        return members(json.loads(text(arguments)))
-    except (ValueError, RecursionError):
-        return {}
 
 
 def _about(event: Event, at: float) -> Payload:

@@ -6,7 +6,7 @@ from ... import calls
 from ...base import processes
 from ...base.values import identifier, members, seconds, text
 from ...core.event import Event
-from .. import Adapter, Reply, Sign
+from .. import Adapter, Observation, Reply
 from . import own_log, shells
 
 TYPE_CHECKING = False
@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 
 KINDS: dict[str, Kind] = {
     "userPromptTransformed": "prompt",
-    "preToolUse": "call_start",  # Only a project that an earlier release set up still has it.
     "postToolUse": "call",
     "postToolUseFailure": "call",
     "preCompact": "compaction",
@@ -56,7 +55,7 @@ def read(payload: Payload, arguments: list[str]) -> Event | None:
     if kind == "prompt" and not event.subagent:
         event.human = not text(payload.get("prompt")).startswith(NOT_TYPED)
         event.earlier = _unheard_end(event)
-    elif kind in ("call_start", "call"):
+    elif kind == "call":
         _add_call(event, payload, name)
     elif kind == "job_end":
         event.call = _notified_end(payload, log)
@@ -65,16 +64,16 @@ def read(payload: Payload, arguments: list[str]) -> Event | None:
     return event
 
 
-def observe(state: State) -> Sign | None:
+def observe(state: State) -> Observation | None:
     if state.turn_started is None:
         return None
     step = own_log.last_step(state.status_file)
     if end := own_log.early_end(step):
-        return Sign(status="interrupted" if end.type == "abort" else "error", since=end.at)
+        return Observation(status="interrupted" if end.type == "abort" else "error", since=end.at)
     if questions := own_log.open_questions(step):
-        return Sign(status="needs-approval", since=questions[-1].at)
+        return Observation(status="needs-approval", since=questions[-1].at)
     is_answered = any(entry.type == "permission.completed" for entry in step)
-    return Sign(status="working") if is_answered else None
+    return Observation(status="working") if is_answered else None
 
 
 def answer(payload: Payload, reply: Reply) -> Payload | None:
@@ -99,7 +98,7 @@ def _add_call(event: Event, payload: Payload, name: str) -> None:
     is_shell = tool in shells.SHELLS
     own = shells.result(output) if is_shell else shells.Result(output=output)
     # A preToolUse hook could time it, but denies every tool whenever hooks cannot start.
-    run = own_log.run_of(event.status_file, tool, arguments) if event.kind == "call" else None
+    run = own_log.run_of(event.status_file, tool, arguments)
     ended = seconds(payload.get("timestamp"), 1000)
     event.call = calls.describe(
         tool,

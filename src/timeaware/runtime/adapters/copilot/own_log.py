@@ -5,12 +5,11 @@ The format is internal, so whatever cannot be read is unknown.
 
 from __future__ import annotations
 
-import json
 import os
 
-from ...base import clock, files
 from ...base.record import Record
 from ...base.values import members, process_id, text
+from .. import transcripts
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,10 +17,8 @@ if TYPE_CHECKING:
 
     from ...core.event import Ending
 
-SEARCHED = 2 * 2**20
-TYPE_START = b'{"type":"'
 # Neither is a step of the session, and the first are many.
-SKIPPED = (b'{"type":"hook.', b'{"type":"session.usage')
+SKIPPED = ("hook.", "session.usage")
 ENDINGS: dict[str, Ending] = {"abort": "interrupted", "session.error": "error"}
 
 
@@ -105,24 +102,13 @@ def idle_before_end(log: str, job: str) -> float:
 
 def entries(log: str) -> Iterator[Entry]:
     """Those of the present process, the newest first."""
-    try:
-        for line in files.last_lines(log, SEARCHED):
-            if line.startswith(b'{"type":"session.resume"'):
-                return
-            is_whole = line.startswith(TYPE_START) and line.endswith(b"}")
-            if is_whole and not line.startswith(SKIPPED):
-                yield _entry(json.loads(line))
-    except (OSError, ValueError, LookupError):
-        return
-
-
-def _entry(written: dict[str, object]) -> Entry:
-    return Entry(
-        type=text(written["type"]),
-        at=clock.from_utc(text(written["timestamp"])),
-        data=members(written.get("data")),
-        is_subagents="agentId" in written,
-    )
+    for at, row in transcripts.latest(log, b'"type"'):
+        kind = text(row.get("type"))
+        if kind == "session.resume":
+            return
+        if not kind.startswith(SKIPPED):
+            data = members(row.get("data"))
+            yield Entry(type=kind, at=at, data=data, is_subagents="agentId" in row)
 
 
 def _is_lock(name: str) -> bool:

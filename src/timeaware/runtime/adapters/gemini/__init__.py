@@ -13,7 +13,7 @@ from ...base import clock
 from ...base.record import copy_of
 from ...base.values import members, text
 from ...core.event import Call, Event
-from .. import Adapter, Sign, claude_format
+from .. import Adapter, Observation, claude_format, transcripts
 from . import shells
 
 TYPE_CHECKING = False
@@ -66,12 +66,10 @@ def read(payload: Payload, _: list[str]) -> Event | None:
     return event
 
 
-def observe(state: State) -> Sign | None:
-    from . import own_transcript
-
-    sign = own_transcript.early_end(state.status_file)
-    went_on = sign and (state.last_activity or 0) > (sign.since or 0) + LAST_HOOKS_SECONDS
-    return None if went_on else sign
+def observe(state: State) -> Observation | None:
+    seen = _early_end(state.status_file)
+    went_on = seen and (state.last_activity or 0) > (seen.since or 0) + LAST_HOOKS_SECONDS
+    return None if went_on else seen
 
 
 def _call(payload: Payload, response: Payload) -> Call:
@@ -111,14 +109,26 @@ def _interruption(call: Event) -> Event:
 
 
 def _unheard_end(prompt: Event) -> tuple[Event, ...]:
-    from . import own_transcript
-
-    sign = own_transcript.early_end(prompt.status_file)
-    if sign is None or sign.status != "interrupted":
+    seen = _early_end(prompt.status_file)
+    if seen is None or seen.status != "interrupted":
         return ()  # A failed turn has its AfterAgent.
     end = Event(agent=prompt.agent, kind="turn_end", session=prompt.session, ending="interrupted")
-    end.at = sign.since
+    end.at = seen.since
     return (end,)
+
+
+def _early_end(transcript: str) -> Observation | None:
+    """Esc or a failed request in the last turn, which only the transcript tells."""
+    for at, message in transcripts.latest(transcript, b'"user"', b'"info"', b'"error"'):
+        kind, content = message.get("type"), message.get("content")
+        parts = content if isinstance(content, list) else []
+        if kind == "user" and not any("functionResponse" in members(part) for part in parts):
+            break
+        if kind == "info" and content == "Request cancelled.":
+            return Observation(status="interrupted", since=at)
+        if kind == "error" and text(content).startswith("[API Error"):
+            return Observation(status="error", since=at)
+    return None
 
 
 def _takes_a_note(response: Payload) -> bool:

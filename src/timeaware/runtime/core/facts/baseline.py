@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 from ...base.clock import Zone
-from ...base.record import Record, part_of
 from ..context import Context
 from ..event import MAIN
 from ..note import Note, plain
+from ..state import ReaderFields, memory_in
 
 
-class ReaderMemory(Record):
+class ReaderMemory(ReaderFields):
     introduced: bool = False
 
 
 def tell(context: Context, note: Note) -> None:
-    memory = part_of(context.reader, ReaderMemory)
+    memory = memory_in(context.reader, ReaderMemory)
     if memory.introduced or not note.is_heard:
         return
     memory.introduced = True

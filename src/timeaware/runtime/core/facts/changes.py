@@ -6,11 +6,11 @@ when a turn is interrupted.
 
 from __future__ import annotations
 
-from ...base.record import Record, part_of, with_newest
+from ...base.record import with_newest
 from ..context import Context, Sighting
 from ..event import Event
 from ..note import Note, file_names
-from ..state import State
+from ..state import ReaderFields, SessionFields, State, memory_in
 from . import gap
 
 TYPE_CHECKING = False
@@ -22,24 +22,24 @@ MOST_OWED = 100
 MOST_NAMES = 5
 
 
-class Memory(Record):
+class Memory(SessionFields):
     watched: dict[str, Fingerprint] = {}  # by path, the last used last
     head: Fingerprint | None = None
     looked_at: float | None = None
 
 
-class ReaderMemory(Record):
+class ReaderMemory(ReaderFields):
     changed_files: list[str] = []
     head_moved: bool = False
 
 
 def tell(context: Context, note: Note) -> None:
     if context.previous_tree not in ("", context.state.tree):
-        part_of(context.state, Memory).head = None
+        memory_in(context.state, Memory).head = None
     if sighting := context.surroundings.sighting:
         _owe_differences(context, sighting)
         _remember(context, sighting)
-    memory = part_of(context.reader, ReaderMemory)
+    memory = memory_in(context.reader, ReaderMemory)
     if note.is_heard and (memory.changed_files or memory.head_moved):
         note.lead(_words(memory, context.state.folder))
         memory.changed_files, memory.head_moved = [], False
@@ -47,7 +47,7 @@ def tell(context: Context, note: Note) -> None:
 
 def to_look_at(event: Event, state: State) -> dict[str, Fingerprint | None]:
     """Each file, with what it was last seen to be."""
-    return {**dict.fromkeys(_named(event, state)), **part_of(state, Memory).watched}
+    return {**dict.fromkeys(_named(event, state)), **memory_in(state, Memory).watched}
 
 
 def _named(event: Event, state: State) -> list[str]:
@@ -59,7 +59,7 @@ def _owe_differences(context: Context, sighting: Sighting) -> None:
     # Where a turn was cut off unseen, any change may be the work of its last command.
     if not readers or sighting.timed_out or (context.pause and context.pause.is_bound):
         return
-    event, memory = context.event, part_of(context.state, Memory)
+    event, memory = context.event, memory_in(context.state, Memory)
     edited = _named(event, context.state) if event.call and event.call.edits else []
     changed = [
         path
@@ -67,7 +67,7 @@ def _owe_differences(context: Context, sighting: Sighting) -> None:
         if path not in edited and _differs(old, sighting.files[path], context)
     ]
     for reader in readers:
-        owed = part_of(reader, ReaderMemory)
+        owed = memory_in(reader, ReaderMemory)
         owed.changed_files = list(dict.fromkeys([*owed.changed_files, *changed]))[:MOST_OWED]
         if memory.head and sighting.head and _differs(memory.head, sighting.head, context):
             owed.head_moved = True
@@ -88,7 +88,7 @@ def _spans_of_own_work(context: Context) -> list[tuple[float, float]]:
     call = context.event.finished_call
     if call and not call.files:  # A command that ends a gap
         spans.append((context.began, context.now))
-    looked_at = part_of(context.state, Memory).looked_at
+    looked_at = memory_in(context.state, Memory).looked_at
     if context.pause and looked_at and looked_at < context.pause.began:  # Work heard of late
         spans.append((looked_at, context.pause.began))
     return spans
@@ -96,7 +96,7 @@ def _spans_of_own_work(context: Context) -> list[tuple[float, float]]:
 
 def _remember(context: Context, sighting: Sighting) -> None:
     """After a time-out nothing stays watched, so that one dead folder does not slow every hook."""
-    memory = part_of(context.state, Memory)
+    memory = memory_in(context.state, Memory)
     present = {path: seen for path, seen in sighting.files.items() if seen}
     watched = {path: present[path] for path in memory.watched if path in present}
     for path in _named(context.event, context.state):

@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 from ...base.durations import HOUR, brief
-from ...base.record import Record, part_of
 from ..context import Context
 from ..event import Event
 from ..note import Note
-from ..state import State
+from ..state import ReaderFields, SessionFields, State, memory_in
 
 COUNTDOWN = (1 / 2, 1 / 4, 1 / 10)  # of its length
 
 
-class Memory(Record):
+class Memory(SessionFields):
     # The variable's last value, taken or not, and the moment in force, however it was set.
     deadline: tuple[str, float | None] | None = None
     deadline_set: float | None = None
@@ -20,14 +19,14 @@ class Memory(Record):
     deadline_process: str = ""  # the agent that had the variable
 
 
-class ReaderMemory(Record):
+class ReaderMemory(ReaderFields):
     counted_deadline: tuple[float, int] | None = None  # the one told, and its steps counted down
     told_deadline: float | None = None  # the one that was told to have passed
 
 
 def tell(context: Context, note: Note) -> None:
     _follow_variable(context)
-    memory, due = part_of(context.reader, ReaderMemory), due_in(context.state)
+    memory, due = memory_in(context.reader, ReaderMemory), due_in(context.state)
     if context.event.kind in ("compaction", "rewind") and due is not None:
         memory.counted_deadline = None  # The model may have lost it.
     if not note.is_heard:
@@ -45,18 +44,18 @@ def tell(context: Context, note: Note) -> None:
 
 
 def due_in(state: State) -> float | None:
-    _, due = part_of(state, Memory).deadline or ("", None)
+    _, due = memory_in(state, Memory).deadline or ("", None)
     return due
 
 
 def variable_in(state: State) -> str:
-    given, _ = part_of(state, Memory).deadline or ("", None)
+    given, _ = memory_in(state, Memory).deadline or ("", None)
     return given
 
 
 def set_by_command(state: State, due: float | None, now: float, variable: str) -> None:
     """It holds until the variable has another value than this one."""
-    memory = part_of(state, Memory)
+    memory = memory_in(state, Memory)
     memory.deadline, memory.deadline_set, memory.deadline_by_command = (variable, due), now, True
 
 
@@ -76,7 +75,7 @@ def _follow_variable(context: Context) -> None:
         return
     from ...base import when
 
-    memory = part_of(context.state, Memory)
+    memory = memory_in(context.state, Memory)
     due = when.moment(given, context.now, context.zone) if origin.is_own else origin.shared_due
     if due is not None:
         memory.deadline_set, memory.deadline_by_command = context.now, False
@@ -85,9 +84,8 @@ def _follow_variable(context: Context) -> None:
 
 
 def _count_down(context: Context, memory: ReaderMemory, due: float, note: Note) -> None:
-    shared, left = part_of(context.state, Memory), due - context.now
-    shared.deadline_set = shared.deadline_set or context.now  # The first release kept none.
-    steps = sum(left <= share * (due - shared.deadline_set) for share in COUNTDOWN)
+    shared, left = memory_in(context.state, Memory), due - context.now
+    steps = sum(left <= share * (due - (shared.deadline_set or context.now)) for share in COUNTDOWN)
     words = f"{brief(left)} left until the deadline of {context.zone.seen_from(context.now, due)}"
     told, steps_told = memory.counted_deadline or (None, 0)
     if told == due and steps <= steps_told:

@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 from ...base.durations import DAY, MINUTE, brief, coarse
-from ...base.record import Record, part_of
 from ..context import Context, Pause
 from ..event import MAIN
 from ..note import Note
-from ..state import Reader
+from ..state import Reader, ReaderFields, memory_in
 
 STALE = "what was seen before may be out of date"
 TOLD_LATE = 5 * MINUTE
 
 
-class ReaderMemory(Record):
+class ReaderMemory(ReaderFields):
     gap: float | None = None  # the longest not yet told
     gap_ended: float = 0
     gap_is_bound: bool = False
@@ -22,8 +21,8 @@ class ReaderMemory(Record):
 def tell(context: Context, note: Note) -> None:
     if context.pause:
         for reader in readers_owed(context):
-            _owe(part_of(reader, ReaderMemory), context.pause)
-    memory = part_of(context.reader, ReaderMemory)
+            _owe(memory_in(reader, ReaderMemory), context.pause)
+    memory = memory_in(context.reader, ReaderMemory)
     if memory.gap is not None and note.is_heard:
         note.lead(_words(context, memory.gap, memory))
         memory.gap = None

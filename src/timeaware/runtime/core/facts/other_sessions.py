@@ -3,23 +3,22 @@
 from __future__ import annotations
 
 from ...base.durations import MINUTE, brief
-from ...base.record import Record, part_of
 from ...base.values import digest
-from ..context import Context, Edit
+from ..context import Context, FileEdit
 from ..event import Event
 from ..note import Note, file_names, plain
-from ..state import State
+from ..state import ReaderFields, SessionFields, State, memory_in
 
 QUIET_FOR = 5 * MINUTE
 MOST_READ = 200
 MOST_NAMES = 5
 
 
-class Memory(Record):
+class Memory(SessionFields):
     files_read: list[str] = []  # as hashes, the last read last
 
 
-class ReaderMemory(Record):
+class ReaderMemory(ReaderFields):
     edits_told_until: float = 0
     edits_told_at: float = 0
     read_files_told: list[str] = []  # those named since the quiet time began
@@ -30,7 +29,7 @@ def told_until(event: Event, state: State, now: float) -> float:
     reader = state.readers.get(event.subagent)
     if reader is None:
         return now
-    return part_of(reader, ReaderMemory).edits_told_until or reader.started
+    return memory_in(reader, ReaderMemory).edits_told_until or reader.started
 
 
 def tell(context: Context, note: Note) -> None:
@@ -38,8 +37,8 @@ def tell(context: Context, note: Note) -> None:
         return
     if context.clock_went_back:  # What was edited before now seems to lie in the future.
         for reader in context.state.readers.values():
-            part_of(reader, ReaderMemory).edits_told_until = context.now
-    session = part_of(context.state, Memory)
+            memory_in(reader, ReaderMemory).edits_told_until = context.now
+    session = memory_in(context.state, Memory)
     since = told_until(context.event, context.state, context.now)
     edits = [edit for edit in context.surroundings.edits if since < edit.at <= context.now + 1]
     if edits and note.is_heard:
@@ -49,11 +48,11 @@ def tell(context: Context, note: Note) -> None:
         session.files_read = [*earlier, *read][-MOST_READ:]
 
 
-def _tell_if_due(edits: list[Edit], context: Context, note: Note) -> None:
-    memory = part_of(context.reader, ReaderMemory)
+def _tell_if_due(edits: list[FileEdit], context: Context, note: Note) -> None:
+    memory = memory_in(context.reader, ReaderMemory)
     latest_first = sorted(edits, key=lambda edit: edit.at, reverse=True)
     paths = list(dict.fromkeys(edit.path for edit in latest_first))
-    files_read = set(part_of(context.state, Memory).files_read)
+    files_read = set(memory_in(context.state, Memory).files_read)
     read = [path for path in paths if digest(path) in files_read]
     is_quiet_time = 0 <= context.now - memory.edits_told_at < QUIET_FOR
     told = memory.read_files_told if is_quiet_time else []
@@ -67,7 +66,7 @@ def _tell_if_due(edits: list[Edit], context: Context, note: Note) -> None:
     note.add(f"{_who(latest_first)} edited {names} here {ago} ago")
 
 
-def _who(edits: list[Edit]) -> str:
+def _who(edits: list[FileEdit]) -> str:
     who = "Another session" if len({edit.session for edit in edits}) == 1 else "Other sessions"
     agents = dict.fromkeys(plain(edit.agent_name, " ", longest=30) for edit in edits)
     named = ", ".join(filter(None, agents))

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from ...base.durations import brief
-from ...base.record import Record, part_of, with_newest, without
+from ...base.record import with_newest, without
 from ..context import Context
 from ..event import MAIN, Call
-from ..note import Note, plain
+from ..note import Note, task_name
+from ..state import SessionFields, memory_in
 
 MOST_CALLS = 48
 
 
-class Memory(Record):
+class Memory(SessionFields):
     edits: int = 0
     # by reader and call: how it failed, when, how many times running, and the edits by then
     failing: dict[str, tuple[str, float, int, int]] = {}
@@ -20,22 +21,23 @@ class Memory(Record):
 
 
 def tell(context: Context, note: Note) -> None:
-    memory = part_of(context.state, Memory)
+    memory = memory_in(context.state, Memory)
     for job in context.ended_jobs:
         if repeat := _count(job, context.now - (job.duration or 0), context):
-            memory.repeated_job = plain(job.task or "", " :+") or "a command", *repeat
+            memory.repeated_job = job.task or "", *repeat
     call = context.event.finished_call
     if call and (repeat := _count(call, context.began, context)):
         note.add(_words(*repeat, context.now))
     if memory.repeated_job and note.is_heard and context.event.subagent == MAIN:
         task, then, count = memory.repeated_job
-        note.add(f"{_words(then, count, context.now)}: {task}, in the background")
+        name = task_name(task) or "a command"
+        note.add(f"{_words(then, count, context.now)}: {name}, in the background")
         memory.repeated_job = None
 
 
 def _count(call: Call, began: float, context: Context) -> tuple[float, int] | None:
     """If this failure is to be told: when the last like it was, and how many there have been."""
-    memory, key = part_of(context.state, Memory), f"{context.event.subagent} {call.identity}"
+    memory, key = memory_in(context.state, Memory), f"{context.event.subagent} {call.identity}"
     if call.outcome == "ok":
         memory.edits += 1 if call.edits else 0
         memory.failing = without(memory.failing, key)

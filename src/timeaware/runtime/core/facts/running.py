@@ -3,21 +3,21 @@
 from __future__ import annotations
 
 from ...base.durations import brief
-from ...base.record import Record, part_of
 from .. import jobs
 from ..context import Context
 from ..event import Call
-from ..note import Note, plain
+from ..note import Note, task_name
+from ..state import ReaderFields, SessionFields, memory_in
 from . import gap
 
 MOST_NAMED = 3
 
 
-class Memory(Record):
+class Memory(SessionFields):
     ended_jobs: list[tuple[str, float]] = []  # slow ones not yet told: name, duration
 
 
-class ReaderMemory(Record):
+class ReaderMemory(ReaderFields):
     owed_jobs: bool = False
 
 
@@ -27,7 +27,7 @@ def tell(context: Context, note: Note) -> None:
     _remember(context, context.settings.slow_call)
     if not note.is_heard:
         return
-    session, memory = part_of(context.state, Memory), part_of(context.reader, ReaderMemory)
+    session, memory = memory_in(context.state, Memory), memory_in(context.reader, ReaderMemory)
     if memory.owed_jobs:
         memory.owed_jobs = False
         _tell_ages(context, note)
@@ -38,19 +38,19 @@ def tell(context: Context, note: Note) -> None:
 
 
 def _remember(context: Context, slow: int) -> None:
-    session = part_of(context.state, Memory)
+    session = memory_in(context.state, Memory)
     for call in context.ended_jobs:
         if call.duration is not None and call.duration >= slow and call.outcome in ("ok", "failed"):
             session.ended_jobs = [*session.ended_jobs, (_name(call), call.duration)][-MOST_NAMED:]
     if jobs.known(context.state):
         lost_track = [context.reader] if context.event.kind == "compaction" else []
         for reader in lost_track + gap.readers_owed(context):
-            part_of(reader, ReaderMemory).owed_jobs = True
+            memory_in(reader, ReaderMemory).owed_jobs = True
 
 
 def _tell_ages(context: Context, note: Note) -> None:
     running = [
-        (Call(**job.call), context.now - job.started)
+        (job.call, context.now - job.started)
         for job in jobs.known(context.state).values()
         if job.is_running and job.subagent == context.event.subagent and job.started < context.began
     ]
@@ -65,4 +65,4 @@ def _tell_ages(context: Context, note: Note) -> None:
 
 
 def _name(call: Call) -> str:
-    return plain(call.task or "", also=" :+") or ("a subagent" if call.delegates else "a command")
+    return task_name(call.task) or ("a subagent" if call.delegates else "a command")

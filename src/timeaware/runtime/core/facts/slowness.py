@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from ...base.durations import brief
-from ...base.record import Record, part_of, with_newest
+from ...base.record import with_newest
 from ..context import Context
 from ..event import Call
 from ..note import Note
+from ..state import ReaderFields, SessionFields, memory_in
 
 SHORTEST_SLOWDOWN = 10
 OWN_RUNS_NEEDED = 3
@@ -20,12 +21,12 @@ UNFINISHED = {
 }
 
 
-class Memory(Record):
+class Memory(SessionFields):
     # For calls that have no place in the project's history. By args_hash: the last runs.
     durations: dict[str, list[float]] = {}
 
 
-class ReaderMemory(Record):
+class ReaderMemory(ReaderFields):
     told_slow: list[str] = []  # tasks, each with its variant, or else args_hash
 
 
@@ -37,7 +38,7 @@ def may_need_runs(call: Call, slow_call: int | None) -> bool:
 def tell(context: Context, note: Note) -> None:
     call = context.event.finished_call
     if context.event.kind == "compaction":
-        part_of(context.reader, ReaderMemory).told_slow = []
+        memory_in(context.reader, ReaderMemory).told_slow = []
     if call is None or call.duration is None or call.asks_person:
         return
     if call.outcome in UNFINISHED:
@@ -69,7 +70,7 @@ def _tell_finished(
 ) -> None:
     from .. import usual_time
 
-    settings, memory = context.settings, part_of(context.reader, ReaderMemory)
+    settings, memory = context.settings, memory_in(context.reader, ReaderMemory)
     words = f"That call took {_length(call, duration)}"
     task = call.args_hash if context.surroundings.runs is None else f"{call.task} {call.variant}"
     is_slow = settings.slow_call is not None and duration >= settings.slow_call
@@ -89,7 +90,7 @@ def _earlier_runs(call: Call, duration: float, context: Context) -> list[float]:
         return []
     if context.surroundings.runs is not None:
         return context.surroundings.runs
-    memory = part_of(context.state, Memory)
+    memory = memory_in(context.state, Memory)
     runs = memory.durations.get(call.args_hash, [])
     kept = [*runs, round(duration, 2)][-OWN_RUNS_KEPT:]
     memory.durations = with_newest(memory.durations, call.args_hash, kept, MOST_CALLS)

@@ -4,20 +4,20 @@ from __future__ import annotations
 
 from ...base.clock import Zone
 from ...base.durations import DAY, HOUR
-from ...base.record import Record, part_of
 from ...settings import Settings
 from ..context import Context
 from ..note import Note, plain
+from ..state import ReaderFields, memory_in
 
 
-class ReaderMemory(Record):
+class ReaderMemory(ReaderFields):
     stamped: float | None = None
     stamped_hour: tuple[int, int] | None = None  # local, with its offset
     stamped_day: int | None = None
 
 
 def tell(context: Context, note: Note) -> None:
-    memory, now, zone = part_of(context.reader, ReaderMemory), context.now, context.zone
+    memory, now, zone = memory_in(context.reader, ReaderMemory), context.now, context.zone
     if context.event.kind in ("compaction", "rewind"):
         memory.stamped = None  # The model has lost the earlier ones.
     if not note.is_heard or context.settings.stamp == "none":

@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 from ...base.clock import Zone
-from ...base.record import Record, part_of
 from ..context import Context
 from ..event import MAIN
 from ..note import Note
+from ..state import ReaderFields, memory_in
 
 
-class ReaderMemory(Record):
+class ReaderMemory(ReaderFields):
     summary: tuple[float | None, float] | None = None  # its first and last moment
 
 
 def tell(context: Context, note: Note) -> None:
-    memory = part_of(context.reader, ReaderMemory)
+    memory = memory_in(context.reader, ReaderMemory)
     if context.event.kind == "compaction" and context.settings.compaction:
         memory.summary = context.event.covers or _whole_history(context)
     if memory.summary and note.is_heard:

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from ...base.durations import brief
-from ...base.record import Record, part_of
 from ..context import Context
 from ..event import MAIN
 from ..note import Note
+from ..state import ReaderFields, memory_in
 
 
-class ReaderMemory(Record):
+class ReaderMemory(ReaderFields):
     told_unattended: float = 0  # when
 
 
@@ -17,10 +17,10 @@ def tell(context: Context, note: Note) -> None:
     last_prompt, settings = context.state.last_prompt, context.settings
     if context.clock_went_back:
         for reader in context.state.readers.values():
-            part_of(reader, ReaderMemory).told_unattended -= context.clock_went_back
+            memory_in(reader, ReaderMemory).told_unattended -= context.clock_went_back
     if context.event.kind != "call" or last_prompt is None or not note.is_heard:
         return
-    memory = part_of(context.reader, ReaderMemory)
+    memory = memory_in(context.reader, ReaderMemory)
     # A subagent is not told what was already so when it began.
     begun = min(context.reader.started, context.now) if context.event.subagent != MAIN else 0
     away = context.now - last_prompt

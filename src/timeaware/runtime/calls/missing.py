@@ -1,0 +1,61 @@
+"""Takes out of a command's names each word that was not found, since it may be part of a value.
+
+In `PASSWORD=ab&xyz psql`, the shell looks for a program named `xyz`.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+
+from . import programs
+from .steps import Step
+
+NOT_FOUND = (127, 9009)  # as a POSIX shell says it, and as cmd does
+MOST_CHARACTERS = 8000  # at each end of the output
+SAYS_SO = (
+    "not found|not recognized|no such file|no such command|no such subcommand|missing script"
+    "|no rule to make|unknown command|unknown lifecycle|unknown task|not contain recipe|n't find"
+    "|not find|does not exist|how to build task|no task|is not defined"
+)
+
+
+def unname(every: list[Step], exit_code: int | None, output: str) -> None:
+    """An `exit_code` of None is not known."""
+    ends = f"{output[:MOST_CHARACTERS]}\n{output[MOST_CHARACTERS:][-MOST_CHARACTERS:]}"
+    complaints = "\n".join(line for line in ends.splitlines() if _says_so(line))
+    for step in every:
+        is_proven = exit_code is not None and not step.hidden
+        if _is_no_program(step, exit_code, complaints) or (not is_proven and _is_doubtful(step)):
+            step.program = step.name = step.written = ""
+        elif (task := step.name.rpartition(" ")[2]) and _is_no_task(task, step, complaints):
+            step.name = step.name.removesuffix(f" {task}")
+
+
+def _says_so(line: str) -> bool:
+    lowered = line.lower()
+    return any(words in lowered for words in SAYS_SO.split("|"))
+
+
+def _is_no_program(step: Step, exit_code: int | None, complaints: str) -> bool:
+    if exit_code in NOT_FOUND and not (complaints and programs.is_known(step.program)):
+        return True  # It did not say which, or not in English.
+    word = f"(?:{re.escape(step.program)}|{re.escape(step.written.partition(' ')[0])})"
+    ways = rf"[ /]{word}: (?:command )?not found|not found: {word}$|'{word}' is not recognized"
+    said = rf"(?m)(?:{ways}|sh: (?:line \d+: )?\S*/{word}: No such file)"
+    return bool(step.program and complaints and re.search(said, " " + complaints))
+
+
+def _is_no_task(task: str, step: Step, complaints: str) -> bool:
+    if task == step.program or not complaints or programs.is_subcommand(task):
+        return False
+    named = rf"""(?m)['"`\u2018 ]{re.escape(task)}(?:['"`\u2019.]|$| not found)"""
+    return bool(re.search(named, complaints))
+
+
+def _is_doubtful(step: Step) -> bool:
+    """Where nothing shows whether it ran, it must be a program that we know or can find."""
+    if not step.may_be_value or programs.is_known(step.program):
+        return False
+    folders = os.environ.get("PATH", "").split(os.pathsep)
+    return not any(os.path.isfile(os.path.join(folder, step.program)) for folder in folders)

@@ -1,0 +1,1 @@
+"""One module for each stored format. Only it reads, checks, upgrades and writes that format."""

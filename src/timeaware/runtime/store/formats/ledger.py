@@ -1,0 +1,269 @@
+"""A session's ledger as it is stored: JSON Lines, with the older rows compressed.
+
+Only sound rows in today's form come out, so that nothing after this need check one.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+
+from ...base import files
+from ...base.clock import from_utc, utc
+from ...base.errors import TimeawareError, TooNew
+from ...base.values import is_newer, json_object
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+    from typing import Any, BinaryIO, Literal, TypedDict
+
+    from ...core.event import Ending, Outcome
+
+    class Row(TypedDict, total=False):
+        """A row of any kind."""
+
+        v: int
+        kind: Literal[
+            "call", "call_end", "prompt", "wait", "note", "turn_end", "session_end", "compaction"
+        ]
+        agent: str
+        session: str
+        subagent: str | None
+        at: str
+        human: bool
+        joins_turn: bool
+        text: str
+        ending: Ending
+        exact: bool
+        tool_use_id: str | None
+        tool: str
+        label: str | None
+        task: str | None
+        part: str | None
+        counts: bool
+        args_hash: str
+        started_at: str
+        background_at: str
+        finished_at: str
+        duration_ms: int | None
+        outcome: Outcome
+        success: bool | None
+        exit_code: int | None
+
+
+VERSION = 1
+TEXTS = "kind agent session subagent tool_use_id tool label task part args_hash outcome ending text"
+TYPES = {
+    **dict.fromkeys(TEXTS.split(), str),
+    **dict.fromkeys(("duration_ms", "exit_code"), int),
+    **dict.fromkeys(("success", "human", "exact", "counts"), bool),
+}
+TIMES = {
+    "call": ("started_at", "finished_at"),
+    "call_end": ("started_at", "at"),
+    "wait": ("started_at", "at"),
+}
+OUTCOMES = (None, "ok", "failed", "timed-out", "interrupted", "running", "unknown")
+LARGEST_NUMBER = 2**53
+END_TIME = rb'"(?:finished_)?at": ?"([^"]*)"'
+NOT_FOUND = (127, 9009)  # as a POSIX shell says it, and as cmd does
+GZIP_TRAILER = 8  # bytes: the checksum and the length of what was compressed last
+
+
+class Ledger:
+    """Changing it, other than to append, takes the session's lock."""
+
+    def __init__(self, stem: str) -> None:
+        self.file = f"{stem}.jsonl"
+        self.compressed_file = f"{stem}.jsonl.gz"
+
+    def existing_files(self) -> list[str]:
+        """Oldest first: a session resumed after compression has both."""
+        return [path for path in (self.compressed_file, self.file) if os.path.exists(path)]
+
+    def append(self, rows: list[Row]) -> None:
+        if rows:
+            files.append(self.file, b"".join(map(_line, rows)))
+
+    def read(self, since: float = 0) -> Iterator[Row]:
+        """A call that ran on comes once, in its own place, with its real duration and result."""
+        earliest = utc(max(0, since))
+        ends = self._rows(line for line in self._lines() if b'"call_end"' in line)
+        end_of = {_key(end): end for end in ends if end["kind"] == "call_end"}
+        for row in self._rows(_lines_since(earliest, self._lines()) if since else self._lines()):
+            if row.get("outcome") == "running" and row["kind"] == "call" and _key(row) in end_of:
+                row = _merged(row, end_of[_key(row)])
+            if row["kind"] != "call_end" and ended_at(row) >= earliest:
+                yield row
+
+    def notes(self) -> Iterator[str]:
+        rows = self._rows(line for line in self._lines() if b'"note"' in line)
+        return (row["text"] for row in rows if row["kind"] == "note")
+
+    def last_time(self) -> float:
+        return max((from_utc(ended_at(row)) for row in self._rows(self._lines())), default=0)
+
+    def compress(self) -> None:
+        """Gzip members can be joined, so a resumed session's rows follow the earlier ones."""
+        import gzip
+
+        earlier = files.read(self.compressed_file) or b""
+        with files.open_to_read(self.file) as file:
+            _skip_compressed(file, earlier[-GZIP_TRAILER:])
+            rows, size = file.read(), file.tell()
+        if rows:
+            member = gzip.compress(rows if rows.endswith(b"\n") else rows + b"\n", 3)
+            files.replace(self.compressed_file, earlier + member, careful=True)
+        if os.path.getsize(self.file) == size:  # A hook that could not get the lock still appends.
+            os.unlink(self.file)
+
+    def calls_not_found(self) -> set[tuple[object, ...]]:
+        """Before 0.3, a word that the shell could not find was kept. It may be a password's."""
+        marks = [str(code).encode() for code in NOT_FOUND]
+        suspects = (line for line in self._lines() if any(mark in line for mark in marks))
+        return {_key(row) for row in map(json_object, suspects) if _was_not_found(row)}
+
+    def drop_names(self, calls: set[tuple[object, ...]]) -> set[str]:
+        """Their rows stay. Gives the tasks that they had."""
+        import gzip
+
+        if os.path.exists(self.file):
+            self.compress()
+        dropped, lines = set(), []
+        for line in self._lines():
+            row: Any = json_object(line)
+            if row.get("kind") == "call" and _is_sound(row) and _key(row) in calls:
+                dropped.add(row.get("task") or "")
+                line = _line(_without_names(row))
+            lines.append(line)
+        files.replace(self.compressed_file, gzip.compress(b"".join(lines), 3), careful=True)
+        return dropped - {""}
+
+    def _rows(self, lines: Iterable[bytes]) -> Iterator[Row]:
+        for line in lines:
+            row: Any = json_object(line)  # Empty if it was torn by a crash or a full disk.
+            if is_newer(row, VERSION):
+                raise TooNew(self.existing_files()[-1])
+            if _is_sound(row):
+                yield _upgraded(row)
+
+    def _lines(self) -> Iterator[bytes]:
+        from contextlib import ExitStack
+
+        with ExitStack() as stack:
+            # In this order, rows that are being compressed meanwhile are in at least one of them.
+            plain, compressed = (
+                stack.enter_context(files.open_to_read(path)) if os.path.exists(path) else None
+                for path in (self.file, self.compressed_file)
+            )
+            if compressed:
+                yield from _uncompressed(compressed, self.compressed_file)
+            if compressed and plain:
+                compressed.seek(max(0, compressed.tell() - GZIP_TRAILER))
+                _skip_compressed(plain, compressed.read())
+            yield from plain or ()
+
+
+def ended_at(row: Row) -> str:
+    return row["finished_at"] if row["kind"] == "call" else row["at"]
+
+
+def _line(row: Row) -> bytes:
+    return json.dumps({"v": VERSION, **row}, separators=(",", ":")).encode() + b"\n"
+
+
+def _uncompressed(file: BinaryIO, path: str) -> Iterator[bytes]:
+    import gzip
+    import zlib
+
+    try:
+        yield from gzip.GzipFile(fileobj=file)
+    except (EOFError, zlib.error, gzip.BadGzipFile):
+        raise TimeawareError("is damaged", "Delete it to read the newer rows.", path) from None
+
+
+def _skip_compressed(plain: BinaryIO, trailer: bytes) -> None:
+    """Past the rows that a hook compressed, if it was killed before it could remove them."""
+    import zlib
+
+    checksum, length = (int.from_bytes(half, "little") for half in (trailer[:4], trailer[4:]))
+    is_there = 0 < length <= os.fstat(plain.fileno()).st_size + 1  # It may lack the last newline.
+    if is_there and zlib.crc32(plain.read(length).ljust(length, b"\n")) != checksum:
+        plain.seek(0)
+
+
+def _lines_since(earliest: str, lines: Iterator[bytes]) -> Iterator[bytes]:
+    """Sorts most older rows out before they are parsed. A job's end may be later than its row."""
+    end_time, limit = re.compile(END_TIME), earliest.encode()
+    for line in lines:
+        if not (found := end_time.search(line)) or found[1] >= limit or b'"running"' in line:
+            yield line
+
+
+def _upgraded(row: Row) -> Row:
+    if row["kind"] not in ("call", "call_end") or "counts" in row:
+        return row
+    if not row.get("outcome"):  # Version 0.1 had only `success`.
+        success = row.get("success")
+        row["outcome"] = "unknown" if success is None else "ok" if success else "failed"
+    if row["kind"] == "call" and "task" not in row:
+        # Nor did it tell a part from the whole, so only equal arguments are alike.
+        row["task"], row["part"] = row.get("label"), row.get("args_hash")
+    if _was_not_found(row):
+        return _without_names(row)
+    is_timed = row.get("duration_ms") is not None
+    row["counts"] = is_timed and row["outcome"] in ("ok", "failed", "unknown")
+    return row
+
+
+def _was_not_found(row: Any) -> bool:
+    is_earlier = row.get("kind") in ("call", "call_end") and "counts" not in row
+    return is_earlier and row.get("exit_code") in NOT_FOUND and _is_sound(row)
+
+
+def _without_names(row: Row) -> Row:
+    outcome = row.get("outcome") or "failed"
+    return {**row, "label": None, "task": None, "part": None, "outcome": outcome, "counts": False}
+
+
+def _key(row: Any) -> tuple[object, ...]:
+    return row["started_at"], row.get("args_hash"), row.get("tool_use_id")
+
+
+def _merged(call: Row, end: Row) -> Row:
+    return {
+        **call,
+        "label": end.get("label", call.get("label")),
+        "task": end.get("task", call.get("task")),
+        "background_at": call["finished_at"],
+        "finished_at": end["at"],
+        "duration_ms": end.get("duration_ms"),
+        "outcome": end["outcome"],
+        "success": end.get("success"),
+        "exit_code": end.get("exit_code"),
+        "counts": end["counts"],
+    }
+
+
+def _is_sound(row: dict[str, Any]) -> bool:
+    for name, value in row.items():
+        if value is not None and type(value) is not TYPES.get(name, type(value)):
+            return False
+    if not row.get("kind") or row.get("outcome") not in OUTCOMES or "background_at" in row:
+        return False
+    if "counts" in row and not row.get("outcome"):
+        return False
+    if not 0 <= (row.get("duration_ms") or 0) < LARGEST_NUMBER:
+        return False
+    if row["kind"] == "note" and not row.get("text"):
+        return False
+    return all(_is_time(row.get(name)) for name in TIMES.get(row["kind"], ("at",)))
+
+
+def _is_time(value: object) -> bool:
+    try:
+        return isinstance(value, str) and value.endswith("Z") and 0 <= from_utc(value) < 2**35
+    except ValueError:
+        return False

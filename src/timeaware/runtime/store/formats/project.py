@@ -1,0 +1,195 @@
+"""What the sessions of one project share, as it is stored. A damaged file is started afresh.
+
+Each task has a file, so that a call reads and writes little however many tasks there are. A writer
+that cannot get the lock leaves its addition in `waiting/`. Readers see it there, and the next
+writer of that file takes it in.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+
+from ...base import files
+from ...base.errors import TooNew
+from ...base.values import digest, is_newer, json_object, members, seconds, text
+from ...core.context import FileEdit
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Any, Callable
+
+    from ...core.usual_time import Forms, Run
+
+    Costs = dict[str, tuple[float, float]]  # by task: when it last ran, and its cost then
+
+VERSION = 1
+FOLDER = r"[0-9a-f]{12}"
+FILE = r"(?:task-[0-9a-f]{12}|costly|edits)\.json"
+COSTLY, EDITS = "costly.json", "edits.json"
+LARGEST = 2**20
+LOCK_WAIT = 0.1
+
+
+def of(state_folder: str, project: str) -> ProjectFiles:
+    return ProjectFiles(os.path.join(state_folder, "projects", digest(os.path.normcase(project))))
+
+
+def every(state_folder: str) -> list[ProjectFiles]:
+    projects = os.path.join(state_folder, "projects")
+    names = [name for name in files.names_in(projects) if re.fullmatch(FOLDER, name)]
+    return [ProjectFiles(os.path.join(projects, name)) for name in sorted(names)]
+
+
+class ProjectFiles:
+    """`save_` needs the lock, and `leave_` is for when that cannot be had. Readers need none."""
+
+    def __init__(self, folder: str) -> None:
+        self.folder = folder
+        self._waiting = os.path.join(folder, "waiting")
+        self._seen_waiting: dict[str, list[str]] = {}  # by the file that they belong in
+
+    def lock(self, *, temporary: bool = False) -> files.Lock:
+        return files.Lock(os.path.join(self.folder, "lock"), LOCK_WAIT, temporary=temporary)
+
+    def runs(self, task: str) -> Forms:
+        return self._task(_file_of(task))[1]
+
+    def tasks(self) -> Iterator[tuple[str, Forms]]:
+        found = (self._task(name) for name in self._names() if name.startswith("task-"))
+        return ((task, forms) for task, forms in found if task and forms)
+
+    def save_runs(self, task: str, forms: Forms, now: float) -> None:
+        self._save(_file_of(task), {"task": task, "runs": forms} if forms else {}, now)
+
+    def leave_runs(self, task: str, forms: Forms) -> None:
+        self._leave(_file_of(task), {"task": task, "runs": forms})
+
+    def make_room(self, most: int, spare: int, keep: Costs) -> None:
+        """With `most` tasks or more, remove the `spare` that ran longest ago."""
+        names = {name for name in files.names_in(self.folder) if name.startswith("task-")}
+        if len(names) >= most:
+            paths = (os.path.join(self.folder, name) for name in names - set(map(_file_of, keep)))
+            for path in sorted(paths, key=os.path.getmtime)[:spare]:
+                files.remove(path)
+
+    def costs(self) -> Costs:
+        found = {}
+        for task, saved in members(self._records(COSTLY)[0].get("tasks")).items():
+            at, cost = (seconds(members(saved).get(name)) for name in ("at", "cost"))
+            if at and cost:
+                found[task] = at, cost
+        return found
+
+    def save_costs(self, costs: Costs, now: float) -> None:
+        listed = {task: {"at": at, "cost": cost} for task, (at, cost) in costs.items()}
+        self._save(COSTLY, {"tasks": listed} if listed else {}, now)
+
+    def may_have_edits(self, since: float) -> bool:
+        changed = files.modified(os.path.join(self.folder, EDITS)) or 0
+        return changed >= since - 1 or os.path.exists(self._waiting)
+
+    def edits(self) -> list[FileEdit]:
+        return [
+            FileEdit(
+                path=text(fields.get("path")),
+                at=seconds(fields.get("at")) or 0,
+                session=text(fields.get("session")),
+                agent_name=text(fields.get("agent_name")),
+            )
+            for record in self._records(EDITS)
+            for fields in map(members, _items(record.get("edits")))
+        ]
+
+    def save_edits(self, edits: list[FileEdit]) -> None:
+        last = max((edit.at for edit in edits), default=0)
+        self._save(EDITS, {"edits": edits} if edits else {}, last)
+
+    def leave_edits(self, edits: list[FileEdit]) -> None:
+        self._leave(EDITS, {"edits": edits})
+
+    def drop_older(self, is_expired: Callable[[float], bool]) -> None:
+        """Needs the lock. A file with nothing left in it is removed."""
+        for name in self._names():
+            changed = files.modified(os.path.join(self.folder, name)) or 0
+            if name == EDITS:
+                self.save_edits([edit for edit in self.edits() if not is_expired(edit.at)])
+            elif name == COSTLY:
+                costs = self.costs().items()
+                self.save_costs({k: cost for k, cost in costs if not is_expired(cost[0])}, changed)
+            else:
+                task, forms = self._task(name)
+                kept = {
+                    form: current
+                    for form, runs in forms.items()
+                    if (current := [run for run in runs if not is_expired(run[0])])
+                }
+                if kept != forms or not kept:
+                    self._save(name, {"task": task, "runs": kept} if kept else {}, changed)
+
+    def _task(self, name: str) -> tuple[str, Forms]:
+        task = ""
+        forms: Forms = {}
+        for record in self._records(name):
+            task = task or text(record.get("task"))
+            for form, saved in members(record.get("runs")).items():
+                if runs := list(filter(None, map(_run, _items(saved)))):
+                    forms[form] = forms.get(form, []) + runs
+        return task, forms
+
+    def _names(self) -> list[str]:
+        waiting = (name.rpartition(".")[0] for name in files.names_in(self._waiting))
+        names = {*files.names_in(self.folder), *waiting}
+        return sorted(name for name in names if re.fullmatch(FILE, name))
+
+    def _records(self, name: str) -> list[dict[str, Any]]:
+        """The file's own, and then each that waits to be added to it."""
+        waiting = sorted(each for each in files.names_in(self._waiting) if each.startswith(name))
+        self._seen_waiting[name] = waiting
+        own = _load(os.path.join(self.folder, name))
+        # The writer that took them in may have been killed before it removed them.
+        new = [each for each in waiting if each not in _items(own.get("took_in"))]
+        return [own, *(_load(os.path.join(self._waiting, each)) for each in new)]
+
+    def _save(self, name: str, record: dict[str, Any], now: float) -> None:
+        path, taken = os.path.join(self.folder, name), self._seen_waiting.pop(name, [])
+        if record:
+            files.replace(path, _content({**record, "took_in": taken} if taken else record))
+            os.utime(path, (now, now))
+        else:
+            files.remove(path)
+        for each in taken:
+            files.remove(os.path.join(self._waiting, each))
+
+    def _leave(self, name: str, record: dict[str, Any]) -> None:
+        os.makedirs(self._waiting, 0o700, exist_ok=True)
+        path = os.path.join(self._waiting, f"{name}.{os.urandom(6).hex()}")
+        files.replace(path, _content(record))
+
+
+def _file_of(task: str) -> str:
+    return f"task-{digest(task)}.json"
+
+
+def _load(path: str) -> dict[str, Any]:
+    record = json_object(files.read(path, LARGEST))
+    if is_newer(record, VERSION):
+        raise TooNew(path)
+    return record
+
+
+def _content(record: dict[str, Any]) -> bytes:
+    return json.dumps({"v": VERSION, **record}, default=vars, separators=(",", ":")).encode()
+
+
+def _items(saved: object) -> list[object]:
+    return saved if isinstance(saved, list) else []
+
+
+def _run(saved: object) -> Run | None:
+    if not isinstance(saved, list) or len(saved) != 3:
+        return None
+    at, took = seconds(saved[0]), seconds(saved[1])
+    return None if at is None or took is None else (at, took, saved[2] is True)

@@ -1,0 +1,105 @@
+"""A session's state as it is stored: one JSON object, with each field under its name in the code.
+
+The file opens with a checksum. While that holds, the rest is as this release wrote it, and the
+hook is spared the checks and upgrades that any other file gets.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+
+from ...base import files, project
+from ...base.errors import TooNew
+from ...base.values import digest_of_bytes, is_newer, json_object, process_id, seconds
+from ...core import facts, jobs, waits
+from ...core.event import Call
+from ...core.facts import deadline, stamp
+from ...core.state import READER_FIELDS, SESSION_FIELDS, Reader, State, memory_in
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+VERSION = 1
+HEAD = b'{"checksum":"%s",'
+HEAD_LENGTH = len(HEAD % digest_of_bytes(b"").encode())
+
+
+def read(path: str) -> State:
+    """A fresh state for a missing or damaged one. A newer release's raises TooNew."""
+    content = files.read(path) or b""
+    saved = json_object(content)
+    if is_newer(saved, VERSION):
+        raise TooNew(path)
+    saved.pop("checksum", None)
+    if not saved or content.startswith(_head(content[HEAD_LENGTH:])):
+        return _as_records(saved)
+    if not _has_declared_types(saved):
+        return State()
+    state = _as_records(saved)
+    return _upgraded(state) if _is_believable(state) else State()
+
+
+def write(path: str, state: State) -> None:
+    fields = json.dumps({**vars(state), "v": VERSION}, default=vars, separators=(",", ":"))
+    rest = fields[1:].encode()
+    files.replace(path, _head(rest) + rest)
+
+
+def _head(rest: bytes) -> bytes:
+    return HEAD % digest_of_bytes(rest).encode()
+
+
+def _as_records(saved: dict[str, Any]) -> State:
+    state = State(**saved)
+    state.readers = {name: Reader(**fields) for name, fields in saved.get("readers", {}).items()}
+    if "jobs" in saved:
+        memory_in(state, jobs.Memory).jobs = {
+            name: jobs.Job(**{**fields, "call": Call(**fields["call"])})
+            for name, fields in saved["jobs"].items()
+        }
+    return state
+
+
+def _upgraded(state: State) -> State:
+    """Version 0.1 kept neither a session's repository nor when its deadline was set."""
+    for reader in state.readers.values():
+        vars(reader).pop("failures", None)  # Its own count of them, which lasted ten minutes.
+    if state.folder and not state.repository:
+        state.repository = project.repository(state.folder)
+    memory = memory_in(state, deadline.Memory)
+    if memory.deadline and memory.deadline_set is None:
+        memory.deadline_set = state.last_activity or state.started
+    return state
+
+
+def _has_declared_types(saved: dict[str, Any]) -> bool:
+    from ...base import shapes
+
+    facts.tellers()  # Each declares its fields as it is imported.
+    records = {
+        "State": shapes.of(State, SESSION_FIELDS),
+        "Reader": shapes.of(Reader, READER_FIELDS),
+        "Job": shapes.of(jobs.Job),
+        "Call": shapes.of(Call),
+    }
+    aliases = {"Fingerprint": "tuple[float, int, str]", "Status": "str", "Outcome": "str"}
+    return shapes.fits(saved, "State", {**records, **aliases})
+
+
+def _is_believable(state: State) -> bool:
+    moments = [state.started, state.last_activity, state.last_prompt]
+    moments += [state.turn_started, state.turn_ended, waits.open_since(state)]
+    moments += [memory_in(reader, stamp.ReaderMemory).stamped for reader in state.readers.values()]
+    if state.process and process_id(state.process[0]) is None:
+        return False
+    are_paths = all(map(_could_be_a_path, (state.folder, state.tree, state.status_file)))
+    return are_paths and all(moment is None or seconds(moment) is not None for moment in moments)
+
+
+def _could_be_a_path(text: str) -> bool:
+    try:
+        return b"\0" not in os.fsencode(text)
+    except UnicodeError:
+        return False

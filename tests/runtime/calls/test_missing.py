@@ -1,0 +1,54 @@
+"""A word that was not found is no name, since it may be part of a value."""
+
+import pytest
+
+from timeaware.runtime.calls import describe, shell
+
+NOT_FOUND = "bash: line 1: Zq9secret: command not found"
+
+
+def names(command, exit_code=None, output="", **more):
+    call = describe("Bash", {"command": command}, exit_code=exit_code, output=output, **more)
+    return call.task, call.label
+
+
+@pytest.mark.parametrize(
+    ("command", "exit_code", "output"),
+    [
+        ("PGPASSWORD=ab&Zq9secret psql -h db", 127, NOT_FOUND),
+        ("PGPASSWORD=ab Zq9secret psql", 127, "bash: Zq9secret : commande introuvable"),
+        ("mysql -pab;Zq9secret", 127, ""),
+        ("mysql -pab; Zq9secret | tail", 0, "zsh: command not found: Zq9secret"),
+        ("mysql -pab; Zq9secret; echo $?", 0, "sh: 1: Zq9secret: not found\n127"),
+        ("mysql -pab; Zq9secret", 1, "Zq9secret : The term 'Zq9secret' is not recognized as"),
+        ("A=b c/Zq9secret | tail", 0, "bash: line 1: c/Zq9secret: No such file or directory"),
+        ("PGPASSWORD=ab&Zq9secret psql 2>/dev/null | tail", 0, ""),
+        ("PGPASSWORD=ab&Zq9secret psql", None, ""),
+        ("env A=b Zq9secret psql", 127, "env: 'Zq9secret': No such file or directory"),
+        ("./gradlew -Ppassword= Zq9secret publish", 0, ""),
+        ("./gradlew -P password= Zq9secret publish", 0, ""),
+        ("mvn -Dpassword= Zq9secret deploy", 0, ""),
+        ("./gradlew -Ppassword=ab Zq9secret", 1, "Task 'Zq9secret' not found in root project"),
+        ("make A=b Zq9secret", 2, "make: *** No rule to make target 'Zq9secret'.  Stop."),
+        ("npm run Zq9secret | tail", 0, 'npm error Missing script: "Zq9secret"'),
+    ],
+)
+def test_it_is_not_kept(command, exit_code, output):
+    assert "Zq9secret" not in str(names(command, exit_code, output))
+
+
+def test_nor_while_nothing_is_known_of_it():
+    assert names("A=b&Zq9secret psql", cut_short="running") == (None, None)
+
+
+def test_what_was_found_keeps_its_name():
+    assert names("npm run build", 127, "sh: 1: tsc: not found") == ("npm run build", "npm run")
+    assert names("CI=1 mytool", 3, "404 not found") == ("mytool", "mytool")
+    assert names("pytest", 127, "bash: pytest: command not found") == (None, None)
+
+
+def test_the_scripts_inside_a_command_share_its_budget(monkeypatch):
+    steps, peek = [], shell._Reader.peek
+    monkeypatch.setattr(shell._Reader, "peek", lambda reader: steps.append(1) or peek(reader))
+    names("; ".join([f"bash -c 'make {'x ' * 2400} | tail'"] * 40), 1, "no")
+    assert shell.MOST_STEPS < len(steps) < shell.MOST_STEPS + 100
