@@ -1,12 +1,13 @@
-"""Colour, wrapping and tables, drawn by rich. Plain in a pipe or with NO_COLOR.
+"""Colour, wrapping and tables. Plain in a pipe or with NO_COLOR.
 
-rich is imported late, so that `--json` never pays for it. It is never given markup.
+rich colours text and measures columns. It is imported late, so that `--json` never pays for it.
 """
 
 import re
 import shutil
 import sys
-from collections.abc import Sequence
+import textwrap
+from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -75,6 +76,12 @@ def table(rows: Sequence[Row], indent: str = "") -> str:
     return "\n".join(line.rstrip() for line in lines if line.strip())
 
 
+def columns(rows: Iterable[Sequence[object]]) -> str:
+    """Plain cells that line up, wide characters included. None is shown as a dash."""
+    cells = [[("-" if cell is None else str(cell), "") for cell in row] for row in rows]
+    return "\n".join(line.rstrip() for line in _aligned(cells)[0])
+
+
 def tilde(text: object) -> str:
     """With the home folder shortened wherever it starts a path."""
     return re.sub(rf"(?<!\S){re.escape(str(Path.home()))}(?=[/\\]|$)", "~", str(text))
@@ -88,8 +95,7 @@ def count(number: int, noun: str) -> str:
 def _console() -> "Console":
     from rich.console import Console
 
-    # It lays text out and prints nothing, so it is wide enough never to cut a cell.
-    return Console(width=1000)
+    return Console()
 
 
 @cache
@@ -99,33 +105,25 @@ def _to_copy() -> re.Pattern[str]:
 
 def _lines(text: str, room: int) -> list[str]:
     """A path or a command is never split, even if it is longer than the line."""
-    from rich.cells import cell_len
-    from rich.text import Text
-
-    text = printable(tilde(text))
-    if cell_len(text) <= room:
-        return [text]
-    glued = _to_copy().sub(lambda found: found[0].replace(" ", GLUE), text)
-    # rich would cut a word that is too long, so a whole line's worth of glue holds its place.
-    too_long = [word for word in glued.split(" ") if cell_len(word) > room]
-    held = " ".join(GLUE * room if word in too_long else word for word in glued.split(" "))
-    lines = [line.plain.strip(" ") for line in Text(held).wrap(_console(), room)]
-    whole = [too_long.pop(0) if line == GLUE * room else line for line in lines]
-    return [line.replace(GLUE, " ") for line in whole]
+    glued = _to_copy().sub(lambda found: found[0].replace(" ", GLUE), printable(tilde(text)))
+    lines = textwrap.wrap(glued, room, break_long_words=False, break_on_hyphens=False)
+    return [line.replace(GLUE, " ") for line in lines]
 
 
 def _aligned(rows: Sequence[Sequence[tuple[str, str]]]) -> tuple[list[str], int]:
     """One painted line for each row, and the width that they all have."""
-    from rich.table import Table
-    from rich.text import Text
+    from rich.cells import cell_len
 
-    grid = Table.grid(padding=(0, 2, 0, 0), pad_edge=True)
-    for cells in rows:
-        grid.add_row(*(Text.assemble((printable(text), style)) for text, style in cells))
-    lines = _console().render_lines(grid, pad=False)
-    painted = ["".join(_painted(part.text, part.style) for part in line) for line in lines]
-    return painted, sum(part.cell_length for part in lines[0])
-
-
-def _painted(text: str, style: object) -> str:
-    return paint(text, str(style)) if style else text
+    most = max(map(len, rows), default=0)
+    filled = ([*row, *[("", "")] * (most - len(row))] for row in rows)
+    cells = [[(printable(text), style) for text, style in row] for row in filled]
+    by_column = zip(*cells, strict=True)
+    widths = [max(cell_len(text) for text, _ in column) + 2 for column in by_column]
+    lines = [
+        "".join(
+            paint(text, style) + " " * (room - cell_len(text))
+            for (text, style), room in zip(row, widths, strict=True)
+        )
+        for row in cells
+    ]
+    return lines, sum(widths)

@@ -51,6 +51,13 @@ def test_a_pipe_is_plain_even_where_colour_is_forced(box):
 
 def test_json_does_not_import_rich(box):
     environ = {"PYTHONPROFILEIMPORTTIME": "1"}
-    assert " rich.console" in box.spawn("status", "pi", code=3, environ=environ).err
+    assert " rich.cells" in box.spawn("status", "pi", code=3, environ=environ).err
     for words in ["setup", "pi", "--yes"], ["status"]:
         assert " rich" not in box.spawn(*words, "--json", environ=environ).err
+
+
+def test_wide_characters_line_up():
+    rows = [("修正/ログイン", 1), ("main", None)]
+    assert terminal.columns(rows) == "修正/ログイン  1\nmain           -"
+    shown = terminal.table([terminal.Row([(name, "")], "text") for name, _ in rows])
+    assert shown == "修正/ログイン  text\nmain           text"

@@ -72,13 +72,13 @@ def test_uninstall_says_that_backups_remain_and_they_can_be_deleted_alone(box, s
 
 
 @pytest.mark.parametrize("scope", ["user", "project", "system"])
-@pytest.mark.parametrize("agent", ["claude", "copilot"])
-@pytest.mark.parametrize("flags", [[], ["--set", "gap=1h"]])
-def test_a_purge_in_two_steps_leaves_nothing(box, agent, scope, flags):
+@pytest.mark.parametrize("agent", ["claude", "codex"])
+@pytest.mark.parametrize("settings", [[], ["--set", "gap=1h"]])
+def test_a_purge_in_two_steps_leaves_nothing(box, agent, scope, settings):
     original, place = box.tree(), Place(box, agent, scope)
-    place.setup(*flags)
-    place.uninstall()
-    place.uninstall("--purge")
+    place.setup(*settings)
+    for flags in [], ["--purge"]:  # With no agent named, since that choice would be remembered.
+        box.timeaware("uninstall", "--scope", scope, "--root", box.root, "--yes", *flags)
     assert box.tree() == original
 
 

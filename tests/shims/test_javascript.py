@@ -103,9 +103,9 @@ def test_with_an_empty_home_variable_no_launcher_is_taken_from_the_project(box):
 
 def test_openclaws_result_is_kept_whole_and_a_long_one_keeps_the_note_for_later(box):
     shim = installed(box, "openclaw")
-    assert openclaw_result(box, shim, "x" * 8000) == ["x" * 8000]
-    output, note = openclaw_result(box, shim)
-    assert output == "out" and "Real time" in note
+    assert openclaw_result(box, shim, "x" * 7000) == ["x" * 7000]
+    output, note = openclaw_result(box, shim, "x" * 6999)
+    assert output == "x" * 6999 and "Real time" in note
 
 
 def test_a_call_whose_result_openclaw_never_saves_is_still_recorded(box):

@@ -4,8 +4,6 @@ import argparse
 import json
 from typing import TYPE_CHECKING
 
-from timeaware.runtime.commands.table import table
-
 from . import flags
 
 if TYPE_CHECKING:
@@ -26,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     from timeaware.install.machine import Machine, Target
     from timeaware.install.records import backups
-    from timeaware.terminal import tilde
+    from timeaware.terminal import columns, tilde
 
     machine = Machine.current(options.root)
     if options.delete:
@@ -48,7 +46,7 @@ def run(options: argparse.Namespace) -> int:
         print(json.dumps({"schema": 1, "backups": listed}, indent=2))
     elif found:
         rows = [(b.id, b.reason, tilde(b.path)) for b in found]
-        print(table([("ID", "BEFORE", "FILE"), *rows]))
+        print(columns([("ID", "BEFORE", "FILE"), *rows]))
     else:
         print("There are no backups. One is made before a config is changed.")
     return 0

@@ -21,11 +21,11 @@ def ask(question: questionary.Question) -> Any:
         raise KeyboardInterrupt from None
 
 
-def ask_or_go_back(question: questionary.Question) -> str | None:
+def ask_or_go_back(question: questionary.Question, keys: KeyBindings | None = None) -> str | None:
     """None for Esc. The question leaves the screen afterwards, so that a menu stays in place."""
-    application, back = question.application, KeyBindings()
-    back.add("escape", eager=True)(lambda event: event.app.exit())
-    application.key_bindings = merge_key_bindings([application.key_bindings or KeyBindings(), back])
+    application, keys = question.application, keys or KeyBindings()
+    keys.add("escape", eager=True)(lambda event: event.app.exit())
+    application.key_bindings = merge_key_bindings([application.key_bindings or KeyBindings(), keys])
     application.ttimeoutlen = 0.1  # How long an Esc may be the start of an arrow key.
     application.erase_when_done = True
     answer: str | None = ask(question)

@@ -4,6 +4,7 @@ import textwrap
 
 import questionary
 from questionary import Choice
+from rich.text import Text
 
 from timeaware.runtime import settings
 from timeaware.runtime.base.errors import TimeawareError
@@ -57,10 +58,9 @@ def _presets() -> list[Option]:
 
 
 def _title(chosen: Settings, name: str) -> str:
-    value = printable(shown(chosen, name))
-    if len(value) > VALUE_WIDTH:
-        value = f"{value[: VALUE_WIDTH - 3]}..."
-    return f"{name:{max(map(len, KEYS))}}  {value:{VALUE_WIDTH}}  {chosen.sources[name]}"
+    value = Text(printable(shown(chosen, name)))
+    value.truncate(VALUE_WIDTH, overflow="ellipsis", pad=True)
+    return f"{name:{max(map(len, KEYS))}}  {value}  {chosen.sources[name]}"
 
 
 def _explained(name: str) -> str:
