@@ -14,6 +14,9 @@ from .places import AGENTS, Place
 
 pytestmark = posix_only
 UNREACHED = 77
+# Between them, these have hooks, trust, a plugin, and a setting that names the plugin.
+TYPICAL = ("codex", "hermes")
+EVERY_AGENT = [a if a in TYPICAL else pytest.param(a, marks=pytest.mark.exhaustive) for a in AGENTS]
 
 
 def kill():
@@ -85,7 +88,7 @@ def sweep(box, agent, verb, fault, skip):
     return at
 
 
-@pytest.mark.parametrize("agent", AGENTS)
+@pytest.mark.parametrize("agent", EVERY_AGENT)
 @pytest.mark.parametrize("verb", ["setup", "uninstall"])
 @pytest.mark.parametrize("fault", [kill, fill_the_disk])
 def test_each_config_stays_whole_and_a_rerun_converges(box, agent, verb, fault):
