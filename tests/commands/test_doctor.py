@@ -304,16 +304,29 @@ def test_another_time_tool_is_named_and_left_in_place(box, agent, path, content,
     assert (place.folder / path).read_bytes() == original
 
 
-@pytest.mark.parametrize("file", ["my home/.config/timeaware/config.json"])
-def test_status_and_doctor_tell_of_settings_that_cannot_be_read(box, file):
+@pytest.mark.parametrize(
+    ("file", "effect"),
+    [
+        ("my home/.config/timeaware/config.json", "timeaware is silent and records nothing"),
+        ("project/.timeaware.json", "nothing is recorded here"),
+    ],
+)
+def test_status_and_doctor_tell_of_settings_that_cannot_be_read(box, file, effect):
     box.timeaware("setup", "claude", "--yes")
     path = box.write(box.folder / file, '{"ledger": false,}')
-    told = f"{path.name}: line 1 is not valid JSON, so timeaware is silent and records nothing"
-    assert told in box.timeaware("status", code=3).said
     status = box.timeaware("status", "--json", code=3).json
-    assert told in status["warnings"][0] and status["drift"][0]["name"] == str(path)
-    said = box.timeaware("doctor", code=3).said
-    assert told in said and said.endswith("Found 1 problem.")
+    assert [item["name"] for item in status["drift"]] == [str(path)]
+    doctor = box.timeaware("doctor", code=3).said
+    for said in status["warnings"][0], box.timeaware("status", code=3).said, doctor:
+        assert f"{path.name}: line 1 is not valid JSON" in said and f"Until then, {effect}" in said
+    assert doctor.endswith("Found 1 problem.")
+
+
+def test_status_tells_of_a_value_that_cannot_be_read(box):
+    box.timeaware("setup", "claude", "--yes")
+    box.configure(enabled="flase")
+    assert "timeaware is silent" in box.timeaware("status").said
+    assert "paused" not in box.timeaware("doctor", code=3).said
 
 
 def test_a_systems_status_answers_for_the_machines_settings_alone(box):

@@ -95,6 +95,7 @@ def test_a_purge_leaves_no_state_file_of_any_kind(box, state_dir):
     for ending in ".missed", ".jsonl.gz", ".lock", ".of-a-later-kind":
         ledger.with_suffix(ending).touch()
     (project / "of-a-later-kind").touch()
+    (project / "waiting").mkdir(exist_ok=True)
     (state / "agents/claude.skipped").touch()
     (state / "debug.log.1").write_bytes((state / "debug.log").read_bytes())
     if state == box.state:

@@ -39,10 +39,10 @@ def _in_image(options: argparse.Namespace) -> str:
 
 
 def _menu(options: argparse.Namespace) -> None:
-    from timeaware.health.surroundings import settings_problems
+    from timeaware.install.finding import in_settings
     from timeaware.ui import settings_menu
 
-    for problem in settings_problems(config.current(options)):
+    for problem in in_settings(config.current(options)):
         print(wrap(str(problem)))
     name = ""
     while change := settings_menu.ask_change(config.current(options), options.agent, start=name):

@@ -7,14 +7,13 @@ from pathlib import Path
 
 from timeaware import resources
 from timeaware.install.agents.wiring import Wiring
-from timeaware.install.finding import Finding
+from timeaware.install.finding import Finding, in_settings
 from timeaware.install.launcher import interpreter, scripts
 from timeaware.install.machine import Target
 from timeaware.runtime import settings
 from timeaware.runtime.base import clock, when
 from timeaware.runtime.base.durations import DAY
 from timeaware.runtime.commands import config
-from timeaware.runtime.settings import editing
 from timeaware.runtime.store import sessions, traces
 
 from . import local_zone
@@ -23,7 +22,7 @@ from . import local_zone
 def general_problems() -> list[Finding]:
     folder = config.working_folder()
     every = [settings.load(agent, folder=folder) for agent in ["", *resources.agent_ids()]]
-    found = list(dict.fromkeys(each for chosen in every for each in settings_problems(chosen)))
+    found = list(dict.fromkeys(each for chosen in every for each in in_settings(chosen)))
     given = os.environ.get("TIMEAWARE_DEADLINE")
     if given and when.moment(given, clock.now(), clock.Zone()) is None:
         found.append(Finding("TIMEAWARE_DEADLINE is not understood", when.EXAMPLES))
@@ -32,19 +31,11 @@ def general_problems() -> list[Finding]:
     return found
 
 
-def settings_problems(chosen: settings.Settings) -> list[Finding]:
-    return [
-        Finding.of_unreadable_settings(error)
-        if error in chosen.unreadable
-        else Finding(f"Ignored: {Finding.of(error).problem}", error.fix)
-        for error in editing.problems(chosen)
-    ]
-
-
 def why_paused(chosen: settings.Settings, agent: str) -> Finding | None:
-    if chosen.enabled:
-        return None
+    """None also where a slip in the settings is the cause, since that is named by itself."""
     source = chosen.sources["enabled"]
+    if chosen.enabled or source == settings.UNREADABLE or source.endswith("after a slip"):
+        return None
     whose = f" --agent {agent}" if agent in source else ""
     fix = f"Run: timeaware config{whose} enabled true"
     problem = f"timeaware is paused: enabled is false ({source})"

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from timeaware.runtime.base.errors import TimeawareError
+from timeaware.runtime.settings import Settings, editing
 
 
 @dataclass(frozen=True)
@@ -14,13 +15,20 @@ class Finding:
     def of(cls, error: TimeawareError) -> "Finding":
         return cls(f"{error.path}: {error.problem}" if error.path else error.problem, error.fix)
 
-    @classmethod
-    def of_unreadable_settings(cls, error: TimeawareError) -> "Finding":
-        effect = "so timeaware is silent and records nothing until it is mended"
-        return cls(f"{cls.of(error).problem}, {effect}", error.fix)
-
     def __str__(self) -> str:
         return f"{self.problem}. {self.fix}".rstrip()
+
+
+def in_settings(chosen: Settings) -> list[Finding]:
+    """Each file or value that the hook cannot follow, and what it does meanwhile."""
+    found = []
+    for error in editing.problems(chosen):
+        problem = Finding.of(error).problem
+        if error in chosen.refused:
+            found.append(Finding(f"Ignored: {problem}", error.fix))
+        else:
+            found.append(Finding(problem, f"{error.fix} {editing.consequence(chosen)}"))
+    return found
 
 
 @dataclass

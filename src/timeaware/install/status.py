@@ -84,7 +84,6 @@ def of_status(plan: Plan) -> Result:
         for agent in result.agents
         for problem in agent.problems
     ]
-    result.warnings += [str(Finding.of_unreadable_settings(error)) for error in plan.unreadable]
     is_failing = bool(result.drift or plan.unreadable)
     result.drift += drift.of_shared(result.shared, plan)
     if is_failing or (result.drift and plan.request.policy.path):

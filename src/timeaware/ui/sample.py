@@ -2,7 +2,7 @@
 
 from timeaware.health.local_zone import why_unknown
 from timeaware.install.agents.live import STARTS
-from timeaware.install.finding import Finding
+from timeaware.install.finding import in_settings
 from timeaware.install.machine import Machine
 from timeaware.runtime import settings
 from timeaware.runtime.base import clock
@@ -13,8 +13,8 @@ from timeaware.terminal import paint, wrap
 
 def as_text(chosen: settings.Settings, machine: Machine) -> str:
     """So that a server's UTC does not pass for local time."""
-    if chosen.unreadable:
-        return wrap(str(Finding.of_unreadable_settings(chosen.unreadable[0])))
+    if not chosen.enabled and chosen.has_slip:
+        return "\n".join(wrap(str(slip)) for slip in in_settings(chosen))
     if not chosen.enabled:
         return wrap("Notes are paused. To go on: timeaware config enabled true")
     if chosen.stamp == "none":

@@ -8,7 +8,7 @@ from timeaware.install.agents.live import MAY_START_HERE, STARTS, policies
 from timeaware.install.agents.live.trial import Unsafe
 from timeaware.install.agents.manifest import Manifest
 from timeaware.install.agents.wiring import Wiring
-from timeaware.install.finding import Finding
+from timeaware.install.finding import Finding, in_settings
 from timeaware.runtime import settings
 
 from .. import surroundings
@@ -63,11 +63,9 @@ def _try(program: str, wiring: Wiring, *, in_place: bool) -> LiveCheck:
         )
     if not seen.sent_a_request:
         reason, causes = _why_no_request(seen, manifest)
-    elif chosen.unreadable:
-        reason = "its request held no note"
-        causes = list(map(Finding.of_unreadable_settings, chosen.unreadable))
-    elif paused := surroundings.why_paused(chosen, manifest.id):
-        reason, causes = "its request held no note", [paused]
+    elif not chosen.enabled:
+        paused = surroundings.why_paused(chosen, manifest.id)
+        reason, causes = "its request held no note", [paused] if paused else in_settings(chosen)
     else:
         reason, causes = "its request held no note", _why_no_note(seen, program, manifest)
     return LiveCheck(manifest.id, manifest.name, "missing", reason=reason, causes=causes)

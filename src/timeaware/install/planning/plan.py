@@ -8,6 +8,7 @@ from timeaware.runtime.base.errors import TimeawareError
 
 from ..agents import detect, manifest
 from ..change import Change, Role, read, why_unwritable
+from ..finding import in_settings
 from ..launcher import interpreter, runtime_copy, scripts
 from ..machine import Target
 from ..records import backups, markers, receipt
@@ -115,9 +116,9 @@ def _plan_settings(plan: Plan) -> None:
             raise
         plan.unreadable.append(error)
     if plan.request.read_only:
-        known = {error.path for error in plan.unreadable}
-        found = settings_plan.unreadable(plan.request.target)
-        plan.unreadable += [error for error in found if error.path not in known]
+        chosen, known = settings_plan.in_force(plan.request.target), list(map(str, plan.unreadable))
+        plan.unreadable += [error for error in chosen.unreadable if str(error) not in known]
+        plan.warnings += map(str, in_settings(chosen) if chosen.has_slip else [])
 
 
 def _plan_declined(plan: Plan) -> None:

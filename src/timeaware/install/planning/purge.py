@@ -36,6 +36,15 @@ def changes(target: Target) -> list[Change]:
     return [Change(path, b"", None, Role.DATA) for path in dict.fromkeys(found)]
 
 
+def project_around(folder: Path) -> list[Path]:
+    """The folder of a project's history that is, or holds, this one."""
+    return [
+        each
+        for each in (folder, folder.parent)
+        if each.parent.name == "projects" and re.fullmatch(project.FOLDER, each.name)
+    ]
+
+
 def _state_files(target: Target) -> list[Path]:
     for error in settings.load().unreadable:
         if b"state" in (read(Path(error.path or "")) or b"").lower():

@@ -6,7 +6,6 @@ from typing import Any
 
 from timeaware.runtime import settings
 from timeaware.runtime.base import paths
-from timeaware.runtime.base.errors import TimeawareError
 from timeaware.runtime.settings import editing, team
 
 from ..change import Change, Role, check_size, read
@@ -48,10 +47,11 @@ def warnings(request: Request) -> list[str]:
     return [*found, PERSONAL] if request.target.scope == "project" else found
 
 
-def unreadable(target: Target) -> list[TimeawareError]:
-    """The files that a hook here would read and cannot. A system answers for its own alone."""
-    found = settings.load("", str(target.install), str(target.machine.cwd)).unreadable
-    return [e for e in found if not target.is_system or Path(e.path or "") == target.settings]
+def in_force(target: Target) -> settings.Settings:
+    """As a hook here would read them. A system answers for its own file alone."""
+    if target.is_system:
+        return settings.from_files({"machine": str(target.settings)}, "")
+    return settings.load("", str(target.install), str(target.machine.cwd))
 
 
 def differences(change: Change) -> dict[str, tuple[Any, Any]]:

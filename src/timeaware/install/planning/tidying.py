@@ -55,8 +55,8 @@ def _of_state(plan: Plan) -> set[Path]:
     usual = target.machine.home / paths.USER_STATE
     emptied = {change.path.parent for change in plan.shared if change.role is Role.DATA}
     inner = {folder for folder in emptied if folder.name in purge.SUBFOLDERS}
-    projects = {folder for folder in emptied if folder.parent.name == "projects"}
-    inner |= projects | {folder.parent for folder in projects}
+    for project in (found for folder in emptied for found in purge.project_around(folder)):
+        inner |= {project.parent, *(Path(parent) for parent, _, _ in os.walk(project))}
     own = [] if usual.is_symlink() else [Path(parent) for parent, _, _ in os.walk(usual)]
     return {*own, *inner}
 
