@@ -3,15 +3,20 @@
 from __future__ import annotations
 
 from ..base import clock, files
-from ..base.values import json_object, text
+from ..base.values import json_object, seconds, text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections import Counter
+    from collections.abc import Collection, Iterator
 
     from . import Payload
 
 SEARCHED = 4 * 2**20
+# Why a part of a log was passed over.
+NOT_JSON = "lines that are cut short or not JSON"
+UNKNOWN_KIND = "rows of an unknown kind"
+UNPAIRED = "calls with no start or no result"
 
 
 def first(path: str) -> Payload:
@@ -33,8 +38,19 @@ def latest(path: str, *marks: bytes) -> Iterator[tuple[float, Payload]]:
         return
 
 
+def every(path: str, kinds: Collection[str], passed_over: Counter[str]) -> Iterator[Payload]:
+    """The rows whose `type` is one of these, from the first onwards."""
+    with files.open_to_read(path) as file:
+        for line in file:
+            row = json_object(line)
+            if text(row.get("type")) in kinds:
+                yield row
+            elif line.strip():
+                passed_over[UNKNOWN_KIND if row else NOT_JSON] += 1
+
+
 def time_of(row: Payload) -> float | None:
     try:
-        return clock.from_utc(text(row.get("timestamp")))
+        return seconds(clock.from_utc(text(row.get("timestamp"))))
     except ValueError:
         return None

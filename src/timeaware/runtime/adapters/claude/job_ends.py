@@ -6,9 +6,9 @@ import re
 
 from ... import calls
 from ...base import files
-from ...base.values import text
 from ...core.event import Call, Event
 from .. import transcripts
+from . import rows
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,8 +29,7 @@ def queued_since(start: float, transcript: str, event: Event) -> list[Event]:
     for at, row in transcripts.latest(transcript, b'"enqueue"'):
         if at < start:
             break
-        if row.get("type") == "queue-operation":
-            found += ends_in(text(row.get("content")), event)
+        found += ends_in(rows.queued(row), event)
     return found
 
 

@@ -7,11 +7,12 @@ from __future__ import annotations
 
 from ... import calls
 from ...base import files
-from ...base.values import json_object, members, seconds, text
+from ...base.values import json_object, seconds, text
 from ...core import waits
 from ...core.event import Event
 from ...core.state import State
 from .. import Observation, transcripts
+from .rows import INTERRUPTED, blocks, is_interruption, started_call, was_stopped
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
 
     Rows = list[tuple[float, Payload]]
 
-INTERRUPTED = "[Request interrupted by user"
 MARKS = (b'"tool_use"', b'"call-started"', b'"tool_result"', INTERRUPTED.encode())
 LARGEST_STATUS = 2**16
 
@@ -51,11 +51,11 @@ def interruption(transcript: str, event: Event, state: State, now: float) -> lis
         if not (state.last_activity or now) < at <= now:
             continue
         about: Payload = {"agent": event.agent, "session": event.session, "at": at}
-        for block in _blocks(row):
-            if row.get("toolCallEnded") == "stopped_during_run":
+        if was_stopped(row):
+            for block in blocks(row):
                 found += _stopped_call(text(block.get("tool_use_id")), rows, about)
-            elif row.get("type") == "user" and text(block.get("text")).startswith(INTERRUPTED):
-                found.append(Event(kind="turn_end", ending="interrupted", **about))
+        elif is_interruption(row):
+            found.append(Event(kind="turn_end", ending="interrupted", **about))
     if event.kind == "session_end":
         about = {"agent": event.agent, "session": event.session, "at": now}
         for call_id in _under_way(rows, state):
@@ -65,12 +65,13 @@ def interruption(transcript: str, event: Event, state: State, now: float) -> lis
 
 def _under_way(rows: Rows, state: State) -> list[str]:
     """Calls with no result that began after the last hook. One that asked may never have run."""
-    is_asking, begun = waits.open_since(state) is not None, []
+    is_asking = waits.open_since(state) is not None
+    begun: list[object] = []
     for at, row in rows:
         if at > (state.last_activity or at):
-            begun += [row.get("toolUseId")]
-            begun += [] if is_asking else [block.get("id") for block in _blocks(row)]
-    answered = {text(block.get("tool_use_id")) for _, row in rows for block in _blocks(row)}
+            begun += [started_call(row)]
+            begun += [] if is_asking else [block.get("id") for block in blocks(row)]
+    answered = {text(block.get("tool_use_id")) for _, row in rows for block in blocks(row)}
     return [each for each in dict.fromkeys(map(text, begun)) if each and each not in answered]
 
 
@@ -84,12 +85,11 @@ def _rows_since(transcript: str, start: float) -> Rows:
 
 
 def _stopped_call(call_id: str, rows: Rows, about: Payload) -> list[Event]:
-    asked = [(at, row, use) for at, row in rows for use in _blocks(row) if use.get("id") == call_id]
+    asked = [(at, row, use) for at, row in rows for use in blocks(row) if use.get("id") == call_id]
     if not asked:
         return []
     asked_at, row, use = asked[-1]
-    # Written after any approval, but only for a call that may change something.
-    starts = [at for at, other in rows if other.get("toolUseId") == call_id]
+    starts = [at for at, other in rows if started_call(other) == call_id]
     call = calls.describe(
         use.get("name"),
         use.get("input"),
@@ -99,8 +99,3 @@ def _stopped_call(call_id: str, rows: Rows, about: Payload) -> list[Event]:
     )
     call.includes_wait = not starts
     return [Event(kind="call", id=call_id, folder=text(row.get("cwd")), call=call, **about)]
-
-
-def _blocks(row: Payload) -> list[Payload]:
-    content = members(row.get("message")).get("content")
-    return list(map(members, content)) if isinstance(content, list) else []

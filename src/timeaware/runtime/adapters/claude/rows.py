@@ -1,0 +1,54 @@
+"""What a row of Claude Code's transcript says, as of 2.1.358 and back to 2.1.44."""
+
+from __future__ import annotations
+
+from ...base.values import identifier, members, text
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .. import Payload
+
+INTERRUPTED = "[Request interrupted by user"
+
+
+def blocks(row: Payload) -> list[Payload]:
+    content = members(row.get("message")).get("content")
+    return list(map(members, content)) if isinstance(content, list) else []
+
+
+def words(content: object) -> str:
+    """Of a message or a result, which is text or a list of blocks."""
+    if isinstance(content, list):
+        return "\n".join(text(members(block).get("text")) for block in content)
+    return text(content)
+
+
+def started_call(row: Payload) -> str:
+    """Written after any approval, but only for the main model's calls that may change something."""
+    return text(row.get("toolUseId")) if row.get("type") == "call-started" else ""
+
+
+def was_stopped(row: Payload) -> bool:
+    """Whether this is the result of a call that was interrupted while it ran."""
+    return row.get("toolCallEnded") == "stopped_during_run"
+
+
+def is_interruption(row: Payload) -> bool:
+    said = (text(block.get("text")) for block in blocks(row))
+    return row.get("type") == "user" and any(each.startswith(INTERRUPTED) for each in said)
+
+
+def queued(row: Payload) -> str:
+    """A prompt or a notification, at the moment that it was sent."""
+    is_sent = row.get("type") == "queue-operation" and row.get("operation") == "enqueue"
+    return text(row.get("content")) if is_sent else ""
+
+
+def subagent(row: Payload) -> str:
+    return identifier(row.get("agentId")) if row.get("isSidechain") else ""
+
+
+def first_session(row: Payload) -> str:
+    """The session that a row was written in. A fork copies its parent's under its own id."""
+    parent = row.get("requestSessionId") or members(row.get("forkedFrom")).get("sessionId")
+    return text(parent or row.get("sessionId"))
