@@ -31,7 +31,7 @@ def sandbox():
 
 def in_process(event, now):
     """All that the hook does with an event, without starting one. Returns the note."""
-    os.environ["TIMEAWARE_NOW"] = str(now)
+    os.environ["TIMEAWARE_NOW"] = f"{now:.3f}"
     hook = Hook(event=event, payload_hash=str(next(NUMBERS)), settings=settings.load(), install="")
     return handling.handle(hook)
 

@@ -1,64 +1,120 @@
-"""How well the first note foretells slow calls: `python -m benchmarks.replay FILE`.
+"""How well real sessions are served: `python -m benchmarks.replay FOLDER...`.
 
-FILE has a JSON object on each line, oldest first, for each shell call of one project: its
-`session`, `command`, `seconds`, when it `ended`, and its `exit`: zero, failed or background.
+Each FOLDER holds the Claude Code transcripts of one project. They are played in time order through
+the real reader, core and store. What was told is read back from the notes' own words.
 """
 
 import argparse
-import json
+import os
 import re
+from collections import Counter
+from pathlib import Path
+from statistics import median
 
-from tests.support.sandbox import MONDAY
-from timeaware.runtime import calls
+from timeaware.runtime.adapters.claude import past
 from timeaware.runtime.base import durations
-from timeaware.runtime.core.event import Event
+from timeaware.runtime.core import usual_time
 
+from . import recordings
 from .measure import in_process, sandbox
 
-LEAST_NAMED, LEAST_WITHIN = 0.58, 0.85
+SLOW = 30
+LEAST_TOLD, LEAST_WITHIN, MOST_UNKNOWN = 0.6, 0.8, 0.15
+TOLD = re.compile(
+    r"(?:^|, )`?(.+?)`? (?:(?:under )?(\d\w+) to )?(?:under )?(\d\w+)(?: \(one run\))?(?=, |$)"
+)
 
 
-def longest_told(note):
-    """By task, from the note's own words."""
-    listed = re.search(r"Usually here: ([^.]*)\.", note)
-    found = re.findall(r"(?:^|, )(.+?) (?:\w+ to )?(\d\w+)(?=, |$)", listed[1] if listed else "")
-    return {task: durations.parse(figure) for task, figure in found}
+class Tally:
+    def __init__(self):
+        self.counts, self.widths = Counter(), []
 
+    def add(self, other):
+        self.counts += other.counts
+        self.widths += other.widths
 
-def replay(box, rows):
-    """For each call of a minute or more: its length, and the longest figure told, if one was."""
-    told = {}
-    for row in rows:
-        ended = MONDAY + row["ended"]
-        whose = {"agent": "claude", "session": str(row["session"]), "folder": str(box.project)}
-        if row["session"] not in told:
-            prompt = Event(kind="prompt", human=True, can_speak=True, **whose)
-            told[row["session"]] = longest_told(in_process(prompt, ended - row["seconds"]))
-        call = calls.describe(
-            "Bash",
-            {"command": row["command"]},
-            duration_ms=row["seconds"] * 1000,
-            success=row["exit"] != "failed",
-            cut_short="running" if row["exit"] == "background" else None,
+    def share(self, part, whole):
+        return self.counts[part] / max(1, self.counts[whole])
+
+    def meets_targets(self):
+        return (
+            self.share("told", "slow") >= LEAST_TOLD
+            and self.share("within", "told") >= LEAST_WITHIN
+            and self.share("unknown", "checks") < MOST_UNKNOWN
         )
-        in_process(Event(kind="call", call=call, can_speak=True, **whose), ended)
-        if row["seconds"] >= durations.MINUTE:
-            yield row["seconds"], told[row["session"]].get(call.task)
+
+    def lines(self):
+        counts, width = self.counts, median(self.widths or [0])
+        yield f"{self.share('told', 'slow'):7.1%} of {counts['slow']} calls over 30 s had been told"
+        yield f"{self.share('within', 'told'):7.1%} of those ran within a factor of two of that"
+        yield f"{width:7.1f} times its lower figure is the median range's upper one"
+        yield f"{counts['held']:7} of the slow calls' times may hold an approval"
+        yield f"{counts['waits']:7} of the slow calls only waited, and count as not told"
+        yield f"{self.share('unknown', 'checks'):7.1%} of {counts['checks']} checks ended unknown"
+        per_call = self.share("characters", "calls")
+        yield f"{100 * per_call:7.0f} characters of notes for each 100 of {counts['calls']} calls"
+
+
+def ranges_in(note):
+    listed = re.search(r"Usually here: (.*?)\.(?: |$)", note)
+    found = TOLD.findall(listed[1]) if listed else []
+    return {
+        task: (durations.parse(low or high), durations.parse(high)) for task, low, high in found
+    }
+
+
+def play(events):
+    """Each event with its note. In old recordings most times may hold an approval, so all count."""
+    os.environ.update(TIMEAWARE_RETENTION="off", TIMEAWARE_TIMEZONE="UTC")
+    for event in sorted(events, key=lambda event: event.at):
+        at, event.at, was_held = event.at, None, bool(event.call and event.call.was_held)
+        if was_held:
+            event.call.was_held = event.call.includes_wait = False
+        yield event, was_held, in_process(event, at)
+
+
+def tally(played):
+    found, told = Tally(), {}
+    for event, was_held, note in played:
+        known, call = told.setdefault(event.session, {}), event.finished_call
+        found.counts.update(characters=len(note), calls=bool(call))
+        if call and call.tool == "Bash":
+            _count(call, was_held, known.get(call.task), found)
+        known.update(ranges_in(note))
+    return found
+
+
+def _count(call, was_held, told, found):
+    if usual_time.is_check(call.task or "") and call.outcome in ("ok", "failed", "unknown"):
+        found.counts.update(checks=1, unknown=call.outcome == "unknown")
+    if (call.duration or 0) > SLOW:
+        found.counts.update(slow=1, held=was_held, waits=call.task == "sleep")
+        if told:
+            low, high = told
+            found.counts.update(told=1, within=low / 2 <= call.duration <= high * 2)
+            found.widths.append(high / max(low, 1))
+
+
+def events_in(folder, stage):
+    """A fork copies its parent's rows, which are played once."""
+    events = (
+        event for path in recordings.staged(folder, stage) for event in past.events(str(path))
+    )
+    return {(event.at, event.kind, event.id): event for event in events}.values()
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("file", type=argparse.FileType(encoding="utf-8-sig"))
-    rows = [json.loads(line) for line in parser.parse_args().file if line.strip()]
-    with sandbox() as box:
-        slow = list(replay(box, rows))
-    named = [(seconds, figure) for seconds, figure in slow if figure]
-    if not named:
-        parser.exit(1, f"None of {len(slow)} calls of a minute or more was named.\n")
-    within = sum(seconds <= 1.5 * figure for seconds, figure in named) / len(named)
-    print(f"{len(named) / len(slow):8.1%}  of {len(slow)} calls of a minute or more were named")
-    print(f"{within:8.1%}  of those ended within 1.5 times the longest figure told")
-    return int(len(named) / len(slow) < LEAST_NAMED or within < LEAST_WITHIN)
+    parser.add_argument("folders", metavar="FOLDER", nargs="+", type=lambda to: Path(to).resolve())
+    whole = Tally()
+    for folder in (folders := parser.parse_args().folders):
+        with sandbox() as box:
+            found = tally(play(events_in(folder, box.project)))
+        print(folder.name, *found.lines(), sep="\n", flush=True)
+        whole.add(found)
+    if len(folders) > 1:
+        print("In all", *whole.lines(), sep="\n")
+    return int(not whole.meets_targets())
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ import re
 import pytest
 
 from tests import homes
+from tests.runtime.claude_session import begun
 from tests.support import week
 from tests.support.sandbox import MONDAY, ZONE, payload, posix_only
 from tests.support.tools import chromium
@@ -41,7 +42,7 @@ def test_time_is_split_by_use_and_at_midnight_and_a_night_is_not_work(box):
         "2026-12-15": [16, 1, 15, 0, 4],
     }
     (task,) = project["tasks"]
-    assert list(task.values()) == ["make check", 2, 1800, 900, None]
+    assert list(task.values()) == ["make check", 2, 1800, 900, "15m", None]
     assert "Mon 12-14 20m 2m 15m 3m -" in box.timeaware("report").said
     (recent,) = box.timeaware("report", "--since", "4d22h", "--json").json["projects"]
     assert minutes(recent) == [10, 0, 10, 0, 0]
@@ -94,7 +95,7 @@ def test_purge_takes_the_projects_memory_too(box):
     edit = {"tool_name": "Edit", "tool_input": {"file_path": "a.py"}, "tool_use_id": "edit"}
     for changes in edit, {"tool_input": {"command": "make"}}:
         box.hook("claude", stdin=payload("claude/PostToolUse", cwd=str(box.project), **changes))
-    assert len(list(box.state.glob("projects/*/*.json"))) == 2
+    assert len(list(box.state.glob("projects/*/*.json"))) == 3
     box.timeaware("uninstall", "--purge", "--yes")
     assert not box.state.exists()
 
@@ -122,3 +123,34 @@ def test_the_page_in_real_chromium(box, flags, colour):
     seen = json.loads(re.search(r"<body>(.*)</body>", ran.out)[1])
     assert (seen["title"], seen["loaded"], seen["page"]) == ("Where the time went", 0, colour)
     assert seen["columns"] == [5, 5, 5] and seen["overflow"] <= 0
+
+
+def test_report_and_durations_give_one_answer(box):
+    session, docs = begun(box), box.write(box.project / "docs/a", "").parent
+    for _ in range(3):
+        session.run("pytest", 300, took=300)
+    session.run("sleep 240; tail log", 240, took=240)
+    session.folder = docs
+    for _ in range(6):
+        session.run("pytest", 5, took=5)
+    assert "pytest 9 5s to 5m" in box.timeaware("durations").said
+    assert "pytest 16m 9 5s to 5m - waiting (sleep) 4m" in box.timeaware("report").said
+
+
+def test_a_day_that_a_wrong_clock_wrote_is_left_out(box):
+    for name, start in ("right", MONDAY), ("ahead", MONDAY + 365 * DAY):
+        session = week.Recorder(box.state, name, box.project, start)
+        session.event("prompt")
+        session.call("make", MINUTE)
+        session.save()
+    assert [day["date"] for day in box.timeaware("report", "--json").json["days"]] == ["2026-12-14"]
+
+
+def test_only_the_rows_that_were_asked_about_are_parsed(box, monkeypatch):
+    session = week.Recorder(box.state, "s", box.project, MONDAY)
+    for _ in range(120):
+        session.call("make", HOUR)
+    session.save()
+    parsed, parse = [], json.loads
+    monkeypatch.setattr(json, "loads", lambda text: parsed.append(text) or parse(text))
+    assert "make" in box.timeaware("report", "--since", "2h").out and len(parsed) < 12

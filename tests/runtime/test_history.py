@@ -18,7 +18,9 @@ ALONE = {"TIMEAWARE_UNATTENDED": "off"}
 
 def remembered(box, task, *runs):
     for seconds in runs:
-        history.History(str(box.project), settings.load(), MONDAY - DAY).add(task, "", seconds)
+        history.History(str(box.project), settings.load(), MONDAY - DAY).add(
+            task, "", (MONDAY - DAY, seconds, False)
+        )
 
 
 def run(session, command, seconds, **fields):
@@ -33,7 +35,9 @@ def tasks(box, **options):
 @pytest.mark.parametrize(
     ("runs", "words"),
     [
-        ([420], ""),
+        ([420], "7m"),
+        ([180] * 3 + [9 * 3600], "3m"),
+        ([2] * 12 + [300], "2s to 5m"),
         ([410, 430], "7m"),
         ([40, 110, 120], "40s to 2m"),
         ([120] * 8 + [10_000] + [120] * 7, "2m"),
@@ -45,14 +49,12 @@ def tasks(box, **options):
     ],
 )
 def test_what_is_usual(runs, words):
-    assert usual_time.words(usual_time.current([(0, run, False) for run in runs])) == words
+    assert usual_time.of({"": [(0, run, False) for run in runs]}).words == words
 
 
-def test_quick_failures_are_no_lasting_change():
-    assert (
-        usual_time.words(usual_time.current([(0, 420, False)] * 6 + [(0, 2, True)] * 5))
-        == "2s to 7m"
-    )
+@pytest.mark.parametrize(("seconds", "words"), [(1, "7m"), (100, "7m"), (110, "1m50s to 7m")])
+def test_a_failure_that_stopped_early_is_no_run(seconds, words):
+    assert usual_time.of({"": [(0, 420, False)] * 3 + [(0, seconds, True)] * 3}).words == words
 
 
 def test_a_run_in_a_subfolder_is_not_the_projects(box):
@@ -62,13 +64,13 @@ def test_a_run_in_a_subfolder_is_not_the_projects(box):
         run(session, "npm test", 3)
     assert run(session, "npm test", 30) == "That call took 30s; usually 3s."
     session.folder = box.project
-    assert run(session, "npm test", 300) == "That call took 5m."
+    assert run(session, "npm test", 300) == "That call took 5m. Usually here: npm test 3s to 5m."
 
 
 def test_a_new_session_hears_of_runs_that_came_to_an_end_and_again_after_compaction(box):
     first = begun(box, "first")
     run(first, "make check", 410)
-    assert "Usually" not in ClaudeSession(box, "second", now=first.now).prompt()
+    assert ClaudeSession(box, "second", now=first.now).prompt().endswith("check 7m (one run).")
     run(first, "make -j4 check 2>&1 | tail", 430)
     run(first, "make check", 420, code=2)
     first.send("PostToolUseFailure.timed_out", 1, tool_input={"command": "make check"})
@@ -85,15 +87,19 @@ def test_a_new_session_hears_of_runs_that_came_to_an_end_and_again_after_compact
         "longest_seconds": 430,
         "last_run_at": "2026-12-15T06:21:00.000Z",
         "whole": True,
+        "usually": "7m",
+        "told": "first",
     }
 
 
-def test_the_three_costliest_are_named_and_only_in_some_presets(box):
-    for number in range(1, 12):
+def test_the_costliest_and_the_most_run_check_are_named_briefly_and_only_in_some_presets(box):
+    for number in range(1, 30):
         remembered(box, f"make t{number}", number * MINUTE, number * MINUTE)
-    assert (
-        ClaudeSession(box).prompt().endswith("here: `make t11` 11m, `make t10` 10m, `make t9` 9m.")
-    )
+    remembered(box, "pytest", *[17] * 9)
+    remembered(box, "ruff check", *[1] * 8)
+    told = "Usually" + ClaudeSession(box).prompt().partition("Usually")[2]
+    assert told.startswith("Usually here: `make t29` 29m, `make t28` 28m, ")
+    assert told.endswith(", pytest 17s.") and 134 < len(told) <= 150
     for preset in "glance", "sparse", "gaps", "every-turn", "detailed":
         note = ClaudeSession(box, preset, TIMEAWARE_PRESET=preset).prompt()
         assert ("Usually" in note) == (preset == "detailed")
@@ -143,7 +149,7 @@ def test_worktrees_share_a_history_and_other_projects_do_not(box):
     for command in "make", "make", f"cd {other} && make":
         run(session, command, 100)
     assert "Usually here: make 1m40s" in ClaudeSession(box, "main").prompt()
-    assert "Usually" not in ClaudeSession(box, "elsewhere", other).prompt()
+    assert "make 1m40s (one run)" in ClaudeSession(box, "elsewhere", other).prompt()
     assert tasks(box)["make"]["runs"] == 2
     box.git("worktree", "remove", tree)
     run(begun(box, "elsewhere", other), "make", 1)
@@ -196,11 +202,13 @@ def test_it_is_bounded_and_keeps_the_costly(box, monkeypatch):
     remembered(box, "make release", *[600] * 30)
     later = history.History(str(box.project), settings.load(), MONDAY)
     for number in range(100):
-        later.add(f"make t{number}", "", 1)
-        later.add("make release", f"part{number}", 1)
+        later.add(f"make t{number}", "", (MONDAY, 1, False))
+        later.add("make release", f"part{number}", (MONDAY + number, 1, False))
     listed = dict(later.tasks())
-    assert len(listed) <= 60 and len(listed["make release"]) == history.MOST_VARIANTS + 1
-    assert later.costly() == {"make release": [600] * 20}
+    assert len(listed) <= 60 and len(listed["make release"]) == 41
+    assert [(task, usual.cost) for task, usual in later.notable().items()] == [
+        ("make release", 12_000)
+    ]
 
 
 def test_it_is_private_and_holds_no_argument(box):

@@ -17,7 +17,7 @@ from timeaware.runtime.core.state import (
 )
 from timeaware.runtime.store.formats import state as state_format
 
-SINCE_THE_LAST_RELEASE = {"own_retention"}
+SINCE_THE_LAST_RELEASE = {"own_retention", "slept", "told_usual", "owed_usual"}
 SLIPS = """
 settings.gapp
 state.last_activty = 1

@@ -85,7 +85,7 @@ def test_a_clock_that_runs_ahead_for_a_while_deletes_nothing(box, wrong):
         use(box, [day])
     use(box, range(10, 18))
     assert kept(box) == (True, True)
-    runs = History(str(box.project), settings.load(), MONDAY).durations("make")
+    runs = History(str(box.project), settings.load(), MONDAY).runs("make")[""]
     assert len(runs) == 1 + len(wrong)
 
 
@@ -231,7 +231,7 @@ def test_names_that_an_earlier_release_kept_for_a_word_not_found_leave_the_disk(
     box.write(session(box).ledger.compressed_file, gzip.compress(lines[0]))
     with open(session(box).ledger.file, "ab") as ledger:
         ledger.write(lines[1])
-    History(str(box.project), settings.load(), MONDAY).add("Zq9secret", "", 0.01, failed=True)
+    History(str(box.project), settings.load(), MONDAY).add("Zq9secret", "", (MONDAY, 0.01, True))
     before = calls_in(box)
     assert "Zq9secret" not in box.hook("ledger", "--json").out
     use(box, [0])

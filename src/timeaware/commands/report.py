@@ -36,6 +36,7 @@ def run(options: argparse.Namespace) -> int:
     sessions = [session for used, session in lookup.known(options.install) if used >= start]
     reading = with_progress(sessions, "Reading sessions")
     found = report.build(reading, start, now, clock.Zone(chosen.timezone), chosen.gap)
+    report.add_usual_times(found, options.install, now)
     if options.html:
         options.html.expanduser().write_bytes(report_page.render(found).encode())
     if options.json:

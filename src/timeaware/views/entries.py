@@ -34,7 +34,9 @@ class Entry:
     background_at: float | None = None  # when a call went on without holding up the turn
     task: str | None = None
     part: str | None = None  # of the task, if it did not run whole
+    repository: str | None = None  # if it ran in another than its session's
     came_to_an_end: bool = False
+    counts: bool = False  # Its length says something about the task.
     seconds: float | None = None  # a finished call's own time
 
 
@@ -69,6 +71,7 @@ def _call(row: "Row") -> Entry:
     entry.is_question = (row.get("tool") or "").lower() in calls.QUESTIONS.split()
     entry.delegates = (row.get("tool") or "").lower() in calls.DELEGATES.split()
     entry.task, entry.part = row.get("task"), row.get("part")
+    entry.repository, entry.counts = row.get("repository"), row["counts"]
     entry.came_to_an_end = row["outcome"] in ("ok", "failed", "unknown")
     if milliseconds is not None and row["outcome"] != "running":
         entry.seconds = milliseconds / 1000
@@ -78,7 +81,7 @@ def _call(row: "Row") -> Entry:
         was_stopped = not entry.came_to_an_end or (row.get("exit_code") or 0) > SIGNALS
         if milliseconds is None or was_stopped:
             entry.end, entry.came_to_an_end = max(start, entry.background_at), False
-            entry.seconds = entry.end - start
+            entry.seconds, entry.counts = entry.end - start, False
     return entry
 
 

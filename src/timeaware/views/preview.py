@@ -5,6 +5,7 @@ import os
 from timeaware.runtime import calls, settings
 from timeaware.runtime.base.clock import Zone
 from timeaware.runtime.base.durations import DAY, MINUTE
+from timeaware.runtime.core import usual_time
 from timeaware.runtime.core.context import FileEdit, Surroundings
 from timeaware.runtime.core.event import Event
 from timeaware.runtime.core.note import LABEL
@@ -15,7 +16,7 @@ from timeaware.terminal import count, paint, wrap
 ZONE = "America/Los_Angeles"
 START = 1797317400  # Monday 2026-12-14 22:50 there
 FOLDER = os.path.join(os.sep, "project")
-COSTLY: dict[str, list[float]] = {"make check": [410, 420, 440], "git commit": [40, 110, 120]}
+RUNS = {"make check": [410, 420, 440], "git commit": [40, 110, 120]}
 EDITS = [
     FileEdit(path=os.path.join(FOLDER, "api.py"), at=START + 280, session="b", agent_name="Codex")
 ]
@@ -36,7 +37,7 @@ def play(preset: str) -> list[tuple[str, str]]:
     notes = []
     for what, seconds_in, event in _day():
         surroundings = Surroundings(now=START + seconds_in, zone=zone, payload_hash=what)
-        surroundings.costly, surroundings.edits = COSTLY, EDITS
+        surroundings.notable, surroundings.edits = _notable(), EDITS
         decision = step(event, state, chosen, surroundings)
         if decision and decision.note:
             notes.append((what, decision.note))
@@ -52,6 +53,14 @@ def as_text(preset: str) -> str:
     cost = f"{count(len(notes), 'note')}, {count(sum(len(note) for _, note in notes), 'character')}"
     lines = [f"{paint(preset, 'bold')}: {SUMMARIES[preset]}", f"  {cost}"]
     return "\n".join(lines + [wrap(note, f"  {what:22}") for what, note in notes])
+
+
+def _notable() -> dict[str, usual_time.Usual]:
+    found = {
+        task: usual_time.of({usual_time.WHOLE: [(START, seconds, False) for seconds in lengths]})
+        for task, lengths in RUNS.items()
+    }
+    return {task: usual for task, usual in found.items() if usual}
 
 
 def _day() -> list[tuple[str, float, Event]]:

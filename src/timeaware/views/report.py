@@ -1,23 +1,20 @@
 """Where the time went, by project and by day. Sessions are read one at a time."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from statistics import median
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from timeaware.runtime.base.clock import Zone
 from timeaware.runtime.base.durations import DAY, HOUR
-from timeaware.runtime.commands import lookup
+from timeaware.runtime.commands import durations, lookup
 from timeaware.runtime.core import usual_time
+from timeaware.runtime.core.usual_time import Usual
 from timeaware.runtime.store.sessions import Session
 
 from . import account, entries
 from .account import Span, Use
 from .entries import Entry
-
-if TYPE_CHECKING:
-    from timeaware.runtime.core.usual_time import Run
 
 ACTIVE: tuple[Use, ...] = ("model", "tools", "approvals")
 CLOCKS_DIFFER = HOUR  # between machines that share a home
@@ -43,44 +40,30 @@ class Times:
 
 @dataclass
 class Task(account.Cost):
-    # For the whole task and each part: some of its runs.
-    samples: dict[str | None, list["Run"]] = field(default_factory=dict)
-    counts: Counter[str | None] = field(default_factory=Counter)
+    usual: Usual | None = None  # from the project's history, as in `durations`
+    # For the whole task and each other form: when some runs that passed ended, and their length.
+    samples: dict[str | None, list[tuple[float, float]]] = field(default_factory=dict)
 
     def add(self, call: Entry, seconds: float) -> None:
         self.runs += 1
         self.seconds += seconds
-        if not call.came_to_an_end or self._has_no_room_for(call.part):
-            return
-        self.counts[call.part] += 1
-        sample = sorted([*self.samples.get(call.part, []), (call.end, seconds, call.failed)])
-        del sample[RUNS_KEPT:-RUNS_KEPT]
-        self.samples[call.part] = sample
+        has_room = call.part is None or call.part in self.samples or len(self.samples) < MOST_PARTS
+        if call.counts and not call.failed and has_room:
+            sample = sorted([*self.samples.get(call.part, []), (call.end, seconds)])
+            del sample[RUNS_KEPT:-RUNS_KEPT]
+            self.samples[call.part] = sample
 
-    def _has_no_room_for(self, part: str | None) -> bool:
-        return part is not None and part not in self.samples and len(self.samples) >= MOST_PARTS
-
-    @property
-    def comparable(self) -> list["Run"]:
-        """Like runs, oldest first: of the whole task, or else of the part that most runs were."""
-        if None in self.samples:
-            return self.samples[None]
-        commonest = max(self.counts, key=self.counts.__getitem__, default=None)
-        return self.samples[commonest] if self.counts[commonest] > self.runs / 2 else []
-
-    @property
-    def usual_seconds(self) -> float | None:
-        lengths = usual_time.current(self.comparable[-RUNS_KEPT:])
-        return median(lengths) if len(lengths) >= usual_time.FEWEST_RUNS else None
-
-    @property
-    def usual(self) -> str:
-        return usual_time.words(usual_time.current(self.comparable[-RUNS_KEPT:]))
+    def runs_since(self, earliest: float) -> "usual_time.Forms":
+        return {
+            form or "": [(ended, seconds, False) for ended, seconds in sample if ended > earliest]
+            for form, sample in self.samples.items()
+        }
 
     @property
     def change(self) -> float | None:
-        """The later half of its runs against the earlier half."""
-        runs = [seconds for _, seconds, _ in self.comparable]
+        """The later half of like runs against the earlier half, in the form that cost most."""
+        like = ([seconds for _, seconds in sample] for sample in self.samples.values())
+        runs: list[float] = max(like, key=sum, default=[])
         half = len(runs) // 2
         if half < RUNS_FOR_A_TREND:
             return None
@@ -153,9 +136,21 @@ def build(
             project.days.setdefault(date, Times()).seconds[use] += seconds
         for entry in found:
             if entry.task and entry.seconds is not None and entry.end >= start:
-                project.tasks.setdefault(entry.task, Task(entry.task)).add(entry, entry.seconds)
+                where = entry.repository or folder
+                tasks = projects.setdefault(where, Project(where or None)).tasks
+                tasks.setdefault(entry.task, Task(entry.task)).add(entry, entry.seconds)
     busiest = sorted(projects.values(), key=lambda project: project.times.active, reverse=True)
     return Report(start, zone, busiest)
+
+
+def add_usual_times(report: Report, install: str, now: float) -> None:
+    """A task that the history lacks, as one from version 0.1 does, goes by its ledger's runs."""
+    for project in report.projects:
+        stored = durations.histories(project.folder, install, now) if project.folder else []
+        remembered = durations.pooled(stored)
+        for task in project.costliest():
+            since = max((history.forgotten_until(task.name) for history in stored), default=0)
+            task.usual = usual_time.of(remembered.get(task.name) or task.runs_since(since))
 
 
 def _by_day(spans: list[Span], earliest: float, zone: Zone) -> Iterator[tuple[str, Use, float]]:

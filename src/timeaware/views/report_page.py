@@ -11,7 +11,7 @@ from timeaware.terminal import count
 
 from .account import Use
 from .report import Project, Report, Task, Times
-from .report_text import day_words, headline, hours, name_of, trend_words
+from .report_text import day_words, headline, hours, name_of, task_words, trend_words, usual_words
 from .timeline import USE_WORDS
 from .timeline_page import shares
 
@@ -87,7 +87,8 @@ def _tasks(tasks: list[Task]) -> str:
     rows = ["<tr><th>Task<th>Total<th><th>Runs<th>Usually<th>Trend"]
     for task in tasks:
         bar = f'<i class="tools" style="width:{task.seconds / tasks[0].seconds:.1%}"></i>'
-        cells = escape(task.name), hours(task.seconds), bar, f"{task.runs:,}", task.usual
+        usual = usual_words(task) or ""
+        cells = escape(task_words(task)), hours(task.seconds), bar, f"{task.runs:,}", usual
         trend = f'<td class="is-{task.trend or "unknown"}">{trend_words(task) or ""}'
         rows.append("<tr><td>" + "<td>".join(cells) + trend)
     return f"<table>{''.join(rows)}</table>"

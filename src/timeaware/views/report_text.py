@@ -71,6 +71,14 @@ def day_words(day: str) -> str:
     return f"{clock.WEEKDAYS[date.fromisoformat(day).weekday()][:3]} {day[5:]}"
 
 
+def task_words(task: Task) -> str:
+    return "waiting (sleep)" if task.name == "sleep" else task.name
+
+
+def usual_words(task: Task) -> str | None:
+    return task.usual.words if task.usual else None
+
+
 def trend_words(task: Task) -> str | None:
     if task.change is None or task.trend == "steady":
         return task.trend
@@ -100,7 +108,7 @@ def _cells(times: Times) -> list[str]:
 
 def _tasks(tasks: list[Task]) -> str:
     rows = [
-        (task.name, hours(task.seconds), task.runs, task.usual or None, trend_words(task))
+        (task_words(task), hours(task.seconds), task.runs, usual_words(task), trend_words(task))
         for task in tasks
     ]
     return table([("TASK", "TOTAL", "RUNS", "USUALLY", "TREND"), *rows])
@@ -123,11 +131,12 @@ def _days_as_json(days: dict[str, Times]) -> list[dict[str, object]]:
 
 
 def _task_as_json(task: Task) -> dict[str, object]:
-    usual = task.usual_seconds
+    usual = task.usual
     return {
         "task": task.name,
         "runs": task.runs,
         "total_seconds": round(task.seconds),
-        "median_seconds": None if usual is None else round(usual, 2),
+        "median_seconds": None if usual is None else round(usual.typical, 2),
+        "usually": usual_words(task),
         "trend": task.trend,
     }

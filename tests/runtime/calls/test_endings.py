@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from timeaware.runtime.calls import endings, shell, steps
+from timeaware.runtime.core.facts.repeat import are_alike
 
 # The last lines of real runs, each with its tool's version.
 CAPTURED = Path(__file__).with_name("summaries.jsonl").read_text(encoding="utf-8")
@@ -19,8 +20,14 @@ def outcome(command, exit_code=0, output=""):
     return endings.outcome(script, steps.of(script), exit_code, output)
 
 
-def fingerprint(command, output):
-    return endings.fingerprint(steps.of(shell.parse(command)), output)
+class fingerprint:
+    """Equal to another if the two count as the same failure."""
+
+    def __init__(self, command, output):
+        self.text = endings.fingerprint(steps.of(shell.parse(command)), output)
+
+    def __eq__(self, other):
+        return are_alike(self.text, other.text)
 
 
 def has_a_summary(run):
@@ -126,7 +133,7 @@ def test_an_error_that_overtakes_a_pipe_is_the_same_failure():
     output, error = "1 failed in 4s\n", "make: *** [Makefile:2: check] Error 1\n"
     merged = fingerprint("make check 2>&1 | tail -5", output + error)
     assert fingerprint("make check | tail -3", error + output) == merged
-    assert fingerprint("make check | tail -3", error + output * 2) != merged
+    assert fingerprint("make check | tail -3", error + output + "and another\n") != merged
 
 
 def test_without_a_summary_all_of_the_output_counts():

@@ -1,10 +1,14 @@
+import os
+
 import pytest
 
-from timeaware.runtime.calls import identity, shell
+from timeaware.runtime.calls import describe
 
 
 def identities(*commands):
-    return {identity.of(shell.parse(command)) for command in commands}
+    return {
+        describe("Bash", {"command": command}, folder=os.getcwd()).identity for command in commands
+    }
 
 
 @pytest.mark.parametrize(
@@ -22,7 +26,7 @@ def test_trimming_comments_and_spacing_leave_a_call_the_same(command):
 
 def test_anything_else_makes_another_call():
     commands = [
-        *("npm test", "cd api && npm test", "cd web && npm test", "(cd web && npm test)"),
+        *("npm test", "cd api && npm test", "cd web && npm test"),
         *("A=1 npm test", "npm test a", "npm test 'a b'", "npm test a b", "npm test | sh"),
         *("grep a f", "grep b f", "sh <<E\na\nE", "sh <<E\nb\nE", "sh < a", "sh < b"),
         *("echo 'unclosed a", "echo 'unclosed b"),

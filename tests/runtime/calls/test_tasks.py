@@ -14,6 +14,7 @@ def name(command):
     return task and task.name
 
 
+LONG_RECIPE = "program-tests::test-compressed-token-with-a-longer-name"
 NAMES = {
     "pytest": [
         "uv run pytest -x",
@@ -35,14 +36,35 @@ NAMES = {
     "pnpm build": ["pnpm --filter web build"],
     "jest": ["npx -y jest", "pnpm exec jest"],
     "make check": ["make -j 4 -C lib CC=clang check", "make -j check", "make -sj4 check"],
-    "make": ["make", "make out/a.o", "make " + "a" * 41, "make é"],
+    "make": ["make", "make out/a.o", "make " + "a" * 65, "make é"],
     "make test": ["make fmt && make test && make lint"],
     "mise run test:ci": ["mise run test:ci 2>&1 | tail -20"],
     "git commit": ["git add -A && git commit -m \"$(cat <<'E'\nit's\nE\n)\" && git status"],
     "git push": ["git -C lib push", "git -c a=b --no-pager push origin main"],
     "go test": ["go build ./... && go test ./... | python -c x"],
     "cargo build": ["cargo +nightly build"],
-    "gh pr checks": ["sleep 60 && gh pr checks 12"],
+    "gh pr checks": ["gh pr checks 12"],
+    "sleep": [
+        "sleep 60 && gh pr checks 12",
+        "sleep 240; tail -3 log",
+        "until curl x; do sleep 1; done",
+    ],
+    "cargo test-sbf": ["cargo test-sbf -p api"],
+    "bun verify": ["bun verify 2>&1 | tail"],
+    "bun test": ["doppler run --project x -- bun test"],
+    f"just {LONG_RECIPE}": [f"just {LONG_RECIPE}"],
+    "swift test": [
+        "xcrun --sdk macosx swift test",
+        "arch -arm64 swift test",
+        "gtimeout 60 swift test",
+    ],
+    "dotnet test": [
+        "cmd /c dotnet test",
+        "Set-Location api; dotnet test | Select-Object -Last 5",
+        "pwsh -NoProfile -Command 'cd api; dotnet test'",
+    ],
+    "go vet": ['wsl.exe -d Ubuntu -- bash -lc "cd src && go vet ./a 2>&1 | head -60"'],
+    "forge build": ["forge build --sizes"],
     "ci.sh": ["rm -rf out; ./scripts/ci.sh fast"],
     "python": ["python3 tool.py", "uv run tool.py"],
     "grep": ["cd api; grep -r x . | head; echo done"],
@@ -73,14 +95,14 @@ def test_a_task_is_named_for_what_does_the_work(command, expected):
     ],
 )
 def test_a_task_run_whole_has_no_variant(command):
-    assert (find(command).variant, find(command).memorable) == ("", True)
+    assert (find(command).form, find(command).memorable) == ("", True)
 
 
 @pytest.mark.parametrize(
     "commands",
     [
         ["pytest", "pytest tests/test_x.py", "pytest tests/test_y.py", "pytest -k x", "pytest -h"],
-        ["pytest", "cd api && pytest", "sleep 60; pytest", "for i in 1 2; do pytest; done"],
+        ["pytest", "cd api && pytest", "for i in 1 2; do pytest; done"],
         ["go test ./...", "go test", "go test -run X ./pkg", "go test -race ./..."],
         ["make test", "make fmt && make lint && make test", "make lint; make test", "make -n test"],
         ["git commit -m a", "git commit --no-verify -m a", "git commit --dry-run"],
@@ -89,11 +111,11 @@ def test_a_task_run_whole_has_no_variant(command):
 )
 def test_runs_that_do_other_work_have_other_variants(commands):
     assert len({name(command) for command in commands}) == 1
-    assert len({find(command).variant for command in commands}) == len(commands)
+    assert len({find(command).form for command in commands}) == len(commands)
 
 
 def test_narrowed_runs_compare_with_their_like():
-    assert find("pytest a.py -v | tail").variant == find("python -m pytest a.py").variant
+    assert find("pytest a.py -v | tail").form == find("python -m pytest a.py").form
 
 
 @pytest.mark.parametrize(

@@ -29,6 +29,16 @@ def now() -> float:
     return float(given)
 
 
+def slept() -> float:
+    """How long the machine has been suspended since it started, where the system tells."""
+    if sys.platform == "linux":
+        return round(time.clock_gettime(time.CLOCK_BOOTTIME) - time.monotonic())
+    if sys.platform == "darwin":
+        awake = time.clock_gettime(time.CLOCK_UPTIME_RAW)
+        return round(time.clock_gettime(time.CLOCK_MONOTONIC_RAW) - awake)
+    return 0
+
+
 def utc(moment: float) -> str:
     seconds, milliseconds = divmod(round(moment * 1000), 1000)
     return time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(seconds)) + f".{milliseconds:03}Z"

@@ -24,6 +24,7 @@ QUESTIONS = (
     "question ask_user ask clarify"
 )
 DELEGATES = "agent task delegate_task invoke_agent"
+WAITS = "await bashoutput process read_bash read_powershell sleep taskoutput wait wait_agent"
 PATH_ARGUMENTS = ("file_path", "filePath", "path", "notebook_path", "target_file")
 INCIDENTAL_ARGUMENTS = ("description", "explanation", "justification", "timeout", "initial_wait")
 FOLDER_ARGUMENTS = ("workdir", "cwd", "dir_path", "directory", "working_directory")
@@ -37,7 +38,7 @@ def describe(
     duration_ms: object = None,
     success: object = None,
     exit_code: object = None,
-    output: object = "",
+    output: object = None,
     cut_short: Outcome | None = None,
     job: object = "",
 ) -> Call:
@@ -54,13 +55,16 @@ def describe(
     call.edits = kind in EDITS.split()
     call.asks_person = kind in QUESTIONS.split()
     call.delegates = kind in DELEGATES.split()
+    call.only_waits = kind in WAITS.split()
     if call.edits or kind in READS.split():
         call.files = _files(named)
     if kind in SHELLS.split():
         from . import commands  # Only a shell's calls pay for it.
 
         folders = [text(folder), *(text(named.get(key)) for key in FOLDER_ARGUMENTS)]
-        commands.describe(call, text(named.get("command")), folders, text(output))
+        commands.describe(
+            call, text(named.get("command")), folders, output if isinstance(output, str) else None
+        )
     elif call.outcome == "failed":
         from .noise import without_noise
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ..base.values import digest
 from . import programs
 from .shell import Script
 from .steps import Step
@@ -10,17 +11,22 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..core.event import Outcome
 
-LAST_LINES = 10
+LINE_HASH = 4
 
 
-def outcome(script: Script, every: list[Step], exit_code: int | None, output: str) -> Outcome:
-    """An `exit_code` of None stands for a failure that came with no code."""
+def outcome(
+    script: Script, every: list[Step], exit_code: int | None, output: str | None
+) -> Outcome:
+    """An `exit_code` of None stands for a failure that came with no code.
+
+    An `output` of None is not known, which is not the same as silence.
+    """
     if not every or not script.understood:
         return _by_exit_code(script, exit_code)
     if exit_code != 0:
         from . import answers
 
-        if (meaning := answers.meaning(every, exit_code, output)) != "ok":
+        if (meaning := answers.meaning(every, exit_code, output or "")) != "ok":
             return meaning
     if _leaves_running(every):
         return "running"
@@ -31,24 +37,24 @@ def outcome(script: Script, every: list[Step], exit_code: int | None, output: st
         return "ok"
     from . import summaries
 
-    return summaries.verdict(hidden, every, output)
+    return "unknown" if output is None else summaries.verdict(hidden, every, output)
 
 
 def fingerprint(every: list[Step], output: str) -> str:
-    """Equal for two failures that are the same. It holds output, so keep only a hash of it."""
+    """A hash of how it failed. After a summary, each of the last lines has a short hash too.
+
+    That lets `repeat` match two outputs of which a filter has left more in one.
+    """
     from . import summaries
     from .noise import without_noise
 
     lines = summaries.last_lines(output)
     summary = summaries.failure(every, lines)
     if not summary:
-        return without_noise(output)
-    kept = lines[-LAST_LINES:]
-    if summary not in kept:
-        kept.append(summary)
-    # Sorted, since errors that go around a pipe overtake what goes through it. And a rule of `=`
-    # is as long as the duration beside it leaves room for.
-    return "\n".join(sorted(without_noise(line.strip("= ")) for line in kept))
+        return digest(without_noise(output))
+    # A rule of `=` is as long as the duration beside it leaves room for.
+    kept = [without_noise(line.strip("= ")) for line in [summary, *lines] if line.strip("= ")]
+    return " ".join([digest(kept[0]), *(digest(line)[:LINE_HASH] for line in kept[1:])])
 
 
 def _by_exit_code(script: Script, exit_code: int | None) -> Outcome:

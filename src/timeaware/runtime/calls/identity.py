@@ -2,15 +2,26 @@
 
 from __future__ import annotations
 
+from .folders import MOVES
 from .programs import FILTERS
 from .shell import Command, Pipeline, Script
+from .steps import Step
 
 
-def of(script: Script) -> str:
+def of(script: Script, every: list[Step], start: str) -> str:
     """It holds the arguments, so keep only a hash of it."""
     if not script.understood:
-        return script.text.strip()
-    return repr(_pipelines(script.pipelines))
+        return repr([script.text.strip(), start])
+    working = [step.folder for step in every if step.program != "cd"]
+    if not working or not all(working):
+        return repr([_pipelines(script.pipelines), start])
+    # Where it ran counts, and not how it got there.
+    staying = [each for each in script.pipelines if not _only_moves(each)]
+    return repr([_pipelines(staying), list(dict.fromkeys(working))])
+
+
+def _only_moves(pipeline: Pipeline) -> bool:
+    return "".join(pipeline.commands[0].words[:1]).lower() in MOVES
 
 
 def _pipelines(pipelines: list[Pipeline]) -> list[object]:

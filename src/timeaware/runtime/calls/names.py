@@ -15,7 +15,7 @@ SUBCOMMANDS = (
     "publish pull push rebase remove reset restore run show start stash status switch sync tag "
     "test uninstall update upgrade vet"
 )
-LONGEST_NAME = 40
+LONGEST_NAME = 64
 
 
 def program(command: Command) -> str | None:

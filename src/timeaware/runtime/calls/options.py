@@ -11,7 +11,9 @@ UV = (
 )
 GRADLE = ("-p -x -P -D --console", "--no-daemon --offline --quiet --info --stacktrace -q -i")
 MAVEN = ("-f -pl -P -D -T -s", "-q -B -U -o -am -ntp --batch-mode --quiet")
+TIMEOUT = ("--signal --kill-after -s -k", "--foreground --preserve-status -v")
 KNOWN = {
+    "arch": ("-arch", "-arm64 -arm64e -x86_64"),
     "bun": ("--cwd --filter -F", f"{NODE} --bun --watch --hot"),
     "bunx": ("--package -p", f"{NODE} --bun"),
     "cargo": ("--color -C -Z", "--locked --offline --frozen --quiet -q -v"),
@@ -23,7 +25,9 @@ KNOWN = {
     "go": ("-C", ""),
     "gradle": GRADLE,
     "gradlew": GRADLE,
+    "gtimeout": TIMEOUT,
     "just": ("--justfile --working-directory -f -d", "--quiet --verbose --dry-run -q -v -n"),
+    "ionice": ("-c -n", ""),
     "kubectl": ("--namespace --context -n", ""),
     "make": (
         "--directory --file -C -f -I -o -W",
@@ -41,9 +45,11 @@ KNOWN = {
     "stdbuf": ("-i -o -e", ""),
     "sudo": ("--user -u -g", "--preserve-env -E -H -n"),
     "time": ("-f -o", "-p -v -l"),
-    "timeout": ("--signal --kill-after -s -k", "--foreground --preserve-status -v"),
+    "timeout": TIMEOUT,
     "uv": UV,
     "uvx": UV,
+    "wsl": ("--distribution --user --cd -d -u", "--exec -e"),
+    "xcrun": ("--sdk --toolchain -sdk", ""),
     "xvfb-run": ("-s -n", "--auto-servernum -a"),
     "yarn": ("--cwd", NODE),
 }

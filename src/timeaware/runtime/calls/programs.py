@@ -8,14 +8,20 @@ from . import names
 SET_UP, CHORE, QUICK, WORK, CHECK, TEST = range(6)
 
 SETS_UP = (
-    ". : alias break cd continue declare disown exit export false for local popd pushd read "
+    ". : alias break cd continue declare disown exit export false for local popd Pop-Location read "
     "readonly return select set shift shopt source trap true ulimit umask unset"
 )
-CHORES = "[ [[ chmod clear cp date echo kill ln mkdir mv printf pwd rm sleep test touch wait yes"
-FILTERS = "awk cat cut egrep fgrep grep head jq less more nl rg sed sort tail tee tr uniq wc"
+CHORES = (
+    "[ [[ chmod clear cp date echo kill ln mkdir mv printf pwd rm sleep test touch wait yes "
+    "Start-Sleep"
+)
+FILTERS = (
+    "awk cat cut egrep fgrep grep head jq less more nl rg sed sort tail tee tr uniq wc findstr "
+    "Out-String Select-Object Select-String Tee-Object"
+)
 QUICK_PROGRAMS = "ag base64 cmp command diff du fd file find ls pgrep ps stat tree type which xargs"
 COSTLY_GIT = "bisect cherry-pick clone commit fetch gc lfs merge pull push rebase submodule"
-CHECKERS = "cargo eslint go golangci-lint mypy pre-commit pyright ruff tsc"
+CHECKERS = "biome cargo eslint go golangci-lint mypy pre-commit pyright ruff tsc"
 TESTERS = "jest mocha nox phpunit playwright pytest rspec tox unittest vitest"
 # These take the name of a task, which may run anything.
 RUNNERS = "bun composer deno gradle gradlew just make mise mvn mvnw npm pnpm rake task turbo yarn"
@@ -25,7 +31,7 @@ MORE_WITH_SUBCOMMANDS = "bazel cmake docker-compose golangci-lint next pip3 play
 MORE_SUBCOMMANDS = (
     "api audit bench blame checks create describe dev doc down download edit format generate grep "
     "i list ls-files merge-base mod nextest ps release remote repo rev-parse rm serve tidy up view "
-    "watch workflow worktree"
+    "watch workflow worktree analyze compile e2e migrate typecheck verify"
 )
 GROUPS_OF_SUBCOMMANDS = ("docker compose", "gh issue", "gh pr", "gh run", "go mod", "uv pip")
 
@@ -57,12 +63,12 @@ def is_subcommand(word: str) -> bool:
 
 def _naming(program: str, arguments: list[str]) -> list[int]:
     """The places of the arguments that belong to a run's name."""
-    if program in RUNNERS.split():
+    if program in RUNNERS.split() or program == "cargo":
         from . import runners
 
         places = runners.naming(program, arguments)
         return _subcommand(program, arguments, 0) if places is None else places
-    if not arguments or program not in f"{names.HAS_SUBCOMMANDS} {MORE_WITH_SUBCOMMANDS}".split():
+    if not arguments or is_light(program) or program in INTERPRETERS.split():
         return []
     first = _subcommand(program, arguments, 0)
     if first and f"{program} {arguments[first[0]]}" in GROUPS_OF_SUBCOMMANDS:

@@ -29,6 +29,9 @@ def naming(program: str, arguments: list[str]) -> list[int] | None:
         return [place, task_place] if _is_task(task) else [place]
     if program in TAKES_A_TASK_FIRST.split():
         return [place] if _is_task(word) else []
+    # Their own subcommands and a project's scripts look alike. One that is neither is not found.
+    if program in ("bun", "cargo") and _is_task(word) and _is_a_word(word):
+        return [place]
     return None
 
 
@@ -44,3 +47,7 @@ def _next_word(program: str, arguments: list[str], place: int) -> tuple[int, str
 def _is_task(word: str) -> bool:
     is_option_or_number = word.startswith("-") or word.isdigit()
     return word.isascii() and names.is_plain(word, ":_-") and not is_option_or_number
+
+
+def _is_a_word(word: str) -> bool:
+    return word.islower() and not any(map(str.isdigit, word.replace("e2e", "").replace("i18n", "")))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from . import names, programs, shell
+from . import folders, names, programs, shell
 from .shell import Command, Pipeline, Script
 
 MOST_STEPS = 300
@@ -17,20 +17,24 @@ class Step(programs.Run):
     looped = False
     background = False
     writes: tuple[str, ...] = ()  # the files that its output is sent to
+    folder = folders.UNKNOWN
+    limit: float | None = None  # that `timeout` sets it
 
 
-def of(script: Script) -> list[Step]:
+def of(script: Script, folder: str = folders.UNKNOWN) -> list[Step]:
     """In the order written. There are none if there would be too many to weigh."""
-    walk = _Walk(script, 0)
+    walk = _Walk(script, 0, folder)
     walk.pipelines(script.pipelines, False)
     return walk.steps if len(walk.steps) <= MOST_STEPS else []
 
 
 class _Walk:
-    def __init__(self, script: Script, depth: int) -> None:
+    def __init__(self, script: Script, depth: int, folder: str) -> None:
         self.script = script
         self.steps: list[Step] = []
         self.depth = depth
+        self.folder = folder
+        self.variables: dict[str, str] = {}
         self.loops = 0
         self.pipefail = self.errexit = False
 
@@ -60,40 +64,48 @@ class _Walk:
 
     def command(self, command: Command, hidden: bool, piped: bool) -> None:
         if command.body:
-            outside = self.pipefail, self.errexit
+            outside = self.pipefail, self.errexit, self.folder
             self.pipelines(command.body, hidden)
-            self.pipefail, self.errexit = outside
+            self.pipefail, self.errexit, self.folder = outside
         if not command.words:
+            self.variables.update(word.partition("=")[::2] for word in command.assignments)
             return
         program, arguments = _program(command)
-        written, first = names.with_subcommand(program, arguments), len(self.steps)
-        if program != "git" and not programs.is_light(program):
+        first, limit = len(self.steps), None
+        written = names.with_subcommand(program, arguments)
+        if program.lower() in folders.MOVES:
+            program, self.folder = "cd", folders.after_move(self.folder, arguments, self.variables)
+        elif program != "git" and not programs.is_light(program):
             from . import wrappers
 
-            program, arguments = wrappers.unwrap(program, arguments)
+            program, arguments, limit = wrappers.unwrap(program, arguments, self.folder)
             text = wrappers.inner_script(program, arguments)
-            if text and self.depth < DEEPEST and self.inner_script(text, hidden):
-                for step in self.steps[first : first + 1]:
-                    step.written = written
-                return
+            if text and self.depth < DEEPEST:
+                self.inner_script(text, hidden)
+        if len(self.steps) == first:
+            self.add(command, program, arguments)
+            self.steps[first].hidden, self.steps[first].piped = hidden, piped
+        self.steps[first].written = written
+        for step in self.steps[first:]:
+            step.limit = step.limit or limit
+            step.writes += tuple(to.rpartition(">")[2] for to in command.redirections if ">" in to)
+
+    def add(self, command: Command, program: str, arguments: list[str]) -> None:
         step = Step(program, arguments)
-        step.written = written
+        step.folder = folders.of_program(self.folder, program, arguments, self.variables)
         is_bare = "/" not in command.words[0].replace("\\", "/")
         has_assignment = bool(command.assignments) or command.words[0] in ("env", "sudo")
         step.may_be_value = is_bare and (command.abuts or has_assignment)
-        step.hidden, step.piped = hidden, piped
-        step.writes = tuple(to.rpartition(">")[2] for to in command.redirections if ">" in to)
         self.steps.append(step)
         if program == "set":
             self.set_options(arguments)
 
-    def inner_script(self, text: str, hidden: bool) -> bool:
+    def inner_script(self, text: str, hidden: bool) -> None:
         inner = shell.parse(text, self.script)
         if inner.understood:
-            walk = _Walk(self.script, self.depth + 1)
+            walk = _Walk(self.script, self.depth + 1, self.folder)
             walk.pipelines(inner.pipelines, hidden)
             self.steps += walk.steps
-        return inner.understood
 
     def set_options(self, arguments: list[str]) -> None:
         for before, word in zip(["", *arguments], arguments):

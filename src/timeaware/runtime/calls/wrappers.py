@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from . import names, options, shell
+from ..base import durations
+from . import names, options, programs, shell
 
 WRAPPERS = (
-    "bunx caffeinate corepack cross-env env exec nice nohup npx pnpx rtk setsid stdbuf sudo time "
-    "timeout unbuffer uvx xvfb-run"
+    "arch bunx caffeinate corepack cross-env env exec gtimeout ionice nice nohup npx pnpx rtk "
+    "setsid stdbuf sudo time timeout unbuffer uvx wsl xcrun xvfb-run"
 )
+# With one of these words and then `--`, a program that we do not know starts another.
+STARTS_ANOTHER = ("run", "exec")
 WRAPPING_SUBCOMMANDS = {
     "bun": "x",
     "bundle": "exec",
@@ -25,28 +28,63 @@ WRAPPING_SUBCOMMANDS = {
 # Any other module's name is an argument like another.
 MODULES = "black build coverage flake8 mypy nox pip pylint pyright pytest ruff tox unittest venv"
 SHELLS = ("bash", "dash", "sh", "zsh")
+SCRIPT_FOLLOWS = {
+    "cmd": ("/c", "//c"),
+    "powershell": ("-command", "-c"),
+    "pwsh": ("-command", "-c"),
+}
 MOST_WRAPPERS = 8
 
 
-def unwrap(program: str, arguments: list[str]) -> tuple[str, list[str]]:
-    """The program that does the work and its arguments. It is empty if that cannot be told."""
+def unwrap(program: str, arguments: list[str], folder: str) -> tuple[str, list[str], float | None]:
+    """The program that does the work, its arguments, and any limit on its time.
+
+    The program is empty if that cannot be told.
+    """
+    limit = None
     for _ in range(MOST_WRAPPERS):
         program = _usual_name(program)
         words = _wrapped(program, arguments)
         if words is None:
-            return program, arguments
+            return (*_or_its_script(program, arguments, folder), limit)
         if not words:
             break
-        if words[0].endswith(".py"):
-            return "python", words
+        if program in ("timeout", "gtimeout"):
+            limit = length_of(arguments[-len(words) - 1])
+        if words[0].endswith(".py") and not words[0].startswith("./"):
+            words = ["python", *words]
         program, arguments = names.name_in(words[0]) or "", words[1:]
-    return "", arguments
+    return "", arguments, limit
 
 
 def inner_script(program: str, arguments: list[str]) -> str | None:
-    """What `bash -c` is given to run."""
-    is_given = program in SHELLS and len(arguments) == 2 and arguments[0] in ("-c", "-lc")
-    return arguments[1] if is_given else None
+    """What `bash -c`, `cmd /c` or `pwsh -Command` is given to run."""
+    flags = [word.lower() for word in arguments]
+    if program in SHELLS:
+        is_given = len(flags) > 1 and all(flag.startswith("-") for flag in flags[:-1])
+        return arguments[-1] if is_given and flags[-2].endswith("c") else None
+    for flag in SCRIPT_FOLLOWS.get(program, ()):
+        if flag in flags:
+            return " ".join(arguments[flags.index(flag) + 1 :])
+    return None
+
+
+def length_of(word: str) -> float | None:
+    """As `timeout` and `sleep` take it."""
+    try:
+        if word.replace(".", "", 1).isdecimal():
+            return min(float(word), durations.LONGEST) or None
+        return durations.parse(word) or None
+    except ValueError:
+        return None
+
+
+def _or_its_script(program: str, arguments: list[str], folder: str) -> tuple[str, list[str]]:
+    if folder and arguments and program in f"{programs.INTERPRETERS} bun deno go".split():
+        from . import scripts
+
+        return scripts.given_to(program, arguments, folder) or (program, arguments)
+    return program, arguments
 
 
 def _usual_name(program: str) -> str:
@@ -67,9 +105,18 @@ def _wrapped(program: str, arguments: list[str]) -> list[str] | None:
         words = words[options.skip(program, words, 1) :]
         return _wrapped("python", words) or [] if words[:1] == ["-m"] else words
     if program not in WRAPPERS.split():
-        return None
-    if program == "timeout":
+        return _started_by_stranger(program, arguments)
+    if program in ("timeout", "gtimeout"):
         return words[1:] if words and not words[0].startswith("-") else []
     # One with no value stays: the word after `KEY=` may be its value, mistyped.
     given = (shell.is_assignment(word) and not word.endswith("=") for word in words)
     return words[next((place for place, skip in enumerate(given) if not skip), len(words)) :]
+
+
+def _started_by_stranger(program: str, arguments: list[str]) -> list[str] | None:
+    """As in `doppler run -- bun test`. What follows may be arguments, so it must be known."""
+    if programs.is_known(program) or "--" not in arguments or arguments[0] not in STARTS_ANOTHER:
+        return None
+    words = arguments[arguments.index("--") + 1 :]
+    first = _usual_name(names.name_in("".join(words[:1])) or "")
+    return words if first in WRAPPERS.split() or programs.is_known(first) else None

@@ -1,4 +1,4 @@
-"""List how long this project's tasks take."""
+"""List how long this project's tasks take, or forget some."""
 
 from __future__ import annotations
 
@@ -10,74 +10,110 @@ from typing import TYPE_CHECKING
 from .. import settings
 from ..base import clock, project
 from ..base.durations import brief
+from ..base.errors import suggestion, usage_error
 from ..core import usual_time
-from ..store.history import WHOLE, History
-from . import lookup
-from .table import table
+from ..core.facts import usual as usual_fact
+from ..core.note import task_name
+from ..core.usual_time import Usual
+from ..settings import editing
+from ..store.history import History
+from . import lookup, turns
+from .table import printable, table
 
 if TYPE_CHECKING:
     from ..core.usual_time import Forms
 
 EXAMPLES = """
-  timeaware durations          the longest first
-  timeaware durations --json   for a program
+  timeaware durations                       the longest first
+  timeaware durations --forget make check   if its figure is wrong
+  timeaware durations --json                for a program
 """
-
-
-class Task:
-    def __init__(self, name: str, variants: Forms) -> None:
-        """A task that never ran whole is shown by the part of it that ran most often."""
-        runs = sorted(variants.get(WHOLE) or max(variants.values(), key=len))
-        self.name = name
-        self.is_whole = WHOLE in variants
-        self.seconds = usual_time.current(runs)
-        self.median = usual_time.median(self.seconds)
-        self.last_run = max(ended for ended, _, _ in runs)
+TOLD = {"first": "at the start", "later": "when it runs", None: "no"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--json", action="store_true", help="print JSON")
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--forget", metavar="TASK", nargs="+", help="forget this task's runs so far")
+    add("--forget-all", action="store_true", help="forget every task of this project")
+    add("--json", action="store_true", help="print JSON")
 
 
 def run(options: argparse.Namespace) -> int:
     lookup.warn_of_slips(options.install)
     repository, now = project.repository(os.getcwd()), clock.now()
-    tasks = sorted(_tasks(repository, options.install, now), key=lambda t: t.median, reverse=True)
+    stored = histories(repository, options.install, now)
+    tasks = pooled(stored)
+    if options.forget or options.forget_all:
+        _forget(" ".join(options.forget) if options.forget else None, list(tasks), stored)
+        return 0
+    usual = {task: found for task, forms in tasks.items() if (found := usual_time.of(forms))}
+    usual = dict(sorted(usual.items(), key=lambda item: item[1].high, reverse=True))
+    told = _told(usual, stored, options.install)
+    turn = turns.usual(options.install, max(history.forgotten_until() for history in stored))
     if options.json:
-        listed = [_as_json(task) for task in tasks]
-        print(json.dumps({"schema": 1, "folder": repository, "tasks": listed}, indent=2))
-    elif tasks:
-        head = "TASK", "RUNS", "USUALLY", "LONGEST", "LAST RUN"
-        print(table([head, *(_as_line(task, now) for task in tasks)]))
-    else:
-        print("No task has run to its end in this project yet.")
+        listed = [_as_json(task, usual[task], tasks[task], told[task]) for task in usual]
+        about = {"folder": repository, "tasks": listed, "turn": turn and turn._asdict()}
+        print(json.dumps({"schema": 1, **about}, indent=2))
+        return 0
+    head = "TASK", "RUNS", "USUALLY", "LONGEST", "LAST RUN", "MODEL IS TOLD"
+    lines = [(*_cells(task, usual[task], now), TOLD[told[task]]) for task in usual]
+    print(table([head, *lines]) if lines else "No task has run to its end in this project yet.")
+    if turn:
+        print(f"\n{turns.in_words(turn)}")
     return 0
 
 
-def _tasks(repository: str, install: str, now: float) -> list[Task]:
+def histories(repository: str, install: str, now: float) -> list[History]:
     """From every state folder, since an agent may have its own."""
-    found: dict[str, Forms] = {}
-    chosen = settings.load("", install)
+    chosen, found = settings.load("", install), []
     for folder in sorted(settings.state_folders(install)):
         chosen.state_dir = folder
-        for name, variants in History(repository, chosen, now).tasks():
-            for variant, runs in variants.items():
-                found.setdefault(name, {}).setdefault(variant, []).extend(runs)
-    return [Task(name, found[name]) for name in sorted(found)]
+        found.append(History(repository, chosen, now))
+    return found
 
 
-def _as_json(task: Task) -> dict[str, object]:
+def pooled(stored: list[History]) -> dict[str, Forms]:
+    tasks: dict[str, Forms] = {}
+    for history in stored:
+        for task, forms in history.tasks():
+            for form, runs in forms.items():
+                tasks.setdefault(task, {}).setdefault(form, []).extend(runs)
+    return dict(sorted(tasks.items()))
+
+
+def _forget(task: str | None, known: list[str], stored: list[History]) -> None:
+    if task is not None and task not in known:
+        fix = f"{suggestion(task, known)}`timeaware durations` lists the tasks."
+        raise usage_error(f"this project has no task {task!r}", fix)
+    editing.refuse_foreign_home()
+    for history in stored:
+        history.forget(task)
+    print(printable(f"Forgot {task or 'every task of this project'}. New runs count from now."))
+
+
+def _told(usual: dict[str, Usual], stored: list[History], install: str) -> dict[str, str | None]:
+    chosen = settings.load("", install, os.getcwd())
+    if not (chosen.enabled and chosen.ledger and chosen.usual):
+        return dict.fromkeys(usual)
+    first = {task for each in stored for task in usual_fact.for_first_note(each.notable())}
+    later = {task for task in usual if usual[task].cost and task_name(task)}
     return {
-        "task": task.name,
-        "runs": len(task.seconds),
-        "median_seconds": round(task.median, 2),
-        "longest_seconds": max(task.seconds),
-        "last_run_at": clock.utc(task.last_run),
-        "whole": task.is_whole,
+        task: "first" if task in first else "later" if task in later else None for task in usual
     }
 
 
-def _as_line(task: Task, now: float) -> tuple[object, ...]:
-    name = task.name if task.is_whole else f"{task.name} (a part)"
-    usual, longest = usual_time.words(task.seconds) or None, brief(max(task.seconds))
-    return name, len(task.seconds), usual, longest, f"{brief(now - task.last_run)} ago"
+def _as_json(task: str, usual: Usual, forms: Forms, told: str | None) -> dict[str, object]:
+    return {
+        "task": task,
+        "runs": usual.runs,
+        "usually": usual.words,
+        "median_seconds": round(usual.typical, 2),
+        "longest_seconds": usual.high,
+        "last_run_at": clock.utc(usual.last_run),
+        "whole": usual_time.WHOLE in forms,
+        "told": told,
+    }
+
+
+def _cells(task: str, usual: Usual, now: float) -> tuple[object, ...]:
+    return task, usual.runs, usual.words, brief(usual.high), f"{brief(now - usual.last_run)} ago"

@@ -10,6 +10,8 @@ from .state import Reader, State
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from .usual_time import Forms, Usual
+
     Fingerprint = tuple[float, int, str]  # when it was modified, its size, its content's hash
 
 
@@ -57,9 +59,10 @@ class Surroundings(Record):
     tree: str = ""
     repository: str = ""  # looked up only when the session's folder is new
 
-    # From the project's history. Runs are durations, oldest first.
-    runs: list[float] | None = None  # of this call's task. None if it has no place there.
-    costly: dict[str, list[float]] = {}  # by task, read only when they are due to be told
+    slept: float = 0  # how long the machine has been suspended since it started
+    # From the project's history.
+    runs: dict[str, Forms] = {}  # by task, for the calls that may end with this event
+    notable: dict[str, Usual] = {}  # by task, read only when they are due to be told
     edits: list[FileEdit] = []
 
 

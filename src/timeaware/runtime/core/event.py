@@ -27,6 +27,9 @@ if TYPE_CHECKING:
     Ending = Literal["done", "interrupted", "error"]
 
 MAIN = ""  # in place of a subagent's id
+QUICKEST_FAILURE = 1.5  # Sooner than that, the task never began.
+TIMED_OUT, KILLED = 124, (137, 143)  # exit codes of `timeout`
+TIME_TO_DIE = 15
 
 
 class Call(Record):
@@ -37,13 +40,18 @@ class Call(Record):
     identity: str = ""  # equal for two calls that do the same, in the same folder
     label: str | None = None
     task: str | None = None
-    variant: str = ""  # empty for the whole task, and equal for two like parts of it
+    form: str = ""  # empty for the whole task, and equal for two like parts of it
     is_memorable: bool = False  # Its duration says something about the task's next run.
     folder: str = ""  # where the command says that it ran. It is never stored.
+    repository: str = ""  # whose history it belongs in
+    is_elsewhere: bool = False  # That is not the session's own.
+    limit: float | None = None  # that the command gave itself, as in `timeout 100`
+    sleep: float = 0  # that the command asked for beside its task
+    only_waits: bool = False  # It was meant to take a while.
 
     duration: float | None = None
     includes_wait: bool = False  # The duration may hold a wait for approval.
-    was_held: bool = False  # It does hold one, of unknown length.
+    was_held: bool = False  # It does hold one, or a time when the machine slept.
     waited: float = 0  # by its subagents, for the person. This is not in the duration.
 
     outcome: Outcome = "unknown"
@@ -68,8 +76,25 @@ class Call(Record):
     @property
     def counts(self) -> bool:
         """Whether this run says something about how long the task's next will take."""
-        is_timed = self.duration is not None and not self.was_held
-        return self.is_memorable and is_timed and self.outcome in ("ok", "failed", "unknown")
+        if self.duration is None or self.was_held or not self.is_memorable:
+            return False
+        if self.outcome == "failed":
+            return self.duration - self.sleep > QUICKEST_FAILURE
+        may_be_cut_off = self.limit is not None and self.duration >= self.limit
+        return self.outcome == "ok" or (self.outcome == "unknown" and not may_be_cut_off)
+
+    @property
+    def reached_its_limit(self) -> bool:
+        """Behind a pipe, only its length shows that."""
+        if self.limit is None or self.outcome not in ("failed", "unknown"):
+            return False
+        overrun = -1 if self.duration is None else self.duration - self.sleep - self.limit
+        is_hidden = self.exit_code in (None, 0, *KILLED) and not self.includes_wait
+        return self.exit_code == TIMED_OUT or (is_hidden and 0 <= overrun <= TIME_TO_DIE)
+
+    def as_run(self, ended: float) -> tuple[float, float, bool]:
+        took = max(0, (self.duration or 0) - self.sleep)
+        return round(ended, 1), round(took, 2), self.outcome == "failed"
 
 
 class Event(Record):

@@ -34,9 +34,7 @@ def keep_track(event: Event, state: State, now: float) -> None:
     memory, call = memory_in(state, Memory), event.finished_call
     if call and call.outcome == "running" and call.job and call.job not in memory.jobs:
         started, call_id = now if call.was_held else event.began(now), event.id[:200]
-        job = Job(
-            started=started, subagent=event.subagent, call_id=call_id, call=_to_keep(call, event)
-        )
+        job = Job(started=started, subagent=event.subagent, call_id=call_id, call=_to_keep(call))
         job.process = event.process
         memory.jobs = with_newest(memory.jobs, call.job, job, MOST_JOBS)
     if event.jobs is not None:
@@ -65,10 +63,8 @@ def _is_lost(job: Job, event: Event) -> bool:
     return is_another_process or event.kind in ("start", "session_end")
 
 
-def _to_keep(call: Call, event: Event) -> Call:
+def _to_keep(call: Call) -> Call:
     kept = copy_of(call)
-    # Without the folder, a run in another project could not be told from one in this.
-    kept.is_memorable = call.is_memorable and call.folder in ("", event.folder)
     kept.folder = ""
     return kept
 
@@ -76,9 +72,11 @@ def _to_keep(call: Call, event: Event) -> Call:
 def _finished(job: Job, end: Call, now: float | None) -> Call:
     call = copy_of(job.call)
     call.outcome, call.exit_code, call.duration = _outcome(call, end), end.exit_code, end.duration
-    call.failure = end.failure if call.outcome in ("failed", "timed-out") else ""
     if call.duration is None and now is not None and end.end_is_reported:
         call.duration = max(0, now - job.started)
+    if call.reached_its_limit:
+        call.outcome, end.failure = "timed-out", "timed-out"
+    call.failure = end.failure if call.outcome in ("failed", "timed-out") else ""
     return call
 
 

@@ -18,6 +18,7 @@ class Note:
     def __init__(self, *, is_heard: bool) -> None:
         self.is_heard = is_heard
         self.stamp = ""
+        self.timed_tasks: list[str | None] = []  # whose time a fact has put in this note
         self._leading: list[str] = []
         self._following: list[str] = []
         self._beside_stamp: list[str] = []
@@ -52,16 +53,16 @@ def plain(text: str, also: str = "", longest: int = 60) -> str:
     return text if len(text) <= longest and not text.strip(PLAIN + also) else ""
 
 
-def quoted(name: str, also: str = "") -> str:
+def quoted(name: str, also: str = "", longest: int = 60) -> str:
     """A name that a repository chose. It could be worded as an order, so it is marked as a name."""
-    return f"`{name}`" if name and plain(name, also) else ""
+    return f"`{name}`" if name and plain(name, also, longest) else ""
 
 
 def task_name(task: str | None) -> str:
     """Everyday words, as in `make check`, are ours and need no quotes."""
     if task and set(task.split()) <= set(EVERYDAY_WORDS.split()):
         return task
-    return quoted(task or "", " :+")
+    return quoted(task or "", " :+", longest=80)
 
 
 def file_names(paths: list[str], project: str, most: int) -> str:

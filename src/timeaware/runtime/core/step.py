@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..base.record import Record, copy_of
 from ..settings import Settings
-from . import activity, delivery, facts, jobs, waits
+from . import activity, delivery, facts, jobs, suspends, waits
 from .context import Context, Surroundings
 from .event import Call, Event
 from .note import Note
@@ -48,7 +48,7 @@ def _play(
     now, previous_tree = surroundings.now, state.tree
     clock_went_back = activity.follow_clock_back(state, now) if event.at is None else 0
     activity.open_session(event, state, surroundings)
-    handled = _completed(event, state, now)
+    handled = _completed(event, state, now, surroundings.slept)
     event = handled.event
     context = Context(
         event=event,
@@ -68,7 +68,7 @@ def _play(
     return handled
 
 
-def _completed(event: Event, state: State, now: float) -> HandledEvent:
+def _completed(event: Event, state: State, now: float, slept: float) -> HandledEvent:
     event = copy_of(event)
     event.human = event.human and not activity.is_from_timer(event, state)
     event.joins_turn = event.joins_turn or activity.joins_running_turn(event, state)
@@ -77,8 +77,9 @@ def _completed(event: Event, state: State, now: float) -> HandledEvent:
     ended_waits = waits.close(event, state, now)
     if event.kind == "wait":
         waits.begin(event, state, now)
+    asleep = suspends.since_last_event(event, state, slept)
     if call := event.finished_call:
-        event.call = waits.without_waits(call, event, state, now)
+        event.call = suspends.marked(waits.without_waits(call, event, state, now), asleep)
     ended_jobs = jobs.ended_by(event, state, now)
     jobs.keep_track(event, state, now)
     return HandledEvent(at=now, event=event, ended_waits=ended_waits, ended_jobs=ended_jobs)

@@ -1,74 +1,109 @@
-"""What a task's recent runs say about its next. They are given oldest first."""
+"""What a task's recent runs say about its next. Whatever tells a usual time gets it here."""
 
 from __future__ import annotations
 
-from ..base.durations import MINUTE, brief
+from ..base.durations import HOUR, brief
+from ..base.record import Record
+from .event import QUICKEST_FAILURE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     Run = tuple[float, float, bool]  # when it ended, how long it took, whether it failed
-    Forms = dict[str, list[Run]]  # a task's runs, with like runs together
+    Forms = dict[str, list[Run]]  # a task's runs, with like runs together and the oldest first
 
+WHOLE = ""  # the form of a task that was not narrowed
+SLOW = 30
 FEWEST_RUNS = 2
 LASTING = 5  # So many runs in a row are a change, and no accident.
 WIDELY = 2  # times
-COSTLY = MINUTE
+EARLY = 1 / 4  # of the quickest like run that passed
 RUNS_TO_KNOW_A_FREAK = 8
 FREAK = 5  # times the next longest
+CHECK_WORDS = "check ci clippy jest lint mocha mypy rspec spec test tests tsc verify vet"
 
 
-def current(runs: list[Run]) -> list[float]:
-    """Their durations, without those from before a lasting change."""
+class Usual(Record):
+    low: float
+    typical: float
+    high: float
+    runs: int
+    cost: float  # the time in its slow runs
+    last_run: float
+
+    @property
+    def words(self) -> str:
+        """One figure, or a range where runs differ widely."""
+        if self.high < 1:
+            return "under 1s"
+        if self.high > WIDELY * max(self.low, 1):
+            return f"{brief(max(self.low, 1))} to {brief(self.high)}"
+        return brief(max(self.typical, 1))
+
+    @property
+    def is_settled(self) -> bool:
+        return self.runs >= FEWEST_RUNS
+
+    def allows(self, seconds: float) -> bool:
+        return self.is_settled and seconds <= 1.5 * self.high
+
+    def is_exceeded_by(self, seconds: float) -> bool:
+        """Clearly, and not just by the slow kind of a task that has two."""
+        return self.is_settled and not self.allows(seconds) and seconds > WIDELY * self.typical
+
+
+def of(forms: Forms) -> Usual | None:
+    """Over all the forms that are given. For like runs alone, give one."""
+    runs = [run for like in forms.values() for run in _current(_real(like))]
+    if not runs:
+        return None
+    lengths = _without_a_freak(sorted(seconds for _, seconds, _ in runs))
+    middle = (lengths[len(lengths) // 2] + lengths[(len(lengths) - 1) // 2]) / 2
+    return Usual(
+        low=lengths[len(lengths) // 4],
+        typical=middle,
+        high=lengths[-1],
+        runs=len(lengths),
+        cost=sum(seconds for seconds in lengths if seconds >= SLOW),
+        last_run=max(ended for ended, _, _ in runs),
+    )
+
+
+def of_form(forms: Forms, form: str) -> Usual | None:
+    """For a run of this form: by like runs where there are enough, else by the task's."""
+    like = of({form: forms.get(form, [])})
+    return like if like and like.is_settled else of(forms)
+
+
+def is_check(task: str) -> bool:
+    """By its name, as in `pytest` or `npm run test:unit`."""
+    words = "".join(letter if letter.isalnum() else " " for letter in task).split()
+    return any(word in CHECK_WORDS.split() or word.endswith(("test", "check")) for word in words)
+
+
+def _real(runs: list[Run]) -> list[Run]:
+    """Without failures that stopped long before the work was done."""
+    passed = [seconds for _, seconds, failed in runs if not failed]
+    shortest = max(QUICKEST_FAILURE, EARLY * min(passed, default=0))
+    return [run for run in runs if not run[2] or run[1] > shortest]
+
+
+def _current(runs: list[Run]) -> list[Run]:
+    """Without those from before a lasting change."""
     lengths = [seconds for _, seconds, _ in runs]
     for start in range(len(runs) - LASTING, 0, -1):
         earlier, later = sorted(lengths[:start]), lengths[start:]
         quarter = len(earlier) // 4
         low, high = earlier[quarter], earlier[-1 - quarter]
-        # A run that fails is often quick only because it stops early.
         ran_through = sum(not failed for _, _, failed in runs[start:]) >= FEWEST_RUNS
         if (max(later) * WIDELY < low and ran_through) or min(later) > high * WIDELY:
-            return later
-    return lengths
+            return runs[start:]
+    return runs
 
 
-def median(lengths: list[float]) -> float:
-    ordered = sorted(lengths)
-    return (ordered[len(ordered) // 2] + ordered[(len(ordered) - 1) // 2]) / 2
-
-
-def cost(lengths: list[float]) -> float:
-    """The time in its long runs, or 0 for a task that is not worth a word."""
-    long = [seconds for seconds in _ordinary(lengths) if seconds >= COSTLY]
-    return sum(long) if len(long) >= FEWEST_RUNS else 0
-
-
-def is_within(seconds: float, lengths: list[float]) -> bool:
-    return len(lengths) >= FEWEST_RUNS and seconds <= 1.5 * max(_ordinary(lengths))
-
-
-def is_beyond(seconds: float, lengths: list[float]) -> bool:
-    """Clearly slower than usual, and not just the slow kind of a task that has two."""
-    if len(lengths) < FEWEST_RUNS or is_within(seconds, lengths):
-        return False
-    return seconds > WIDELY * median(lengths)
-
-
-def words(lengths: list[float]) -> str:
-    """One figure, or a range where runs differ widely. Nothing, with too few of them."""
-    if len(lengths) < FEWEST_RUNS:
-        return ""
-    ordered = _ordinary(lengths)
-    low, high = ordered[len(ordered) // 4], ordered[-1]
-    if high < 1:
-        return "under 1s"
-    if high > WIDELY * max(low, 1):
-        return f"{brief(max(low, 1))} to {brief(high)}"
-    return brief(max(median(ordered), 1))
-
-
-def _ordinary(lengths: list[float]) -> list[float]:
-    """Shortest first, and without a lone run that hung."""
-    ordered = sorted(lengths)
-    if len(ordered) >= RUNS_TO_KNOW_A_FREAK and ordered[-1] > FREAK * ordered[-2]:
-        ordered.pop()
+def _without_a_freak(ordered: list[float]) -> list[float]:
+    """One that hung, or that the machine slept through. A task's one slow form is neither."""
+    if len(ordered) > FEWEST_RUNS and ordered[-1] > FREAK * ordered[-2]:
+        is_known = len(ordered) >= RUNS_TO_KNOW_A_FREAK and ordered[-2] >= SLOW
+        if is_known or ordered[-1] > HOUR:
+            return ordered[:-1]
     return ordered

@@ -97,8 +97,9 @@ def _record_without_state(hook: Hook, session: Session) -> None:
     chosen = settings.load(event.agent, hook.install, state.folder_after(event))
     if chosen.ledger:
         alone = Decision(events=[HandledEvent(at=now, event=event)], note="")
-        session.ledger.append(recording.rows(alone))
         state.folder, state.tree = state.folder_after(event), projects.tree_of(event, state)
+        projects.place(event, state.tree)
+        session.ledger.append(recording.rows(alone))
         projects.remember(alone, state, chosen, session.name)
 
 

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from ..base.record import with_newest, without
+from ..base.durations import DAY
+from ..base.record import without
 from ..core import usual_time
+from ..core.usual_time import WHOLE, Usual
 from ..settings import Settings
 from .formats import project
 
@@ -11,14 +13,16 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from ..core.usual_time import Forms
+    from ..core.usual_time import Forms, Run
+    from .formats.project import Index
 
-WHOLE = ""  # in place of a variant
-RUNS_KEPT = 20
-MOST_VARIANTS = 8
+RUNS_KEPT = 20  # of each form
+NARROWED_RUNS_KEPT = 40  # of all forms but the whole task, which they must not push out
 MOST_TASKS = 500
 SPARE_ROOM = 50  # Making room takes a look at every file, so it is done seldom.
-MOST_COSTLY = 8
+MOST_SLOW, MOST_CHECKS = 10, 3  # in the index
+HALF_LIFE = 3 * DAY  # of a task's rank, while it does not run
+LONG_WAIT = 30  # for the lock, where no agent is held up
 
 
 class History:
@@ -29,45 +33,96 @@ class History:
         self._now = now
         self._earliest = now - settings.retention if settings.retention else 0
 
-    def durations(self, task: str, variant: str = WHOLE) -> list[float]:
-        return usual_time.current(self._current(self._files.runs(task)).get(variant, []))
+    def runs(self, task: str) -> Forms:
+        return self._current(self._files.runs(task))
 
-    def costly(self) -> dict[str, list[float]]:
-        costs = list(self._files.costs().items())[:MOST_COSTLY]
-        return {task: self.durations(task) for task, (at, _) in costs if at >= self._earliest}
+    def usual(self, task: str) -> Usual | None:
+        return usual_time.of(self.runs(task))
 
     def tasks(self) -> Iterator[tuple[str, Forms]]:
         found = ((task, self._current(forms)) for task, forms in self._files.tasks())
         return ((task, forms) for task, forms in found if forms)
 
-    def add(self, task: str, variant: str, seconds: float, *, failed: bool = False) -> None:
-        run = round(self._now, 1), round(seconds, 2), failed
+    def notable(self) -> dict[str, Usual]:
+        """The slow tasks, the costliest lately first, and then the checks that are run most."""
+        index = self._files.index()
+        tasks = self._new_index() if index is None else self._ranked(index)
+        found = {task: self.usual(task) for task in tasks}
+        return {task: usual for task, usual in found.items() if usual}
+
+    def add(self, task: str, form: str, run: Run) -> None:
         try:
             with self._files.lock():
-                variants = self._files.runs(task)
-                if not variants:
-                    self._files.make_room(MOST_TASKS, SPARE_ROOM, self._files.costs())
-                earlier = variants.get(variant, [])
-                runs = [*earlier, run][-RUNS_KEPT:]
-                # Parts of a task come and go, and must not push the whole one out.
-                kept = with_newest(without(variants, WHOLE), variant, runs, MOST_VARIANTS)
-                if WHOLE in variants:
-                    kept.setdefault(WHOLE, variants[WHOLE])
-                self._files.save_runs(task, kept, self._now)
-                if variant == WHOLE and any(took >= usual_time.COSTLY for _, took, _ in earlier):
-                    self._rank(task, usual_time.cost(usual_time.current(runs)))
+                forms = self._files.runs(task)
+                self._save(task, {**forms, form: [*forms.get(form, []), run]}, is_new=not forms)
         except TimeoutError:
-            self._files.leave_runs(task, {variant: [run]})
+            self._files.leave_runs(task, {form: [run]})
 
-    def _rank(self, task: str, cost: float) -> None:
-        costs = without(self._files.costs(), task)
-        if cost:
-            costs[task] = self._now, cost
-        ranked = sorted(costs.items(), key=lambda item: item[1][1], reverse=True)
-        self._files.save_costs(dict(ranked[:MOST_COSTLY]), self._now)
+    def merge(self, task: str, learnt: Forms) -> None:
+        """Runs from the past. None is added twice, nor from before the task was forgotten."""
+        with self._files.lock(LONG_WAIT):
+            before, earliest = self._files.runs(task), self._files.forgotten_until(task)
+            forms = dict(before)
+            for form, runs in learnt.items():
+                known = forms.get(form, [])
+                if new := [run for run in runs if run[0] > earliest and run not in known]:
+                    forms[form] = sorted([*known, *new])
+            if _trimmed(forms) != before:
+                self._save(task, forms, is_new=not before)
+
+    def forget(self, task: str | None) -> None:
+        """None is every task."""
+        with self._files.lock(LONG_WAIT):
+            self._files.forget(task, self._now)
+
+    def forgotten_until(self, task: str | None = None) -> float:
+        return self._files.forgotten_until(task)
+
+    def _save(self, task: str, forms: Forms, *, is_new: bool) -> None:
+        stored = self._files.index()
+        index = self._new_index() if stored is None else stored
+        if is_new:
+            self._files.make_room(MOST_TASKS, SPARE_ROOM, index)
+        forms = _trimmed(forms)
+        self._files.save_runs(task, forms, self._now)
+        index = self._ranked({**without(index, task), **_entry(task, self._current(forms))})
+        if index != stored:
+            self._files.save_index(index, self._now)
+
+    def _new_index(self) -> Index:
+        entries = (_entry(task, forms) for task, forms in self.tasks())
+        return self._ranked({task: entry[task] for entry in entries for task in entry})
+
+    def _ranked(self, index: Index) -> Index:
+        latest = max((last_run for last_run, _, _ in index.values()), default=0)
+
+        def weight(task: str) -> float:
+            return float(0.5 ** (max(0, min(latest, self._now) - index[task][0]) / HALF_LIFE))
+
+        current = [task for task in index if index[task][0] >= self._earliest]
+        slow = [task for task in current if index[task][1]]
+        slow.sort(key=lambda task: index[task][1] * weight(task), reverse=True)
+        checks = [task for task in current if usual_time.is_check(task)]
+        checks.sort(key=lambda task: index[task][2] * weight(task), reverse=True)
+        return {task: index[task] for task in [*slow[:MOST_SLOW], *checks[:MOST_CHECKS]]}
 
     def _current(self, forms: Forms) -> Forms:
         found = {
             form: [run for run in runs if run[0] >= self._earliest] for form, runs in forms.items()
         }
         return {form: runs[-RUNS_KEPT:] for form, runs in found.items() if runs}
+
+
+def _entry(task: str, forms: Forms) -> Index:
+    usual = usual_time.of(forms)
+    if usual is None or not (usual.cost or usual_time.is_check(task)):
+        return {}
+    return {task: (usual.last_run, round(usual.cost), usual.runs)}
+
+
+def _trimmed(forms: Forms) -> Forms:
+    kept = {form: runs[-RUNS_KEPT:] for form, runs in forms.items()}
+    narrowed = sorted((run, form) for form in without(kept, WHOLE) for run in kept[form])
+    for run, form in narrowed[:-NARROWED_RUNS_KEPT]:
+        kept[form].remove(run)
+    return {form: runs for form, runs in kept.items() if runs}

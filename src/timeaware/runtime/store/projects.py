@@ -7,9 +7,10 @@ import os
 from ..base import project
 from ..base.errors import TooNew
 from ..base.values import digest
+from ..core import jobs
 from ..core.context import FileEdit, Surroundings
 from ..core.event import Call, Event
-from ..core.facts import other_sessions, slowness, usual
+from ..core.facts import other_sessions, usual
 from ..core.state import State
 from ..core.step import Decision
 from ..settings import Settings
@@ -17,14 +18,33 @@ from . import edits
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from ..core.usual_time import Run
     from .history import History
+
+
+def place(event: Event, tree: str) -> None:
+    """Settles the repository that each of its calls ran in, and their form there."""
+    for each in (*event.earlier, event):
+        call = each.finished_call
+        if not (call and call.is_memorable and tree) or call.repository:
+            continue
+        top = _where(call.folder, tree)
+        call.repository = project.repository(top)
+        call.is_elsewhere = top != tree and call.repository != project.repository(tree)
+        below = _path_below(top, call.folder)
+        if below and not (call.task or "").startswith("git "):  # The same words run a part there.
+            call.form = digest(call.form, below)
 
 
 def recall(
     event: Event, state: State, settings: Settings, session: str, surroundings: Surroundings
 ) -> None:
     """Adds to the surroundings what the facts may need of it."""
-    tree, call, now = surroundings.tree, event.finished_call, surroundings.now
+    tree, now = surroundings.tree, surroundings.now
+    for each in (*surroundings.recalled, event):
+        place(each, tree)
     if not (settings.ledger and tree):
         return
     try:
@@ -32,32 +52,44 @@ def recall(
             since = other_sessions.told_until(event, state, now)
             surroundings.edits = edits.by_others(settings.state_folder, tree, session, since)
         if settings.usual and event.can_speak and usual.is_due(event, state):
-            surroundings.costly = _history(tree, settings, now).costly()
-        if call and call.task and call.is_memorable:
-            surroundings.runs = []
-            # An agent that gives no duration has its call timed later, in the core.
-            if call.duration is None or slowness.may_need_runs(call, settings.slow_call):
-                history = _history(_where(call, tree), settings, now)
-                surroundings.runs = history.durations(call.task, _variant(call, tree, state))
+            surroundings.notable = history(tree, settings, now).notable()
+        surroundings.runs = {
+            call.task: _history(call.repository, settings, now).runs(call.task)
+            for call in _calls_that_may_end(event, state)
+            if call.task and call.repository
+        }
     except (TooNew, OSError):
         return  # The session's own notes go on.
 
 
 def remember(decision: Decision, state: State, settings: Settings, session: str) -> None:
-    tree = state.tree
-    for handled in decision.events:
-        event, call = handled.event, handled.event.finished_call
-        ended = [each for _, each in handled.ended_jobs] + ([call] if call else [])
-        try:
-            for each in ended:
-                if each.counts and each.task and each.duration is not None and tree:
-                    history = _history(_where(each, tree), settings, handled.at)
-                    variant, failed = _variant(each, tree, state), each.outcome == "failed"
-                    history.add(each.task, variant, each.duration, failed=failed)
+    try:
+        for repository, task, form, run in runs_in(decision):
+            _history(repository, settings, run[0]).add(task, form, run)
+        for handled in decision.events:
+            call = handled.event.finished_call
             if call and call.edits and call.outcome == "ok":
-                _remember_edits(event, state, settings, session, handled.at)
-        except TooNew:
-            continue
+                _remember_edits(handled.event, state, settings, session, handled.at)
+    except TooNew:
+        return
+
+
+def runs_in(decision: Decision) -> Iterator[tuple[str, str, str, Run]]:
+    """Each that counts, after its repository, task and form."""
+    for handled in decision.events:
+        for call in [*(call for _, call in handled.ended_jobs), handled.event.finished_call]:
+            if call and call.task and call.repository and call.counts:
+                yield call.repository, call.task, call.form, call.as_run(handled.at)
+
+
+def history(folder: str, settings: Settings, now: float) -> History:
+    return _history(project.repository(folder), settings, now)
+
+
+def _calls_that_may_end(event: Event, state: State) -> list[Call]:
+    names = [each.call.job for each in (*event.earlier, event) if each.call]
+    ended = [job.call for name, job in jobs.known(state).items() if name in names]
+    return [*ended, event.finished_call] if event.finished_call else ended
 
 
 def _remember_edits(
@@ -85,25 +117,24 @@ def tree_of(event: Event, state: State) -> str:
     return project.checkout(event.folder) or project.working_tree(folder)
 
 
-def _where(call: Call, tree: str) -> str:
+def _where(folder: str, tree: str) -> str:
     """A command may move to another project before it does its work."""
-    if not call.folder or not os.path.isdir(call.folder):
+    if not folder or not os.path.isdir(folder):
         return tree
-    return project.checkout(call.folder) or (
-        tree if project.is_inside(call.folder, tree) else call.folder
-    )
+    top = project.checkout(folder) or project.checkout(os.path.realpath(folder))
+    is_related = _path_below(tree, folder) is not None or _path_below(folder, tree) is not None
+    return top or (tree if is_related else folder)
 
 
-def _variant(call: Call, tree: str, state: State) -> str:
-    """In a subfolder, the same words mostly run a part of the project. Not so git's."""
-    start = state.folder if state.folder and project.is_inside(state.folder, tree) else tree
-    is_below = project.is_inside(call.folder, start) and not project.is_inside(start, call.folder)
-    if not is_below or (call.task or "").startswith("git ") or _where(call, tree) != tree:
-        return call.variant
-    return digest(call.variant, os.path.relpath(call.folder, start))
+def _path_below(top: str, folder: str) -> str | None:
+    """Empty for `top` itself, and None for a folder outside it."""
+    if folder in ("", top):
+        return ""
+    top, folder = os.path.realpath(top), os.path.realpath(folder)
+    return folder[len(top) :].strip(os.sep) if project.is_inside(folder, top) else None
 
 
-def _history(folder: str, settings: Settings, now: float) -> History:
+def _history(repository: str, settings: Settings, now: float) -> History:
     from .history import History
 
-    return History(project.repository(folder), settings, now)
+    return History(repository, settings, now)

@@ -48,17 +48,19 @@ def _own_row(event: Event, now: float) -> Row | None:
 def _call_row(event: Event, call: Call, now: float) -> Row:
     # A duration that holds a wait for approval is not the call's.
     began, duration = (now, None) if call.was_held else (event.began(now), call.duration)
+    elsewhere: Row = {"repository": call.repository} if call.is_elsewhere else {}
     return {
         "kind": "call",
         "tool_use_id": event.id[:200] or None,
         "tool": call.tool,
         "label": call.label,
         "task": call.task,
-        "part": call.variant or None,
+        "part": call.form or None,
         "args_hash": call.args_hash,
         "started_at": utc(began),
         "finished_at": utc(now),
         **_result(call, duration),
+        **elsewhere,
     }
 
 

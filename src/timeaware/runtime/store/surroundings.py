@@ -31,6 +31,7 @@ def read(hook: Hook, session: Session, state: State, now: float) -> Surroundings
     is_new_folder = folder and (folder != state.folder or not state.repository)
     found = Surroundings(
         now=now,
+        slept=clock.slept(),
         zone=clock.choose_zone(settings.timezone, event.zone),
         payload_hash=hook.payload_hash,
         deadline=deadline_variable(),

@@ -10,6 +10,7 @@ from ..note import Note, task_name
 from ..state import SessionFields, memory_in
 
 MOST_CALLS = 48
+LAST_LINES = 10
 
 
 class Memory(SessionFields):
@@ -35,6 +36,16 @@ def tell(context: Context, note: Note) -> None:
         memory.repeated_job = None
 
 
+def are_alike(failure: str, other: str) -> bool:
+    """The summaries agree, and the last lines of one are among those of the other.
+
+    Their order does not count, since errors that go around a pipe overtake what goes through it.
+    """
+    (summary, *lines), (other_summary, *others) = failure.split(" "), other.split(" ")
+    is_within = set(lines[-LAST_LINES:]) <= set(others) or set(others[-LAST_LINES:]) <= set(lines)
+    return summary == other_summary and is_within
+
+
 def _count(call: Call, began: float, context: Context) -> tuple[float, int] | None:
     """If this failure is to be told: when the last like it was, and how many there have been."""
     memory, key = memory_in(context.state, Memory), f"{context.event.subagent} {call.identity}"
@@ -46,7 +57,7 @@ def _count(call: Call, began: float, context: Context) -> tuple[float, int] | No
     now, window = context.now, context.settings.retry_window
     failure, then, count, edits = memory.failing.get(key, ("", now, 0, 0))
     is_recent = window is None or began - then <= window
-    is_repeat = failure == call.failure and edits == memory.edits and is_recent
+    is_repeat = are_alike(failure, call.failure) and edits == memory.edits and is_recent
     count = count + 1 if is_repeat else 1
     latest = call.failure, now, count, memory.edits
     memory.failing = with_newest(memory.failing, key, latest, MOST_CALLS)

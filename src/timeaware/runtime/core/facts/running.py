@@ -24,7 +24,7 @@ class ReaderMemory(ReaderFields):
 def tell(context: Context, note: Note) -> None:
     if context.settings.slow_call is None:
         return
-    _remember(context, context.settings.slow_call)
+    _remember(context, context.settings.slow_call, note)
     if not note.is_heard:
         return
     session, memory = memory_in(context.state, Memory), memory_in(context.reader, ReaderMemory)
@@ -37,10 +37,11 @@ def tell(context: Context, note: Note) -> None:
         session.ended_jobs = []
 
 
-def _remember(context: Context, slow: int) -> None:
+def _remember(context: Context, slow: int, note: Note) -> None:
     session = memory_in(context.state, Memory)
     for call in context.ended_jobs:
         if call.duration is not None and call.duration >= slow and call.outcome in ("ok", "failed"):
+            note.timed_tasks.append(call.task)
             session.ended_jobs = [*session.ended_jobs, (_name(call), call.duration)][-MOST_NAMED:]
     if jobs.known(context.state):
         lost_track = [context.reader] if context.event.kind == "compaction" else []

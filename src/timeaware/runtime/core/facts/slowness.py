@@ -9,6 +9,10 @@ from ..event import Call
 from ..note import Note
 from ..state import ReaderFields, SessionFields, memory_in
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..usual_time import Run
+
 SHORTEST_SLOWDOWN = 10
 OWN_RUNS_NEEDED = 3
 OWN_RUNS_KEPT = 5
@@ -27,74 +31,85 @@ class Memory(SessionFields):
 
 
 class ReaderMemory(ReaderFields):
-    told_slow: list[str] = []  # tasks, each with its variant, or else args_hash
-
-
-def may_need_runs(call: Call, slow_call: int | None) -> bool:
-    shortest = min(SHORTEST_SLOWDOWN, slow_call or SHORTEST_SLOWDOWN)
-    return call.outcome in UNFINISHED or (call.duration or 0) >= shortest
+    told_slow: list[str] = []  # tasks, each with its form, or else args_hash
 
 
 def tell(context: Context, note: Note) -> None:
     call = context.event.finished_call
     if context.event.kind == "compaction":
         memory_in(context.reader, ReaderMemory).told_slow = []
-    if call is None or call.duration is None or call.asks_person:
+    if call is None or call.duration is None or call.asks_person or call.only_waits:
         return
     if call.outcome in UNFINISHED:
         _tell_unfinished(call, call.duration, context, note)
         return
-    runs = _earlier_runs(call, call.duration, context)
-    if may_need_runs(call, context.settings.slow_call):
-        _tell_finished(call, call.duration, runs, context, note)
+    like_runs = _earlier_runs(call, call.duration, context)
+    if call.duration >= min(SHORTEST_SLOWDOWN, context.settings.slow_call or SHORTEST_SLOWDOWN):
+        _tell_finished(call, call.duration, like_runs, context, note)
 
 
 def _tell_unfinished(call: Call, duration: float, context: Context, note: Note) -> None:
     from .. import usual_time
 
-    settings, runs = context.settings, context.surroundings.runs or []
-    usual = usual_time.words(runs) if settings.usual and call.outcome != "interrupted" else ""
+    settings, forms = context.settings, context.surroundings.runs.get(call.task or "", {})
+    is_wanted = settings.usual and call.outcome != "interrupted"
+    usual = usual_time.of_form(forms, call.form) if is_wanted else None
+    if usual and not usual.is_settled:
+        usual = None
     if call.outcome == "running" and duration < 1:  # It was sent to the background on purpose.
-        if usual and usual_time.cost(runs):
-            note.add(f"That call is still running; usually {usual}")
+        if usual and usual.cost:
+            note.add(f"That call is still running; usually {usual.words}")
         return
     words = f"That call {UNFINISHED[call.outcome]} after {_length(call, duration)}"
     if usual:
-        note.add(f"{words}; usually {usual}")
-    elif settings.slow_call and duration >= settings.slow_call:
+        note.add(f"{words}; usually {usual.words}")
+    elif settings.slow_call and (duration >= settings.slow_call or _is_hidden_time_out(call)):
         note.add(words)
 
 
 def _tell_finished(
-    call: Call, duration: float, runs: list[float], context: Context, note: Note
+    call: Call, duration: float, like_runs: list[Run], context: Context, note: Note
 ) -> None:
     from .. import usual_time
 
     settings, memory = context.settings, memory_in(context.reader, ReaderMemory)
-    words = f"That call took {_length(call, duration)}"
-    task = call.args_hash if context.surroundings.runs is None else f"{call.task} {call.variant}"
+    usual, words = (
+        usual_time.of({call.form: like_runs}),
+        f"That call took {_length(call, duration)}",
+    )
+    task = f"{call.task} {call.form}" if _is_in_history(call, context) else call.args_hash
     is_slow = settings.slow_call is not None and duration >= settings.slow_call
-    is_old_news = task in memory.told_slow and usual_time.is_within(duration, runs)
-    if settings.slowdown and duration >= SHORTEST_SLOWDOWN and usual_time.is_beyond(duration, runs):
-        words += f"; usually {usual_time.words(runs)}"
-    elif not is_slow or is_old_news:
+    may_be_slowdown = settings.slowdown and duration >= SHORTEST_SLOWDOWN
+    if usual and may_be_slowdown and usual.is_exceeded_by(duration - call.sleep):
+        words += f"; usually {usual.words}"
+        note.timed_tasks.append(call.task)
+    elif not is_slow or (task in memory.told_slow and usual and usual.allows(duration)):
         return
     note.add(words)
     if note.is_heard and task not in memory.told_slow:
         memory.told_slow = [*memory.told_slow, task][-MOST_TOLD:]
 
 
-def _earlier_runs(call: Call, duration: float, context: Context) -> list[float]:
+def _is_hidden_time_out(call: Call) -> bool:
+    """`timeout` says nothing, so the model may take the cut output for all of it."""
+    return call.outcome == "timed-out" and call.limit is not None and call.is_memorable
+
+
+def _is_in_history(call: Call, context: Context) -> bool:
+    return call.is_memorable and call.task in context.surroundings.runs
+
+
+def _earlier_runs(call: Call, duration: float, context: Context) -> list[Run]:
     """From the project's history, or else from this session's own, to which this one is added."""
     if call.was_held:
         return []
-    if context.surroundings.runs is not None:
-        return context.surroundings.runs
+    if _is_in_history(call, context):
+        return context.surroundings.runs[call.task or ""].get(call.form, [])
     memory = memory_in(context.state, Memory)
     runs = memory.durations.get(call.args_hash, [])
     kept = [*runs, round(duration, 2)][-OWN_RUNS_KEPT:]
     memory.durations = with_newest(memory.durations, call.args_hash, kept, MOST_CALLS)
-    return runs if len(runs) >= OWN_RUNS_NEEDED else []
+    return [(0, seconds, False) for seconds in runs] if len(runs) >= OWN_RUNS_NEEDED else []
 
 
 def _length(call: Call, duration: float) -> str:

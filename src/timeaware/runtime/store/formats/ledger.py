@@ -43,6 +43,7 @@ if TYPE_CHECKING:
         task: str | None
         part: str | None
         counts: bool
+        repository: str
         args_hash: str
         started_at: str
         background_at: str
@@ -54,7 +55,10 @@ if TYPE_CHECKING:
 
 
 VERSION = 1
-TEXTS = "kind agent session subagent tool_use_id tool label task part args_hash outcome ending text"
+TEXTS = (
+    "kind agent session subagent tool_use_id tool label task part repository args_hash outcome "
+    "ending text"
+)
 TYPES = {
     **dict.fromkeys(TEXTS.split(), str),
     **dict.fromkeys(("duration_ms", "exit_code"), int),

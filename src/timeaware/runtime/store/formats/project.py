@@ -23,12 +23,14 @@ if TYPE_CHECKING:
 
     from ...core.usual_time import Forms, Run
 
-    Costs = dict[str, tuple[float, float]]  # by task: when it last ran, and its cost then
+    Index = dict[str, tuple[float, float, int]]  # by task: its last run, its cost, its runs
 
 VERSION = 1
 FOLDER = r"[0-9a-f]{12}"
-FILE = r"(?:task-[0-9a-f]{12}|costly|edits)\.json"
-COSTLY, EDITS = "costly.json", "edits.json"
+FILE = r"(?:task-[0-9a-f]{12}|notable|edits|forgotten|costly)\.json"
+INDEX, EDITS, FORGOTTEN = "notable.json", "edits.json", "forgotten.json"
+EARLIER_INDEX = "costly.json"  # of version 0.2, which ranked by other rules
+EVERY_TASK = "all"
 LARGEST = 2**20
 LOCK_WAIT = 0.1
 
@@ -51,8 +53,8 @@ class ProjectFiles:
         self._waiting = os.path.join(folder, "waiting")
         self._seen_waiting: dict[str, list[str]] = {}  # by the file that they belong in
 
-    def lock(self, *, temporary: bool = False) -> files.Lock:
-        return files.Lock(os.path.join(self.folder, "lock"), LOCK_WAIT, temporary=temporary)
+    def lock(self, wait: float = LOCK_WAIT, *, temporary: bool = False) -> files.Lock:
+        return files.Lock(os.path.join(self.folder, "lock"), wait, temporary=temporary)
 
     def runs(self, task: str) -> Forms:
         return self._task(_file_of(task))[1]
@@ -67,7 +69,7 @@ class ProjectFiles:
     def leave_runs(self, task: str, forms: Forms) -> None:
         self._leave(_file_of(task), {"task": task, "runs": forms})
 
-    def make_room(self, most: int, spare: int, keep: Costs) -> None:
+    def make_room(self, most: int, spare: int, keep: Index) -> None:
         """With `most` tasks or more, remove the `spare` that ran longest ago."""
         names = {name for name in files.names_in(self.folder) if name.startswith("task-")}
         if len(names) >= most:
@@ -75,17 +77,37 @@ class ProjectFiles:
             for path in sorted(paths, key=os.path.getmtime)[:spare]:
                 files.remove(path)
 
-    def costs(self) -> Costs:
-        found = {}
-        for task, saved in members(self._records(COSTLY)[0].get("tasks")).items():
-            at, cost = (seconds(members(saved).get(name)) for name in ("at", "cost"))
-            if at and cost:
-                found[task] = at, cost
-        return found
+    def index(self) -> Index | None:
+        """Of the tasks that are worth telling. None if it must be made again from their files."""
+        listed = self._records(INDEX)[0].get("tasks")
+        if not isinstance(listed, dict):
+            return None
+        figures = {task: list(map(seconds, _items(saved))) for task, saved in listed.items()}
+        return {
+            task: (found[0] or 0, found[1] or 0, int(found[2] or 0))
+            for task, found in figures.items()
+            if len(found) == 3
+        }
 
-    def save_costs(self, costs: Costs, now: float) -> None:
-        listed = {task: {"at": at, "cost": cost} for task, (at, cost) in costs.items()}
-        self._save(COSTLY, {"tasks": listed} if listed else {}, now)
+    def save_index(self, index: Index | None, now: float) -> None:
+        self._save(INDEX, {} if index is None else {"tasks": index}, now)
+
+    def forgotten_until(self, task: str | None) -> float:
+        """When the person last had this task forgotten, or all of them."""
+        moments = members(self._records(FORGOTTEN)[0].get("until"))
+        return max(seconds(moments.get(key)) or 0 for key in (EVERY_TASK, digest(task)))
+
+    def forget(self, task: str | None, now: float) -> None:
+        """Needs the lock. Not even the name stays."""
+        moments = members(self._records(FORGOTTEN)[0].get("until")) if task else {}
+        self._save(
+            FORGOTTEN, {"until": {**moments, digest(task) if task else EVERY_TASK: now}}, now
+        )
+        for name in self._names():
+            is_its_own = name == _file_of(task) if task else name.startswith("task-")
+            if is_its_own or name in (INDEX, EARLIER_INDEX):
+                self._records(name)
+                self._save(name, {}, now)
 
     def may_have_edits(self, since: float) -> bool:
         changed = files.modified(os.path.join(self.folder, EDITS)) or 0
@@ -116,10 +138,9 @@ class ProjectFiles:
             changed = files.modified(os.path.join(self.folder, name)) or 0
             if name == EDITS:
                 self.save_edits([edit for edit in self.edits() if not is_expired(edit.at)])
-            elif name == COSTLY:
-                costs = self.costs().items()
-                self.save_costs({k: cost for k, cost in costs if not is_expired(cost[0])}, changed)
-            else:
+            elif name in (INDEX, EARLIER_INDEX):
+                self._save(name, {}, changed)  # It is made again when it is next needed.
+            elif name != FORGOTTEN:
                 task, forms = self._task(name)
                 kept = {
                     form: current

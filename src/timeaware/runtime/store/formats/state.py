@@ -68,6 +68,10 @@ def _upgraded(state: State) -> State:
         vars(reader).pop("failures", None)  # Its own count of them, which lasted ten minutes.
     if state.folder and not state.repository:
         state.repository = project.repository(state.folder)
+    for job in jobs.known(state).values():
+        if "variant" in vars(job.call):  # In 0.2, a job that counted ran in its session's project.
+            job.call.form = vars(job.call).pop("variant")
+            job.call.repository = state.repository
     memory = memory_in(state, deadline.Memory)
     if memory.deadline and memory.deadline_set is None:
         memory.deadline_set = state.last_activity or state.started

@@ -5,7 +5,7 @@ from __future__ import annotations
 from . import programs
 from .steps import Step
 
-# Options that leave the work the same. Any other argument makes a variant, which at worst keeps
+# Options that leave the work the same. Any other argument makes a form, which at worst keeps
 # two like runs apart.
 SAME_WORK = (
     "-- -q -qq -v -vv -vvv --color --colors --no-color --no-header --no-print-directory "
@@ -41,7 +41,7 @@ def of(main: Step, leading: list[Step]) -> str:
         parts = [repr([step.name, *_narrowing(step)]) for step in sharing]
     if main.looped:
         parts += ["in a loop", *(repr(step.rest) for step in leading if step.program == "for")]
-    if main.program != "git":
+    if main.program != "git" and not main.folder:  # Else the folder itself sets it apart.
         before = leading[: leading.index(main)]
         parts += [f"in {step.rest}" for step in before if _enters_a_subfolder(step)]
     return repr(parts) if parts else ""
@@ -49,6 +49,8 @@ def of(main: Step, leading: list[Step]) -> str:
 
 def is_memorable(main: Step, leading: list[Step]) -> bool:
     if main.background or main.program in RUN_ANYTHING.split() or main.name in RUNS_ANYTHING:
+        return False
+    if any(word in ("--help", "--version") for word in main.rest):
         return False
     return not any(_never_ends(step) for step in leading if step.weight >= programs.WORK)
 
@@ -66,14 +68,14 @@ def _never_ends(step: Step) -> bool:
 
 
 def _takes_time(step: Step) -> bool:
-    return step.weight >= programs.WORK or step.program in ("sleep", "wait", "xargs")
+    return step.weight >= programs.WORK or step.program in ("wait", "xargs")
 
 
 def _enters_a_subfolder(step: Step) -> bool:
     """A whole path is mostly the project's own, which agents repeat to be safe."""
     folder = "".join(step.rest)
     is_whole = folder.startswith(("/", "~", "$")) or folder[1:2] == ":"
-    return step.program in ("cd", "pushd") and folder not in (".", "./") and not is_whole
+    return step.program == "cd" and folder not in (".", "./") and not is_whole
 
 
 def _narrowing(step: Step) -> list[str]:
