@@ -1,4 +1,4 @@
-"""Gives a project's recorded transcripts a stage: their folders and scripts, in a scratch folder."""
+"""Makes the folders and scripts that recorded transcripts name, in a scratch folder."""
 
 import json
 import re

@@ -133,7 +133,7 @@ def test_an_error_that_overtakes_a_pipe_is_the_same_failure():
     output, error = "1 failed in 4s\n", "make: *** [Makefile:2: check] Error 1\n"
     merged = fingerprint("make check 2>&1 | tail -5", output + error)
     assert fingerprint("make check | tail -3", error + output) == merged
-    assert fingerprint("make check | tail -3", error + output + "and another\n") != merged
+    assert fingerprint("make check | tail -3", error + output.replace("1", "2")) != merged
 
 
 def test_without_a_summary_all_of_the_output_counts():

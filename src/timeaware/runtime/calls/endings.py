@@ -41,7 +41,7 @@ def outcome(
 
 
 def fingerprint(every: list[Step], output: str) -> str:
-    """A hash of how it failed. After a summary, each of the last lines has a short hash too.
+    """One hash of how it failed, or else a short one of its summary and each of its last lines.
 
     That lets `repeat` match two outputs of which a filter has left more in one.
     """
@@ -54,7 +54,7 @@ def fingerprint(every: list[Step], output: str) -> str:
         return digest(without_noise(output))
     # A rule of `=` is as long as the duration beside it leaves room for.
     kept = [without_noise(line.strip("= ")) for line in [summary, *lines] if line.strip("= ")]
-    return " ".join([digest(kept[0]), *(digest(line)[:LINE_HASH] for line in kept[1:])])
+    return " ".join(digest(line)[:LINE_HASH] for line in kept)
 
 
 def _by_exit_code(script: Script, exit_code: int | None) -> Outcome:

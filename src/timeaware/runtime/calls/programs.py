@@ -19,9 +19,14 @@ FILTERS = (
     "awk cat cut egrep fgrep grep head jq less more nl rg sed sort tail tee tr uniq wc findstr "
     "Out-String Select-Object Select-String Tee-Object"
 )
-QUICK_PROGRAMS = "ag base64 cmp command diff du fd file find ls pgrep ps stat tree type which xargs"
+QUICK_PROGRAMS = (
+    "ag base64 cmp command diff du fd file find ls od pgrep ps stat tree type which xargs xxd"
+)
 COSTLY_GIT = "bisect cherry-pick clone commit fetch gc lfs merge pull push rebase submodule"
-CHECKERS = "biome cargo eslint go golangci-lint mypy pre-commit pyright ruff tsc"
+CHECKERS = (
+    "actionlint biome cargo eslint flake8 go golangci-lint markdownlint markdownlint-cli2 mypy "
+    "pre-commit pyright ruff shellcheck staticcheck tsc"
+)
 TESTERS = "jest mocha nox phpunit playwright pytest rspec tox unittest vitest"
 # These take the name of a task, which may run anything.
 RUNNERS = "bun composer deno gradle gradlew just make mise mvn mvnw npm pnpm rake task turbo yarn"

@@ -6,6 +6,19 @@ import re
 
 from . import programs
 from .steps import Step
+from .tool_words import (
+    ANNOUNCE_FAILURE,
+    CARGO_BUILT,
+    GO_COMPLAINED,
+    NEVER,
+    OTHER_NAMES,
+    RUNNER_FAILED,
+    SAYS_NOTHING,
+    SILENT_WHEN_CONTENT,
+    SOUNDS_WRONG,
+    SUM_UP_ONCE,
+    TOOLS,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,50 +29,10 @@ MOST_LINES = 40
 LONGEST_LINE = 400
 # A runner may go on to something that fails without a word, so its success must come this late.
 NEAR_THE_END = 6
+FEWEST_LAST_LINES = 3  # that hold a runner's word of failure
 
 COLOUR = r"\x1b(?:\[[0-9;?]{0,40}[A-Za-z]|\(B)"
 TASK_PREFIX = r"^\[[a-z][\w:-]{0,40}\] "  # mise's, when tasks run side by side
-COUNTS = r"(?:, \d+ [a-z ]{1,20})*(?: in [\d.]+s.*| =+)?$"
-# For each tool: how a line starts when it has failed, and when it has passed.
-TOOLS = {
-    "pytest": (
-        rf"(?:=+ )?(?:\d+ [a-z]+, )*[1-9]\d* (?:failed|errors?){COUNTS}|(?:FAILED|ERROR) \S+\.py\b",
-        rf"(?:=+ )?\d+ passed{COUNTS}",
-    ),
-    "unittest": (r"FAILED \((?:failures|errors|unexpected successes)=", r"OK(?: \(.*=\d+\))?$"),
-    "go test": (r"FAIL(?:$|\t)|--- FAIL: ", r"ok +\t\S+\s+(?:[\d.]+s|\(cached\))"),
-    "cargo": (
-        r"test result: FAILED\.|error: (?:could not compile|(?:doc)?test failed|\d+ targets? fail)",
-        r"test result: ok\.",
-    ),
-    "jest": (r"(?:Tests|Test Suites): +[1-9]\d* failed", r"Tests: .*\d passed, \d+ total"),
-    "vitest": (
-        r" *(?:Tests|Test Files) +[1-9]\d* failed| +Errors +[1-9]\d* error",
-        r" *Tests +\d+ passed",
-    ),
-    "bun test": (r" *[1-9]\d* (?:fail|errors?)$", r" *0 fail$"),
-    "tsc": (r"(?:\S.*[:-] )?error TS\d+: |Found [1-9]\d* errors? in ", r"Found 0 errors"),
-    "eslint": (
-        r"✖ \d+ problems? \([1-9]|ESLint found too many warnings",
-        r"✖ \d+ problems? \(0 errors",
-    ),
-    "ruff": (
-        r"Found \d+ errors?(?:\.$| \(\d+ fixed, [1-9])|\d+ files? would be reformatted",
-        r"All checks passed!|\d+ files? (?:already formatted|reformatted|left unchanged)"
-        r"|Found \d+ errors? \(\d+ fixed, 0 remaining",
-    ),
-    "mypy": (r"Found [1-9]\d* errors? in \d+ files? \(", r"Success: no issues found"),
-}
-RUNNER_FAILED = (
-    r"g?make(?:\[\d+\])?: \*\*\* |npm (?:error|ERR!) |\W{0,3}ELIFECYCLE\b"
-    r'|error Command failed with exit code|error: script ".*" exited with code'
-    r"|error: [Rr]ecipe `.*` failed|(?:mise )?ERROR task failed"
-)
-GO_COMPLAINED = r"(?:vet: )?\S+\.go:\d+:\d+: "
-CARGO_BUILT = r" +Finished .*target\(s\) in "
-NEVER = r"(?!)"
-# These print one summary, at the very end, so a filter cannot leave half of the story.
-SUM_UP_ONCE = ("eslint", "mypy", "pytest", "ruff", "unittest")
 
 
 def verdict(checks: list[Step], every: list[Step], output: str) -> Outcome:
@@ -68,10 +41,16 @@ def verdict(checks: list[Step], every: list[Step], output: str) -> Outcome:
     lines = last_lines(output)
     if failure(checks, lines):
         return "failed"
+    if len(checks) == 1 and (code := _echoed_exit_code(checks[0], every, lines)) is not None:
+        is_check = checks[0].weight >= programs.CHECK  # Another program's code may be an answer.
+        return "ok" if code == 0 else "failed" if is_check else "unknown"
+    # Of a long output, an agent may have passed on only a part.
+    length = output.strip("\n").count("\n") + 1 if len(output) < MOST_CHARACTERS / 2 else 10**9
+    unsure = [check for check in checks if not _was_silent(check, every, lines, length)]
     # One summary cannot speak for two runs of a tool.
-    kinds = {_patterns(check) for check in checks}
-    passed = all(_passed(check, every, lines) for check in checks)
-    return "ok" if passed and len(kinds) == len(checks) else "unknown"
+    kinds = {_patterns(check) for check in unsure}
+    passed = all(_passed(check, every, lines, length) for check in unsure)
+    return "ok" if passed and len(kinds) == len(unsure) else "unknown"
 
 
 def last_lines(output: str) -> list[str]:
@@ -94,17 +73,77 @@ def failure(checks: list[Step], lines: list[str]) -> str:
     return ""
 
 
-def _passed(check: Step, every: list[Step], lines: list[str]) -> bool:
+def _passed(check: Step, every: list[Step], lines: list[str], length: int) -> bool:
     if check.looped:
         return False
-    if check.program not in SUM_UP_ONCE:
-        later = every[every.index(check) + 1 :]
-        if any(step.piped and step.program not in ("cat", "tail", "tee") for step in later):
-            return False  # `head` or `grep` may have dropped a failure.
+    shown = _last_lines_shown(check, every, length)
+    if not shown and check.program not in SUM_UP_ONCE:
+        return False  # `head` or `grep` may have dropped a failure.
+    if shown >= FEWEST_LAST_LINES and _would_announce_failure(check, every, lines):
+        return True
     if _is_runner(check):
         lines = [line for line in lines if line][-NEAR_THE_END:]
     passed = _patterns(check)[1]
+    if _is_runner(check) or check.program == "biome":  # Its warnings may count as errors.
+        lines = lines[-1:] if any(re.match(TOOLS["biome"][1], line) for line in lines) else lines
     return any(re.match(passed, line) for line in lines)
+
+
+def _last_lines_shown(check: Step, every: list[Step], length: int) -> float:
+    """How many of its last lines the filters after it let through. 0 if any may be missing."""
+    shown = float("inf")
+    for step in every[every.index(check) + 1 :]:
+        if not step.piped:
+            break
+        counts = [word.lstrip("-n") for word in step.rest if word.lstrip("-n").isdecimal()]
+        most = int(counts[0][:9]) if counts else 10
+        is_by_line = "-c" not in step.rest
+        if step.program == "tail" or (step.program == "Select-Object" and "-Last" in step.rest):
+            shown = min(shown, most if is_by_line else 1)
+        elif step.program not in ("cat", "tee") and not (
+            step.program == "head" and is_by_line and length < most
+        ):
+            return 0
+    return shown
+
+
+def _errors_are_seen(check: Step) -> bool:
+    """Not where they go to a file, or where `timeout` may have killed it without a word."""
+    return set(check.writes) <= {"&1"} and check.limit is None and not check.background
+
+
+def _would_announce_failure(check: Step, every: list[Step], lines: list[str]) -> bool:
+    announces = any(f"{check.name} ".startswith(f"{name} ") for name in ANNOUNCE_FAILURE)
+    is_hushed = any(word in ("--silent", "--quiet", "-q") for word in check.rest)
+    is_last = all(step.piped or step.program == "echo" for step in every[every.index(check) + 1 :])
+    if not (announces and is_last and _errors_are_seen(check)) or is_hushed:
+        return False
+    return any(lines) and not any(re.match(SOUNDS_WRONG, line) for line in lines)
+
+
+def _was_silent(check: Step, every: list[Step], lines: list[str], length: int) -> bool:
+    """A tool that passes in silence, where every line is known to be something else's."""
+    banners = [line[2:] for line in lines if line.startswith(("$ ", "> "))]
+    ran = f"{banners[-1] if _is_runner(check) and banners else check.name} "
+    is_such_a_tool = any(ran.startswith(f"{name} ") for name in SILENT_WHEN_CONTENT.split(", "))
+    if not is_such_a_tool or any(mark in ran for mark in "&|;>") or length > MOST_LINES:
+        return False
+    if not (_errors_are_seen(check) and _last_lines_shown(check, every, length)):
+        return False
+    echoed = {" ".join(step.rest) for step in every if step.program == "echo"}
+    others = [_patterns(step)[1] for step in every if step.weight >= programs.CHECK]
+    explained = "|".join([SAYS_NOTHING, *others])
+    return all(not line or line in echoed or re.match(explained, line) for line in lines)
+
+
+def _echoed_exit_code(check: Step, every: list[Step], lines: list[str]) -> int | None:
+    """As in `make; echo "Exit: $?"`."""
+    following = every[every.index(check) + 1 :]
+    if len(following) != 1 or following[0].program != "echo" or check.background or not lines:
+        return None
+    before, mark, after = " ".join(following[0].rest).partition("$?")
+    found = mark and re.fullmatch(rf"{re.escape(before)}(\d{{1,3}}){re.escape(after)}", lines[-1])
+    return int(found[1]) if found else None
 
 
 def _patterns(check: Step) -> tuple[str, str]:
@@ -115,7 +154,9 @@ def _patterns(check: Step) -> tuple[str, str]:
         return GO_COMPLAINED, NEVER
     if check.name in ("cargo build", "cargo check", "cargo clippy"):
         return TOOLS["cargo"][0], CARGO_BUILT
-    return TOOLS.get(check.name) or TOOLS.get(check.program, (NEVER, NEVER))
+    return TOOLS.get(check.name) or TOOLS.get(
+        OTHER_NAMES.get(check.program, check.program), (NEVER, NEVER)
+    )
 
 
 def _is_runner(check: Step) -> bool:

@@ -37,13 +37,13 @@ def tell(context: Context, note: Note) -> None:
 
 
 def are_alike(failure: str, other: str) -> bool:
-    """The summaries agree, and the last lines of one are among those of the other.
+    """Each holds the other's summary, and the last lines of one are among those of the other.
 
     Their order does not count, since errors that go around a pipe overtake what goes through it.
     """
     (summary, *lines), (other_summary, *others) = failure.split(" "), other.split(" ")
     is_within = set(lines[-LAST_LINES:]) <= set(others) or set(others[-LAST_LINES:]) <= set(lines)
-    return summary == other_summary and is_within
+    return failure == other or (is_within and summary in others and other_summary in lines)
 
 
 def _count(call: Call, began: float, context: Context) -> tuple[float, int] | None:
