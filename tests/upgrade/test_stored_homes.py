@@ -75,11 +75,25 @@ def shim(box, session, kind, at, **fields):
 def test_settings_sessions_durations_and_ledgers_read_as_they_did(box, either):
     assert any(name.endswith(".jsonl.gz") for name in either["used"])
     for name, old in either["answers"].items():
-        if name != "backups":  # An upgrade may add one.
+        if name not in ("backups", "durations", "report"):  # An upgrade may add a backup.
             assert as_far_as(old, box.timeaware(*homes.QUERIES[name], "--json").json) == old, name
     for session, old in either["ledgers"].items():
         lines = box.timeaware("ledger", "--session", session, "--json").out.splitlines()
+        for row in old:
+            if row["exit_code"] == 127:  # Its name may have been part of a value.
+                row.update(label=None, task=None)
         assert old and as_far_as(old, list(map(json.loads, lines))) == old
+
+
+@only("c73cfe7")
+def test_durations_and_the_report_have_every_real_run(box, either):
+    """A task's parts now count with it, one run gives a figure, and a word not found is no task."""
+    durations, report = (either["answers"][name] for name in ("durations", "report"))
+    durations["tasks"] = [task for task in durations["tasks"] if task["task"] != "make check"]
+    next(task for task in durations["tasks"] if task["task"] == "pytest")["runs"] += 2
+    report["projects"][0]["tasks"][0]["median_seconds"] = 4200
+    for name, old in ("durations", durations), ("report", report):
+        assert as_far_as(old, box.timeaware(name, "--json").json) == old
 
 
 def test_every_backup_is_listed_and_restores_the_users_file(box, either):
@@ -161,8 +175,8 @@ def test_a_session_is_told_all_that_it_was_owed(box, upgraded):
     for owed in (
         "Summary covers the time up to Thursday 2026-12-17 12:52.",
         "3h since the last activity",
-        "Changed since: api.py; git HEAD moved.",
-        "Still running: npm run dev, started 3h5m ago.",
+        "Changed since: `api.py`; git HEAD moved.",
+        "Still running: `npm run dev`, started 3h5m ago.",
         "In the background, cargo test took 2m.",
         "failed the same way 3h5m ago (2 times): cargo test",
     ):
@@ -180,10 +194,10 @@ def test_a_session_in_mid_turn_keeps_its_deadline_and_is_told_nothing_twice(box,
 @only("c73cfe7")
 def test_the_projects_durations_and_edits_are_told(box, upgraded):
     first = shim(box, "pi-another", "prompt", homes.ASKED, human=True)
-    assert "Usually here: pytest 2m, npm run build 3m, cargo test 2m." in first
+    assert "(one run), pytest 2m, npm run build 3m, cargo test 2m." in first
     resumed = shim(box, "pi-old", "prompt", homes.ASKED, human=True)
     assert "3d since the last activity" in resumed and "Changed since: git HEAD moved." in resumed
-    assert "Another session (Pi) edited notes.md here 5h5m ago." in resumed
+    assert "Another session (Pi) edited `notes.md` here 5h5m ago." in resumed
 
 
 @only("c73cfe7")
@@ -203,7 +217,7 @@ def test_a_timeline_shows_every_kind_of_row(box, stored, session):
     for row in (
         "prompt from you",
         "note [timeaware]",
-        "FAILED bash make check, 10ms, exit 127",
+        "FAILED bash, 10ms, exit 127",
         "wait 40s",
         "npm run build, 3m, ok, in the background",
         "the history was summarised",

@@ -9,7 +9,6 @@ from timeaware.runtime.core.facts.repeat import are_alike
 # The last lines of real runs, each with its tool's version.
 CAPTURED = Path(__file__).with_name("summaries.jsonl").read_text(encoding="utf-8")
 RUNS = [json.loads(line) for line in CAPTURED.splitlines()]
-PASS_WITHOUT_A_SUMMARY = ("tsc", "go build", "go vet", "go test ./b")
 FAILED = "FAILED test_a.py::test_b - assert 1 == 2\n==== 1 failed, 7 passed in 0.04s ====\n"
 PASSED = "==== 8 passed in 0.04s ====\n"
 GO_OK = "ok  \texample.com/a\t0.05s\n"
@@ -30,18 +29,18 @@ class fingerprint:
         return are_alike(self.text, other.text)
 
 
-def has_a_summary(run):
-    if run["exit_code"]:
-        return run["command"] != "npm run build"  # npm 11 adds nothing to a script's own words.
-    is_silent_task = run["command"].endswith(" build")
-    return not (is_silent_task or run["command"].startswith(PASS_WITHOUT_A_SUMMARY))
+def can_be_known(run):
+    """npm 11 adds nothing to a script's own words, and yarn's later versions do not either."""
+    return not run["command"].startswith(
+        ("npm run build", "yarn build", "yarn run build", "go test ./b")
+    ) or (run["exit_code"] and "npm" not in run["command"].split())
 
 
 @pytest.mark.parametrize("run", RUNS, ids=lambda run: f"{run['command']}: {run['exit_code']}")
 def test_a_real_run_is_judged_by_its_summary_where_its_code_is_hidden(run):
     truth = "failed" if run["exit_code"] else "ok"
     assert outcome(run["command"], run["exit_code"], run["tail"]) == truth
-    expected = truth if has_a_summary(run) else "unknown"
+    expected = truth if can_be_known(run) else "unknown"
     for hiding in " 2>&1 | tail -12", " || true", "; echo $?":
         assert outcome(run["command"] + hiding, 0, run["tail"]) == expected
     assert outcome(run["command"] + " | tail", 0, run["tail"].replace("\n", "\r\n")) == expected
@@ -96,7 +95,38 @@ def test_an_exit_code_that_is_an_answer_is_no_failure(command, exit_code, output
         ("pytest a | tail; pytest b | tail", PASSED, "unknown"),
         ("go test ./... | tail", FAILED, "unknown"),
         ("go test ./... | head -1", GO_OK, "unknown"),
-        ("make check | tail", PASSED + "something else\n" * 6, "unknown"),
+        ("npm run check | tail", PASSED + "something else\n" * 6, "unknown"),
+        ("make -j4 2>&1 | tail", "cc other.c\n" * 10, "unknown"),
+        ("make 2>&1 | tail", "cc other.c\n" * 9, "ok"),
+        ("make -k 2>&1 | tail", "make: Target 'all' not remade because of errors.", "unknown"),
+        ("just lint 2>&1 | tail -3", "a\nb\nc", "ok"),
+        ("just lint 2>&1 | head -3", "a\nb\nc", "unknown"),
+        ("just lint 2>/dev/null | tail", "a", "unknown"),
+        ("rtk bun run test 2>&1 | tail", "error: unrecognized subcommand 'bun'", "unknown"),
+        ("cargo run 2>&1 | tail", "no", "unknown"),
+        ("go build ./... 2>&1 | tail", "", "ok"),
+        ("go build ./... 2>&1 | tail", None, "unknown"),
+        ("go build ./... 2>&1 | grep x", "", "unknown"),
+        ("go build ./... &>log; echo done", "done", "unknown"),
+        ("timeout 9 go build ./... | tail", "", "unknown"),
+        ("go build ./... | tail", "pattern ./...: no main module", "unknown"),
+        ("go vet | head && echo fine && go test | tail", "fine\n" + GO_OK, "ok"),
+        ("npm run types 2>&1 | head", "\n> app@1.0.0 types\n> tsc --noEmit\n", "ok"),
+        ("npm run types 2>&1 | head", "\n> app@1.0.0 types\n> ./check.sh\n", "unknown"),
+        ("go test ./... | head -2", GO_OK, "ok"),
+        ('wsl.exe -d U -- bash -lc "cd src && go test ./a 2>&1 | head -60"', "FAIL", "failed"),
+        ("golangci-lint run | tail", "0 issues.", "ok"),
+        ("golangci-lint run | tail", "2 issues:\n* errcheck: 2", "failed"),
+        ("npx markdownlint-cli2 a.md | tail", "Linting: 1 file(s)\nSummary: 0 error(s)", "ok"),
+        ("markdownlint a.md | tail", "a.md:3:1 MD004/ul-style Unordered list style", "failed"),
+        ("biome check | tail", "Checked 9 files in 8ms. No fixes applied.", "ok"),
+        (
+            "biome check | tail",
+            "Checked 9 files in 8ms. No fixes applied.\nFound 1 warning.",
+            "unknown",
+        ),
+        ('./ci.sh; echo "Exit: $?"', "Exit: 0", "ok"),
+        ('mypy; echo "Exit: $?"', "Exit: 2", "failed"),
         ("./ci.sh | tail", FAILED, "unknown"),
         ("set -o pipefail; pytest | tail", "", "ok"),
         ("set -euo pipefail\nmake | tail\necho fine", "", "ok"),

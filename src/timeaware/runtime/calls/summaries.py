@@ -14,6 +14,7 @@ from .tool_words import (
     OTHER_NAMES,
     RUNNER_FAILED,
     SAYS_NOTHING,
+    SIDE_BY_SIDE,
     SILENT_WHEN_CONTENT,
     SOUNDS_WRONG,
     SUM_UP_ONCE,
@@ -79,7 +80,8 @@ def _passed(check: Step, every: list[Step], lines: list[str], length: int) -> bo
     shown = _last_lines_shown(check, every, length)
     if not shown and check.program not in SUM_UP_ONCE:
         return False  # `head` or `grep` may have dropped a failure.
-    if shown >= FEWEST_LAST_LINES and _would_announce_failure(check, every, lines):
+    needed = length + 1 if check.program in SIDE_BY_SIDE else FEWEST_LAST_LINES
+    if min(shown, MOST_LINES) >= needed and _would_announce_failure(check, every, lines):
         return True
     if _is_runner(check):
         lines = [line for line in lines if line][-NEAR_THE_END:]
@@ -113,12 +115,15 @@ def _errors_are_seen(check: Step) -> bool:
 
 
 def _would_announce_failure(check: Step, every: list[Step], lines: list[str]) -> bool:
-    announces = any(f"{check.name} ".startswith(f"{name} ") for name in ANNOUNCE_FAILURE)
+    announces = re.fullmatch(ANNOUNCE_FAILURE, check.name)
     is_hushed = any(word in ("--silent", "--quiet", "-q") for word in check.rest)
-    is_last = all(step.piped or step.program == "echo" for step in every[every.index(check) + 1 :])
+    is_last = all(
+        step.piped or step.program in ("echo", "true") for step in every[every.index(check) + 1 :]
+    )
     if not (announces and is_last and _errors_are_seen(check)) or is_hushed:
         return False
-    return any(lines) and not any(re.match(SOUNDS_WRONG, line) for line in lines)
+    is_cut_off = check.program == "cargo" and not any(lines)  # It always says something.
+    return not is_cut_off and not any(re.match(SOUNDS_WRONG, line) for line in lines)
 
 
 def _was_silent(check: Step, every: list[Step], lines: list[str], length: int) -> bool:

@@ -47,7 +47,7 @@ def run(options: argparse.Namespace) -> int:
         _forget(" ".join(options.forget) if options.forget else None, list(tasks), stored)
         return 0
     usual = {task: found for task, forms in tasks.items() if (found := usual_time.of(forms))}
-    usual = dict(sorted(usual.items(), key=lambda item: item[1].high, reverse=True))
+    usual = dict(sorted(usual.items(), key=lambda item: item[1].typical, reverse=True))
     told = _told(usual, stored, options.install)
     turn = turns.usual(options.install, max(history.forgotten_until() for history in stored))
     if options.json:
