@@ -130,7 +130,7 @@ def test_an_exit_code_that_is_an_answer_is_no_failure(command, exit_code, output
         ("./ci.sh | tail", FAILED, "unknown"),
         ("set -o pipefail; pytest | tail", "", "ok"),
         ("set -euo pipefail\nmake | tail\necho fine", "", "ok"),
-        ("set -eo pipefail; make || true", "", "unknown"),
+        ("set -eo pipefail; ./ci.sh || true", "", "unknown"),
         ("(set -o pipefail); pytest | tail", "", "unknown"),
         ("pytest | tail 'unclosed", "", "unknown"),
         ("npm run dev &", "", "running"),

@@ -77,7 +77,10 @@ ANNOUNCE_FAILURE = (
     r"|cargo (?:bench|build|check|clippy|doc|test)"
 )
 SIDE_BY_SIDE = ("make", "mise")  # Their other jobs may print more after that line.
-SOUNDS_WRONG = r"(?i)\W*(?:error|fatal|usage|panic|killed|terminated)\b|.*(?:err_|not remade|not found|truncated|too large)"
+SOUNDS_WRONG = (
+    r"(?i)\W*(?:error|fatal|usage|panic|killed|terminated)\b"
+    r"|.*(?:err_|not remade|not found|truncated|too large)"
+)
 # What a runner, an agent or a passing tool prints that says nothing of how it went.
 SAYS_NOTHING = (
     r"[$>] \S|\((?:no output|empty|Bash completed with no output)\)$|Shell cwd was reset to "
