@@ -185,10 +185,18 @@ def test_a_session_is_told_all_that_it_was_owed(box, upgraded):
 
 @only("c73cfe7")
 def test_a_session_in_mid_turn_keeps_its_deadline_and_is_told_nothing_twice(box, upgraded):
-    """It was told of an edit and of its time unattended. Its last event, at 19:10, was missed."""
+    """It was told of an edit and of its time unattended, and still waits for an approval."""
     call = {"tool": "bash", "args": {"command": "true"}, "duration_ms": 10, "exit_code": 0}
-    note = shim(box, "opencode-busy", "call", homes.LAST_USED - 218 * MINUTE, call=call)
+    at = homes.LAST_USED - 218 * MINUTE
+    note = shim(box, "opencode-busy", "call", at, call=call, ends_waits=True)
     assert note == "[timeaware] 19:12. 1d5h left until the deadline of Friday 2026-12-18 23:50."
+
+
+@only("c73cfe7")
+def test_a_gap_counts_from_an_event_that_was_missed(box, upgraded):
+    """The state last heard of the session at 19:00, and missed an event at 19:10."""
+    note = shim(box, "opencode-busy", "prompt", homes.LAST_USED, human=True)
+    assert "22:50 -08:00. 3h40m since the last activity" in note
 
 
 @only("c73cfe7")
