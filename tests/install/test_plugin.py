@@ -49,8 +49,8 @@ def test_the_skills_queries_run_as_written_and_the_plugins_folder_is_only_read(b
     before = box.tree(plugin.root)
     assert FIRST_NOTE in plugin.fire("UserPromptSubmit")
     call = {"tool_input": {"command": "pytest"}, "cwd": str(box.project)}
-    failure = payload("claude/PostToolUseFailure", **call)
-    box.run(plugin.command("PostToolUseFailure"), failure, environ=plugin.environ)
+    for event in "PostToolUse", "PostToolUseFailure":
+        box.run(plugin.command(event), payload(f"claude/{event}", **call), environ=plugin.environ)
     skill = (plugin.root / manifest("plugin")["skills"] / "SKILL.md").read_text()
     queries = re.findall(r"^sh .*timeaware-hook.*", skill, re.M)
     assert queries
