@@ -11,10 +11,9 @@ from dataclasses import replace
 
 import pytest
 
-from tests.install.places import AGENTS
+from tests.install.places import AGENTS, LIVE
 from tests.support.sandbox import posix_only
 from timeaware.install.agents import manifest
-from timeaware.install.agents.live import STARTS
 from timeaware.install.machine import Machine
 
 pytestmark = posix_only
@@ -119,7 +118,7 @@ def test_a_missing_note_exits_3_with_its_likely_cause_first(box, script, reason,
     assert "sk-secret" not in ran.said
 
 
-@pytest.mark.parametrize("name", sorted(set(AGENTS) - set(STARTS)))
+@pytest.mark.parametrize("name", sorted(set(AGENTS) - set(LIVE)))
 def test_each_other_agent_says_why_not_and_keeps_its_exit_code(box, name):
     box.timeaware("setup", name, "--yes")
     check = live_check(box, name, code=box.timeaware("doctor", name, code=None).code)

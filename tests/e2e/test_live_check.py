@@ -12,8 +12,8 @@ from types import SimpleNamespace
 
 import pytest
 
+from tests.install.places import LIVE
 from timeaware.install.agents import manifest
-from timeaware.install.agents.live import STARTS
 
 from .agents import Agent
 
@@ -145,7 +145,7 @@ def processes_in(box):
     return [process for process in inside if process.pid != os.getpid()]
 
 
-@pytest.mark.parametrize("name", STARTS)
+@pytest.mark.parametrize("name", LIVE)
 def test_the_note_is_quoted_and_nothing_else_happens(box, person, name):
     person(name, "--set", "timezone=Asia/Kathmandu")
     config = (box.home / CONFIGS[name]).read_bytes()
@@ -202,7 +202,7 @@ def fill_clone(box, folder):
     return marks
 
 
-@pytest.mark.parametrize("name", STARTS)
+@pytest.mark.parametrize("name", LIVE)
 def test_nothing_runs_from_a_fresh_clone_or_a_shared_temporary_folder(box, person, name):
     person(name)
     box.git("init")
@@ -221,7 +221,7 @@ def test_a_folder_that_claude_trusts_is_checked_with_its_own_hooks(box, person):
 
 
 @pytest.mark.parametrize(
-    ("name", "flag"), [(name, flag) for name in STARTS for flag in manifest.load(name).off_flags]
+    ("name", "flag"), [(name, flag) for name in LIVE for flag in manifest.load(name).off_flags]
 )
 def test_an_off_switch_that_no_file_shows_is_found(box, person, name, flag):
     scope = "project" if flag == "an untrusted project" else "user"

@@ -3,11 +3,12 @@
 import json
 
 from timeaware import resources
-from timeaware.install.agents import manifest
+from timeaware.install.agents import code, manifest
 from timeaware.install.edits import Hooks, Setting
 from timeaware.install.machine import SCOPES, Machine, Target
 
 AGENTS = resources.agent_ids()
+LIVE = [agent for agent in AGENTS if code.of(agent).live]
 PLACES = [(a, scope) for a in AGENTS for scope in SCOPES if scope in manifest.load(a).folder]
 HOOKED = [(agent, scope) for agent, scope in PLACES if manifest.load(agent).has_hooks(scope)]
 

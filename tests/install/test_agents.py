@@ -6,7 +6,7 @@ import pytest
 
 from tests import homes
 from tests.support.sandbox import posix_only
-from timeaware.install.agents.cursor import why_void
+from timeaware.install.agents.cursor import why_ignored
 
 from .places import Place
 
@@ -34,7 +34,7 @@ def test_the_codex_entry_never_changes_since_its_hash_is_trusted(box):
 def test_cursors_merged_file_passes_cursors_rules_and_a_project_gets_the_rule(box):
     place = Place(box, "cursor", "project").seed()
     place.setup()
-    assert why_void((place.folder / "hooks.json").read_bytes()) is None
+    assert why_ignored((place.folder / "hooks.json").read_bytes()) is None
     rule = (place.folder / "rules/timeaware.mdc").read_text()
     assert rule.startswith("---\n") and "\nalwaysApply: true\n" in rule and "Before a retry" in rule
 

@@ -25,6 +25,16 @@ def read(payload, _):
 ADAPTER = Adapter(read=read, answer=lambda payload, reply: {"context": reply.note})
 """
 
+CODE = """
+from ..finding import Finding
+from .code import Code
+
+CODE = Code(
+    profiles=lambda home, machine: [home, home / "work"],
+    diagnose=lambda wiring: [Finding("It is asleep", "Wake it.")],
+)
+"""
+
 DIALECT = """
 from . import claude_format
 
@@ -78,6 +88,21 @@ def test_a_manifest_and_one_record_make_a_copy_of_claude_codes_format(box):
     answer = box.run(["sh", "-c", command], payload("claude/PostToolUseFailure")).json
     assert "Real time" in answer["hookSpecificOutput"]["additionalContext"]
     assert [(row["agent"], row["exit_code"]) for row in box.rows()] == [("newt", 3)]
+
+
+@posix_only
+def test_one_module_and_one_line_say_what_a_manifest_cannot(box):
+    checkout = copy_of_checkout(box)
+    box.write(checkout / "platforms/newt.toml", MANIFEST)
+    box.write(checkout / "src/timeaware/runtime/adapters/newt.py", ADAPTER)
+    agents, environ = checkout / "src/timeaware/install/agents", {"PYTHONPATH": checkout / "src"}
+    box.write(agents / "newt.py", CODE)
+    box.write(
+        agents / "code.py", (agents / "code.py").read_text().replace('"pi",', '"pi", "newt",')
+    )
+    box.spawn("setup", "newt", "--yes", environ=environ)
+    assert (box.home / ".newt/work/newt.json").exists()
+    assert "It is asleep" in box.spawn("doctor", environ=environ, code=3).said
 
 
 @posix_only

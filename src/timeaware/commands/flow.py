@@ -6,8 +6,7 @@ from contextlib import contextmanager
 
 from timeaware.install import status
 from timeaware.install.agents import detect
-from timeaware.install.applied import Applied
-from timeaware.install.planning.plan import Plan
+from timeaware.install.planning.plan import Applied, Plan
 from timeaware.runtime import settings
 from timeaware.runtime.base.errors import TimeawareError, explained, usage_error
 from timeaware.terminal import at_terminal

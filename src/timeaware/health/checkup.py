@@ -5,9 +5,8 @@ from dataclasses import dataclass, field, replace
 
 from timeaware import resources
 from timeaware.install import status
-from timeaware.install.agents import claude_plugin, switches
-from timeaware.install.agents.claude_plugin import Plugin
-from timeaware.install.agents.diagnoses import DIAGNOSE
+from timeaware.install.agents import code, switches
+from timeaware.install.agents.code import Plugin
 from timeaware.install.agents.wiring import Wiring
 from timeaware.install.finding import Finding
 from timeaware.install.machine import SCOPES, Target
@@ -20,7 +19,7 @@ from timeaware.runtime.base.errors import TimeawareError
 from timeaware.runtime.store import traces
 
 from . import probe, surroundings
-from .live.result import LiveCheck
+from .live import LiveCheck
 
 
 @dataclass
@@ -103,7 +102,7 @@ def _live_checks(
 
 
 def _is_projects(wiring: Wiring, health: AgentHealth) -> bool:
-    plugin = claude_plugin.enabled(wiring) if health.by_plugin else None
+    plugin = code.of(health.id).plugin(wiring) if health.by_plugin else None
     return plugin.is_projects if plugin else health.scope == "project"
 
 
@@ -166,8 +165,7 @@ def _examine_hook(wiring: Wiring, health: AgentHealth) -> None:
         surroundings.why_no_state(chosen.state_folder),
     ]
     health.problems += [finding for finding in checks if finding]
-    if diagnose := DIAGNOSE.get(health.id):
-        health.problems += diagnose(wiring)
+    health.problems += code.of(health.id).diagnose(wiring)
     health.warnings += surroundings.recent_errors(chosen.state_folder, health.id)
     if not health.last_fired:
         fix = "Start the agent, and have it run a tool."
@@ -189,7 +187,7 @@ def _probe_plugin(wiring: Wiring, plugin: Plugin, health: AgentHealth) -> None:
     reason = probe.why_plugin_is_silent(wiring, plugin)
     health.answers = reason is None
     if reason and not _is_silenced(wiring):
-        fix = "It needs sh, and Python 3.9 or later on PATH. Or run: timeaware setup claude"
+        fix = f"It needs sh, and Python 3.9 or later on PATH. Or run: timeaware setup {health.id}"
         health.problems.append(Finding(f"The plugin's hook fails a probe: {reason}", fix))
 
 

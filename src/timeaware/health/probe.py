@@ -9,7 +9,7 @@ from pathlib import Path
 from string import Template
 
 from timeaware.install.agents import detect
-from timeaware.install.agents.claude_plugin import Plugin
+from timeaware.install.agents.code import Plugin
 from timeaware.install.agents.wiring import Wiring
 from timeaware.install.edits import Hooks
 from timeaware.install.finding import Finding
@@ -28,10 +28,8 @@ def why_silent(wiring: Wiring) -> str | None:
 
 
 def why_plugin_is_silent(wiring: Wiring, plugin: Plugin) -> str | None:
-    """With no data folder, it writes nothing."""
-    hook = (plugin.root / ".claude-plugin/timeaware-hook").as_posix()
-    command = _in_shell(f"sh {shlex.quote(hook)}", wiring)
-    return _why_no_note(command, wiring, CLAUDE_PLUGIN_DATA="", CLAUDE_PROJECT_DIR="")
+    command = _in_shell(f"sh {shlex.quote(plugin.hook.as_posix())}", wiring)
+    return _why_no_note(command, wiring, **plugin.probe_environ)
 
 
 def _why_no_note(command: list[str] | None, wiring: Wiring, **variables: str) -> str | None:

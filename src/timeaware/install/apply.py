@@ -9,13 +9,12 @@ from pathlib import Path
 from timeaware.runtime.base import files
 from timeaware.runtime.base.errors import TimeawareError
 
-from .applied import Applied, Written
 from .change import Change, Role
 from .launcher import runtime_copy, scripts
 from .planning import tidying
 from .planning.agent_plan import AgentPlan
-from .planning.plan import Plan
-from .records import folders, store
+from .planning.plan import Applied, Plan, Written
+from .records import folders
 from .writer import back_up, exclusive, write, write_all
 
 
@@ -28,8 +27,7 @@ def apply(plan: Plan, replan: Callable[[], Plan] | None = None) -> Applied:
             plan = replan()
         for path in tidying.leftovers(plan):
             files.remove(str(path))
-        # All at once, since only old records tell which home an old record's paths were in.
-        upgrades = scripts.upgrades(target) + store.upgrades(target)
+        upgrades = target.stored.upgrades()
         write_all(upgrades)
         plan = plan.following(upgrades)
         made |= folders.made(target)

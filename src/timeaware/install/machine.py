@@ -1,6 +1,5 @@
 """The machine and the scope that a command works on, and where our own files go there."""
 
-import hashlib
 import os
 import re
 import shutil
@@ -15,7 +14,8 @@ from timeaware.runtime.base.errors import TimeawareError, usage_error
 from timeaware.runtime.base.project import working_tree
 from timeaware.runtime.settings import editing
 
-from . import homes
+from . import record_format
+from .record_format import Records, Shape
 
 SCOPES = ("user", "project", "system")
 VARIABLE = re.compile(r"\$([A-Z_]+)")
@@ -39,7 +39,7 @@ class Machine:
             home=Path.home(),
             cwd=_working_folder(),
             environ=dict(os.environ),
-            records=homes.records_folder(Path.home()),
+            records=record_format.users_folder(Path.home()),
             root=Path(root).expanduser().resolve() if root else None,
             is_wsl=is_wsl or "WSL_DISTRO_NAME" in os.environ,
         )
@@ -115,11 +115,14 @@ class Target:
         return self.machine.home / paths.USER_SETTINGS
 
     @property
-    def key(self) -> str:
-        """Tells this target's records from another's."""
+    def stored(self) -> Records:
+        return Records(self.records, self.install, None if self.is_system else self.machine.home)
+
+    def own_record(self, folder: Path, pattern: str, shape: Shape) -> Path:
+        """Among those that `pattern` matches, whose `*` tells one target's from another's."""
         if self.scope != "project":
-            return self.scope
-        return project_key(self.machine.project.resolve())
+            return folder / pattern.replace("*", self.scope)
+        return self.stored.of_project(self.machine.project.resolve(), folder, pattern, shape)
 
     @property
     def about(self) -> dict[str, str]:
@@ -143,12 +146,12 @@ class Target:
         """A path for a record, which `from_portable` finds again, also in a copy of the home."""
         if self.is_system:
             return self.machine.final_path(path)
-        return homes.portable(path, self.machine.home)
+        return record_format.portable(path, self.machine.home)
 
     def from_portable(self, path: str) -> Path:
         if self.is_system:
             return self.machine.system_path(path)
-        return homes.expand(path, self.machine.home)
+        return record_format.expand(path, self.machine.home)
 
     def check_usable(self) -> None:
         machine = self.machine
@@ -173,10 +176,6 @@ class Target:
             raise TimeawareError(
                 f"resolves to {real}, which is git's own", "Remove the link.", path
             )
-
-
-def project_key(project: Path) -> str:
-    return "project-" + hashlib.sha256(bytes(project)).hexdigest()[:12]
 
 
 def _working_folder() -> Path:

@@ -6,16 +6,14 @@ from typing import Literal
 from timeaware.runtime.base.errors import TimeawareError
 
 from . import drift
-from .agents import claude_plugin, rivals
-from .applied import Applied, Written
+from .agents import code, rivals
 from .change import Change, Role
 from .drift import Drift
 from .finding import Finding
-from .launcher import scripts
 from .machine import Target
 from .planning import agent_plan
 from .planning.agent_plan import AgentPlan
-from .planning.plan import Plan
+from .planning.plan import Applied, Plan, Written
 from .records import markers
 from .request import Request
 
@@ -33,7 +31,7 @@ class AgentResult:
     advice: str | None = None  # the next step, where there is no problem
     warnings: list[Finding] = field(default_factory=list)
     by_system: bool = False  # for a user, who then needs no setup of their own
-    plugin: claude_plugin.Plugin | None = None  # likewise, where that alone gives the notes
+    plugin: code.Plugin | None = None  # likewise, where that alone gives the notes
 
 
 @dataclass
@@ -142,18 +140,18 @@ def _wired_by_system(own: AgentPlan, state: State) -> AgentResult | None:
     if state != "absent" or not markers.path_of(system, own.id).exists():
         return None
     planned = agent_plan.add(own.id, Request(system, read_only=True))
-    is_unplugged = drift.is_unplugged(planned) or not scripts.installed(system)
+    is_unplugged = drift.is_unplugged(planned) or not system.stored.launcher()
     if planned.error or not planned.needs_runtime or is_unplugged:
         return None
     return replace(_agent(planned, Written([])), advice="Wired by the system.", by_system=True)
 
 
 def _wired_by_plugin(own: AgentPlan, state: State) -> AgentResult | None:
-    plugin = claude_plugin.enabled(own.wiring) if state == "absent" else None
+    plugin = code.of(own.id).plugin(own.wiring) if state == "absent" else None
     if plugin is None:
         return None
     agent = AgentResult(own.id, own.wiring.manifest.name, "current", [], plugin=plugin)
     agent.warnings = list(rivals.findings(own.wiring))
-    if obstacles := claude_plugin.obstacles(plugin, own.wiring):
-        return replace(agent, state="needs-action", problems=obstacles)
+    if plugin.obstacles:
+        return replace(agent, state="needs-action", problems=plugin.obstacles)
     return replace(agent, advice=f"Wired by the plugin, version {plugin.version}.")

@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 from timeaware import __version__
 from timeaware.health.checkup import AgentHealth, Checkup
-from timeaware.health.live.result import LiveCheck
+from timeaware.health.live import LiveCheck
 from timeaware.install.finding import Finding
 from timeaware.runtime.base import clock, durations
 from timeaware.runtime.commands.table import printable

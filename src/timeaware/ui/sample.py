@@ -1,7 +1,7 @@
 """How the model will read the time, and how to check that it does: the end of setup."""
 
 from timeaware.health.local_zone import why_unknown
-from timeaware.install.agents.live import STARTS
+from timeaware.install.agents import code
 from timeaware.install.finding import in_settings
 from timeaware.install.machine import Machine
 from timeaware.runtime import settings
@@ -39,6 +39,6 @@ def as_text(chosen: settings.Settings, machine: Machine) -> str:
 
 
 def how_to_check(agents: set[str]) -> str:
-    if agents & set(STARTS):
+    if any(code.of(agent).live for agent in agents):
         return wrap("To see a note reach the model: timeaware doctor --live")
     return wrap("To check the install: timeaware doctor")

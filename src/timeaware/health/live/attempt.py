@@ -8,8 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from timeaware.install.agents.live import STARTS
-from timeaware.install.agents.live.trial import Start, Trial
+from timeaware.install.agents.code import Invocation, Live, LiveRun
 from timeaware.install.agents.wiring import Wiring
 from timeaware.runtime.base import files
 from timeaware.runtime.base.values import json_object
@@ -22,7 +21,7 @@ TIME_LIMIT = 60  # seconds, for each agent
 
 
 @dataclass(frozen=True)
-class Seen:
+class Observed:
     exit_code: int | None  # None if its time ran out
     sent_a_request: bool
     hook_ran: bool
@@ -31,10 +30,12 @@ class Seen:
     note: str | None  # one that the hook gave and a request held
 
 
-def run(program: str, wiring: Wiring, settings: dict[str, str], *, in_place: bool) -> Seen:
+def run(
+    program: str, live: Live, wiring: Wiring, settings: dict[str, str], *, in_place: bool
+) -> Observed:
     """In the working folder, or else an empty one. `settings` are variables for the hook.
 
-    It raises Unsafe before any prompt is sent.
+    It raises CannotCheck before any prompt is sent.
     """
     agent, deadline = wiring.manifest.id, time.monotonic() + TIME_LIMIT
     scratch = tempfile.TemporaryDirectory(prefix="timeaware-", ignore_cleanup_errors=True)
@@ -50,15 +51,15 @@ def run(program: str, wiring: Wiring, settings: dict[str, str], *, in_place: boo
             "TIMEAWARE_DEBUG": "true",
         }
 
-        def launch(start: Start) -> processes.Ended:
+        def launch(start: Invocation) -> processes.Ended:
             environ = {**wiring.target.machine.environ, **ours, **start.environ}
             return processes.run([program, *start.arguments], environ, place, deadline)
 
-        trial = Trial(model.url, Path(folder), ours, ask=lambda start: _answer(launch(start)))
-        ended = launch(STARTS[agent](trial))
+        run = LiveRun(model.url, Path(folder), ours, ask=lambda start: _answer(launch(start)))
+        ended = launch(live.invocation(run))
         # The label alone is no proof: the skill and people's own instructions quote notes.
         given, sent = _notes_given(state), json.dumps(model.requests)
-        return Seen(
+        return Observed(
             exit_code=ended.exit_code,
             sent_a_request=bool(model.requests),
             hook_ran=traces.last(state, agent, "fired") is not None,

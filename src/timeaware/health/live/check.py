@@ -3,18 +3,16 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from timeaware.install.agents import detect
-from timeaware.install.agents.live import MAY_START_HERE, STARTS, policies
-from timeaware.install.agents.live.trial import Unsafe
+from timeaware.install.agents import code, detect, switches
+from timeaware.install.agents.code import CannotCheck, Live
 from timeaware.install.agents.manifest import Manifest
 from timeaware.install.agents.wiring import Wiring
 from timeaware.install.finding import Finding, in_settings
 from timeaware.runtime import settings
 
 from .. import surroundings
-from . import attempt
-from .attempt import Seen
-from .result import LiveCheck
+from . import LiveCheck, attempt
+from .attempt import Observed
 
 
 def run(
@@ -24,24 +22,24 @@ def run(
     manifest = wiring.manifest
     skipped = LiveCheck(manifest.id, manifest.name, "skipped")
     program = detect.binary(manifest, wiring.target.machine)
-    if manifest.id not in STARTS:
+    if not (live := code.of(manifest.id).live):
         return replace(skipped, reason=manifest.no_live_check)
     if not has_hooks:
         return replace(skipped, reason="our hooks are not set up in it")
     if not program:
         return replace(skipped, reason=f"{manifest.binaries[0]} is not on PATH")
-    if policy := policies.first(wiring):
+    if policy := switches.managed_settings(wiring):
         reason = f"a managed policy could send the prompt to a real provider: {policy}"
         return replace(skipped, reason=reason)
-    in_place = MAY_START_HERE[manifest.id](wiring)
+    in_place = live.may_start_here(wiring)
     if is_projects_alone and not in_place:
         reason = "our hooks are only in this project, which it has not been told to trust"
         return replace(skipped, reason=reason)
     announce(manifest.name)
     try:
-        return replace(_try(program, wiring, in_place=in_place), in_empty_folder=not in_place)
-    except Unsafe as unsafe:
-        return replace(skipped, reason=str(unsafe))
+        return replace(_try(program, live, wiring, in_place=in_place), in_empty_folder=not in_place)
+    except CannotCheck as why:
+        return replace(skipped, reason=str(why))
     except OSError as error:
         if error.filename != program:
             raise
@@ -50,13 +48,13 @@ def run(
         return replace(skipped, outcome="missing", reason=reason, causes=[cause])
 
 
-def _try(program: str, wiring: Wiring, *, in_place: bool) -> LiveCheck:
+def _try(program: str, live: Live, wiring: Wiring, *, in_place: bool) -> LiveCheck:
     manifest = wiring.manifest
     folder = str(wiring.target.machine.cwd) if in_place else ""
     chosen = settings.load(manifest.id, str(wiring.target.install), folder)
     is_quiet_at_first = chosen.stamp == "none" and not chosen.baseline
     variables = {"TIMEAWARE_BASELINE": "true"} if is_quiet_at_first else {}
-    seen = attempt.run(program, wiring, variables, in_place=in_place)
+    seen = attempt.run(program, live, wiring, variables, in_place=in_place)
     if seen.note:
         return LiveCheck(
             manifest.id, manifest.name, "arrived", seen.note, baseline_added=is_quiet_at_first
@@ -71,7 +69,7 @@ def _try(program: str, wiring: Wiring, *, in_place: bool) -> LiveCheck:
     return LiveCheck(manifest.id, manifest.name, "missing", reason=reason, causes=causes)
 
 
-def _why_no_request(seen: Seen, manifest: Manifest) -> tuple[str, list[Finding]]:
+def _why_no_request(seen: Observed, manifest: Manifest) -> tuple[str, list[Finding]]:
     look = f"Send {manifest.name} a prompt yourself, in this folder, and read what it says."
     if seen.exit_code is None:
         cause = Finding("Another hook or plugin hangs, or waits for the network", look)
@@ -89,7 +87,7 @@ def _why_no_request(seen: Seen, manifest: Manifest) -> tuple[str, list[Finding]]
     ]
 
 
-def _why_no_note(seen: Seen, program: str, manifest: Manifest) -> list[Finding]:
+def _why_no_note(seen: Observed, program: str, manifest: Manifest) -> list[Finding]:
     if seen.hook_errors:
         again = f"Run: timeaware setup {manifest.id} --force"
         return [Finding(f"The hook failed with {seen.hook_errors[-1]}", again)]

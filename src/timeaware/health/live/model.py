@@ -1,4 +1,4 @@
-"""A scripted model on loopback, for the live check and the tests. It keeps no header."""
+"""A scripted model on loopback for the live check. It keeps no header."""
 
 import json
 import threading
@@ -7,9 +7,18 @@ from contextlib import suppress
 from http.server import BaseHTTPRequestHandler
 from itertools import count
 from socketserver import ThreadingTCPServer
+from typing import Any
 
-from . import protocols
-from .protocols import Json, Reply, ToolCall
+from timeaware.runtime.base.values import json_object
+
+Json = dict[str, Any]
+Reply = Json | list[str] | int  # one object, the events of a stream, or an HTTP error's number
+DONE_BLOCK = {"type": "text", "text": ""}, {"type": "text_delta", "text": "done"}
+DONE_ITEM = {
+    "type": "message",
+    "role": "assistant",
+    "content": [{"type": "output_text", "text": "done"}],
+}
 
 
 class ScriptedModel:
@@ -27,13 +36,53 @@ class ScriptedModel:
         self._server.shutdown()
         self._server.server_close()
 
-    def next_step(self, request: Json) -> Sequence[ToolCall] | int:
-        """The tools to call, or none for `done`, or an HTTP error's number."""
-        self.requests.append(request)
-        return []
+    def reply(self, path: str, request: Json) -> Reply:
+        for ending, write in ("/messages", anthropic_messages), ("/responses", openai_responses):
+            if path.endswith(ending):
+                self.requests.append(request)
+                return write(request, self.next_id())
+        return 404
 
     def next_id(self) -> str:
         return f"call_{next(self._ids):04}"
+
+
+def anthropic_messages(
+    request: Json,
+    reply_id: str,
+    blocks: Sequence[tuple[Json, Json]] = (DONE_BLOCK,),
+    stop_reason: str = "end_turn",
+) -> Reply:
+    usage = {"input_tokens": 10, "output_tokens": 1}
+    message = {"id": f"msg_{reply_id}", "type": "message", "role": "assistant", "usage": usage}
+    events = [
+        _event("message_start", message={**message, "model": request.get("model"), "content": []})
+    ]
+    for index, (block, delta) in enumerate(blocks):
+        events += [
+            _event("content_block_start", index=index, content_block=block),
+            _event("content_block_delta", index=index, delta=delta),
+            _event("content_block_stop", index=index),
+        ]
+    ending = _event("message_delta", delta={"stop_reason": stop_reason}, usage=usage)
+    return [*events, ending, _event("message_stop")]
+
+
+def openai_responses(request: Json, reply_id: str, items: Sequence[Json] = (DONE_ITEM,)) -> Reply:
+    usage = {"input_tokens": 10, "output_tokens": 1, "total_tokens": 11}
+    return [
+        _event("response.created", response={"id": reply_id}),
+        *(_event("response.output_item.done", item=item) for item in items),
+        _event("response.completed", response={"id": reply_id, "usage": usage}),
+    ]
+
+
+def data_event(value: Json) -> str:
+    return f"data: {json.dumps(value)}\n\n"
+
+
+def _event(name: str, **fields: object) -> str:
+    return f"event: {name}\n" + data_event({"type": name, **fields})
 
 
 class _Server(ThreadingTCPServer):
@@ -54,15 +103,8 @@ class _Handler(BaseHTTPRequestHandler):
             super().handle()
 
     def do_POST(self) -> None:
-        request, write = self._read(), protocols.for_path(self.path)
-        if request is None or write is None:
-            return self.send_error(404)
-        step = self.server.model.next_step(request)
-        if isinstance(step, int):
-            return self.send_error(step)
-        reply_id = self.server.model.next_id()
-        uses = {f"{reply_id}_{index}": use for index, use in enumerate(step)}
-        return self._send(write(request, uses, reply_id))
+        request = json_object(self.rfile.read(int(self.headers.get("content-length", 0))))
+        self._send(self.server.model.reply(self.path.partition("?")[0], request))
 
     def do_GET(self) -> None:
         self.send_error(404)
@@ -72,14 +114,10 @@ class _Handler(BaseHTTPRequestHandler):
     def log_message(self, format: str, *args: object) -> None:
         pass
 
-    def _read(self) -> Json | None:
-        try:
-            request = json.loads(self.rfile.read(int(self.headers.get("content-length", 0))))
-        except ValueError:
-            return None
-        return request if isinstance(request, dict) else None
-
     def _send(self, reply: Reply) -> None:
+        if isinstance(reply, int):
+            self.send_error(reply)
+            return
         if isinstance(reply, dict):
             kind, text = "application/json", json.dumps(reply)
         else:

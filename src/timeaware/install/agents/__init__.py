@@ -1,4 +1,5 @@
-"""What is known about each agent: its manifest, and code for what a manifest cannot say.
+"""What is known about each agent: its manifest, and a module for what a manifest cannot say.
 
-That code is listed in three tables: `profiles`, `finishing` and `diagnoses`.
+`code` has the one table of those modules. `manifest`, `wiring`, `detect`, `switches` and `rivals`
+serve every agent.
 """

@@ -13,6 +13,7 @@ from timeaware.runtime.base import paths
 from ..finding import Finding
 from ..launcher import scripts
 from . import switches
+from .code import Code
 from .wiring import Wiring
 
 SETTINGS = ["{user}/settings.json", "{project}/copilot/settings*.json"]
@@ -77,3 +78,6 @@ def _listed(configs: list[Any], key: str) -> list[Path]:
 
 def _outside(allowed: list[Path], folders: list[Path]) -> list[str]:
     return [str(folder) for folder in folders if not any(map(folder.is_relative_to, allowed))]
+
+
+CODE = Code(diagnose=diagnose)

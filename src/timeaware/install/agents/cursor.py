@@ -8,6 +8,7 @@ from typing import Any
 from timeaware.runtime.base.errors import TimeawareError
 
 from ..finding import Finding, Findings
+from .code import Code
 from .wiring import Wiring
 
 EVENTS = """
@@ -24,7 +25,7 @@ FIELD_TYPES: dict[str, Any] = {
 }
 
 
-def finish(wiring: Wiring, folder: Path, findings: Findings) -> None:
+def after_edits(wiring: Wiring, folder: Path, findings: Findings) -> None:
     path = folder / "hooks.json"
     document = wiring.draft.opened(path)
     if not wiring.with_hooks or document is None:
@@ -32,15 +33,15 @@ def finish(wiring: Wiring, folder: Path, findings: Findings) -> None:
     if wiring.target.scope == "project" and (folder.is_symlink() or path.is_symlink()):
         problem = f"{path}: Cursor ignores a project's hooks behind a symlink"
         findings.obstacles.append(Finding(problem, "Make it a plain file in a plain folder."))
-    if fault := why_void(document.after or b""):
-        if document.before and not why_void(document.before):
+    if fault := why_ignored(document.after or b""):
+        if document.before and not why_ignored(document.before):
             problem = f"our entries would make Cursor ignore this file ({fault})"
             raise TimeawareError(problem, "Use --scope system or --skill-only.", path)
         problem = f"{path}: Cursor ignores this whole file, your own hooks included ({fault})"
         findings.obstacles.append(Finding(problem, "Correct that, and Cursor will load it."))
 
 
-def why_void(content: bytes) -> str | None:
+def why_ignored(content: bytes) -> str | None:
     text = content.decode()
     if text.startswith("\ufeff"):
         return "it starts with a byte order mark"
@@ -67,3 +68,6 @@ def _is_valid(entry: object) -> bool:
         return False
     typed = all(isinstance(entry[key], kind) for key, kind in FIELD_TYPES.items() if key in entry)
     return typed and isinstance(entry.get(entry.get("type", "command")), str)
+
+
+CODE = Code(after_edits=after_edits)

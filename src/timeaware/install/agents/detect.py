@@ -9,6 +9,7 @@ from typing import NamedTuple
 from timeaware import resources
 
 from ..machine import Machine, Target
+from . import code
 from .manifest import Manifest, load
 
 
@@ -44,7 +45,7 @@ def folders(manifest: Manifest, target: Target) -> list[Path]:
     targets = [Target(replace(target.machine, environ=environ), "user")]
     if target.is_system or (target.scope == "project" and not manifest.shares_project_folder):
         targets.append(target)
-    return [f for each in targets if manifest.supports(each) for f in manifest.folders(each)]
+    return [f for each in targets if manifest.supports(each) for f in code.folders(manifest, each)]
 
 
 def is_present(manifest: Manifest, target: Target) -> bool:

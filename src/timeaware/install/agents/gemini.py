@@ -6,6 +6,7 @@ from timeaware.formats import values
 
 from ..finding import Finding
 from . import switches
+from .code import Code
 from .wiring import Wiring
 
 # The first that has the key decides.
@@ -37,3 +38,6 @@ def _is_on(choice: object) -> bool:
     if isinstance(choice, dict):
         return bool(choice.get("enabled"))
     return bool(choice) and choice not in ("0", "false")
+
+
+CODE = Code(diagnose=diagnose)

@@ -14,7 +14,6 @@ from ..edits import KINDS, Edit, File
 from ..edits.status_line import StatusLine
 from ..finding import Finding
 from ..machine import SCOPES, Target
-from .profiles import PROFILES
 
 SKILL = {"template": "skill/SKILL.md", "is_skill": True}
 
@@ -62,8 +61,8 @@ class Switch:
 
 
 @dataclass
-class Policy:
-    """Managed settings, which outrank the flags that point the agent at a scripted model."""
+class ManagedSettings:
+    """An administrator's, which outrank the flags that point the agent at a scripted model."""
 
     files: list[str]  # as in a switch
     syntax: str = "json"
@@ -88,7 +87,7 @@ class Manifest:
     probe: dict[str, Any] = field(default_factory=dict)  # a first prompt, for doctor
     switch: list[Switch] = field(default_factory=list)
     off_flags: list[str] = field(default_factory=list)  # switches that no file shows
-    policy: list[Policy] = field(default_factory=list)  # any of these rules a live check out
+    managed: list[ManagedSettings] = field(default_factory=list)  # any rules a live check out
     no_live_check: str = "timeaware has no way to point it at a scripted model"
     status_line: StatusLine | File | None = None
     warning: dict[str, Finding] = field(default_factory=dict)  # by scope
@@ -102,12 +101,6 @@ class Manifest:
         if target.is_system:
             return machine.system_path(choices[0])
         return machine.expand(choices, machine.project)
-
-    def folders(self, target: Target) -> list[Path]:
-        """Its home, and those of its profiles."""
-        home = self.home(target)
-        profiles = PROFILES.get(self.id)
-        return profiles(home, target.machine) if profiles else [home]
 
     def edits(self, scope: str) -> list[Edit]:
         return [edit for edit in self.edit if scope in edit.scopes]
@@ -130,7 +123,7 @@ def parse(agent: str, text: str) -> Manifest:
     slots = {"AGENT": agent, "NAME": fields["name"]}
     fields["edit"] = [_edit(table, defaults, slots) for table in fields["edit"]]
     fields["switch"] = [Switch(**table) for table in fields.get("switch", [])]
-    fields["policy"] = [Policy(**table) for table in fields.get("policy", [])]
+    fields["managed"] = [ManagedSettings(**table) for table in fields.get("managed", [])]
     if table := fields.get("status_line"):
         fields["status_line"] = File(**table) if "template" in table else StatusLine(**table)
     warnings = fields.get("warning", {})

@@ -1,4 +1,4 @@
-"""An OpenClaw config whose plugins lie in another file is refused."""
+"""OpenClaw: its profiles, and a config whose plugins lie in another file, which is refused."""
 
 from pathlib import Path
 
@@ -8,10 +8,24 @@ from timeaware.runtime.base.errors import TimeawareError
 from ..change import read
 from ..edits import Setting
 from ..finding import Findings
+from ..machine import Machine
+from .code import Code
 from .wiring import Wiring
 
+CHOOSERS = ("OPENCLAW_STATE_DIR", "OPENCLAW_CONFIG_PATH", "OPENCLAW_PROFILE")
 
-def finish(wiring: Wiring, folder: Path, findings: Findings) -> None:
+
+def profiles(home: Path, machine: Machine) -> list[Path]:
+    """The one that the environment chooses, else every profile."""
+    if home.name.lower() == ".openclaw-default":
+        return [home.with_name(".openclaw")]
+    if any(map(machine.environ.get, CHOOSERS)):
+        return [home]
+    profiles = sorted(config.parent for config in home.parent.glob(".openclaw-*/openclaw.json"))
+    return [home, *profiles] if home.exists() or not profiles else profiles
+
+
+def after_edits(wiring: Wiring, folder: Path, findings: Findings) -> None:
     config = next(edit for edit in wiring.manifest.edit if isinstance(edit, Setting))
     document = wiring.draft.opened(config.location(wiring.draft, folder))
     if not wiring.with_hooks or document is None or not document.is_changed:
@@ -31,3 +45,6 @@ def _included_at_top(document: Document) -> bytes:
         document.path.parent / str(name) for name in (names if isinstance(names, list) else [names])
     )
     return b"".join(read(path) or b"" for path in paths)
+
+
+CODE = Code(profiles=profiles, after_edits=after_edits)

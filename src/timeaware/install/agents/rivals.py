@@ -9,6 +9,7 @@ from timeaware.runtime.base.errors import TimeawareError
 
 from ..change import read
 from ..finding import Finding
+from . import code
 from .wiring import Wiring
 
 
@@ -41,7 +42,7 @@ RIVALS = (
 
 
 def findings(wiring: Wiring) -> Iterator[Finding]:
-    folders = wiring.manifest.folders(wiring.target)
+    folders = code.folders(wiring.manifest, wiring.target)
     for rival in RIVALS:
         if steps := [*_in_configs(rival, wiring), *_in_folders(rival, folders)]:
             ours = f"Our equivalent: timeaware setup {rival.equivalent}"

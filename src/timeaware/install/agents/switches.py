@@ -1,7 +1,7 @@
-"""Settings, in an agent's own files or environment, that silently turn our hooks off."""
+"""Settings, in an agent's own files or environment, that turn our hooks or checks off."""
 
 import glob
-import json
+import os
 import sys
 from collections.abc import Iterator
 from itertools import product
@@ -12,10 +12,12 @@ from xml.parsers.expat import ExpatError
 from timeaware.formats import values
 from timeaware.formats.document import Document
 from timeaware.runtime.base.errors import TimeawareError
+from timeaware.runtime.base.values import json_object
 
 from ..change import read
 from ..finding import Finding
 from ..machine import Target
+from . import code
 from .manifest import Switch
 from .wiring import Wiring
 
@@ -35,6 +37,18 @@ def agents_files(patterns: list[str], syntax: str, wiring: Wiring) -> dict[Path,
         for pattern in patterns
         for path in _files(pattern, wiring)
     }
+
+
+def managed_settings(wiring: Wiring) -> str | None:
+    """Where some could send a live check to a real provider. An unreadable file might."""
+    for managed in wiring.manifest.managed:
+        for path, content in agents_files(managed.files, managed.syntax, wiring).items():
+            is_harmless = isinstance(content, dict) and set(content) <= set(managed.harmless)
+            if os.path.exists(path) and os.path.getsize(path) and not is_harmless:
+                return str(path)
+        if managed.registry and _is_in_registry(managed.registry):
+            return f"the registry's {managed.registry}"
+    return None
 
 
 def _values(switch: Switch, wiring: Wiring) -> Iterator[tuple[object, Any]]:
@@ -70,7 +84,7 @@ def _files(pattern: str, wiring: Wiring) -> list[Path]:
     elif first == "{root}":
         folders = [machine.project]
     elif first:
-        folders = wiring.manifest.folders(Target(machine, first.strip("{}")))
+        folders = code.folders(wiring.manifest, Target(machine, first.strip("{}")))
     else:
         folders = [machine.system_path("/")]
     if "*" not in rest:
@@ -113,6 +127,22 @@ def _from_registry(key: str) -> Any:
 
     try:
         with winreg.OpenKey(winreg.HKEY_LOCAL_MACHINE, key) as opened:
-            return json.loads(winreg.QueryValueEx(opened, "Settings")[0])
-    except (OSError, ValueError):
+            return json_object(winreg.QueryValueEx(opened, "Settings")[0])
+    except (OSError, TypeError):
         return None
+
+
+def _is_in_registry(key: str) -> bool:
+    if sys.platform != "win32":
+        return False
+    import winreg
+
+    for hive in winreg.HKEY_LOCAL_MACHINE, winreg.HKEY_CURRENT_USER:
+        try:
+            winreg.OpenKey(hive, key).Close()
+        except FileNotFoundError:
+            continue
+        except OSError:
+            pass  # It is there, but closed to us.
+        return True
+    return False

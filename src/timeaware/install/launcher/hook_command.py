@@ -9,8 +9,8 @@ from timeaware.runtime.base import paths
 from timeaware.runtime.base.errors import TimeawareError
 
 from ..machine import Target
+from ..record_format import LAUNCHER as LAUNCHER
 
-LAUNCHER = "timeaware-hook"
 ANY_LAUNCHER = re.compile(
     r"\{launcher\w*\}|(?:\$HOME|\$\{HOME\}|~|(?:[A-Za-z]:)?(?:/(?:[^\s/\"';|&]+|\"[^\"/]+\"))*)"
     r"/(?:(?:\.local|usr/local)/share|ProgramData)/timeaware/timeaware-hook(?:\.cmd)?"

@@ -32,7 +32,7 @@ def install(target: Target, python: str) -> list[Change]:
     for relative, content in _runtime_files(target.machine.os).items():
         changes += towards(package / relative, content, Role.RUNTIME)
     # Hooks may be running from the one that the launcher names now, so that stays for one upgrade.
-    launcher = scripts.installed(target)
+    launcher = target.stored.launcher()
     if name not in launcher:
         for old in target.install.glob("runtime-*"):
             if old.name != name and old.name not in launcher:

@@ -5,21 +5,22 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from timeaware import __version__
 from timeaware.runtime.base.errors import TimeawareError, explained
 from timeaware.runtime.settings import LARGEST_FILE
 
-from ..agents import manifest, switches
-from ..agents.finishing import FINISH
+from ..agents import code, manifest, switches
 from ..agents.manifest import Manifest
 from ..agents.wiring import Wiring
 from ..change import LARGEST_WITH_OURS, Change
+from ..edits import File, Hooks
 from ..edits.draft import Draft
 from ..finding import Finding, Findings
 from ..machine import Target
 from ..records import markers, receipt
 from ..records.receipt import Receipt
 from ..request import Request
-from . import draft_changes, status_line, teammates
+from . import draft_changes, status_line
 
 
 @dataclass
@@ -95,7 +96,7 @@ def _remove(about: Manifest, request: Request) -> AgentPlan:
     draft = Draft(target, saved, request.force, is_leaving=True)
     plan = AgentPlan(Wiring(about, draft, with_hooks=False))
     remembered = map(target.from_portable, saved.homes)
-    folders = _distinct(target, [*about.folders(target), *remembered])
+    folders = _distinct(target, [*code.folders(about, target), *remembered])
     _edit(plan, folders, request, with_skill=False)
     plan.changes = draft_changes.changes(draft)
     if not request.read_only:
@@ -113,7 +114,7 @@ def _edit(plan: AgentPlan, folders: list[Path], request: Request, *, with_skill:
     wiring = plan.wiring
     for folder in folders:
         edits = wiring.manifest.edits(wiring.target.scope)
-        if with_skill and (newer := teammates.leave_if_newer(wiring, folder)):
+        if with_skill and (newer := _leave_if_newer(wiring, folder)):
             plan.findings.warnings.append(newer)
             edits = []
         for edit in edits:
@@ -123,8 +124,7 @@ def _edit(plan: AgentPlan, folders: list[Path], request: Request, *, with_skill:
             elif kept := edit.remove(wiring.draft, folder):
                 plan.findings.warnings.append(kept)
         plan.findings.warnings += status_line.plan(wiring, folder, asked=request.status_line)
-        if finish := FINISH.get(plan.id):
-            finish(wiring, folder, plan.findings)
+        code.of(plan.id).after_edits(wiring, folder, plan.findings)
 
 
 def _next_receipt(plan: AgentPlan, folders: list[Path], request: Request) -> Receipt:
@@ -143,7 +143,7 @@ def _folders(wiring: Wiring, request: Request) -> list[Path]:
     """Today's folders, and those in the receipt, which today's environment may not name."""
     wired = map(request.target.from_portable, wiring.draft.receipt.homes)
     remembered = [folder for folder in wired if folder.is_dir()]
-    current = wiring.manifest.folders(request.target)
+    current = code.folders(wiring.manifest, request.target)
     if remembered and not request.named:
         current = list(filter(Path.exists, current))
     return _distinct(request.target, current + remembered)
@@ -173,3 +173,22 @@ def _switches(wiring: Wiring) -> Iterator[Finding]:
         if switch.refuses:
             raise TimeawareError(finding.problem, finding.fix)
         yield finding
+
+
+def _leave_if_newer(wiring: Wiring, folder: Path) -> Finding | None:
+    """A teammate's newer release may have written a project's files.
+
+    A config names no version, so the files that we drop beside it speak for it too.
+    """
+    draft = wiring.draft
+    if wiring.target.scope != "project" or draft.force:
+        return None
+    edits = wiring.manifest.edits("project")
+    writers = (edit.newer_writer(draft, folder) for edit in edits if isinstance(edit, File))
+    if not (newer := next(filter(None, writers), None)):
+        return None
+    for edit in edits:
+        if isinstance(edit, Hooks):  # Opened, so that the entries there can still be approved.
+            draft.document(edit.location(draft, folder), edit.syntax)
+    problem = f"timeaware {newer} wrote the files in {folder}, so {__version__} left them alone"
+    return Finding(problem, "Upgrade timeaware, or take them back to this version with --force.")

@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from timeaware import resources
 from timeaware.runtime.base.errors import TimeawareError
@@ -14,7 +15,7 @@ from ..machine import Target
 from ..records import backups, markers, receipt
 from ..records.receipt import Receipt
 from ..request import Request
-from . import agent_plan, leavers, purge, settings_plan
+from . import agent_plan, pruning, purge, settings_plan
 from .agent_plan import AgentPlan
 
 
@@ -51,6 +52,24 @@ class Plan:
         )
 
 
+class Written(NamedTuple):
+    """The changes that were made for one agent, and the error that stopped the rest."""
+
+    changes: list[Change]
+    error: TimeawareError | None = None
+
+
+class Applied(NamedTuple):
+    plan: Plan
+    agents: list[Written]  # in the plan's order
+    shared: list[Change]
+
+    @classmethod
+    def as_planned(cls, plan: Plan) -> "Applied":
+        """What would come of it, if every write went well."""
+        return cls(plan, [Written(agent.changes) for agent in plan.agents], plan.shared)
+
+
 def wanted_agents(target: Target) -> list[str]:
     """What a bare setup takes: all that is installed or detected, but what the person declined."""
     wanted = []
@@ -67,8 +86,8 @@ def setup(request: Request) -> Plan:
     chosen = [agent for agent in wanted if agent not in request.declined]
     plan = Plan(request, [agent_plan.add(agent, request) for agent in chosen])
     if request.prune:
-        plan.agents += leavers.pruned(request)
-        leavers.keep_shared_files(plan.agents, request.target)
+        plan.agents += pruning.pruned(request)
+        pruning.keep_shared_files(plan.agents, request.target)
     if any(agent.needs_runtime for agent in plan.agents) or (chosen and _in_use(plan)):
         plan.python = _python(request)
         plan.shared += runtime_copy.install(target, plan.python)
@@ -86,7 +105,7 @@ def setup(request: Request) -> Plan:
 def uninstall(request: Request) -> Plan:
     plans = [agent_plan.remove(agent, request) for agent in request.named or resources.agent_ids()]
     plan = Plan(request, plans, removing=True)
-    leavers.keep_shared_files(plan.agents, request.target)
+    pruning.keep_shared_files(plan.agents, request.target)
     if not _in_use(plan):
         plan.shared += runtime_copy.remove(request.target)
     if request.purge:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from timeaware.runtime.base import files, paths
 
+from ..agents import code
 from ..change import Role, files_under
 from ..machine import Target
 from ..records import folders
@@ -74,7 +75,7 @@ def _in_agents_folder(agent: AgentPlan, *, removing: bool) -> Iterator[Path]:
         return
     lost_receipt = removing and not draft.receipt.homes
     remembered = map(target.from_portable, draft.receipt.homes)
-    for home in [*agent.wiring.manifest.folders(target), *remembered]:
+    for home in [*code.folders(agent.wiring.manifest, target), *remembered]:
         for path in (path for path in deleted if path.is_relative_to(home)):
             for inner in path.relative_to(home).parents[:-1]:
                 is_theirs = target.portable(home / inner) in draft.receipt.found_empty

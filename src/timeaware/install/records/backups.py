@@ -10,7 +10,6 @@ from timeaware.runtime.base import clock
 from .. import record_format
 from ..change import Change, Role, files_under
 from ..machine import Machine, Target
-from . import store
 
 
 @dataclass
@@ -30,7 +29,7 @@ def listed(machine: Machine) -> list[Backup]:
     for target in Target(machine, "user"), Target(machine, "system"):
         folder = target.backups
         for about in folder.glob("*.json") if os.access(folder, os.R_OK) else ():
-            saved = store.load(target, about, record_format.BACKUP)
+            saved = target.stored.load(about, record_format.BACKUP)
             copy = about.with_suffix(".bak")
             if saved.keys() == record_format.BACKUP.keys() and copy.is_file():
                 saved["path"] = target.from_portable(saved["path"])

@@ -3,11 +3,10 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from .. import homes
+from .. import record_format
 from ..change import Change
 from ..machine import Target
 from ..record_format import FOLDERS
-from . import store
 
 
 def missing(wanted: Iterable[Path]) -> set[Path]:
@@ -18,7 +17,7 @@ def missing(wanted: Iterable[Path]) -> set[Path]:
 
 
 def made(target: Target) -> set[Path]:
-    listed = store.load(target, record(target), FOLDERS).get("folders", [])
+    listed = target.stored.load(record(target), FOLDERS).get("folders", [])
     return set(map(target.from_portable, listed))
 
 
@@ -26,7 +25,7 @@ def changes(target: Target, folders: set[Path]) -> list[Change]:
     root = target.machine.root
     around_image = {root, *root.parents} if root else set()
     listed = {target.portable(folder) for folder in folders - around_image}
-    return store.changes(record(target), {"folders": sorted(listed)} if listed else None)
+    return record_format.changes(record(target), {"folders": sorted(listed)} if listed else None)
 
 
 def worth_remembering(target: Target, folders: set[Path]) -> set[Path]:
@@ -36,4 +35,4 @@ def worth_remembering(target: Target, folders: set[Path]) -> set[Path]:
 
 
 def record(target: Target) -> Path:
-    return target.records / homes.FOLDERS_RECORD
+    return target.records / record_format.FOLDERS_FILE

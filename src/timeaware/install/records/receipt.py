@@ -6,10 +6,10 @@ from pathlib import Path
 
 from timeaware.formats.document import Undo
 
+from .. import record_format
 from ..change import Change
 from ..machine import Target
 from ..record_format import RECEIPT
-from . import store
 
 
 @dataclass
@@ -23,14 +23,14 @@ class Receipt:
 
 
 def load(target: Target, agent: str) -> Receipt:
-    fields = store.load(target, _path(target, agent), RECEIPT)
+    fields = target.stored.load(_path(target, agent), RECEIPT)
     fields.pop("project", None)
     return Receipt(**fields)
 
 
 def changes(target: Target, agent: str, receipt: Receipt) -> list[Change]:
     fields = None if receipt == Receipt() else asdict(receipt) | target.about
-    return store.changes(_path(target, agent), fields) + _handed_on(target, agent)
+    return record_format.changes(_path(target, agent), fields) + _handed_on(target, agent)
 
 
 def installed(target: Target) -> list[Path]:
@@ -40,7 +40,7 @@ def installed(target: Target) -> list[Path]:
         for path in target.records.glob("receipts/*.json")
         if any(
             target.from_portable(home).exists()
-            for home in store.load(target, path, RECEIPT).get("homes", [])
+            for home in target.stored.load(path, RECEIPT).get("homes", [])
         )
     ]
 
@@ -50,11 +50,11 @@ def _handed_on(target: Target, agent: str) -> list[Change]:
     own_path, own = _path(target, agent), load(target, agent).undo
     found = []
     for path in sorted(set(own_path.parent.glob(f"{agent}.*.json")) - {own_path}):
-        fields = store.load(target, path, RECEIPT)
+        fields = target.stored.load(path, RECEIPT)
         theirs = fields.get("undo", {})
         told = {file: _around(undo, own.get(file, {})) | undo for file, undo in theirs.items()}
         if told != theirs:
-            found += store.changes(path, fields | {"undo": told})
+            found += record_format.changes(path, fields | {"undo": told})
     return found
 
 
@@ -66,4 +66,4 @@ def _around(inner: Undo, known: Undo) -> Undo:
 
 
 def _path(target: Target, agent: str) -> Path:
-    return store.locate(target, target.records / "receipts", f"{agent}.*.json", RECEIPT)
+    return target.own_record(target.records / "receipts", f"{agent}.*.json", RECEIPT)

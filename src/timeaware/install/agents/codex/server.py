@@ -8,10 +8,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ..finding import Finding
-from . import detect
-from .codex import hooks_edit, trust_hash
-from .wiring import Wiring
+from timeaware.runtime.base.values import json_object
+
+from ...finding import Finding
+from .. import detect
+from ..wiring import Wiring
+from .trust import hooks_edit, trust_hash
 
 WAIT = 30
 
@@ -69,10 +71,10 @@ def list_hooks(program: str, environ: dict[str, str], cwd: str) -> list[dict[str
                 server.stdin.write(
                     "".join(json.dumps(request) + "\n" for request in requests).encode()
                 )
-                answer = next(a for a in map(json.loads, server.stdout) if a.get("id") == 2)
+                answer = next(a for a in map(json_object, server.stdout) if a.get("id") == 2)
                 return list(answer["result"]["data"][0]["hooks"])
             finally:
                 timer.cancel()
                 server.terminate()
-    except (OSError, ValueError, LookupError, StopIteration):
+    except (OSError, LookupError, StopIteration):
         return None

@@ -11,11 +11,11 @@ from typing import Any
 from timeaware.formats.document import Document
 from timeaware.formats.text import KeyPath
 
-from ..change import Role, read
-from ..edits import Hooks
-from ..finding import Finding, Findings
-from ..machine import Target
-from .wiring import Wiring
+from ...change import Role, read
+from ...edits import Hooks
+from ...finding import Finding, Findings
+from ...machine import Target
+from ..wiring import Wiring
 
 STATE = ("hooks", "state")
 HASHED_KEYS = ("type", "command", "timeout", "async", "statusMessage")
@@ -29,7 +29,7 @@ OFFER = Finding(
 )
 
 
-def finish(wiring: Wiring, folder: Path, findings: Findings) -> None:
+def after_edits(wiring: Wiring, folder: Path, findings: Findings) -> None:
     hooks = wiring.draft.opened(folder / "hooks.json")
     if hooks and wiring.with_hooks:
         _check_loadable(wiring, hooks, findings)
