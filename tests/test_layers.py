@@ -12,8 +12,8 @@ SOURCE = REPOSITORY / "src"
 LAYERS = {
     "timeaware": "__main__ cli commands ui views health install formats terminal resources runtime",
     "timeaware.install": """
-        status drift export apply restore applied writer planning agents edits launcher records
-        request policy machine homes record_format change finding
+        status drift export apply restore writer planning agents edits launcher records
+        request policy machine record_format change finding
     """,
     "timeaware.runtime": "hook commands adapters calls store core settings base bundle",
 }

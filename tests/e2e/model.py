@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from timeaware.health.live.model import ScriptedModel
+from .protocols import ScriptedModel
 
 
 class Use(NamedTuple):

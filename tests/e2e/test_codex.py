@@ -4,7 +4,7 @@ import os
 import pytest
 
 from tests import homes
-from timeaware.install.agents.codex_server import list_hooks
+from timeaware.install.agents.codex.server import list_hooks
 from timeaware.runtime.base.durations import MINUTE
 
 from .conversation import last_text, notes
@@ -88,7 +88,7 @@ def test_doctor_agrees_with_the_real_codex_and_leaves_its_home_alone(box, start,
     before = box.tree(box.home)
     box.timeaware("doctor", "codex")
     assert box.tree(box.home) == before
-    monkeypatch.setattr("timeaware.install.agents.codex_server.trust_hash", lambda *_: "sha256:0")
+    monkeypatch.setattr("timeaware.install.agents.codex.server.trust_hash", lambda *_: "sha256:0")
     assert "hashes them otherwise" in box.timeaware("doctor", "codex", code=3).said
 
 

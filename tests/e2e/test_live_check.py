@@ -165,6 +165,7 @@ def test_the_note_is_quoted_and_nothing_else_happens(box, person, name):
     assert not processes_in(box)
     scratch = re.compile(rb"timeaware-\w+.empty")
     assert not [path for path in box.home.glob(".claude/**/*") if scratch.search(bytes(path))]
+    assert name != "claude" or not scratch.search((box.home / ".claude.json").read_bytes())
 
 
 def fill_clone(box, folder):
@@ -232,6 +233,18 @@ def test_an_off_switch_that_no_file_shows_is_found(box, person, name, flag):
 
     assert (check["outcome"], check["reason"]) == ("missing", "its request held no note")
     assert flag in check["causes"][0]["problem"]
+
+
+def test_claude_gets_its_note_with_no_home_variable(box, person):
+    person("claude")
+    accounts = box.write(box.folder / "passwd", f"pat:x:{os.getuid()}:0::{box.home}:/bin/sh\n")
+    script = (
+        'mount --bind "$0" /etc/passwd && getent passwd "$(id -u)" | grep -qF "$HOME" && '
+        'exec env -u HOME "$@"'
+    )
+    inside = ["unshare", "--mount", "--propagation=private", "sh", "-c", script, accounts]
+    ran = box.run([*inside, *box.command("doctor", "claude", "--live", "--json")])
+    assert ran.json["live"][0]["outcome"] == "arrived"
 
 
 def test_a_plugin_that_picks_its_own_provider_does_not_reach_it(box, person):
