@@ -2,6 +2,7 @@
 
 import json
 import re
+from datetime import datetime
 
 import pytest
 
@@ -154,3 +155,49 @@ def test_only_the_rows_that_were_asked_about_are_parsed(box, monkeypatch):
     parsed, parse = [], json.loads
     monkeypatch.setattr(json, "loads", lambda text: parsed.append(text) or parse(text))
     assert "make" in box.timeaware("report", "--since", "2h").out and len(parsed) < 12
+
+
+def test_it_opens_with_what_could_have_been_saved(box):
+    session = begun(box)
+    for command in "git push", "git push", "make":
+        session.send("PermissionRequest", 1, tool_input={"command": command})
+        session.run(command, 5 * MINUTE + 10, took=10)
+    session.send(
+        "PostToolUseFailure.timed_out", 120, tool_input={"command": "make e2e"}, duration_ms=120_000
+    )
+    for _ in range(3):
+        session.run("pytest", 60, took=60, code=1, output="1 failed in 60s")
+    assert (
+        "Where time could be saved "
+        "Approvals 15m in 3 requests. Asked about most: git push (2), make (1). "
+        "Time-outs, hangs 2m in 1 call. Most often: make e2e (1). "
+        "Repeated failures 2m in 2 reruns. Most often: pytest (2). "
+        "Costliest tasks pytest 3m, make e2e 2m, git push 20s. "
+    ) in box.timeaware("report").said
+    assert box.timeaware("report", "--json").json["could_save"]["repeats"]["seconds"] == 120
+
+
+def test_runs_that_failed_or_were_stopped_make_no_trend(box):
+    session = begun(box)
+    for seconds, code in [(300, 0)] * 3 + [(100, 2)] * 4:
+        session.run("make", seconds, took=seconds, code=code)
+    assert box.timeaware("report", "--json").json["projects"][0]["tasks"][0]["trend"] is None
+
+
+@pytest.mark.parametrize(
+    ("zone", "start", "hours"),
+    [
+        ("America/Santiago", "2026-09-05T22:00-04:00", [2, 2]),  # It has no midnight that night.
+        ("America/Santiago", "2026-04-04T22:00-03:00", [3, 1]),
+        ("America/Havana", "2026-10-31T22:00-04:00", [2, 2]),  # It has two.
+        ("Asia/Beirut", "2026-03-28T22:00+02:00", [2, 2]),
+    ],
+)
+def test_days_are_cut_rightly_when_the_clocks_change(box, monkeypatch, zone, start, hours):
+    monkeypatch.setenv("TIMEAWARE_TIMEZONE", zone)
+    session = week.Recorder(box.state, "s", box.project, datetime.fromisoformat(start).timestamp())
+    session.event("prompt")
+    session.call("make", 4 * HOUR)
+    session.save()
+    days = box.timeaware("report", "--since", "1y", "--json").json["days"]
+    assert [day["tool_seconds"] / HOUR for day in days] == hours

@@ -17,7 +17,14 @@ from timeaware.runtime.core.state import (
 )
 from timeaware.runtime.store.formats import state as state_format
 
-SINCE_THE_LAST_RELEASE = {"own_retention", "slept", "told_usual", "owed_usual"}
+SINCE_THE_LAST_RELEASE = {
+    "own_retention",
+    "slept",
+    "told_usual",
+    "owed_usual",
+    "branch",
+    "branch_known",
+}
 SLIPS = """
 settings.gapp
 state.last_activty = 1

@@ -25,6 +25,8 @@ class Entry:
     end: float
     text: str
     failed: bool = False
+    outcome: str = ""
+    repeats: bool = False  # It failed as it had just before.
     human: bool = False
     joins_turn: bool = False
     subagent: bool = False
@@ -32,6 +34,7 @@ class Entry:
     is_exact: bool = True  # of a wait, which may otherwise hold the call's own time
     is_question: bool = False
     background_at: float | None = None  # when a call went on without holding up the turn
+    tool: str | None = None
     task: str | None = None
     part: str | None = None  # of the task, if it did not run whole
     repository: str | None = None  # if it ran in another than its session's
@@ -67,7 +70,9 @@ def _call(row: "Row") -> Entry:
     milliseconds, background_at = row.get("duration_ms"), row.get("background_at")
     where = "in the background" if background_at else None
     text = ", ".join(filter(None, (name, precise(milliseconds), result(row), where)))
-    entry = Entry("call", start, max(start, end), text, failed=row.get("success") is False)
+    entry = Entry("call", start, max(start, end), text, outcome=row["outcome"])
+    entry.failed = row["outcome"] in ("failed", "timed-out")
+    entry.tool, entry.repeats = row.get("tool"), row.get("repeats") is True
     entry.is_question = (row.get("tool") or "").lower() in calls.QUESTIONS.split()
     entry.delegates = (row.get("tool") or "").lower() in calls.DELEGATES.split()
     entry.task, entry.part = row.get("task"), row.get("part")

@@ -1,5 +1,6 @@
 """Where the time went, by project and by day. Sessions are read one at a time."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from statistics import median
@@ -7,6 +8,7 @@ from typing import Literal
 
 from timeaware.runtime.base.clock import Zone
 from timeaware.runtime.base.durations import DAY, HOUR
+from timeaware.runtime.calls.tasks import SLEEP
 from timeaware.runtime.commands import durations, lookup
 from timeaware.runtime.core import usual_time
 from timeaware.runtime.core.usual_time import Usual
@@ -15,6 +17,7 @@ from timeaware.runtime.store.sessions import Session
 from . import account, entries
 from .account import Span, Use
 from .entries import Entry
+from .losses import Losses
 
 ACTIVE: tuple[Use, ...] = ("model", "tools", "approvals")
 CLOCKS_DIFFER = HOUR  # between machines that share a home
@@ -98,10 +101,15 @@ class Report:
     start: float
     zone: Zone
     projects: list[Project]  # the busiest first
+    losses: Losses
 
     @property
     def times(self) -> Times:
         return total(project.times for project in self.projects)
+
+    def costliest(self, most: int) -> list[Task]:
+        tasks = (task for project in self.projects for task in project.costliest())
+        return account.worth_naming((task for task in tasks if task.name != SLEEP), most)
 
     def days(self) -> dict[str, Times]:
         dates = sorted({date for project in self.projects for date in project.days})
@@ -122,6 +130,7 @@ def build(
     sessions: Iterable[Session], start: float, now: float, zone: Zone, gap: float | None
 ) -> Report:
     projects: dict[str, Project] = {}
+    losses = Losses()
     lead_in = gap or account.DEFAULT_GAP  # What goes on at the start began no longer ago.
     for session in sessions:
         state = lookup.readable_state(session)
@@ -132,6 +141,7 @@ def build(
         folder = state.repository
         project = projects.setdefault(folder, Project(folder or None))
         project.sessions += 1
+        losses.add(found, start)
         for date, use, seconds in _by_day(spans, start, zone):
             project.days.setdefault(date, Times()).seconds[use] += seconds
         for entry in found:
@@ -140,7 +150,7 @@ def build(
                 tasks = projects.setdefault(where, Project(where or None)).tasks
                 tasks.setdefault(entry.task, Task(entry.task)).add(entry, entry.seconds)
     busiest = sorted(projects.values(), key=lambda project: project.times.active, reverse=True)
-    return Report(start, zone, busiest)
+    return Report(start, zone, busiest, losses)
 
 
 def add_usual_times(report: Report, install: str, now: float) -> None:
@@ -157,7 +167,16 @@ def _by_day(spans: list[Span], earliest: float, zone: Zone) -> Iterator[tuple[st
     for use, start, end in spans:
         start = max(start, earliest)
         while start < end:
-            midnight = zone.from_wall_clock((zone.day(start) + 1) * DAY)
-            until = min(end, midnight) if midnight > start else end
+            until = _end_of_day(start, end, zone)
             yield zone.format("%Y-%m-%d", start), use, until - start
             start = until
+
+
+def _end_of_day(start: float, end: float, zone: Zone) -> float:
+    """Or `end`, if that comes first. It is searched for, since some zones skip midnight."""
+    day = zone.day(start)
+    if zone.day(end) == day:
+        return end
+    seconds = range(int(start) + 1, int(min(end, start + 2 * DAY)) + 1)
+    place = bisect_left(seconds, True, key=lambda moment: zone.day(moment) != day)
+    return seconds[place] if place < len(seconds) else end

@@ -11,7 +11,17 @@ from timeaware.terminal import count
 
 from .account import Use
 from .report import Project, Report, Task, Times
-from .report_text import day_words, headline, hours, name_of, task_words, trend_words, usual_words
+from .report_text import (
+    SAVINGS,
+    day_words,
+    headline,
+    hours,
+    name_of,
+    savings,
+    task_words,
+    trend_words,
+    usual_words,
+)
 from .timeline import USE_WORDS
 from .timeline_page import shares
 
@@ -27,9 +37,15 @@ def render(report: Report) -> str:
     overall = _times(report.times, days, dates, height=200) if len(report.projects) > 1 else ""
     return Template(resources.template("report.html")).substitute(
         headline=escape(headline(report)),
+        savings=_savings(report),
         overall=overall,
         projects="\n".join(_project(project, dates) for project in report.projects),
     )
+
+
+def _savings(report: Report) -> str:
+    rows = "".join(f"<dt>{title}<dd>{escape(words)}" for title, words in savings(report))
+    return f"<section><h2>{SAVINGS}</h2><dl>{rows}</dl></section>" if rows else ""
 
 
 def _project(project: Project, dates: list[str]) -> str:

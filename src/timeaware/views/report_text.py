@@ -4,19 +4,25 @@ from datetime import date
 
 from timeaware.runtime.base import clock
 from timeaware.runtime.base.durations import HOUR, MINUTE, brief
+from timeaware.runtime.calls.tasks import SLEEP
 from timeaware.runtime.commands.table import printable, table
 from timeaware.terminal import count, paint, tilde, wrap
 
+from .losses import MOST_NAMED, Loss
 from .report import Project, Report, Task, Times, total
 
-HEAD = "ACTIVE", "MODEL", "TOOLS", "APPROVE", "WAITED"
+HEAD = "ACTIVE", "MODEL", "TOOLS", "APPROVALS", "WAITING FOR YOU"
 TASKS_SHOWN = 5
+SAVINGS = "Where time could be saved"
 
 
 def render(report: Report) -> str:
     if not report.projects:
         return "No session in that time. Look further back with --since 30d."
     parts = [wrap(headline(report))]
+    if lines := savings(report):
+        listed = "\n".join(wrap(words, f"  {title:19}") for title, words in lines)
+        parts.append(f"{paint(SAVINGS, 'bold')}\n{listed}")
     if len(report.projects) > 1:
         parts.append(_section("All projects", _days(report.days())))
     for project in report.projects:
@@ -32,6 +38,7 @@ def as_json(report: Report) -> dict[str, object]:
         "schema": 1,
         "since": clock.utc(report.start),
         **_figures(report.times),
+        "could_save": {name: _loss_as_json(loss) for name, loss in vars(report.losses).items()},
         "days": _days_as_json(report.days()),
         "projects": [
             {
@@ -58,6 +65,28 @@ def headline(report: Report) -> str:
     )
 
 
+def savings(report: Report) -> list[tuple[str, str]]:
+    """A title and a sentence for each kind that there was."""
+    losses, lines = report.losses, []
+    for title, loss, what, lead in (
+        ("Approvals", losses.approvals, "request", "Asked about most"),
+        ("Time-outs, hangs", losses.timeouts, "call", "Most often"),
+        ("Repeated failures", losses.repeats, "rerun", "Most often"),
+    ):
+        if loss.times:
+            named = ", ".join(f"{cost.name} ({cost.runs})" for cost in loss.commonest())
+            whole = f"{hours(loss.seconds)} in {count(loss.times, what)}."
+            lines.append((title, f"{whole} {lead}: {named}." if named else whole))
+    if tasks := report.costliest(MOST_NAMED):
+        lines.append(("Costliest tasks", ", ".join(map(_cost_words, tasks)) + "."))
+    return lines
+
+
+def _cost_words(task: Task) -> str:
+    trend = trend_words(task)
+    return f"{task.name} {hours(task.seconds)}" + (f" ({trend})" if trend else "")
+
+
 def name_of(project: Project) -> str:
     return printable(tilde(project.folder)) if project.folder else "No folder"
 
@@ -72,7 +101,7 @@ def day_words(day: str) -> str:
 
 
 def task_words(task: Task) -> str:
-    return "waiting (sleep)" if task.name == "sleep" else task.name
+    return "waiting (sleep)" if task.name == SLEEP else task.name
 
 
 def usual_words(task: Task) -> str | None:
@@ -140,3 +169,11 @@ def _task_as_json(task: Task) -> dict[str, object]:
         "usually": usual_words(task),
         "trend": task.trend,
     }
+
+
+def _loss_as_json(loss: Loss) -> dict[str, object]:
+    tasks = [
+        {"task": cost.name, "times": cost.runs, "seconds": round(cost.seconds)}
+        for cost in loss.commonest()
+    ]
+    return {"times": loss.times, "seconds": round(loss.seconds), "tasks": tasks}

@@ -69,9 +69,6 @@ class Zone:
     def day(self, moment: float) -> int:
         return int((moment + self.offset(moment)) // DAY)
 
-    def from_wall_clock(self, wall: float) -> float:
-        return wall - self.offset(wall - self.offset(wall))
-
     def short(self, moment: float) -> str:
         return self.format("%H:%M", moment)
 

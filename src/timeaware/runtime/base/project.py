@@ -47,6 +47,7 @@ def head(folder: str) -> tuple[str, float] | None:
 
 
 def branch(folder: str) -> str | None:
+    """None where git is on none, or does not tell."""
     top = _git_top(folder)
     try:
         ref = _line(os.path.join(_git_folder(top), "HEAD")) if top else ""

@@ -8,6 +8,7 @@ from . import endings, folders, identity, shell, steps, tasks
 from .steps import Step
 
 ANSWERING_CODES = (1, 8)
+SWITCHES = ("bisect", "checkout", "merge", "pull", "rebase", "switch", "-M", "--move")
 
 
 def describe(call: Call, command: str, given_folders: list[str], output: str | None) -> None:
@@ -21,6 +22,7 @@ def describe(call: Call, command: str, given_folders: list[str], output: str | N
 
         missing.unname(every, exit_code, output or "")
     call.label = _label(every)
+    call.may_switch_branch = any(map(_may_switch_branch, every))
     if task := tasks.find(script, every, call.duration):
         call.task, call.is_memorable = task.name, task.memorable
         call.form = digest(task.form) if task.form else ""
@@ -46,6 +48,10 @@ def describe_end(call: Call, output: str) -> None:
     call.summary = endings.outcome(script, every, 0, output)
     if "failed" in (call.outcome, call.summary):
         call.failure = endings.fingerprint(every, output)
+
+
+def _may_switch_branch(step: Step) -> bool:
+    return step.program in ("git", "gh") and any(word in step.arguments for word in SWITCHES)
 
 
 def _label(every: list[Step]) -> str | None:

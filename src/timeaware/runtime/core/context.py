@@ -20,6 +20,7 @@ class Sighting(Record):
 
     files: dict[str, Fingerprint | None] = {}
     head: Fingerprint | None = None
+    branch: str | None = None
     timed_out: bool = False
 
 

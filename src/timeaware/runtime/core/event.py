@@ -66,6 +66,8 @@ class Call(Record):
 
     files: tuple[str, ...] = ()
     edits: bool = False
+    may_switch_branch: bool = False
+    is_repeat: bool = False  # It failed as it had just before.
     asks_person: bool = False
     delegates: bool = False  # to a subagent
 

@@ -83,6 +83,7 @@ def _result(call: Call, duration: float | None) -> Row:
         "success": call.success,
         "exit_code": call.exit_code,
         "counts": call.counts,
+        "repeats": call.is_repeat,
     }
 
 

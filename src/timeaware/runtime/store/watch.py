@@ -20,7 +20,7 @@ LARGEST_HASHED = 2**20
 def look(known: dict[str, Fingerprint | None], folder: str) -> Sighting:
     def sighting() -> Sighting:
         found = {path: _fingerprint(path, old) for path, old in known.items()}
-        return Sighting(files=found, head=_head(folder))
+        return Sighting(files=found, head=_head(folder), branch=folder and project.branch(folder))
 
     try:
         return time_limits.within(LONGEST_LOOK, sighting)

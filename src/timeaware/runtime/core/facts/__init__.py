@@ -18,6 +18,7 @@ FACTS = (
     "summary",
     "gap",
     "changes",
+    "branch",
     "running",
     "other_sessions",
     "deadline",

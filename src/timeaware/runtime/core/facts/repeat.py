@@ -58,7 +58,7 @@ def _count(call: Call, began: float, context: Context) -> tuple[float, int] | No
     failure, then, count, edits = memory.failing.get(key, ("", now, 0, 0))
     is_recent = window is None or began - then <= window
     is_repeat = are_alike(failure, call.failure) and edits == memory.edits and is_recent
-    count = count + 1 if is_repeat else 1
+    call.is_repeat, count = is_repeat, count + 1 if is_repeat else 1
     latest = call.failure, now, count, memory.edits
     memory.failing = with_newest(memory.failing, key, latest, MOST_CALLS)
     if is_repeat and context.event.subagent == MAIN and call is context.event.call:

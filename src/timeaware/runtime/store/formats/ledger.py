@@ -43,6 +43,7 @@ if TYPE_CHECKING:
         task: str | None
         part: str | None
         counts: bool
+        repeats: bool
         repository: str
         args_hash: str
         started_at: str
@@ -62,7 +63,7 @@ TEXTS = (
 TYPES = {
     **dict.fromkeys(TEXTS.split(), str),
     **dict.fromkeys(("duration_ms", "exit_code"), int),
-    **dict.fromkeys(("success", "human", "exact", "counts"), bool),
+    **dict.fromkeys(("success", "human", "exact", "counts", "repeats"), bool),
 }
 TIMES = {
     "call": ("started_at", "finished_at"),
@@ -248,6 +249,7 @@ def _merged(call: Row, end: Row) -> Row:
         "success": end.get("success"),
         "exit_code": end.get("exit_code"),
         "counts": end["counts"],
+        "repeats": end.get("repeats", False),
     }
 
 
