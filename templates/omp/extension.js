@@ -33,6 +33,16 @@ function lastReplyAt(ctx) {
   return reply && Date.parse(reply.timestamp) / 1000;
 }
 
+/** The seconds left of `--max-time`. It counts from a moment soon after the process's start. */
+function timeLimit() {
+  const words = process.argv.flatMap((word) => word.split(/(?<=^--max-time)=/));
+  const at = words.lastIndexOf("--max-time");
+  const given = at < 0 ? null : /^(\d+(?:\.\d+)?)([smh]?)$/.exec(words[at + 1] ?? "");
+  if (!given) return undefined;
+  const unit = { h: 3600, m: 60 }[given[2]] ?? 1;
+  return Math.max(0, Number(given[1]) * unit - process.uptime());
+}
+
 /** @param {On} on @param {Tell} tell */
 function reportSessions(on, tell) {
   let current = "";
@@ -42,7 +52,8 @@ function reportSessions(on, tell) {
       if (subagent || session === current) return;
       if (current) tell(ctx, { kind: "session_end", session: current, id: "" });
       current = session;
-      await tell(ctx, { kind: "start", id: "", last_activity: lastReplyAt(ctx) });
+      const known = { last_activity: lastReplyAt(ctx), time_limit: timeLimit() };
+      await tell(ctx, { kind: "start", id: "", ...known });
     });
   }
   on("session_shutdown", async (_, ctx) => {

@@ -10,12 +10,15 @@ const MENU = {
 };
 
 const OUTPUT_SENT = 16000;
+const LONGEST_START_MS = 30_000;
 // Shared, since a user's and a project's copy may both be loaded.
 const IN_OUR_MENU = Symbol.for("timeaware.menu");
 /** @type {any} */
 const shared = globalThis;
 /** @type {Promise<unknown>} */
 let lastSent = Promise.resolve();
+let lastSession = ""; // that timeaware has heard of
+let typedTask = ""; // that followed a deadline on its line
 
 /** @param {any} ctx @returns {any[]} */
 const branch = (ctx) => ctx.sessionManager.getBranch();
@@ -33,6 +36,7 @@ function tell(ctx, event) {
   // Pi does not wait for a dialog's events, and they must not overtake each other.
   const answer = lastSent.then(() => ask("pi", { ...about, ends_waits: true, ...event }));
   lastSent = answer;
+  lastSession = about.session;
   return answer;
 }
 
@@ -92,7 +96,7 @@ function reportEvents(pi) {
   }
 
   on("input", ({ text, source }) => {
-    if (source === "extension") notTyped.set(text, true);
+    if (source === "extension" && text !== typedTask) notTyped.set(text, true);
   });
   on("tool_execution_start", ({ toolCallId, args }) => {
     calls.set(toolCallId, { args });
@@ -121,8 +125,12 @@ function reportEvents(pi) {
     isMidTurn = false;
     await tell(ctx, { kind: "turn_end", ending: ending(event, ctx) });
   });
+  on("session_start", async ({ reason }, ctx) => {
+    if (reason === "new") await tell(ctx, { kind: "start" }); // It takes over the deadline.
+  });
   on("session_shutdown", async ({ reason }, ctx) => {
-    const wasUsed = messageTimes(branch(ctx)).length > 0;
+    const isKnown = lastSession === ctx.sessionManager.getSessionId();
+    const wasUsed = isKnown || messageTimes(branch(ctx)).length > 0;
     if (wasUsed && reason !== "reload") await tell(ctx, { kind: "session_end" });
   });
   on("session_tree", async (_, ctx) => {
@@ -193,20 +201,33 @@ function ourMenu(ui) {
   return menu(ui).finally(() => delete shared[IN_OUR_MENU]);
 }
 
-/** @param {string} typed @param {any} ctx */
-async function command(typed, ctx) {
+/** With no terminal, Pi exits when a command returns, so that waits for the task's turn.
+ * @param {any} pi @param {string} task @param {any} ctx */
+async function sendTask(pi, task, ctx) {
+  typedTask = task;
+  pi.sendUserMessage(task, { deliverAs: "steer" });
+  if (ctx.hasUI) return;
+  const giveUpAt = Date.now() + LONGEST_START_MS; // It may never begin, as with no model.
+  while (ctx.isIdle() && Date.now() < giveUpAt) await new Promise((go) => setTimeout(go, 10));
+  await ctx.waitForIdle();
+}
+
+/** @param {any} pi @param {string} typed @param {any} ctx */
+async function command(pi, typed, ctx) {
   let words = typed.split(/\s+/).filter(Boolean);
   if (!words.length) words = ctx.hasUI ? await ourMenu(ctx.ui) : ["show"];
   if (!words.length) return;
   const show = ["show", "pi", ctx.sessionManager.getSessionId()];
   const set = ["config", "--agent", "pi", ...words];
-  const deadline = { kind: "deadline", when: words.slice(1).join(" ") };
-  const { text } = await (words[0] === "deadline"
-    ? tell(ctx, deadline)
+  const when = /^\s*deadline\b:?\s*(.*)$/is.exec(typed)?.[1];
+  /** @type {{text: string, task?: string}} */
+  const { text, task } = await (when !== undefined
+    ? tell(ctx, { kind: "deadline", when })
     : ask("pi", { kind: "command", arguments: words[0] === "show" ? show : set }));
   const reply = text || "timeaware did not answer. Run `timeaware doctor`.";
   if (ctx.hasUI) ctx.ui.notify(reply, "info");
   else console.log(reply);
+  if (task) await sendTask(pi, task, ctx);
 }
 
 /** @param {any} pi */
@@ -214,8 +235,9 @@ export default function timeaware(pi) {
   if (pi.arktype) return; // This is oh-my-pi, in a folder that the two share.
   try {
     reportEvents(pi);
-    const description = "Time notes: a menu, KEY VALUE, deadline WHEN, or show";
-    pi.registerCommand("timeaware", { description, handler: guarded(command) });
+    const description = "Time notes: a menu, KEY VALUE, deadline WHEN [TASK], or show";
+    const handler = guarded((typed, ctx) => command(pi, typed, ctx));
+    pi.registerCommand("timeaware", { description, handler });
     pi.registerEntryRenderer("timeaware", marker);
   } catch {
     // A throw here would stop Pi from starting.

@@ -31,3 +31,12 @@ def test_purge_takes_the_list_of_recent_sessions(box):
     assert list(box.state.glob("recent*"))
     box.timeaware("uninstall", "--purge", "--yes")
     assert not list(box.state.glob("recent*"))
+
+
+def test_purge_takes_what_deadlines_leave(box):
+    begun(box)
+    box.timeaware("deadline", "1h")
+    box.timeaware("deadline", "--all", "2h")
+    assert len(list(box.state.rglob("*deadline*"))) == 2
+    box.timeaware("uninstall", "--purge", "--yes")
+    assert not list(box.state.rglob("*deadline*"))

@@ -10,7 +10,7 @@ from . import LAUNCHER_COMMANDS, adapters, settings
 from .base import clock, paths, time_limits
 from .base.values import digest_of_bytes
 from .store import handling, traces
-from .store.surroundings import Hook
+from .store.surroundings import Hook, deadline_variable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -69,7 +69,7 @@ def _serve(arguments: list[str], install: str) -> None:
     if name == "shim" and payload.get("kind") in SHIM_REQUESTS:
         from .commands import shim_requests
 
-        _print({"text": shim_requests.answer(payload, own_arguments[0], install)})
+        _print(shim_requests.answer(payload, own_arguments[0], install))
         return
     adapter = adapters.named(name)
     event = adapter.read(payload, own_arguments)
@@ -78,23 +78,31 @@ def _serve(arguments: list[str], install: str) -> None:
         return
     chosen = settings.load(event.agent, install, event.folder)
     hook = Hook(event=event, payload_hash=digest_of_bytes(raw), settings=chosen, install=install)
-    if instead := _answer_to_command(hook):
-        _print(adapter.answer(payload, adapters.Reply(instead=instead)))
+    shown, goes_on = _for_the_person(hook)
+    if not goes_on:
+        _print(adapter.answer(payload, adapters.Reply(instead=shown)))
         return
-    note = handling.handle(hook)
-    _print(adapter.answer(payload, adapters.Reply(note=note, visible=chosen.visible)))
+    reply = adapters.Reply(note=handling.handle(hook), visible=chosen.visible)
+    answer = adapter.answer(payload, reply)
+    _print(event.show(answer, shown) if shown and event.show else answer)
     if event.kind == "prompt" and handling.is_allowed(hook) and not handling.is_paused(hook):
         from .store import upkeep
 
         upkeep.run_if_due(chosen.state_folder, install, clock.now())
 
 
-def _answer_to_command(hook: Hook) -> str:
-    if hook.event.command is None:
-        return ""
+def _for_the_person(hook: Hook) -> tuple[str, bool]:
+    """What to show them, and whether the event goes on to be handled."""
+    event = hook.event
+    has_variable = event.kind == "start" and event.show and deadline_variable()
+    if event.command is None and not has_variable:
+        return "", True
     from .commands import typed
 
-    return typed.answer(hook)
+    if has_variable:
+        return typed.about_the_variable(hook), True
+    answer = typed.answer(hook)
+    return answer.shown, answer.starts_turn
 
 
 def _read_input() -> bytes | None:

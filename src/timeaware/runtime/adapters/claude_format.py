@@ -28,7 +28,6 @@ KINDS: dict[str, Kind] = {
     "SessionEnd": "session_end",
 }
 ENDINGS: dict[str, Ending] = {"StopFailure": "error", "Interrupt": "interrupted"}
-LONGEST_COMMAND = 100
 
 
 class Dialect(Record):
@@ -63,6 +62,8 @@ def read(dialect: Dialect, payload: Payload) -> Event | None:
         folder=text(payload.get("cwd")),
         ending=ENDINGS.get(name, "done"),
         can_speak=kind in ("prompt", "call"),
+        follows_clear=kind == "start" and payload.get("source") == "clear",
+        show=_with_message if dialect.command_names else None,
     )
     if kind == "prompt":
         event.human = not subagent and (dialect.is_typed or _is_typed)(payload)
@@ -110,10 +111,12 @@ def describe(
 
 
 def _command(dialect: Dialect, prompt: str) -> str | None:
-    if len(prompt) > LONGEST_COMMAND or "\n" in prompt.strip():
-        return None
-    name, *rest = prompt.split() or [""]
-    return " ".join(rest) if name in dialect.command_names else None
+    name, *rest = prompt.split(maxsplit=1) or [""]
+    return "".join(rest).strip() if name in dialect.command_names else None
+
+
+def _with_message(answer: Payload | None, shown: str) -> Payload:
+    return {**(answer or {}), "systemMessage": shown}
 
 
 def _in_place_of_the_turn(payload: Payload, shown: str) -> Payload:

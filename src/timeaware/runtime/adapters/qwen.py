@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import os
+from itertools import chain, takewhile
 
+from ..base import durations, processes
 from ..base.record import copy_of
 from ..base.values import members, process_id, text
 from ..core.event import Call, Event
@@ -21,11 +23,37 @@ def read(payload: Payload, _: list[str]) -> Event | None:
     event = claude_format.read(DIALECT, payload)
     if event and event.kind in ("start", "prompt"):  # StopFailure's hook has another parent.
         event.process, event.hides_interruptions = process_id(os.environ.get("QWEN_PID")), True
+        event.time_limit = _time_limit(event.process) if event.process else None
     if event and event.call and event.call.outcome == "interrupted":  # No Stop will follow.
         stopped = copy_of(event)
         event.recall = lambda *_: [stopped]
         event.kind, event.ending, event.call = "turn_end", "interrupted", None
     return event
+
+
+def _time_limit(process: int) -> float | None:
+    """`--max-wall-time`, which binds only a headless run, and a stream's messages one by one."""
+    words = takewhile("--".__ne__, processes.arguments(process))
+    flags = [word.split("=", 1) if word.startswith("--") else [word] for word in words]
+    pairs = list(chain.from_iterable(flags))
+    after = dict(zip(pairs, [*pairs[1:], ""]))
+    given = after.get("--max-wall-time") or after.get("--maxWallTime")
+    if (
+        not given
+        or after.get("--input-format") == "stream-json"
+        or not _is_headless(process, after)
+    ):
+        return None
+    try:
+        return durations.parse(given if given[-1].isalpha() else f"{given}s")
+    except ValueError:
+        return None
+
+
+def _is_headless(process: int, after: dict[str, str]) -> bool:
+    if after.keys() & {"-i", "--prompt-interactive", "--acp", "--experimental-acp"}:
+        return False
+    return bool(after.keys() & {"-p", "--prompt"}) or not processes.reads_a_terminal(process)
 
 
 def _call(payload: Payload) -> Call:

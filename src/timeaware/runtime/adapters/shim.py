@@ -50,6 +50,7 @@ def read(payload: Payload, arguments: list[str]) -> Event | None:
         ago=seconds(payload.get("ago")) or 0,
         joins_turn=payload.get("joins_turn") is True,
         process=process_id(payload.get("process")),
+        time_limit=seconds(payload.get("time_limit")),
         last_activity=seconds(payload.get("last_activity")),
         covers=_span(payload.get("covers")),
         agent_name=text(payload.get("name"))[:30],

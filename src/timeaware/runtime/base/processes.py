@@ -61,6 +61,18 @@ def running(program: str) -> list[Process]:
     return [process for process in listed if process and process.program == program]
 
 
+def arguments(process_id: int) -> list[str]:
+    """On Linux alone: `ps` joins them, so that a prompt's words would pass for flags."""
+    try:
+        return os.fsdecode(files.read(f"/proc/{process_id}/cmdline") or b"").split("\0")[:-1]
+    except OSError:
+        return []
+
+
+def reads_a_terminal(process_id: int) -> bool:
+    return os.path.realpath(f"/proc/{process_id}/fd/0").startswith(("/dev/pts/", "/dev/tty"))
+
+
 def table_from_ps() -> dict[int, Process]:
     """For a system with no /proc, such as macOS."""
     import subprocess

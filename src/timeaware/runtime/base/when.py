@@ -1,90 +1,90 @@
-"""Reads a deadline as people write it: a clock time, perhaps with its day, or a duration."""
+"""Reads the deadline that a line starts with. In doubt, it says so and does not guess."""
 
 from __future__ import annotations
 
 import re
-from datetime import date, datetime, timezone
 
-from . import durations
-from .clock import WEEKDAYS, Zone
-from .durations import DAY, HOUR, MINUTE
+from . import clock_times, durations, time_forms
+from .clock import Zone
+from .clock_times import Unclear
 
-EXAMPLES = "Write it as 45m, in 2 hours, 17:00, 17h00, 5pm, tomorrow 9am or 2026-12-15T09:00."
+EXAMPLES = "Write it as 45m, in 2 hours, 17:00, 5pm, tomorrow 9am, friday 5pm or Dec 15 9am."
+MOST_WORDS = 12
 LONGEST = 100
-IN_WORDS = {"an hour": "1h", "half an hour": "30m", "a day": "1d", "a week": "1w"}
-NAMED_TIMES = {"noon": 12 * HOUR, "midday": 12 * HOUR, "midnight": DAY}
-DAY_NAMES = {name.lower()[:size]: i for i, name in enumerate(WEEKDAYS) for size in (3, 9)}
-DAY_WORD = re.compile(rf"\b(today|tomorrow|2\d{{3}}-\d\d-\d\d|{'|'.join(DAY_NAMES)})\b")
-FILLERS = ("at", "by", "on", "until")
-TWELVE_HOUR = re.compile(r"(\d\d?)(?:[:.]([0-5]\d))?(?::00)? ?([ap])\.?m\.?")
-# `1h30` might be a duration as well, so with an `h` the hour needs both its digits.
-TWENTY_FOUR_HOUR = re.compile(r"(\d\d?(?=:)|\d\d(?=h))[:h]([0-5]\d)(?::00)?")
-ISO = re.compile(r"2\d{3}-\d\d-\d\d[t ]\d\d[\d:.+z -]*")
+NOT_A_TIME = "is not a deadline"
 
 
 def moment(given: str, start: float, zone: Zone) -> float | None:
-    """What `given` means when it is said at `start`, or None if it is no deadline."""
-    text = " ".join(given[:LONGEST].lower().strip().strip("\"'").replace(", ", " ").split())
+    """What the whole of `given` means when it is said at `start`, or None if in doubt."""
     try:
-        if ISO.fullmatch(text):
-            return _iso(text, start, zone)
-        if text.startswith("in "):
-            return start + _length(re.sub(r"(?<=\dh)(\d\d)$", r"\1m", text.removeprefix("in ")))
-        candidates = _on_the_clock(text, zone.day(start), zone)
-        return _first_after(start, candidates) if candidates else start + _length(text)
-    except (ValueError, OverflowError, OSError):
+        return _whole(given, start, zone)
+    except Unclear:
         return None
 
 
-def _length(text: str) -> int:
-    return durations.parse(IN_WORDS.get(text, text))
+def at_start(line: str, start: float, zone: Zone) -> tuple[float, str]:
+    """The longest time that the line starts with, and the rest of the line. Raises Unclear."""
+    line = line.strip()
+    first_line = line[:LONGEST].partition("\n")[0]
+    ends = [word.end() for word in re.finditer(r"\S+", line[: len(first_line) + 1])]
+    for end in reversed([end for end in ends if end <= len(first_line)][:MOST_WORDS]):
+        given, rest = line[:end], line[end:]
+        if rest and given.lower().split()[-1] in time_forms.PADDING.split():
+            continue
+        if (due := _whole(given, start, zone)) is None:
+            continue
+        if rest and not given.endswith((":", ";")) and _runs_on(given, rest):
+            raise Unclear("does not show where the time ends, so put a colon after it")
+        return due, re.sub(r"^\s*(?:[-:\u2013\u2014] )?", "", rest)
+    raise Unclear(NOT_A_TIME)
 
 
-def _on_the_clock(text: str, today: int, zone: Zone) -> list[float]:
-    """The moments that a clock time may mean, earliest first."""
-    rest = DAY_WORD.sub("", text, count=1).split()
-    time_of_day = _time_of_day(" ".join(word for word in rest if word not in FILLERS))
-    if time_of_day is None:
-        return []
-    named = DAY_WORD.search(text)
-    days = _days(named[1], today) if named else [today, today + 1]
-    return [each for day in days for each in _when_clocks_show(day * DAY + time_of_day, zone)]
+def _whole(given: str, start: float, zone: Zone) -> float | None:
+    if len(given) > LONGEST:
+        return None
+    text = time_forms.plainly(given)
+    try:
+        if (length := _length(text)) is not None:
+            return start + length
+        return clock_times.moment(text, start, zone)
+    except (ValueError, OverflowError, OSError):
+        raise Unclear("has a date or a zone that does not exist") from None
 
 
-def _time_of_day(text: str) -> int | None:
-    if (found := TWELVE_HOUR.fullmatch(text)) and int(found[1]) <= 12:
-        hours = int(found[1]) % 12 + (12 if found[3] == "p" else 0)
-    elif (found := TWENTY_FOUR_HOUR.fullmatch(text)) and int(found[1]) <= 23:
-        hours = int(found[1])
-    else:
-        return NAMED_TIMES.get(text)
-    return hours * HOUR + int(found[2] or 0) * MINUTE
+def _length(text: str) -> int | None:
+    form = f"({time_forms.BEFORE_LENGTH})?(.*?)(?:{time_forms.AFTER_LENGTH})?"
+    lead, length = re.findall(f"^{form}$", text)[0]
+    if re.fullmatch(r"(1[3-9]|2[0-3])\.[0-5]\d ?h", length):
+        raise Unclear("could be a time of day or a number of hours")
+    if re.fullmatch(r"\dh\d\d", length) and not lead:
+        raise Unclear(f"could be a length or a time of day, so write {length}m or 0{length}")
+    if re.fullmatch(r"\d+ ?h[a-z]* \d\d" + (r"|\d+h\d\d" if lead else ""), length):
+        length += "m"
+    length = "1h" if lead and length == "the hour" else length
+    try:
+        seconds = durations.parse(length)
+        units = [durations.parse(f"1{unit}") for unit in re.findall(r"\d ?([a-z]+)", length)]
+    except ValueError:
+        return None
+    return seconds if units == sorted(set(units), reverse=True) else None  # `30m 2 days of logs`
 
 
-def _days(word: str, today: int) -> list[int]:
-    if word == "today":
-        return [today]
-    if word == "tomorrow":
-        return [today + 1]
-    if word in DAY_NAMES:
-        coming = today + (DAY_NAMES[word] - today - 3) % 7  # The epoch was a Thursday.
-        return [coming, coming + 7]
-    return [(date.fromisoformat(word) - date(1970, 1, 1)).days]
+def _runs_on(given: str, rest: str) -> bool:
+    """Whether the time may take in more than `given`, as in `5pm next week`, or less."""
+    from difflib import get_close_matches
 
-
-def _iso(text: str, start: float, zone: Zone) -> float:
-    parsed = datetime.fromisoformat(text.replace("z", "+00:00"))
-    if parsed.tzinfo:
-        return parsed.timestamp()
-    wall = parsed.replace(tzinfo=timezone.utc).timestamp()
-    return _first_after(start, _when_clocks_show(wall, zone))
-
-
-def _when_clocks_show(wall: float, zone: Zone) -> list[float]:
-    """Twice on the night that they go back. A time that they skip is read as if they had not."""
-    before, after = wall - zone.offset(wall - DAY), wall - zone.offset(wall + DAY)
-    return sorted(each for each in {before, after} if each + zone.offset(each) == wall) or [before]
-
-
-def _first_after(start: float, moments: list[float]) -> float:
-    return next((each for each in moments if each > start), moments[-1])
+    said = time_forms.plainly(given)
+    if re.search(r"(^| )\d+$", said) and rest.partition("\n")[0].strip():
+        is_placed = re.search(rf"\b(at|by|before|until|till?|{time_forms.MONTH}) [\d ]+$", said)
+        if not is_placed:
+            return True  # `tomorrow 3 tests must pass`
+    following = time_forms.plainly(rest[:LONGEST].partition("\n")[0]).split()
+    words = [word.strip("().;:!?") for word in following]
+    word = next((word for word in words if word not in time_forms.JOINERS.split()), "")
+    is_misspelt = get_close_matches(word, time_forms.OFTEN_MISSPELT.split(), cutoff=0.8)
+    if re.fullmatch(time_forms.MORE_TIME, word) or is_misspelt:
+        return True
+    if _length(said) is not None or not word:
+        return False
+    pair = words[words.index(word) :][:2]
+    return pair[1:] == ["time"] or any(map(clock_times.zone_at, (word, " ".join(pair))))

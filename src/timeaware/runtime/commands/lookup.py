@@ -8,11 +8,12 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from .. import AGENTS, settings
-from ..base import clock, paths, project
+from ..base import clock, paths, processes, project
 from ..base.errors import TimeawareError, TooNew, suggestion, usage_error
 from ..base.values import digest
 from ..core.state import State
-from ..store import sessions
+from ..store import recent, sessions
+from . import session_status
 from .table import printable
 
 if TYPE_CHECKING:
@@ -38,6 +39,26 @@ def find(install: str, wanted: str | None, agent: str | None) -> sessions.Sessio
     if chosen:
         chosen.load()  # A newer release's is refused here, and not shown as empty.
     return chosen
+
+
+def named(install: str, wanted: str, agent: str | None) -> sessions.Session:
+    check_agent(agent, install)
+    return _named([s for _, s in known(install) if agent in (None, s.agent)], wanted)
+
+
+def open_here(install: str, agent: str | None, now: float) -> list[sessions.Session]:
+    """The calling agent's session, else all that are open in this working tree, newest first."""
+    check_agent(agent, install)
+    callers, found = sessions.callers(), []
+    for session, state in _perhaps_open(install, now):
+        is_calling = session.name.endswith(callers)
+        if agent not in (None, session.agent) or not (is_calling or _is_in_this_tree(state)):
+            continue
+        if session_status.of(state, now).status != "ended":
+            if is_calling:
+                return [session]
+            found.append(session)
+    return found
 
 
 def in_this_project(install: str, agent: str | None) -> list[sessions.Session]:
@@ -131,8 +152,33 @@ def _named(sessions: list[sessions.Session], wanted: str) -> sessions.Session:
     return begun[0]
 
 
+def _perhaps_open(install: str, now: float) -> Iterator[tuple[sessions.Session, State]]:
+    """A killed agent says nothing. So after a long silence, only a process of its own can tell."""
+    taken = set()
+    for used, session in known(install):
+        state = readable_state(session)
+        process, place = state.process or (None, "")
+        has_own_process = place and place == processes.place() and process not in taken
+        taken.add(process)
+        if has_own_process or now - used < recent.LONGEST_LISTED:
+            yield session, state
+
+
+def _is_in_this_tree(state: State) -> bool:
+    """A repository is not part of a session that was started above it."""
+    if not os.path.isdir(state.folder) or not working_folder():
+        return False
+    if tree := project.checkout(os.path.realpath(working_folder())):
+        own = (project.working_tree(state.folder), state.tree)
+        return tree in (os.path.realpath(each) for each in own if each)
+    return _began_around_here(state)
+
+
 def _is_here(session: sessions.Session) -> bool:
-    state = readable_state(session)
+    return _began_around_here(readable_state(session))
+
+
+def _began_around_here(state: State) -> bool:
     if not os.path.isdir(state.folder):
         return False
     folder, here = os.path.realpath(state.folder), os.path.realpath(os.getcwd())

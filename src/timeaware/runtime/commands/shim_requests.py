@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from .. import settings
-from ..base.values import text
+from ..base.values import process_id, text
 from ..core.event import Event
 from ..store.surroundings import Hook
 
@@ -12,23 +12,25 @@ if TYPE_CHECKING:
     from ..adapters import Payload
 
 
-def answer(payload: Payload, agent: str, install: str) -> str:
+def answer(payload: Payload, agent: str, install: str) -> Payload:
     """Each imports its own, since a status line is asked for every few seconds."""
     if payload["kind"] == "command":
         from . import launcher
 
-        return launcher.capture(payload["arguments"], install)
+        return {"text": launcher.capture(payload["arguments"], install)}
     session, folder = text(payload.get("session")), text(payload.get("folder"))
     if not session or not agent.isalnum():
-        return ""
+        return {"text": ""}
     if payload["kind"] == "status_line":
         from . import statusline
 
-        return statusline.line(agent, session, folder, install)
+        return {"text": statusline.line(agent, session, folder, install)}
     from . import typed
 
-    command = f"deadline {text(payload.get('when'))}"
+    command = f"deadline {text(payload.get('when'))}".strip()
     event = Event(agent=agent, kind="prompt", session=session, folder=folder, command=command)
+    event.process = process_id(payload.get("process"))
     chosen = settings.load(agent, install, folder)
     hook = Hook(event=event, payload_hash="", settings=chosen, install=install)
-    return typed.answer(hook, may_be_prompt=False)
+    answered = typed.answer(hook)
+    return {"text": answered.shown, **({"task": answered.task} if answered.task else {})}

@@ -9,11 +9,11 @@ import sys
 
 from .. import settings
 from ..base import clock, time_limits
-from ..base.durations import HOUR, brief, two_units
+from ..base.durations import brief, two_units
 from ..base.errors import TooNew
 from ..base.values import text
-from ..core.facts import deadline
-from ..store import recent, sessions
+from ..core.deadlines import Deadline
+from ..store import deadline_for_all, recent, sessions
 from . import session_status
 
 TYPE_CHECKING = False
@@ -26,7 +26,6 @@ EXAMPLES = """
 """
 LARGEST_PAYLOAD = 2**20
 LONGEST_RUN = 1.8
-PASSED_SHOWN_FOR = HOUR
 SLIP = "timeaware: a settings file has a mistake; run timeaware status"
 
 
@@ -55,7 +54,7 @@ def line(agent: str, session_id: str, folder: str, install: str) -> str:
     parts = [
         clock.choose_zone(chosen.timezone, state.zone).short(now),
         "" if turn_started is None else f"turn {two_units(now - turn_started)}",
-        _time_left(deadline.due_in(state), now),
+        _time_left(deadline_for_all.in_force(state, chosen.state_folder, now), now),
         _others(chosen.state_folder, own.name, now),
         SLIP if chosen.has_slip else "",
     ]
@@ -74,9 +73,10 @@ def _print_line(install: str) -> None:
         return  # An error would stay on the person's screen.
 
 
-def _time_left(due: float | None, now: float) -> str:
-    if due is None or now - due > PASSED_SHOWN_FOR:
+def _time_left(deadline: Deadline | None, now: float) -> str:
+    if deadline is None:
         return ""
+    due = deadline.due
     return f"{brief(due - now)} left" if now < due else f"deadline passed {brief(now - due)} ago"
 
 

@@ -1,50 +1,87 @@
-"""Answers a command that a person types in a session. It is no prompt, and leaves no event."""
+"""Answers a command that a person types in a session. It is a prompt only if a task follows."""
 
 from __future__ import annotations
 
+import re
 from collections import deque
 
 from ..base import clock, when
-from ..base.errors import TimeawareError
+from ..base.errors import TimeawareError, explained
+from ..base.record import Record
 from ..core import activity
-from ..store import handling, sessions
+from ..store import handling, sessions, surroundings
 from ..store.surroundings import Hook
 from . import session_deadline
 from .table import printable
 
 MOST_NOTES = 5
-LONGEST_SLIP = 3  # words. More that are no deadline are something to tell the model.
+DEADLINE = re.compile(r"deadline\b:?\s*(.*)", re.IGNORECASE | re.DOTALL)
+FOR_ALL = re.compile(r"(?<!\S)(?:--|[\u2013\u2014])all(?!\S)")  # Some keyboards join two dashes.
+PAUSED = "timeaware is paused. `timeaware doctor` says why."
 
 
-def answer(hook: Hook, *, may_be_prompt: bool = True) -> str:
-    """What to show the person, or nothing if this is a prompt for the model after all."""
+class Answer(Record):
+    shown: str = ""  # to the person alone
+    task: str = ""  # what followed the time
+    starts_turn: bool = False
+
+
+def answer(hook: Hook) -> Answer:
     event, settings = hook.event, hook.settings
+    asked = DEADLINE.fullmatch(event.command or "")
+    if event.command and not asked:
+        return Answer(starts_turn=True)
     if not handling.is_allowed(hook) or handling.is_paused(hook):
-        return "" if may_be_prompt else "timeaware is paused. `timeaware doctor` says why."
+        return Answer(shown=PAUSED if asked else "", starts_turn=True)
     now, zone = clock.now(), clock.choose_zone(settings.timezone, event.zone)
-    words = (event.command or "").split()
     name = sessions.session_name(event.agent, event.session)
-    session = sessions.Session(settings.state_folder, name)
-    if may_be_prompt and not _is_command(words, now, zone):
-        return ""
-    if activity.is_from_timer(event, session.load()):
-        return ""
+    session, given = sessions.Session(settings.state_folder, name), asked[1] if asked else ""
     try:
-        if words[1:]:
-            due = session_deadline.understood(" ".join(words[1:]), now, zone)
-            session_deadline.change(session, due, now, event)
-        lines = [session_deadline.in_words(session.load(), now, zone)]
-        return "\n".join(lines if words else lines + _last_notes(session))
-    except TimeawareError as error:
-        return f"timeaware: {printable(str(error))}"
+        if activity.is_from_timer(event, session.load()):
+            return Answer(starts_turn=True)
+        task = _obey(given, hook, session, now, zone)
+        lines = [session_deadline.in_words(session.load(), settings.state_folder, now, zone)]
+        shown = "\n".join(lines if asked else lines + _last_notes(session))
+        return Answer(shown=shown, task=task, starts_turn=bool(task))
+    except (TimeawareError, OSError) as error:
+        lines = [f"timeaware: {explained(error)}"]
+        if given:  # The agent has taken the line off the screen.
+            lines += f"Nothing was set or sent. You typed: {event.command}".splitlines()
+        return Answer(shown="\n".join(map(printable, lines)))
 
 
-def _is_command(words: list[str], now: float, zone: clock.Zone) -> bool:
-    if not words:
-        return True
-    if words[0].lower() != "deadline":
-        return False
-    return len(words[1:]) <= LONGEST_SLIP or when.moment(" ".join(words[1:]), now, zone) is not None
+def about_the_variable(hook: Hook) -> str:
+    """For the person, when the agent starts with a deadline that cannot be read."""
+    given, zone = surroundings.deadline_variable(), clock.choose_zone(hook.settings.timezone)
+    if not handling.is_allowed(hook) or handling.is_paused(hook):
+        return ""
+    now = clock.now()
+    if (due := when.moment(given, now, zone)) and due > now:
+        return ""
+    problem = "has already passed" if due else "is not understood, and sets nothing"
+    return f"timeaware: TIMEAWARE_DEADLINE {problem}. {when.EXAMPLES}"
+
+
+def _obey(line: str, hook: Hook, session: sessions.Session, now: float, zone: clock.Zone) -> str:
+    """Sets the deadline, if one is given, and returns the task that follows it."""
+    given, is_for_all = _without_flag(line, now, zone)
+    if not given:
+        return ""
+    due, task = session_deadline.understood(given, now, zone)
+    if is_for_all:
+        session_deadline.change_for_all(hook.install, due, now, hook.event)
+    else:
+        session_deadline.change(session, due, now, hook.event)
+    return task
+
+
+def _without_flag(line: str, now: float, zone: clock.Zone) -> tuple[str, bool]:
+    """`--all` is ours before the time or right after it, but not in `30m run git add --all`."""
+    if flag := FOR_ALL.search(line):
+        before, after = line[: flag.start()].strip(), line[flag.end() :].strip()
+        if before.lower() in ("", *session_deadline.OFF) or when.moment(before, now, zone):
+            return f"{before}: {after}" if before and after else before or after, True
+    return line, False
 
 
 def _last_notes(session: sessions.Session) -> list[str]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from ..base.clock import Zone
 from ..base.record import Record
 from ..settings import Settings
+from .deadlines import Deadline
 from .event import Call, Event
 from .state import Reader, State
 
@@ -49,6 +50,8 @@ class Surroundings(Record):
     payload_hash: str
     deadline: str = ""  # as the person wrote it
     deadline_origin: Origin = Origin()
+    deadline_before_clear: Deadline | None = None
+    deadline_for_all: Deadline | None = None
     ledger_path: str = ""
     install: str = ""  # the launcher's folder
     installed_at: int = 0
@@ -64,6 +67,7 @@ class Surroundings(Record):
     # From the project's history.
     runs: dict[str, Forms] = {}  # by task, for the calls that may end with this event
     notable: dict[str, Usual] = {}  # by task, read only when they are due to be told
+    usual_before_deadline: dict[str, Usual] = {}  # the same, read only while one runs
     edits: list[FileEdit] = []
 
 

@@ -8,7 +8,7 @@ from ..base.record import Record
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Callable, Literal
+    from typing import Any, Callable, Literal
 
     Kind = Literal[
         "start",
@@ -125,6 +125,8 @@ class Event(Record):
     recall: Callable[..., list[Event]] | None = None
     at: float | None = None  # when such an event happened
     last_activity: float | None = None
+    follows_clear: bool = False  # The session takes the place of one that the person cleared.
+    time_limit: float | None = None  # the seconds until the agent itself ends this run
     scheduled: tuple[str, ...] | None = None  # the hashes of prompts that a timer will send
     jobs: tuple[str, ...] | None = None  # that still run
     process: int | None = None
@@ -135,6 +137,8 @@ class Event(Record):
 
     # What the agent can do.
     can_speak: bool = False
+    # Adds a message for the person alone to an answer.
+    show: Callable[[dict[str, Any] | None, str], dict[str, Any]] | None = None
     midrun_is_safe: bool = True
     stamps_prompts: bool = False
     ends_turns: bool = True

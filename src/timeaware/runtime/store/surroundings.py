@@ -5,14 +5,20 @@ from __future__ import annotations
 import os
 
 from ..base import clock, files, paths, processes, project
+from ..base.errors import TooNew
 from ..base.record import Record
+from ..core import deadlines
 from ..core.context import Origin, Sighting, Surroundings
 from ..core.event import Event
 from ..core.facts import changes, deadline
-from ..core.state import State
+from ..core.state import State, memory_in
 from ..settings import Settings
-from . import projects, traces, watch
+from . import deadline_for_all, projects, traces, watch
 from .sessions import Session
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..core.usual_time import Usual
 
 
 class Hook(Record):
@@ -36,6 +42,8 @@ def read(hook: Hook, session: Session, state: State, now: float) -> Surroundings
         payload_hash=hook.payload_hash,
         deadline=deadline_variable(),
         deadline_origin=_deadline_origin(hook, state, now),
+        deadline_before_clear=_deadline_before_clear(hook, state, now),
+        deadline_for_all=deadline_for_all.read(settings.state_folder),
         ledger_path=session.ledger.file if settings.ledger else "",
         install=hook.install,
         installed_at=_installed_at(hook.install, event.agent),
@@ -48,6 +56,7 @@ def read(hook: Hook, session: Session, state: State, now: float) -> Surroundings
         repository=project.repository(folder) if is_new_folder else "",
     )
     projects.recall(event, state, settings, session.name, found)
+    found.usual_before_deadline = _usual_before_deadline(hook, state, found)
     return found
 
 
@@ -62,6 +71,33 @@ def _deadline_origin(hook: Hook, state: State, now: float) -> Origin:
     from . import deadline_origin
 
     return deadline_origin.of(given, hook.event, hook.settings.state_folder, now)
+
+
+def _deadline_before_clear(hook: Hook, state: State, now: float) -> deadlines.Deadline | None:
+    if state.started is not None or memory_in(state, deadlines.Memory).deadline_by_command:
+        return None
+    folder = hook.settings.state_folder
+    if now >= (traces.last(folder, hook.event.agent, "deadline") or 0):
+        return None  # Every one that a command gave this agent has passed.
+    from . import deadline_origin
+
+    return deadline_origin.before_clear(hook.event, folder, now)
+
+
+def _usual_before_deadline(hook: Hook, state: State, found: Surroundings) -> dict[str, Usual]:
+    event, settings, now = hook.event, hook.settings, found.now
+    if not (settings.usual and settings.ledger and event.can_speak and found.tree):
+        return {}
+    is_starting = found.deadline_before_clear or event.time_limit is not None
+    is_starting = is_starting or deadline.is_news(found.deadline, event, state, now)
+    if not (
+        is_starting or deadlines.running(deadlines.of(state, found.deadline_for_all, now), now)
+    ):
+        return {}
+    try:
+        return found.notable or projects.history(found.tree, settings, now).notable()
+    except (TooNew, OSError):
+        return {}  # The countdown goes on.
 
 
 def _installed_at(install: str, agent: str) -> int:
