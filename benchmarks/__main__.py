@@ -3,7 +3,18 @@ from importlib import import_module
 
 from .measure import sandbox
 
-NAMES = ("hook", "plugin", "project", "ledger", "views", "manager", "edits", "timeline", "day")
+NAMES = (
+    "hook",
+    "plugin",
+    "project",
+    "ledger",
+    "views",
+    "manager",
+    "edits",
+    "timeline",
+    "day",
+    "learn",
+)
 
 
 def main(names):

@@ -10,7 +10,9 @@ from tests.support.sandbox import REPOSITORY
 
 SOURCE = REPOSITORY / "src"
 LAYERS = {
-    "timeaware": "__main__ cli commands ui views health install formats terminal resources runtime",
+    "timeaware": """
+        __main__ cli commands ui views health learning install formats terminal resources runtime
+    """,
     "timeaware.install": """
         status drift export apply restore writer planning agents edits launcher records
         request policy machine record_format change finding

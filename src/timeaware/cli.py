@@ -12,6 +12,7 @@ from timeaware.runtime.commands import parsing
 OWN, SHARED = "timeaware.commands", "timeaware.runtime.commands"
 COMMANDS = {
     "setup": OWN,
+    "learn": OWN,
     "status": OWN,
     "doctor": OWN,
     "config": OWN,

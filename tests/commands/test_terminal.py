@@ -2,11 +2,13 @@
 
 import os
 import re
+import time
 
 import pexpect
 import pyte
 import pytest
 
+from tests.learning.transcripts import Claude
 from tests.support.sandbox import posix_only
 
 pytestmark = posix_only
@@ -93,6 +95,19 @@ def test_ctrl_c_or_a_no_writes_nothing(box, answered, keys):
         terminal.answer(question, ENTER)
     assert terminal.answer(QUESTIONS[answered], keys).end() == 130
     assert box.tree() == before and "Traceback" not in terminal.raw
+
+
+@pytest.mark.parametrize("is_wanted", [True, False])
+def test_setup_offers_once_to_learn_and_ends_with_the_persons_own_work(box, is_wanted):
+    Claude(box, now=time.time() - 3600).turn()
+    terminal = Terminal(box, "setup", "claude", "--no-status-line").answer("Preset?", ENTER)
+    terminal.answer("Make these changes?", ENTER)
+    terminal.answer("Learn from your past sessions", ENTER if is_wanted else "n" + ENTER)
+    assert terminal.end() == 0 and "never a prompt" in " ".join(terminal.raw.split())
+    assert any("make test" in line for line in terminal.lines()) == is_wanted
+    assert bool(box.rows()) == is_wanted
+    again = Terminal(box, "setup", "claude", "--no-status-line", *["--no-learn"] * (not is_wanted))
+    assert again.answer("Preset?", ENTER).end() == 0
 
 
 def test_a_pipe_gets_plain_text(box):

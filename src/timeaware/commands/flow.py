@@ -35,6 +35,8 @@ def carry_out(make_plan: Callable[[], Plan], options: argparse.Namespace) -> int
         if result.changed or recompiling or (options.yes and tidying.is_needed(plan)):
             applied = apply.apply(plan, replan=make_plan if options.yes else None)
             plan, result = applied.plan, status.of_run(applied)
+    if _may_learn(plan, options):
+        return _end_with_learning(result, plan, options)
     print(json_report.as_json(result) if options.json else _ending(result, plan))
     return result.exit_code
 
@@ -63,6 +65,27 @@ def errors_as_json(options: argparse.Namespace) -> Iterator[None]:
         if options.json:
             print(json_report.as_json(status.of_error(explained(error))))
         raise
+
+
+def _may_learn(plan: Plan, options: argparse.Namespace) -> bool:
+    if plan.removing or plan.request.target.is_system:
+        return False
+    return may_ask(options) if options.learn is None else bool(options.learn)
+
+
+def _end_with_learning(result: status.Result, plan: Plan, options: argparse.Namespace) -> int:
+    from timeaware.ui import learnt  # Late, since it loads the whole runtime.
+
+    from . import setup_learning
+
+    if not options.json:
+        print(_ending(result, plan))
+    results, install = setup_learning.results(plan, options), str(plan.request.target.install)
+    if options.json:
+        print(json_report.as_json(result, learnt=learnt.as_json(results, options.dry_run)))
+    elif results:
+        print(f"\n{learnt.as_text(results, install, None, dry_run=options.dry_run)}")
+    return 1 if any(each.errors for each in results) else result.exit_code
 
 
 def _ending(result: status.Result, plan: Plan) -> str:

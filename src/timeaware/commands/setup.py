@@ -2,6 +2,8 @@
 
 import argparse
 
+from timeaware.runtime.base.errors import usage_error
+
 from . import flags
 
 EXAMPLES = """
@@ -41,6 +43,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action=argparse.BooleanOptionalAction,
         help="show the time and the time left in Claude Code, Copilot CLI and Pi",
     )
+    add(
+        "--learn",
+        action=argparse.BooleanOptionalAction,
+        help="also learn from your agents' past sessions",
+    )
 
 
 def run(options: argparse.Namespace) -> int:
@@ -51,6 +58,9 @@ def run(options: argparse.Namespace) -> int:
 
     with flow.errors_as_json(options):
         wanted = request.from_options(options)
+        if options.learn and wanted.target.is_system:
+            fix = "Each user runs: timeaware learn"
+            raise usage_error("--learn reads one person's sessions, not a machine's", fix)
         if flow.may_ask(options):
             from . import wizard
 

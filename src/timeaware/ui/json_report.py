@@ -11,7 +11,7 @@ from timeaware.install.status import Result
 SCHEMA = 1
 
 
-def as_json(result: Result) -> str:
+def as_json(result: Result, **more: object) -> str:
     agents = [
         {
             "id": agent.id,
@@ -45,7 +45,7 @@ def as_json(result: Result) -> str:
     }
     if result.drift is not None:
         found["drift"] = [item._asdict() for item in result.drift]
-    return json.dumps(about | found, indent=2)
+    return json.dumps(about | found | more, indent=2)
 
 
 def _changes(changes: list[Change]) -> list[dict[str, Any]]:

@@ -1,7 +1,7 @@
 """A progress bar, for work that turns out to be long."""
 
 import sys
-import time
+import threading
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
@@ -11,13 +11,30 @@ PATIENCE = 0.5  # seconds
 
 def with_progress(items: Sequence[Item], label: str) -> Iterator[Item]:
     """Only at a terminal, and on stderr, which it leaves as it was."""
-    started = time.monotonic()
-    for done, item in enumerate(items):
-        if time.monotonic() - started > PATIENCE and sys.stderr.isatty():
-            from rich.console import Console
-            from rich.progress import track
+    if not sys.stderr.isatty():
+        yield from items
+        return
+    done, is_over = 0, threading.Event()
 
-            rest, console = items[done:], Console(stderr=True)
-            yield from track(rest, label, len(items), done, console=console, transient=True)
+    def show() -> None:
+        if is_over.wait(PATIENCE):
             return
-        yield item
+        from rich.console import Console
+        from rich.progress import Progress, TimeElapsedColumn
+
+        parts = *Progress.get_default_columns()[:3], TimeElapsedColumn()
+        with Progress(*parts, console=Console(stderr=True), transient=True) as bar:
+            task = bar.add_task(label, total=len(items), completed=done)
+            while not is_over.wait(0.1):
+                bar.update(task, completed=done)
+
+    # In a thread, since a single item may take long.
+    shower = threading.Thread(target=show, daemon=True)
+    shower.start()
+    try:
+        for item in items:
+            yield item
+            done += 1
+    finally:
+        is_over.set()
+        shower.join()

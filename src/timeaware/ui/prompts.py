@@ -62,6 +62,16 @@ def status_line(agents: str) -> bool:
     return bool(ask(questionary.confirm(message, default=False, auto_enter=False, style=STYLE)))
 
 
+def learn(agents: str) -> bool:
+    what = (
+        "timeaware can read the transcripts on this machine. It keeps times, folders and task "
+        "names, and never a prompt, an argument or any output."
+    )
+    print(paint(wrap(what, "  "), "dim"))
+    message = f"Learn from your past sessions of {agents}?"
+    return bool(ask(questionary.confirm(message, auto_enter=False, style=STYLE)))
+
+
 def approve(message: str, diff: Callable[[], str] | None) -> bool:
     answers = ["Yes", "Show the diff", "No"] if diff else ["Yes", "No"]
     while True:

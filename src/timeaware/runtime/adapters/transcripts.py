@@ -8,7 +8,7 @@ from ..base.values import json_object, seconds, text
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections import Counter
-    from collections.abc import Collection, Iterator
+    from collections.abc import Container, Iterator
 
     from . import Payload
 
@@ -17,6 +17,8 @@ SEARCHED = 4 * 2**20
 NOT_JSON = "lines that are cut short or not JSON"
 UNKNOWN_KIND = "rows of an unknown kind"
 UNPAIRED = "calls with no start or no result"
+UNTOLD = "calls that the transcript does not describe"
+UNDATED = "rows with no time"
 
 
 def first(path: str) -> Payload:
@@ -38,7 +40,7 @@ def latest(path: str, *marks: bytes) -> Iterator[tuple[float, Payload]]:
         return
 
 
-def every(path: str, kinds: Collection[str], passed_over: Counter[str]) -> Iterator[Payload]:
+def every(path: str, kinds: Container[str], passed_over: Counter[str]) -> Iterator[Payload]:
     """The rows whose `type` is one of these, from the first onwards."""
     with files.open_to_read(path) as file:
         for line in file:
@@ -47,6 +49,21 @@ def every(path: str, kinds: Collection[str], passed_over: Counter[str]) -> Itera
                 yield row
             elif line.strip():
                 passed_over[UNKNOWN_KIND if row else NOT_JSON] += 1
+
+
+def dated(
+    path: str, kinds: Container[str], passed_over: Counter[str], undated: Container[str] = ()
+) -> Iterator[tuple[float, Payload]]:
+    """The same, each with its time. Only the `undated` kinds are expected to have none."""
+    for row in every(path, kinds, passed_over):
+        if (at := time_of(row)) is not None:
+            yield at, row
+        elif row["type"] not in undated:
+            passed_over[UNDATED] += 1
+
+
+def last_time(path: str, *marks: bytes) -> float | None:
+    return next((at for at, _ in latest(path, *marks)), None)
 
 
 def time_of(row: Payload) -> float | None:

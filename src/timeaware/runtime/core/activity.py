@@ -45,6 +45,8 @@ def open_session(event: Event, state: State, surroundings: Surroundings) -> None
     # The agent's word serves for a session that we have not seen, or a branch that it went back to.
     if event.last_activity and (state.last_activity is None or event.kind == "rewind"):
         state.last_activity = event.last_activity
+    if state.was_learnt and (event.last_activity or 0) > (state.last_activity or 0):
+        state.last_activity = event.last_activity
 
 
 def follow_clock_back(state: State, now: float) -> float:
@@ -97,7 +99,7 @@ def record(event: Event, state: State, now: float, closed: list[Wait]) -> None:
         state.status, state.turn_ended = "ended", now
     if not event.is_activity or now < (state.last_activity or now):
         return  # What is heard of out of order says nothing of the present.
-    state.last_activity = now
+    state.last_activity, state.was_learnt = now, False
     inputs = [wait.ended for wait in closed if wait.was_input]
     if inputs:
         state.last_prompt = max(inputs)

@@ -65,6 +65,7 @@ class State(SessionFields):
     tree: str = ""  # the working tree that it is in now
     zone: str = ""  # the agent's own
     inherited: bool = False  # it had a history before we saw it
+    was_learnt: bool = False  # Its last activity is from a transcript, and no hook heard of it.
     status: Status = "waiting"
     started: float | None = None
     last_activity: float | None = None

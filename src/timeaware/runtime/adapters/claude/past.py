@@ -15,7 +15,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .. import Payload
 
-FILES = "projects/*/*.jsonl"
+FILES = ("projects/*/*.jsonl",)
 READ = "user assistant attachment call-started progress queue-operation system permission-mode"
 OF_NO_USE = """
     agent-color agent-name agent-setting ai-title api-request api-request-blob api-request-route
@@ -57,6 +57,8 @@ class _Reading:
         if mode := text(row.get("permissionMode")):
             self._calls.permission_mode = mode
             self._modes += [(at, mode)] if at else []
+        if at is None and kind in ("user", "assistant"):
+            self.passed_over[transcripts.UNDATED] += 1
         if at is None or self._is_repeated(row, at):
             return
         self._follow(row, at)

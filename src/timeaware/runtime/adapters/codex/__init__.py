@@ -13,7 +13,7 @@ from ...base import processes
 from ...base.values import identifier, members, text
 from ...core.event import Call, Event
 from .. import Adapter, Observation, claude_format, transcripts
-from . import counting
+from . import counting, rows
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -36,8 +36,8 @@ def _call(payload: Payload) -> Call:
     return calls.describe(
         payload.get("tool_name"),
         payload.get("tool_input"),
-        folder=item.get("cwd") or payload.get("cwd"),
-        duration_ms=counting.milliseconds(item),
+        folder=rows.folder(item) or payload.get("cwd"),
+        duration_ms=rows.milliseconds(item),
         # Only the shell fires this event after a failure.
         success=None if payload.get("tool_name") == "Bash" else True,
         exit_code=item.get("exit_code"),

@@ -3,13 +3,9 @@
 from __future__ import annotations
 
 from ...base.record import with_newest
-from ...base.values import digest, members, seconds
+from ...base.values import digest
 from ...core.event import Call, Event
 from ...core.state import SessionFields, State, memory_in
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .. import Payload
 
 MOST_CALLS = 96
 
@@ -45,14 +41,6 @@ def is_counted(call_id: str, at: float, state: State) -> bool:
     hooked = memory.hooked_calls
     is_forgotten = len(hooked) >= MOST_CALLS and at <= min(hooked.values())
     return is_forgotten or key(call_id) in hooked or key(call_id) in memory.recalled_calls
-
-
-def milliseconds(item: Payload) -> float | None:
-    duration = members(item.get("duration"))
-    whole = seconds(duration.get("secs"))
-    if whole is None:
-        return None
-    return 1000 * (whole + (seconds(duration.get("nanos"), 10**9) or 0))
 
 
 def _as_end(call: Call, call_id: str) -> Call:

@@ -54,7 +54,7 @@ def read(payload: Payload, arguments: list[str]) -> Event | None:
     )
     if kind == "prompt" and not event.subagent:
         event.human = not text(payload.get("prompt")).startswith(NOT_TYPED)
-        event.earlier = _unheard_end(event)
+        event.earlier, event.recall = _unheard_end(event), _recall
     elif kind == "call":
         _add_call(event, payload, name)
     elif kind == "job_end":
@@ -114,10 +114,10 @@ def _add_call(event: Event, payload: Payload, name: str) -> None:
     event.call.includes_wait = run is None or run.beside_question
     event.ends_waits = run is not None and run.question_is_open
     if tool in shells.POLLS:
-        event.earlier = _polled_end(event, shells.result(output), event.call.duration)
+        event.earlier = polled_end(event, shells.result(output), event.call.duration)
 
 
-def _polled_end(poll: Event, job: shells.Result, waited: float | None) -> tuple[Event, ...]:
+def polled_end(poll: Event, job: shells.Result, waited: float | None) -> tuple[Event, ...]:
     if not job.job or job.cut_short == "running":
         return ()
     end = calls.job_end(
@@ -141,6 +141,12 @@ def _unheard_end(prompt: Event) -> tuple[Event, ...]:
         return ()
     ending, session = own_log.ENDINGS[end.type], prompt.session
     return (Event(agent=prompt.agent, kind="turn_end", session=session, ending=ending, at=end.at),)
+
+
+def _recall(prompt: Event, state: State, now: float) -> list[Event]:
+    if state.was_learnt:  # It may have gone on since then.
+        prompt.last_activity = own_log.last_answer(prompt.status_file)
+    return []
 
 
 def _is_last_end(event: Event, payload: Payload) -> bool:

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from ...core.event import Ending
+    from .. import Payload
 
 # Neither is a step of the session, and the first are many.
 SKIPPED = ("hook.", "session.usage")
@@ -107,8 +108,17 @@ def entries(log: str) -> Iterator[Entry]:
         if kind == "session.resume":
             return
         if not kind.startswith(SKIPPED):
-            data = members(row.get("data"))
-            yield Entry(type=kind, at=at, data=data, is_subagents="agentId" in row)
+            yield as_entry(row, at)
+
+
+def as_entry(row: Payload, at: float) -> Entry:
+    kind, data = text(row.get("type")), members(row.get("data"))
+    return Entry(type=kind, at=at, data=data, is_subagents="agentId" in row)
+
+
+def last_answer(log: str) -> float | None:
+    """When the model last spoke, in any process."""
+    return transcripts.last_time(log, b'"assistant.message"')
 
 
 def _is_lock(name: str) -> bool:

@@ -124,6 +124,25 @@ class Ledger:
         if os.path.getsize(self.file) == size:  # A hook that could not get the lock still appends.
             os.unlink(self.file)
 
+    def insert(self, rows: list[Row]) -> None:
+        """Rows from the past, each in its place by time. It is all of them or none."""
+        import gzip
+        from heapq import merge
+
+        is_compressed = os.path.exists(self.compressed_file)
+        while is_compressed and os.path.exists(self.file):
+            self.compress()
+        new = [(ended_at(row), _line(row)) for row in sorted(rows, key=ended_at)]
+        changed = files.modified(self.file)
+        lines = merge(_with_times(self._lines()), new, key=lambda timed: timed[0])
+        content = b"".join(line for _, line in lines)
+        if files.modified(self.file) != changed:  # A hook that could not get the lock appended.
+            self.insert(rows)
+        elif is_compressed:
+            files.replace(self.compressed_file, gzip.compress(content, 3), careful=True)
+        else:
+            files.replace(self.file, content, careful=True)
+
     def calls_not_found(self) -> set[tuple[object, ...]]:
         """Before 0.3, a word that the shell could not find was kept. It may be a password's."""
         marks = [str(code).encode() for code in NOT_FOUND]
@@ -205,6 +224,13 @@ def _lines_since(earliest: str, lines: Iterator[bytes]) -> Iterator[bytes]:
     for line in lines:
         if not (found := end_time.search(line)) or found[1] >= limit or b'"running"' in line:
             yield line
+
+
+def _with_times(lines: Iterator[bytes]) -> Iterator[tuple[str, bytes]]:
+    """A torn line has none, and stays where it is."""
+    for line in lines:
+        found = re.search(END_TIME, line)
+        yield found[1].decode(errors="replace") if found else "", line.rstrip(b"\n") + b"\n"
 
 
 def _upgraded(row: Row) -> Row:

@@ -1,0 +1,87 @@
+"""`learn` against only parsing the same lines, over four times the transcripts, and run again."""
+
+import os
+import shutil
+import subprocess
+import sys
+import time
+from contextlib import suppress
+
+import psutil
+
+from tests.learning.transcripts import Claude
+from timeaware.runtime.base.durations import DAY
+
+from .measure import medians, seconds
+
+MEGABYTES = int(os.environ.get("LEARN_MEGABYTES", "200"))  # 1000 is a heavy month.
+PARSE = """
+import glob, json, sys
+for path in glob.glob(sys.argv[1] + "/projects/*/*.jsonl"):
+    for line in open(path, "rb"):
+        json.loads(line)
+"""
+LIST = """
+import glob, os, sys
+import timeaware.learning.run, timeaware.ui.learnt
+list(map(os.stat, glob.glob(sys.argv[1] + "/projects/*/*.jsonl")))
+"""
+COMMANDS = ("make test 2>&1 | tail -20", "git diff --stat && git status", "pytest -k case{}")
+OUTPUT = "src/app/module.py:12: a line of a listing, or of a test's output\n" * 90
+
+
+def fill(box, folder, megabytes):
+    """Sessions of about 2 MB, with a call to each 14 kB, as in public recordings."""
+    size, number = 0, 0
+    while size < megabytes * 10**6:
+        number += 1
+        claude = Claude(box, f"{folder.name}-{number}", now=time.time() - 20 * DAY + number * 1000)
+        for turn in range(10):
+            claude.prompt()
+            for call in range(15):
+                if call % 3:
+                    read = claude.ask(str(call), tool="Read")
+                    claude.answer(read, 0.1, OUTPUT, toolUseResult={"file": {"content": OUTPUT}})
+                else:
+                    claude.run(COMMANDS[call // 3 % 3].format(turn), 5, OUTPUT)
+                for _ in range(4):
+                    claude.row("progress", data={"type": "hook_progress", "command": "callback"})
+            claude.stop()
+        size += claude.path.stat().st_size
+    (box.home / ".claude").rename(folder)
+
+
+def time_and_memory(command, **environ):
+    """The memory is that of all its processes together, at their peak."""
+    started, peak = time.perf_counter(), 0
+    with psutil.Popen(command, env=os.environ | environ, stdout=subprocess.DEVNULL) as process:
+        while process.poll() is None:
+            with suppress(psutil.Error):
+                family = [process, *process.children(recursive=True)]
+                peak = max(peak, sum(each.memory_info().rss for each in family))
+            time.sleep(0.1)
+    assert process.returncode == 0
+    return time.perf_counter() - started, peak / 10**6
+
+
+def run(box):
+    learn, took = box.command("learn", "claude"), {}
+    for name, megabytes in ("few", MEGABYTES // 4), ("many", MEGABYTES):
+        folder = box.folder / name
+        fill(box, folder, megabytes)
+        shutil.rmtree(box.state, ignore_errors=True)
+        took[name], memory = time_and_memory(learn, CLAUDE_CONFIG_DIR=str(folder))
+    parsing = seconds([sys.executable, "-c", PARSE, folder])
+    yield f"learn {MEGABYTES} MB, against parsing its lines", took["many"] / parsing, 8
+    yield "learn, four times the transcripts: time", took["many"] / took["few"], 4.4
+    yield f"learn {MEGABYTES} MB: megabytes of memory, in all its processes", memory, 300
+    found = medians(
+        5,
+        again=lambda: seconds(learn, CLAUDE_CONFIG_DIR=str(folder)),
+        listing=lambda: seconds([sys.executable, "-c", LIST, folder]),
+    )
+    yield (
+        "learn again, against starting and listing the files",
+        found["again"] / found["listing"],
+        2,
+    )

@@ -1,0 +1,139 @@
+"""Plays a transcript through the core, in memory. It stores nothing, so any process can do it."""
+
+import os
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
+
+from timeaware.runtime import settings
+from timeaware.runtime.base import clock, project
+from timeaware.runtime.base.durations import DAY
+from timeaware.runtime.core.context import Surroundings
+from timeaware.runtime.core.event import Event
+from timeaware.runtime.core.state import State
+from timeaware.runtime.core.step import Decision, HandledEvent, step
+from timeaware.runtime.core.waits import QUICKEST_PERSON, Wait
+from timeaware.runtime.store import projects, recording
+
+from .sources import READERS, Transcript
+
+if TYPE_CHECKING:
+    from timeaware.runtime.core.usual_time import Run
+    from timeaware.runtime.store.formats.ledger import Row
+
+UNREADABLE = "files that cannot be read"
+LONGEST_JOB = DAY  # in a session where nothing else happens
+
+
+class Lesson(NamedTuple):
+    """One row for the ledger, with what is stored if that row is, and only then."""
+
+    row: "Row"
+    waits: list["Row"]  # that it ended
+    run: tuple[str, str, str, "Run"] | None  # after its repository, task and form
+
+
+@dataclass
+class Played:
+    state: State  # as the hook would keep it of a session that is over and was told nothing
+    lessons: list[Lesson]
+
+
+@dataclass
+class Reading:
+    transcript: Transcript
+    sessions: list[Played] = field(default_factory=list)  # A fork also holds its parent's past.
+    passed_over: Counter[str] = field(default_factory=Counter)
+
+
+def read(transcript: Transcript) -> Reading:
+    reading = Reading(transcript)
+    try:
+        events = READERS[transcript.agent].events(transcript.path, reading.passed_over)
+    except OSError:
+        reading.passed_over[UNREADABLE] += 1
+        return reading
+    by_session: dict[str, list[Event]] = {}
+    for event in events:
+        if event.agent == transcript.agent:  # Pi and oh-my-pi may share a folder.
+            by_session.setdefault(event.session, []).append(event)
+    reading.sessions = [_played(own) for own in by_session.values()]
+    return reading
+
+
+def _played(events: list[Event]) -> Played:
+    player = _Player()
+    lessons = [lesson for event in events for lesson in player.play(event)]
+    state, last = player.state, events[-1]
+    if clock.now() - (last.at or 0) > LONGEST_JOB:
+        end = Event(agent=last.agent, kind="session_end", session=last.session, at=last.at)
+        lessons += [lesson for lesson in player.play(end) if lesson.row["kind"] == "call_end"]
+    over = State(
+        agent=state.agent,
+        session=state.session,
+        folder=state.folder,
+        repository=state.repository,
+        tree=state.tree,
+        started=state.started,
+        last_activity=state.last_activity,
+        last_prompt=state.last_prompt,
+        turns=state.turns,
+    )
+    return Played(over, lessons)
+
+
+class _Player:
+    def __init__(self) -> None:
+        self.state = State()
+        self._settings = settings.resolve([])  # They shape notes, and none is sent.
+        self._zone = clock.Zone("UTC")
+        self._trees: dict[str, str] = {}
+        self._count = 0
+
+    def play(self, event: Event) -> Iterator[Lesson]:
+        self._count += 1
+        event.can_speak = False
+        around = Surroundings(now=event.at or 0, zone=self._zone, payload_hash=str(self._count))
+        if not _could_be_a_folder(event.folder):
+            event.folder = ""
+        self._locate(event, around)
+        projects.place(event, around.tree)
+        decision = step(event, self.state, self._settings, around)
+        for handled in decision.events if decision else ():
+            yield from _lessons(handled)
+
+    def _locate(self, event: Event, around: Surroundings) -> None:
+        folder = self.state.folder_after(event)
+        if not os.path.isabs(folder):  # It is another system's, and no project here.
+            around.repository = folder
+            return
+        if event.folder not in self._trees:
+            self._trees[event.folder] = projects.tree_of(event, self.state)
+        around.tree = self._trees[event.folder]
+        around.repository = self.state.repository or project.repository(folder)
+
+
+def _lessons(handled: HandledEvent) -> Iterator[Lesson]:
+    call, now = handled.event.finished_call, handled.at
+    is_unaccounted = call and call.was_held and not (call.delegates or handled.ended_waits)
+    if is_unaccounted and now - (began := handled.event.began(now)) >= QUICKEST_PERSON:
+        # Otherwise the time would pass for the model's.
+        whose = handled.event.subagent
+        handled.ended_waits = [Wait(subagent=whose, began=began, ended=now, is_exact=False)]
+    decision = Decision(events=[handled], note="")
+    rows, runs = recording.rows(decision), projects.runs_in(decision)
+    waits = [row for row in rows if row["kind"] == "wait"]
+    others = [row for row in rows if row["kind"] != "wait"]
+    for row in others:
+        run = next(runs, None) if row.get("counts") else None
+        yield Lesson(row, waits if row is others[-1] else [], run)
+    if not others:
+        yield from (Lesson(wait, [], None) for wait in waits)
+
+
+def _could_be_a_folder(name: str) -> bool:
+    try:
+        return b"\0" not in os.fsencode(name)
+    except UnicodeError:
+        return False

@@ -1,0 +1,192 @@
+"""One run of `timeaware learn`: what to read, what may be kept, and what came of it."""
+
+import os
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+
+from timeaware.install.agents import manifest
+from timeaware.install.machine import Machine
+from timeaware.runtime import settings
+from timeaware.runtime.adapters import transcripts
+from timeaware.runtime.base import clock, files, paths
+from timeaware.runtime.base.errors import TimeawareError, explained
+
+from . import playing, sources, workers
+from .keeping import Keeper
+from .playing import Played, Reading
+from .sources import Transcript
+
+Progress = Callable[[Sequence[Transcript], str], Iterable[Transcript]]
+ROWS_AT_ONCE = 10_000
+NOT_UNDERSTOOD = "files in which nothing was understood"
+NOT_RECORDED = "sessions where the settings forbid a ledger"
+LEFT_TO_THE_HOOK = "open sessions whose latest turn is the hook's to record"
+NOT_STORED = "sessions whose own files are damaged or newer"
+
+
+@dataclass
+class Result:
+    """For one agent. Its fields are those of `--json`."""
+
+    agent: str
+    files: int = 0  # in the time that was asked for
+    files_read: int = 0
+    sessions: int = 0  # of which something was new
+    calls: int = 0
+    calls_without_duration: int = 0
+    passed_over: Counter[str] = field(default_factory=Counter)
+    errors: list[str] = field(default_factory=list)
+
+
+def learn(
+    agents: list[str], install: str, since: float | None, progress: Progress, *, dry_run: bool
+) -> list[Result]:
+    results = [Result(agent) for agent in agents]
+    for result in results:
+        try:
+            _AgentRun(result, install, since, dry_run=dry_run).learn(progress)
+        except (OSError, TimeawareError) as error:
+            result.errors.append(str(explained(error)))
+    return results
+
+
+def is_new(agent: str, install: str) -> bool:
+    """Whether it has past sessions that may be learnt, and none has been yet."""
+    chosen = settings.load(agent, install)
+    if not _is_allowed(chosen) or os.path.exists(
+        sources.bookmarks_file(chosen.state_folder, agent)
+    ):
+        return False
+    earliest = _earliest(None, chosen, clock.now())
+    return any(each.modified >= earliest for each in sources.transcripts(agent, Machine.current()))
+
+
+def _earliest(since: float | None, chosen: settings.Settings, now: float) -> float:
+    return now - min((limit for limit in (since, chosen.retention) if limit), default=now)
+
+
+def _is_allowed(chosen: settings.Settings) -> bool:
+    return chosen.enabled and chosen.ledger
+
+
+class _AgentRun:
+    def __init__(self, result: Result, install: str, since: float | None, *, dry_run: bool) -> None:
+        self.result, agent = result, result.agent
+        self._agent, self._install, self._dry_run = agent, install, dry_run
+        self._settings, now = _usable_settings(agent, install), clock.now()
+        self._earliest = _earliest(since, self._settings, now)
+        self._keeper = Keeper(agent, self._settings, now)
+        self._present = sources.transcripts(agent, Machine.current())
+        self._bookmarks = sources.Bookmarks(self._settings.state_folder, agent, self._present)
+        self._sessions: set[str] = set()
+
+    def learn(self, progress: Progress) -> None:
+        recent = [each for each in self._present if each.modified >= self._earliest]
+        unread = [each for each in recent if not self._bookmarks.has(each, self._earliest)]
+        self.result.files = len(recent)
+        if unread and not _is_allowed(self._settings):
+            self.result.passed_over[NOT_RECORDED] += len(unread)
+        elif unread:
+            with ExitStack() as held:
+                if not self._dry_run:
+                    _lock_out_other_runs(held, self._settings.state_folder, self._agent)
+                self._learn(unread, progress)
+
+    def _learn(self, unread: list[Transcript], progress: Progress) -> None:
+        strange: list[Transcript] = []
+        is_understood = False
+        name = manifest.load(self._agent).name
+        for reading in _readings(unread, progress(unread, f"Reading sessions of {name}")):
+            self.result.files_read += 1
+            self.result.passed_over += reading.passed_over
+            is_understood |= bool(reading.sessions)
+            if _is_strange(reading):
+                strange.append(reading.transcript)
+            else:
+                self._take(reading)
+            if self._keeper.rows_pending >= ROWS_AT_ONCE:
+                self._store()
+        self.result.passed_over += Counter({NOT_UNDERSTOOD: len(strange)})
+        if strange and not is_understood:
+            problem = "nothing in it was understood, so the agent may have changed its format"
+            self._fail(TimeawareError(problem, "Upgrade timeaware.", strange[-1].path))
+        else:
+            for transcript in strange:
+                self._bookmarks.add(transcript, 0)
+        self._store()
+
+    def _take(self, reading: Reading) -> None:
+        read_from = [self._take_session(played) for played in reading.sessions]
+        if None not in read_from and playing.UNREADABLE not in reading.passed_over:
+            self._bookmarks.add(reading.transcript, max(filter(None, read_from), default=0))
+
+    def _take_session(self, played: Played) -> float | None:
+        """From when on it is now wholly known. None if it is worth reading again."""
+        result = self.result
+        chosen = settings.load(self._agent, self._install, played.state.folder)
+        for error in chosen.unreadable:
+            self._fail(error)
+        if not _is_allowed(chosen):
+            result.passed_over[NOT_RECORDED] += 1
+            return None
+        try:
+            news = self._keeper.take(played, self._earliest)
+        except (OSError, TimeawareError) as error:
+            result.passed_over[NOT_STORED] += 1
+            self._fail(explained(error))
+            return None
+        rows = [lesson.row for lesson in news.lessons if lesson.row["kind"] == "call"]
+        if news.lessons:
+            self._sessions.add(played.state.session)
+        result.sessions, result.calls = len(self._sessions), result.calls + len(rows)
+        result.calls_without_duration += sum(row["duration_ms"] is None for row in rows)
+        if news.has_later:
+            result.passed_over[LEFT_TO_THE_HOOK] += 1
+            return None
+        return self._earliest if news.has_earlier else 0
+
+    def _store(self) -> None:
+        if not self._dry_run:
+            self._keeper.store()
+            self._bookmarks.save()
+
+    def _fail(self, error: TimeawareError) -> None:
+        if str(error) not in self.result.errors:
+            self.result.errors.append(str(error))
+
+
+def _readings(unread: list[Transcript], shown: Iterable[Transcript]) -> Iterator[Reading]:
+    try:
+        for _, reading in zip(shown, workers.readings(unread), strict=True):
+            yield reading
+    except BrokenProcessPool:
+        problem = "a process that read transcripts was killed, perhaps for want of memory"
+        raise TimeawareError(problem, "Run this again to go on.") from None
+
+
+def _usable_settings(agent: str, install: str) -> settings.Settings:
+    chosen = settings.load(agent, install)
+    for error in chosen.unreadable:
+        problem = f"{error.problem}, so nothing may be recorded"
+        raise TimeawareError(problem, error.fix, error.path)
+    if paths.in_foreign_home(chosen.state_folder):
+        raise TimeawareError("is another user's home", "Run this as that user.", paths.home())
+    return chosen
+
+
+def _lock_out_other_runs(held: ExitStack, state_folder: str, agent: str) -> None:
+    path = os.path.join(state_folder, "agents", f"{agent}.learning")
+    os.makedirs(state_folder, 0o700, exist_ok=True)
+    try:
+        held.enter_context(files.Lock(path, wait=0, temporary=True))
+    except TimeoutError:
+        raise TimeawareError("another `timeaware learn` is running", "Let it finish.") from None
+
+
+def _is_strange(reading: Reading) -> bool:
+    """A session that has just begun may have only one row, or half of one."""
+    odd_rows = reading.passed_over.total() - reading.passed_over[transcripts.UNTOLD]
+    return not reading.sessions and odd_rows > 1

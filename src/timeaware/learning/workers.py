@@ -1,0 +1,48 @@
+"""Reads transcripts on several cores, where there are enough of them to gain by it."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
+
+from . import playing
+from .playing import Reading
+from .sources import Transcript
+
+MOST_WORKERS = 4  # Each costs some 40 MB.
+BYTES_FOR_A_WORKER = 16 * 2**20  # Starting one takes about as long as reading a fifth of this.
+READ_AHEAD = 4  # for each worker
+
+
+def readings(transcripts: list[Transcript]) -> Iterator[Reading]:
+    """In the order given."""
+    enough_for = sum(each.size for each in transcripts) // BYTES_FOR_A_WORKER
+    workers = min(MOST_WORKERS, os.cpu_count() or 1, enough_for, len(transcripts))
+    if workers < 2:
+        yield from map(playing.read, transcripts)
+        return
+    # A fork would copy our locks, and the progress bar's thread.
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _end_with_the_parent)
+    try:
+        ahead: deque[Future[Reading]] = deque()
+        for transcript in transcripts:
+            ahead.append(pool.submit(playing.read, transcript))
+            if len(ahead) >= READ_AHEAD * workers:
+                yield ahead.popleft().result()
+        while ahead:
+            yield ahead.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _end_with_the_parent() -> None:
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()
