@@ -71,8 +71,10 @@ def assert_learnt_as_recorded(box, agent, *expected):
     (box.state / "agents" / f"{agent}.learnt").unlink()
     box.timeaware("learn", agent)
     learnt = calls(box)
-    assert [(name, code) for name, _, code in learnt] == [(n, code) for n, _, code in recorded]
-    for (name, mine, _), (_, hooks, _) in zip(learnt, recorded, strict=True):
+    assert [name for name, _, _ in learnt] == [name for name, _, _ in recorded]
+    # A transcript may tell more than the hook was told.
+    for (name, mine, code), (_, hooks, hooks_code) in zip(learnt, recorded, strict=True):
+        assert hooks_code in (None, code), name
         assert hooks is None or mine == pytest.approx(hooks, abs=1000), name
     assert {each["task"] for each in remembered(box)} == tasks
     assert len([row for row in rows(box, "prompt") if row["human"]]) == len(prompts)
