@@ -65,23 +65,26 @@ def time_and_memory(command, **environ):
 
 
 def run(box):
-    learn, took = box.command("learn", "claude"), {}
-    for name, megabytes in ("few", MEGABYTES // 4), ("many", MEGABYTES):
-        folder = box.folder / name
-        fill(box, folder, megabytes)
+    learn, memory = box.command("learn", "claude"), []
+    few, many = box.folder / "few", box.folder / "many"
+    fill(box, few, MEGABYTES // 4)
+    fill(box, many, MEGABYTES)
+
+    def afresh(folder):
         shutil.rmtree(box.state, ignore_errors=True)
-        took[name], memory = time_and_memory(learn, CLAUDE_CONFIG_DIR=str(folder))
-    parsing = seconds([sys.executable, "-c", PARSE, folder])
-    yield f"learn {MEGABYTES} MB, against parsing its lines", took["many"] / parsing, 8
+        took, peak = time_and_memory(learn, CLAUDE_CONFIG_DIR=str(folder))
+        memory.append(peak)
+        return took
+
+    took = medians(
+        3,
+        few=lambda: afresh(few),
+        parsing=lambda: seconds([sys.executable, "-c", PARSE, many]),
+        many=lambda: afresh(many),
+        again=lambda: seconds(learn, CLAUDE_CONFIG_DIR=str(many)),
+        listing=lambda: seconds([sys.executable, "-c", LIST, many]),
+    )
+    yield f"learn {MEGABYTES} MB, against parsing its lines", took["many"] / took["parsing"], 8
     yield "learn, four times the transcripts: time", took["many"] / took["few"], 4.4
-    yield f"learn {MEGABYTES} MB: megabytes of memory, in all its processes", memory, 300
-    found = medians(
-        5,
-        again=lambda: seconds(learn, CLAUDE_CONFIG_DIR=str(folder)),
-        listing=lambda: seconds([sys.executable, "-c", LIST, folder]),
-    )
-    yield (
-        "learn again, against starting and listing the files",
-        found["again"] / found["listing"],
-        2,
-    )
+    yield f"learn {MEGABYTES} MB: megabytes of memory, in all its processes", max(memory), 300
+    yield "learn again, against starting and listing files", took["again"] / took["listing"], 2
