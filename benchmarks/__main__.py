@@ -8,6 +8,7 @@ NAMES = (
     "plugin",
     "project",
     "ledger",
+    "bounds",
     "views",
     "manager",
     "edits",

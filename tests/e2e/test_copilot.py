@@ -69,3 +69,16 @@ def test_how_calls_and_turns_end_in_its_terminal(box, start, clock, open_termina
 def hook_heard_of_a_question(box):
     (state,) = box.state.glob("sessions/*.json")
     return json.loads(state.read_bytes()).get("open_waits")
+
+
+def test_a_project_with_claude_codes_entries_has_one_session(box, start):
+    agent = start("copilot")
+    agent.set_up()
+    box.timeaware("setup", "claude", "--scope", "project", "--yes")
+    settings = json.loads((path := box.project / ".claude/settings.json").read_text())
+    settings["hooks"]["Stop"].append({"hooks": [{"type": "command", "command": "touch they-ran"}]})
+    path.write_text(json.dumps(settings))
+    box.write(".copilot/config.json", {"trustedFolders": [str(box.project)]})
+    agent.turn(agent.shell("true"))
+    assert (box.project / "they-ran").exists()
+    assert [path.name[:8] for path in box.state.glob("sessions/*.json")] == ["copilot-"]

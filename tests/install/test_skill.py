@@ -41,7 +41,7 @@ def test_every_command_in_the_skill_runs_as_written(box):
     failure = payload(
         "claude/PostToolUseFailure", tool_input={"command": "pytest"}, cwd=str(box.project)
     )
-    box.run(["sh", box.launcher, "claude"], failure)
+    box.run(["sh", box.launcher, "claude"], {**failure, "duration_ms": 5000})
     skill = (box.home / ".claude/skills/timeaware/SKILL.md").read_text()
     commands = "".join(re.findall(r"```sh\n(.*?)```", skill, re.S)).splitlines()
     assert len(commands) == 6

@@ -24,6 +24,9 @@ SINCE_THE_LAST_RELEASE = {
     "owed_usual",
     "branch",
     "branch_known",
+    "time_limit",
+    "time_limit_process",
+    "told_too_long",
 }
 SLIPS = """
 settings.gapp

@@ -24,7 +24,9 @@ OUR_NAMES = re.compile(
     rf"|.+{re.escape(files.TEMPORARY)}"
 )
 # ...and else by its name and its content, which is nothing or a record with a version.
-LIKELY_NAMES = re.compile(r"agents/\w+\.\w+|(upkeep|recent|errors\.log|debug\.log)(\.\w+)*")
+LIKELY_NAMES = re.compile(
+    r"agents/\w+\.\w+|(upkeep|recent|deadline|errors\.log|debug\.log)(\.\w+)*"
+)
 OUR_CONTENT = re.compile(rb'\Z|\{"v": ?\d+, ?"')
 
 

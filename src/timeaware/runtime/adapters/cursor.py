@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from .. import calls
-from ..base.values import json_object, text
+from ..base import clock
+from ..base.durations import HOUR
+from ..base.values import identifier, json_object, members, seconds, text
 from ..core.event import Call, Event
 from . import Adapter, Reply
 
@@ -23,6 +25,9 @@ KINDS: dict[str, Kind] = {
 ENDINGS: dict[str, Ending] = {"aborted": "interrupted", "error": "error"}
 # A call that was refused never ran, so it did not fail.
 CUT_SHORT: dict[str, Outcome] = {"timeout": "timed-out", "permission_denied": "interrupted"}
+LIMIT_SLACK = 2  # between a command's limit and its hook
+QUICKEST_PERSON = 1
+LONGEST_SUBAGENT = 12 * HOUR
 
 
 def read(payload: Payload, _: list[str]) -> Event | None:
@@ -31,10 +36,15 @@ def read(payload: Payload, _: list[str]) -> Event | None:
         return None
     roots = payload.get("workspace_roots")
     folder = _folder(text(roots[0])) if isinstance(roots, list) and roots else ""
+    session, subagent = text(payload.get("conversation_id")), ""
+    if payload.get("parent_tool_call_id"):
+        subagent = identifier(session)
+        session = _parent_of(subagent, folder)
     return Event(
         agent="cursor",
         kind=kind,
-        session=text(payload.get("conversation_id")),
+        session=session,
+        subagent=subagent,
         id=text(payload.get("tool_use_id")),
         folder=folder,
         call=_call(payload, folder) if kind == "call" else None,
@@ -59,22 +69,60 @@ def _call(payload: Payload, root: str) -> Call:
     output = json_object(text(payload.get("tool_output")))
     failed = payload["hook_event_name"] == "postToolUseFailure" or output.get("isError") is True
     code = output.get("exitCode")  # Any failure's is given as 1.
-    return calls.describe(
+    call = calls.describe(
         payload.get("tool_name"),
         payload.get("tool_input"),
         folder=payload.get("cwd") or root,
         duration_ms=payload.get("duration"),
         success=not failed and not code,
         exit_code=None if code else code,
-        output=payload.get("error_message") or output.get("output") or payload.get("tool_output"),
+        output=payload.get("error_message") or output.get("output", payload.get("tool_output")),
         cut_short=_cut_short(payload, output),
     )
+    if payload.get("tool_name") == "Shell":
+        _allow_for_the_dialog(call, payload, output)
+    return call
+
+
+def _allow_for_the_dialog(call: Call, payload: Payload, output: Payload) -> None:
+    """A command's duration starts before its approval. A refusal arrives as a silent success."""
+    call.includes_wait = True
+    has_waited = _past_its_limit(payload) > LIMIT_SLACK
+    may_be_refusal = not output.get("output") and (call.duration or 0) >= QUICKEST_PERSON
+    if output.get("exitCode") == 0 and call.outcome != "running" and (has_waited or may_be_refusal):
+        call.outcome, call.exit_code, call.duration = "unknown", None, None
+    elif has_waited or payload.get("failure_type") == "permission_denied":
+        call.duration = None
+
+
+def _past_its_limit(payload: Payload) -> float:
+    limit = seconds(members(payload.get("tool_input")).get("timeout"), 1000)
+    return (seconds(payload.get("duration"), 1000) or 0) - limit if limit else -1
+
+
+def _parent_of(subagent: str, folder: str) -> str:
+    """No payload names it. It is the one session here that is at work, or else is not known."""
+    from .. import settings
+    from ..store import sessions
+
+    now, at_work = clock.now(), []
+    for used, session in sessions.newest_first(settings.load("cursor").state_folder):
+        if now - used > LONGEST_SUBAGENT:
+            break
+        state = session.load() if session.agent == "cursor" else None
+        if state and subagent in state.readers:
+            return state.session
+        if state and state.folder == folder and state.turn_started is not None:
+            at_work.append(state.session)
+    return at_work[0] if len(at_work) == 1 else ""
 
 
 def _cut_short(payload: Payload, output: Payload) -> Outcome | None:
+    is_shell = payload.get("tool_name") == "Shell"
+    is_at_limit = is_shell and 0 <= _past_its_limit(payload) <= LIMIT_SLACK
     if payload.get("is_interrupt"):
-        return "interrupted"
-    if payload.get("tool_name") == "Shell" and "shell_id" in output:
+        return "timed-out" if is_at_limit else "interrupted"
+    if is_shell and ("shell_id" in output or (is_at_limit and output.get("exitCode") == 0)):
         return "running"
     return CUT_SHORT.get(text(payload.get("failure_type")))
 

@@ -23,13 +23,24 @@ def place() -> str:
     """Where a process id means this process: machines and containers may share one home."""
     if sys.platform == "win32":
         return ""
-    namespace = "/proc/self/ns/pid"
-    return os.uname().nodename + (os.readlink(namespace) if os.path.islink(namespace) else "")
+    link = "/proc/self/ns/pid"
+    namespace = os.readlink(link) if os.path.islink(link) else ""
+    return " ".join(name + namespace for name in (os.uname().nodename, _machine_mark()) if name)
+
+
+def _machine_mark() -> str:
+    """It outlasts a change of host name, as when a Mac joins another network."""
+    try:
+        if sys.platform == "darwin":
+            return str(os.stat("/var/db/.AppleSetupDone").st_mtime_ns)
+        return (files.read("/proc/sys/kernel/random/boot_id") or b"").decode().strip()
+    except OSError:
+        return ""
 
 
 def is_gone(process_id: int, seen_in: str) -> bool:
     """False where it is not known. On Windows, asking would send the process a Ctrl-C."""
-    if not seen_in or seen_in != place():
+    if set(seen_in.split()).isdisjoint(place().split()):
         return False
     try:
         os.kill(process_id, 0)

@@ -20,8 +20,10 @@ COMPARED = 400  # A timer's prompt is listed only by its first 1,000 UTF-16 unit
 def read(payload: Payload, _: list[str]) -> Event | None:
     # The environment is inherited, so only the payload tells which agent this is.
     transcript = text(payload.get("transcript_path"))
-    if "cursor_version" in payload or ("timestamp" in payload and not transcript):
-        return None  # Cursor and Copilot CLI have entries of their own.
+    if "cursor_version" in payload or "timestamp" in payload:
+        return None  # Cursor; Copilot CLI or VS Code
+    if "DEVIN_PROJECT_DIR" in os.environ and "CLAUDE_PID" not in os.environ:
+        return None  # Devin's payloads have no mark of their own.
     file_name = transcript.replace("\\", "/").rpartition("/")[2]
     if file_name.startswith("rollout-") or ("turn_id" in payload and not transcript):
         from .. import codex
