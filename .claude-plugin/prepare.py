@@ -16,6 +16,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).absolute().parents[1]
 sys.path.append(str(ROOT / "src"))
+sys.dont_write_bytecode = True  # The plugin's folder is only read.
 
 from timeaware.runtime import LAUNCHER_COMMANDS  # noqa: E402
 from timeaware.runtime.base import paths  # noqa: E402

@@ -1,4 +1,8 @@
-"""What a launcher gives to `python -c`. It runs nothing compiled that it has not checked."""
+"""What a launcher gives to `python -c`. It runs nothing compiled that it has not checked.
+
+There is no `-B`. Apple's Python comes with no bytecode for its own library, and would then compile
+that again for every hook.
+"""
 
 import gc
 import marshal

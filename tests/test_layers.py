@@ -14,8 +14,8 @@ LAYERS = {
         __main__ cli commands ui views health learning install formats terminal resources runtime
     """,
     "timeaware.install": """
-        status drift export apply restore writer planning agents edits launcher records
-        request policy machine record_format change finding
+        status drift unlocked export apply restore writer planning agents edits launcher records
+        request policy machine record_format release change finding
     """,
     "timeaware.runtime": "hook commands adapters calls store core settings base bundle",
 }

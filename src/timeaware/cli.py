@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from timeaware import __version__
+from timeaware.install import release
 from timeaware.runtime.base import paths
-from timeaware.runtime.commands import parsing
+from timeaware.runtime.commands import output, parsing
 
 OWN, SHARED = "timeaware.commands", "timeaware.runtime.commands"
 COMMANDS = {
@@ -30,6 +31,11 @@ COMMANDS = {
     "restore": OWN,
     "completion": OWN,
 }
+# Every other command shows what the hooks recorded, or sets what they are to follow.
+APART_FROM_HOOKS = (
+    "setup", "uninstall", "doctor", "export", "preview", "statusline", "backups", "restore",
+    "completion",
+)  # fmt: skip
 ABOUT = "Gives coding agents a sense of time."
 EXAMPLES = """examples:
   timeaware setup             find the agents here and wire them up
@@ -51,7 +57,12 @@ def build_parser(asked: str = "") -> argparse.ArgumentParser:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     words = sys.argv[1:] if arguments is None else arguments
-    return parsing.run(build_parser(words[0] if words else ""), words)
+    asked = words[0] if words else ""
+    if asked in COMMANDS and asked not in APART_FROM_HOOKS:
+        with output.forgiving():
+            for notice in release.notices():
+                print(f"timeaware: {notice}", file=sys.stderr)
+    return parsing.run(build_parser(asked), words)
 
 
 def _show_help(options: argparse.Namespace) -> int:

@@ -4,4 +4,4 @@ python=@PYTHON@
 copy=@COPY@
 start=@START@
 [ -f "$python" ] && [ -x "$python" ] &&
-  exec "$python" -I -S -B -c "$start" "${copy%/*}" "${copy##*/}" "$@"
+  exec "$python" -I -S -c "$start" "${copy%/*}" "${copy##*/}" "$@"

@@ -6,7 +6,8 @@ import platform
 import pytest
 import tomli
 
-from tests.install.places import Place
+from tests import homes
+from tests.install.places import AGENTS, PLACES, Place, install_of_release
 from tests.support.sandbox import copy_of_checkout, payload, posix_only
 from timeaware.install import policy
 
@@ -226,3 +227,94 @@ def test_a_saved_policy_gives_another_home_the_same_install(box):
     box.timeaware("status", "--policy", path, "--root", box.root)
     box.timeaware("setup", "pi", "--yes", "--save-policy", path, "--force")
     assert tomli.loads(path.read_text())["agents"] == ["pi"]
+
+
+def test_a_machines_policy_that_names_no_agent_takes_all_that_it_can(box):
+    everyone = 'scope = "system"\n'
+    assert ("agent", "claude") in drift(box, everyone)
+    with_policy(box, "setup", everyone)
+    found = with_policy(box, "status", everyone, "--json").json["agents"]
+    assert {agent["id"]: agent["state"] for agent in found} == {
+        agent: "current" if (agent, "system") in PLACES else "unsupported" for agent in AGENTS
+    }
+
+
+@pytest.mark.parametrize("text", ["", 'scope = "system"\nagents = ["pi"]'])
+def test_a_rollout_with_nothing_to_do_fails(box, text):
+    assert with_policy(box, "setup", text, "--json", code=1).json["errors"]
+    assert list(drift(box, text)) == [("agent", "all")]
+    box.timeaware("setup", "--scope", "system", "--root", box.root, "--yes", code=1)
+
+
+def test_a_machines_check_names_the_agents_that_it_does_not_answer_for(box):
+    with_policy(box, "setup", TIGHT)
+    assert "does not cover these agents: adal, codex," in with_policy(box, "status", TIGHT).said
+
+
+@posix_only
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        "usr/local/share/timeaware",
+        "usr/local/share/timeaware/timeaware-hook",
+        "usr/local/share/timeaware/config.json",
+        "usr/local/share/timeaware/runtime-*/timeaware_runtime/bundle.py",
+        "*/**/managed-settings.d",
+        "*/**/50-timeaware.json",
+    ],
+)
+def test_what_other_users_cannot_read_is_drift_and_setup_mends_it(box, pattern):
+    with_policy(box, "setup", TIGHT)
+    whole = box.tree(box.root, without_records=True)
+    (path,) = box.root.glob(pattern)
+    mode = path.stat().st_mode
+    path.chmod(mode & 0o700)
+    found = drift(box, TIGHT)
+    assert "cannot read" in found["agent", "claude"] and str(path) in {name for _, name in found}
+    with_policy(box, "setup", TIGHT)
+    assert path.stat().st_mode == mode and box.tree(box.root, without_records=True) == whole
+    assert drift(box, TIGHT, code=0) == {}
+
+
+@posix_only
+def test_an_administrators_own_closed_file_is_named_and_left_closed(box):
+    text = 'scope = "system"\nagents = ["codex"]'
+    theirs = box.write(box.root / "etc/codex/hooks.json", {"hooks": {}})
+    theirs.chmod(0o600)
+    assert "chmod go+rX" in with_policy(box, "setup", text).said
+    assert "cannot read" in drift(box, text)["agent", "codex"]
+    assert theirs.stat().st_mode & 0o777 == 0o600
+
+
+def test_a_machines_own_switch_is_drift(box):
+    text = 'scope = "system"\nagents = ["codex"]'
+    with_policy(box, "setup", text)
+    box.write(Place(box, "codex", "system").folder / "config.toml", "features.hooks = false")
+    assert "switched off" in drift(box, text)["agent", "codex"]
+
+
+def test_prune_writes_a_damaged_machine_file_anew_and_never_a_newer_one(box):
+    with_policy(box, "setup", TIGHT)
+    whole = machine_file(box).read_text()
+    machine_file(box).write_text(whole[:-9])
+    with_policy(box, "setup", TIGHT, "--no-prune", code=1)
+    with_policy(box, "setup", TIGHT)
+    assert machine_file(box).read_text() == whole
+    assert whole[:-9] in [path.read_text() for path in box.root.rglob("*.bak")]
+    machine_file(box).write_text('{"v": 99}')
+    assert "newer timeaware" in with_policy(box, "setup", TIGHT, code=1).said
+    assert machine_file(box).read_text() == '{"v": 99}'
+
+
+@posix_only
+@pytest.mark.parametrize("release", homes.RELEASES)
+def test_a_users_hooks_that_know_no_locks_are_drift(box, release):
+    install = install_of_release(box, box.root / "home/ann", release)
+    with_policy(box, "setup", TIGHT)
+    if release == "8501308":
+        assert "ignores locks" in drift(box, TIGHT)["runtime", str(install)]
+        unlocked = TIGHT.replace('["Ledger", "retention"]', "[]")
+        with_policy(box, "setup", unlocked)
+        assert drift(box, unlocked, code=0) == {}
+    else:
+        assert drift(box, TIGHT, code=0) == {}

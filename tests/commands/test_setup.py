@@ -108,9 +108,10 @@ def test_status_sees_each_kind_of_drift_and_writes_nothing(box):
 def test_unsupported_is_an_error_only_for_a_named_agent(box):
     (box.home / ".adal").mkdir()
     system = ["--scope", "system", "--root", box.root, "--yes", "--json"]
-    assert box.timeaware("setup", *system).agent("adal")["state"] == "unsupported"
     assert box.timeaware("setup", "adal", *system, code=1).agent("adal")["state"] == "unsupported"
     assert list(box.root.iterdir()) == []
+    (box.home / ".claude").mkdir()
+    assert box.timeaware("setup", *system).agent("adal")["state"] == "unsupported"
 
 
 def test_a_project_is_the_repository_and_never_the_home_folder(box, monkeypatch):

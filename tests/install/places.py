@@ -1,7 +1,9 @@
 """Every agent and scope, and how to address one in a sandbox."""
 
 import json
+import re
 
+from tests import homes
 from timeaware import resources
 from timeaware.install.agents import code, manifest
 from timeaware.install.edits import Hooks, Setting
@@ -11,6 +13,19 @@ AGENTS = resources.agent_ids()
 LIVE = [agent for agent in AGENTS if code.of(agent).live]
 PLACES = [(a, scope) for a in AGENTS for scope in SCOPES if scope in manifest.load(a).folder]
 HOOKED = [(agent, scope) for agent, scope in PLACES if manifest.load(agent).has_hooks(scope)]
+
+
+def install_of_release(box, home, release):
+    """That release's launcher in another home, with the file that the first one is known by."""
+    (launcher,) = (
+        file["text"]
+        for name, file in homes.of_release(box, release)["used"].items()
+        if name.endswith("/timeaware-hook")
+    )
+    install = box.write(home / ".local/share/timeaware/timeaware-hook", launcher).parent
+    settings = "settings_file.py" if release == "8501308" else "settings/__init__.py"
+    box.write(install / re.search("runtime-\\w+", launcher)[0] / "timeaware_runtime" / settings, "")
+    return install
 
 
 class Place:

@@ -174,10 +174,9 @@ def test_an_upgrade_takes_out_wiring_that_harmed_the_agent(box, agent, file, har
     assert harmful not in (place.folder / file).read_text() and place.state() == "current"
 
 
-@pytest.mark.parametrize("agent", ["gemini", "cursor"])
-def test_project_scope_warns_where_one_command_cannot_serve_windows_too(box, agent):
-    assert "fail on Windows" in Place(box, agent, "project").setup().said
-    assert "fail on Windows" not in Place(box, agent).setup().said
+def test_project_scope_warns_where_one_command_cannot_serve_windows_too(box):
+    assert "Git Bash on Windows" in Place(box, "qwen", "project").setup().said
+    assert "Git Bash on Windows" not in Place(box, "qwen").setup().said
 
 
 def test_cursors_unguarded_windows_command_is_still_ours(box):

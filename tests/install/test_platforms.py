@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from tests.support.sandbox import WINDOWS, posix_only
-from timeaware.install.agents import detect, manifest
+from timeaware.install.agents import copilot, detect, manifest
 from timeaware.install.launcher import hook_command, interpreter, runtime_copy, scripts
 from timeaware.install.machine import Machine, Target
 from timeaware.install.planning import plan
@@ -50,14 +50,21 @@ def test_managed_locations(box, system, agent, expected):
     ) in written[expected]
 
 
-@posix_only
-@pytest.mark.parametrize("has_developer_tools", [True, False])
-def test_macos_takes_its_own_python_only_with_the_developer_tools(box, has_developer_tools):
-    box.program("xcode-select", f"exit {0 if has_developer_tools else 2}")
-    cellar = "/opt/homebrew/Cellar/python@3.13/3.13.1/bin/python3.13"
-    found = list(interpreter.candidates(machine_of(box, "macos"), cellar))
-    assert found[0] == ("/usr/bin/python3" if has_developer_tools else "/opt/homebrew/bin/python3")
-    assert found[-1] == "/opt/homebrew/opt/python@3.13/bin/python3.13"
+@pytest.mark.parametrize(
+    ("system", "folder"),
+    [
+        ("linux", "/etc/github-copilot"),
+        ("macos", "/Library/Application Support/GitHubCopilot"),
+        ("windows", "C:/Program Files/GitHubCopilot"),
+    ],
+)
+def test_copilots_managed_settings_are_read_where_copilot_reads_them(box, system, folder):
+    machine = machine_of(box, system)
+    path = machine.system_path(folder) / "managed-settings.json"
+    box.write(path, {"allowManagedHooksOnly": True, "sandbox": {"enabled": True}})
+    (agent,) = plan.setup(Request(Target(machine, "user"), ["copilot"])).agents
+    assert [str(path) in found.problem for found in agent.findings.obstacles] == [True]
+    assert f"{path}: Copilot's sandbox is on" in next(copilot.diagnose(agent.wiring)).problem
 
 
 def test_a_store_stub_and_a_throwaway_environment_are_never_candidates(box):

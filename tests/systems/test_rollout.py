@@ -7,6 +7,7 @@ import json
 import re
 import shutil
 import sys
+import tarfile
 import zipfile
 
 import pytest
@@ -14,9 +15,11 @@ import pytest
 from tests.e2e.agents import Agent
 from tests.e2e.conftest import clock, model  # noqa: F401
 from tests.e2e.conversation import notes
+from tests.install.places import install_of_release
 from tests.support.host import FOR_PACKAGES, PRIVATE, Host
 from tests.support.sandbox import REPOSITORY
 from tests.support.tools import tool
+from timeaware import __version__
 
 from .ansible import Fleet
 from .conftest import INDEX
@@ -111,8 +114,10 @@ def test_device_management_from_rollout_to_removal(box, host, told, wheels):
         in host.user_runs("bob", "timeaware config --scope system ledger on", code=1).err
     )
     assert "+09:00" in told("bob", "TIMEAWARE_LEDGER=true") and not host.ledgers("bob")
-    box.write(host.root / "home/cy/work/.timeaware.json", {"timezone": "UTC", "enabled": False})
-    assert "+00:00" in told("cy")
+    box.write(
+        host.root / "home/cy/work/.timeaware.json", {"timezone": "Asia/Tokyo", "enabled": False}
+    )
+    assert "Real time" in (note := told("cy")) and "+09:00" not in note
 
     # Drift, and repair.
     host.run("timeaware config --scope system ledger true")
@@ -121,6 +126,12 @@ def test_device_management_from_rollout_to_removal(box, host, told, wheels):
     assert [item["name"] for item in drift] == ["claude", "ledger"] and told("ann") == ""
     host.run(check_in)
     assert host.run(STATUS).json["drift"] == []
+
+    host.run(f"chmod 600 /{INSTALL}/timeaware-hook /{INSTALL}/config.json /{DROP_IN}")
+    host.run(STATUS, code=3)
+    assert "cannot read" in host.run("timeaware doctor claude --scope system", code=3).said
+    host.run(check_in)
+    assert "Real time" in told("ann")
 
     # Fail an upgrade, make one, and roll it back.
     deliver(wheels, delivered / "wheels", HOOK, "import json", "import no_such_module")
@@ -141,8 +152,9 @@ def test_device_management_from_rollout_to_removal(box, host, told, wheels):
 
 def test_the_role_from_rollout_to_removal(box, host, told, wheels):
     folder = box.folder / "wheels"
-    system = {"timeaware_scope": "system", "timeaware_python": "/usr/bin/python3"}
-    fleet = Fleet(box, ["one"], host.run, timeaware_wheels=str(folder), **system)
+    # The scope is the policy's alone.
+    fleet = Fleet(box, ["one"], host.run, timeaware_wheels=str(folder))
+    fleet.variables["timeaware_python"] = "/usr/bin/python3"
     fleet.variables |= {"timeaware_policy": {}, "timeaware_policy_file": str(box.write("p", TIGHT))}
     deliver(wheels, folder)
     assert fleet.play() == {"one": "changed"} and "timeaware setup pi" in fleet.said
@@ -200,10 +212,57 @@ def test_an_archive_on_a_host_with_only_python_3_9(box, host, told):
     assert host.remains() == [] and not (host.root / "etc/claude-code").exists()
 
 
+@pytest.fixture(params=["GNU", "libarchive"])
+def tar(request, box, host):
+    """Both where the archive is packed and on the host."""
+    if request.param == "libarchive":
+        for folder in box.bin, host.root / "usr/local/bin":
+            (folder / "tar").symlink_to(tool("libarchive/bin/bsdtar"))
+
+
+def test_an_archive_that_did_not_arrive_fails(box, host, tar):
+    unpack = samples("Hosts with no pip")[1]
+    assert host.run(unpack, code=None).code
+    for content in "", "<html>Please sign in</html>":
+        box.write(box.project / "timeaware.tar.gz", content)
+        assert host.run(unpack, code=None).code and host.remains() == []
+
+
+def test_the_archives_check_passes_only_while_a_user_gets_notes(box, host, told, tar):
+    _, unpack, tools = samples("Hosts with no pip")
+    check = tools.splitlines()[0]
+    python = host.root / "usr/local/bin/python3.9"
+    python.symlink_to(tool("python3.9/bin/python3.9"))
+    pack(box, TIGHT, python="/usr/local/bin/python3.9")
+    with tarfile.open(box.project / "timeaware.tar.gz") as archive:
+        assert {(member.uid, member.gid) for member in archive} == {(0, 0)}
+    host.run(unpack)
+    assert host.run(check).out.endswith(": claude\n") and "Real time" in told("ann")
+
+    for closed in INSTALL, f"{INSTALL}/timeaware-hook", f"{INSTALL}/config.json", DROP_IN:
+        host.run(f"chmod go-rwx /{closed}")
+        assert f"cannot read: /{closed}\n" in host.run(check, code=3).out
+        host.run(unpack)
+        host.run(check)
+    assert "Real time" in told("bob")
+
+    launcher = host.root / INSTALL / "timeaware-hook"
+    ours = launcher.read_text()
+    launcher.write_text(ours.replace(f"timeaware {__version__}", "timeaware 0.10.0"))
+    assert "archive.sh remove" in host.run(unpack, code=1).err and "0.10.0" in launcher.read_text()
+    launcher.write_text(ours)
+
+    old = install_of_release(box, host.root / "home/cy", "8501308")
+    assert "ignore locks: /home/cy/" in host.run(check, code=3).out
+    shutil.rmtree(old)
+    python.unlink()
+    assert "does not run on: /usr/local/bin/python3.9" in host.run(check, code=3).out
+
+
 def test_the_role_with_an_archive(box, host):
     pack(box, LOOSE)
     archive = {"timeaware_archive": str(box.project / "timeaware.tar.gz")}
-    fleet = Fleet(box, ["one"], host.run, timeaware_scope="system", **archive)
+    fleet = Fleet(box, ["one"], host.run, **archive)
     assert fleet.play(timeaware_state="checked") == {"one": "failed"}
     assert [fleet.play()["one"] for _ in range(2)] == ["changed", "same"]
     edited = box.write(host.root / "etc/codex/hooks.json", {"hooks": {}})

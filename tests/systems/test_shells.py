@@ -32,8 +32,9 @@ def test_a_posix_command_answers_and_is_silent_without_the_launcher(box, agent, 
     assert box.run(command, place.manifest.probe) == (0, "", "")
 
 
-def test_cursors_command_takes_a_here_document(box):
-    place = Place(box, "cursor")
+@pytest.mark.parametrize("scope", ["user", "project"])
+def test_cursors_command_takes_a_here_document(box, scope):
+    place = Place(box, "cursor", scope)
     place.setup()
     command = next(iter(place.entries().values()))["command"]
     assert (
@@ -79,6 +80,28 @@ def test_a_codex_project_has_a_command_for_a_teammate_on_windows(box):
     assert in_powershell(box, line, place.manifest.probe) == (0, "", "")
     box.launcher.rename(f"{box.launcher}.cmd")
     assert "Real time" in in_powershell(box, line, place.manifest.probe).out
+
+
+@pytest.mark.parametrize("agent", ["claude", "gemini", "cursor"])
+def test_a_projects_one_command_also_serves_a_teammate_with_no_git_bash(box, agent):
+    box.move_home("José O'Neil & (co)")
+    place = Place(box, agent, "project")
+    place.setup()
+    line, probe = next(iter(place.entries().values()))["command"], place.manifest.probe
+    if agent == "cursor":  # As its SDK 1.5.3 wraps a command.
+        sent = box.write(box.project / "sent", json.dumps(probe))
+        line = f"Get-Content -LiteralPath '{sent}' -Raw -Encoding UTF8 | & {{ $input | {line} }}"
+        probe = b""
+    assert in_powershell(box, line, probe) == (0, "", "")
+    box.launcher.rename(f"{box.launcher}.cmd")
+    ran = in_powershell(box, line, probe)
+    assert "Real time" in json.dumps(ran.json) and not ran.err
+    # PowerShell 5.1 has neither || nor &&, so they may stand only in a string.
+    parse = "$t = $null; $null = [Management.Automation.Language.Parser]::ParseInput("
+    kinds = in_powershell(
+        box, f"{parse}[Console]::In.ReadToEnd(), [ref]$t, [ref]$null); $t.Kind", line.encode()
+    )
+    assert "Try" in kinds.out.split() and not {"OrOr", "AndAnd"} & set(kinds.out.split())
 
 
 def test_cursors_windows_command_takes_a_pipe_and_hides_an_exit_of_2(box):

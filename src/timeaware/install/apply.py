@@ -10,7 +10,7 @@ from timeaware.runtime.base import files
 from timeaware.runtime.base.errors import TimeawareError
 
 from .change import Change, Role
-from .launcher import runtime_copy, scripts
+from .launcher import interpreter, runtime_copy, scripts
 from .planning import tidying
 from .planning.agent_plan import AgentPlan
 from .planning.plan import Applied, Plan, Written
@@ -91,9 +91,10 @@ def _compile(plan: Plan) -> None:
     if not plan.python or not (renewed or plan.request.force):
         return
     bundle = runtime_copy.runtime_folder(target) / scripts.PACKAGE / "bundle.py"
-    python = sys.executable if target.is_system and target.machine.root else plan.python
-    # Bytecode only saves time, so a failure here is no reason to stop.
-    subprocess.run([python, "-I", "-S", "-B", bundle], capture_output=True)
+    is_image = target.is_system and target.machine.root
+    python = sys.executable if is_image else interpreter.program_of(plan.python, target.machine)
+    if python:  # Bytecode only saves time, so a failure here is no reason to stop.
+        subprocess.run([python, "-I", "-S", "-B", bundle], capture_output=True)
 
 
 def _remove_empty(paths: set[Path]) -> None:

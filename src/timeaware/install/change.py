@@ -19,6 +19,7 @@ LARGEST_WITH_OURS = LARGEST_FILE + 2**20
 class Role(IntEnum):
     """Setup writes in this order and uninstall in reverse, so that stopping anywhere is safe."""
 
+    ACCESS = -2  # only the mode changes, of a file or a folder, and it is never read
     DATA = -1  # state, ledgers and backups, which only --purge touches, and never reads
     RECEIPT = 0
     RUNTIME = 1
@@ -36,7 +37,7 @@ class Change:
     before: bytes | None
     after: bytes | None
     role: Role
-    mode: int = 0o644  # for a new file
+    mode: int = 0o644  # for a new file, and for a change of access
     back_up: bool = False
     summary: list[str] = field(default_factory=list)  # the diff in a few words
     syntax: str = ""  # of a config. A whole file of ours has none, and gets no diff.

@@ -5,19 +5,24 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from timeaware.formats.document import APPEND, Document
+from timeaware.runtime.base import paths
 
+from . import unlocked
 from .change import Change, Role
 from .finding import Finding
 from .launcher.hook_command import LAUNCHER
+from .machine import Target
 from .planning import settings_plan
 from .planning.agent_plan import AgentPlan
 from .planning.plan import Plan
 
 OLD_RUNTIME = "The runtime is older than this package, or damaged"
+CLOSED = "Other users cannot read it"
+Kind = Literal["agent", "setting", "runtime"]
 
 
 class Drift(NamedTuple):
-    kind: Literal["agent", "setting", "runtime"]
+    kind: Kind
     name: str
     problem: str
 
@@ -39,7 +44,18 @@ def of_agent(
         return "outdated", Finding("Its files differ from this version's", fix)
     if planned.needs_runtime and _runtime_changes(plan):
         return "outdated", Finding(OLD_RUNTIME, fix)
+    if closed := _closed_to_others(planned, plan):
+        return "outdated", Finding(f"Other users cannot read {closed}", fix)
     return None
+
+
+def of_users(target: Target) -> list[Drift]:
+    problem = "Its hooks are of 0.1, which ignores locks. That user must run: timeaware setup"
+    return [
+        Drift("runtime", str(home / paths.USER_INSTALL), problem)
+        for home in unlocked.homes_to_check(target)
+        if unlocked.ignores_locks(home)
+    ]
 
 
 def of_shared(changes: list[Change], plan: Plan) -> list[Drift]:
@@ -48,7 +64,10 @@ def of_shared(changes: list[Change], plan: Plan) -> list[Drift]:
         if change.role is Role.SETTINGS:
             differing = settings_plan.differences(change)
             found += [Drift("setting", name, _told(*pair)) for name, pair in differing.items()]
-    if any(change.role is not Role.SETTINGS for change in changes):
+        elif change.role is Role.ACCESS:
+            kind: Kind = "setting" if change.path == plan.request.target.settings else "runtime"
+            found.append(Drift(kind, str(change.path), CLOSED))
+    if any(change.role not in (Role.SETTINGS, Role.ACCESS) for change in changes):
         problem = "It is not what this package would install" if plan.python else "Nothing needs it"
         found.append(Drift("runtime", str(plan.request.target.install), problem))
     return found
@@ -116,7 +135,16 @@ def _lacks_our_entries(planned: AgentPlan) -> bool:
 
 
 def _runtime_changes(plan: Plan) -> list[Change]:
-    return [change for change in plan.shared if change.role is not Role.SETTINGS]
+    return [change for change in plan.shared if change.role not in (Role.SETTINGS, Role.ACCESS)]
+
+
+def _closed_to_others(planned: AgentPlan, plan: Plan) -> Path | None:
+    closed = (change.path for change in plan.shared if change.role is Role.ACCESS)
+    for path in closed:
+        is_shared = planned.needs_runtime and path.is_relative_to(plan.request.target.install)
+        if is_shared or any(own.is_relative_to(path) for own in planned.wiring.draft.touched):
+            return path
+    return None
 
 
 def _told(now: object, wanted: object) -> str:

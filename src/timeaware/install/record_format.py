@@ -20,10 +20,10 @@ from timeaware.runtime.base.errors import TimeawareError, TooNew
 from timeaware.runtime.base.values import json_object
 
 from .change import Change, Role, read, towards
+from .release import LAUNCHER
 
 VERSION = 2
 FOLDERS_FILE = "folders.json"
-LAUNCHER = "timeaware-hook"
 # The interpreter is recorded in the launcher itself.
 IN_HOME = '"$HOME"/'
 PYTHON_LINE = re.compile(

@@ -1,11 +1,14 @@
 """Each agent's state and the exit code, for setup, uninstall and status."""
 
+import os
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from timeaware import resources
 from timeaware.runtime.base.errors import TimeawareError
 
-from . import drift
+from . import drift, unlocked
 from .agents import code, rivals
 from .change import Change, Role
 from .drift import Drift
@@ -19,6 +22,7 @@ from .request import Request
 
 State = Literal["current", "outdated", "absent", "needs-action", "conflict", "unsupported"]
 SKILL_ONLY = "Only the skill is installed. --no-skill-only adds the hooks."
+NO_AGENT = TimeawareError("No agent is set up by this", "Name some that have this scope.")
 
 
 @dataclass
@@ -65,6 +69,9 @@ def of_run(applied: Applied, *, dry_run: bool = False) -> Result:
         concerned = error or written.changes or planned.findings.warnings or plan.request.named
         if concerned or not plan.removing:
             result.agents.append(_agent(planned, written))
+    if not result.errors and _is_empty_rollout(plan):
+        result.errors.append((None, NO_AGENT))
+        result.warnings = [*result.warnings, str(NO_AGENT)]
     result.exit_code = 1 if result.errors else 0
     return result
 
@@ -82,6 +89,12 @@ def of_status(plan: Plan) -> Result:
         for agent in result.agents
         for problem in agent.problems
     ]
+    if (None, NO_AGENT) in result.errors:
+        result.errors, result.exit_code = [], 0
+        result.drift.append(Drift("agent", "all", NO_AGENT.problem))
+    if plan.request.policy.path:
+        result.drift += drift.of_users(plan.request.target)
+        result.warnings = [*result.warnings, *_not_covered(plan)]
     is_failing = bool(result.drift or plan.unreadable)
     result.drift += drift.of_shared(result.shared, plan)
     if is_failing or (result.drift and plan.request.policy.path):
@@ -91,6 +104,25 @@ def of_status(plan: Plan) -> Result:
 
 def of_error(error: TimeawareError) -> Result:
     return Result(None, errors=[(None, error)], exit_code=error.exit_code)
+
+
+def _is_empty_rollout(plan: Plan) -> bool:
+    """Nobody reads what a rollout prints, so one that has nothing to do must fail."""
+    request = plan.request
+    is_rollout = bool(request.policy.path) or (request.target.is_system and not request.read_only)
+    has_settings = any(request.settings.values()) or request.policy.locked is not None
+    has_work = has_settings or request.prune or any(agent.supported for agent in plan.agents)
+    return is_rollout and not plan.removing and not has_work
+
+
+def _not_covered(plan: Plan) -> Iterator[str]:
+    """What a machine's check does not answer for."""
+    target, planned = plan.request.target, [agent.id for agent in plan.agents]
+    others = [agent for agent in resources.agent_ids() if agent not in planned]
+    if target.is_system and others:
+        yield f"The policy does not cover these agents: {', '.join(others)}."
+    if not all(os.access(home, os.X_OK) for home in unlocked.homes_to_check(target)):
+        yield "Some homes could not be searched for hooks that ignore the locks. Root can do that."
 
 
 def _agent(planned: AgentPlan, written: Written) -> AgentResult:

@@ -35,7 +35,9 @@ def exclusive(target: Target) -> Iterator[None]:
 
 def write(change: Change) -> None:
     try:
-        if change.role is Role.DATA:
+        if change.role is Role.ACCESS:
+            change.path.chmod(change.mode)
+        elif change.role is Role.DATA:
             files.remove(str(change.path))
         elif _is_pending(change):
             if change.after is None:

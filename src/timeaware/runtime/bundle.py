@@ -64,6 +64,7 @@ def start(install: str, compiled: Compiled | None) -> None:
     if compiled:
         sys.meta_path.insert(0, Importer(compiled[0]))
     else:
+        sys.dont_write_bytecode = True  # Nothing would check or mend such files.
         sys.path.append(os.path.dirname(FOLDER))
     __import__(f"{PACKAGE}.hook").hook.main(install)
 

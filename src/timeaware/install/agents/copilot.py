@@ -17,7 +17,7 @@ from .code import Code
 from .wiring import Wiring
 
 SETTINGS = ["{user}/settings.json", "{project}/copilot/settings*.json"]
-POLICY = "{system}/managed-settings.json"
+POLICY = "{managed}/managed-settings.json"
 FILESYSTEM = ("sandbox", "userPolicy", "filesystem")
 LINUX_PROGRAMS = ("bwrap", "slirp4netns")
 

@@ -13,7 +13,7 @@ from timeaware import resources
 from ..edits import KINDS, Edit, File
 from ..edits.status_line import StatusLine
 from ..finding import Finding
-from ..machine import SCOPES, Target
+from ..machine import SCOPES, Machine, Target
 
 SKILL = {"template": "skill/SKILL.md", "is_skill": True}
 
@@ -27,7 +27,7 @@ class Switch:
 
     problem: str
     fix: str
-    # from {user}, {project}, {system}, {root}, $VAR or /
+    # from {user}, {project}, {system}, {managed}, {root}, $VAR or /
     files: list[str] = field(default_factory=list)
     syntax: str = "json"  # or "plist"; or "ownership", on for a file that is not root's alone
     key: list[str] = field(default_factory=list)  # a step may give other names: "new|old"
@@ -97,10 +97,17 @@ class Manifest:
 
     def home(self, target: Target) -> Path:
         machine = target.machine
-        choices = self.folder.get(f"{target.scope}-{machine.os}") or self.folder[target.scope]
+        choices = self._choices(target.scope, machine)
         if target.is_system:
             return machine.system_path(choices[0])
         return machine.expand(choices, machine.project)
+
+    def managed_folder(self, machine: Machine) -> Path:
+        """For an agent that keeps an administrator's settings apart from their hooks."""
+        return machine.system_path(self._choices("managed", machine)[0])
+
+    def _choices(self, name: str, machine: Machine) -> list[str]:
+        return self.folder.get(f"{name}-{machine.os}") or self.folder[name]
 
     def edits(self, scope: str) -> list[Edit]:
         return [edit for edit in self.edit if scope in edit.scopes]

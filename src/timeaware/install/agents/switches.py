@@ -83,6 +83,8 @@ def _files(pattern: str, wiring: Wiring) -> list[Path]:
         folders = [machine.expand([first], machine.cwd)] if machine.environ.get(first[1:]) else []
     elif first == "{root}":
         folders = [machine.project]
+    elif first == "{managed}":
+        folders = [wiring.manifest.managed_folder(machine)]
     elif first:
         folders = code.folders(wiring.manifest, Target(machine, first.strip("{}")))
     else:

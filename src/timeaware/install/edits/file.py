@@ -12,6 +12,7 @@ from pathlib import Path
 from timeaware import __version__, resources
 from timeaware.runtime.base.errors import TimeawareError
 
+from .. import release
 from ..change import Change, Role
 from ..finding import Finding
 from ..machine import SCOPES
@@ -57,7 +58,7 @@ class File:
         """The release that wrote the file, if it is later than this one."""
         found = WRITER.search(draft.read(self.location(draft, folder)) or b"")
         version = found["version"].decode() if found else "0"
-        return version if _numbers(version) > _numbers(__version__) else None
+        return version if release.is_later(version) else None
 
     def remove(self, draft: Draft, folder: Path) -> Finding | None:
         """The finding is for a file that is kept."""
@@ -83,10 +84,6 @@ class File:
 def sealed(content: bytes) -> bytes:
     checksum = hashlib.sha256(SEAL.sub(rb"\1", content)).hexdigest()[:12]
     return SEAL.sub(rb"\g<1>" + checksum.encode(), content)
-
-
-def _numbers(version: str) -> list[int]:
-    return [int(number) for number in re.findall(r"\d+", version)[:3]]
 
 
 def _is_intact(content: bytes) -> bool:

@@ -9,7 +9,7 @@ from timeaware.runtime.base import paths
 from timeaware.runtime.base.errors import TimeawareError
 
 from ..machine import Target
-from ..record_format import LAUNCHER as LAUNCHER
+from ..release import LAUNCHER as LAUNCHER
 
 ANY_LAUNCHER = re.compile(
     r"\{launcher\w*\}|(?:\$HOME|\$\{HOME\}|~|(?:[A-Za-z]:)?(?:/(?:[^\s/\"';|&]+|\"[^\"/]+\"))*)"
@@ -29,13 +29,14 @@ def forms(
     templates: dict[str, str], target: Target, event: str, *, finds_home: bool = False
 ) -> dict[str, str]:
     """What an entry may name: `{posix}`, `{windows}`, and `{command}` for the one that applies."""
-    native = "windows" if target.machine.os == "windows" and target.scope != "project" else "posix"
+    native = "windows" if target.machine.os == "windows" else "posix"
+    if target.scope == "project":  # Its entries are shared between systems.
+        native = "project" if "project" in templates else "posix"
     filled = {
         f"{{{name}}}": _fill(template, target, event)
         for name, template in templates.items()
         if name == native or "{launcher_word}" not in template
     }
-    # A project's entries stay as teammates with earlier releases know them.
     if finds_home and target.scope == "user":
         filled["{posix}"] = FIND_HOME + filled["{posix}"]
     return {**filled, "{command}": filled[f"{{{native}}}"]}

@@ -13,6 +13,13 @@ from ..machine import Machine, Target
 
 PROBE = "import sys; assert sys.version_info >= (3, 9); import binascii, zlib; print('timeaware')"
 SYSTEM = "/usr/bin/python3"
+# On macOS that one is a stub, which starts the first of these. We start them ourselves.
+BEHIND_APPLES_STUB = (
+    "/var/select/developer_dir/usr/bin/python3",
+    "/var/db/xcode_select_link/usr/bin/python3",
+    "/Applications/Xcode.app/Contents/Developer/usr/bin/python3",
+    "/Library/Developer/CommandLineTools/usr/bin/python3",
+)
 HOMEBREW = ("/opt/homebrew", "/usr/local", "/home/linuxbrew/.linuxbrew")
 FIX = "Install Python 3.9 or later, or name one with --python PATH."
 
@@ -49,20 +56,27 @@ def candidates(machine: Machine, our_base: str) -> Iterator[str]:
             yield unversioned(path)
 
 
+def program_of(path: str, machine: Machine) -> str | None:
+    """What a launcher that names this path starts, if anything."""
+    is_apples = machine.os == "macos" and path == SYSTEM
+    return next(filter(os.path.isfile, BEHIND_APPLES_STUB if is_apples else [path]), None)
+
+
 def unversioned(path: str) -> str:
     """Homebrew deletes a version's own folder at the next upgrade."""
     return re.sub(r"/Cellar/([^/]+)/[^/]+/", r"/opt/\1/", path)
 
 
 def why_unfit(path: str, target: Target) -> str | None:
-    if not os.path.isfile(path) or not target.portable(Path(path)).isprintable():
+    program = program_of(path, target.machine)
+    if not program or not target.portable(Path(path)).isprintable():
         return "there is no such program"
     if target.is_system and target.machine.os != "windows" and not _is_roots(Path(path)):
         return "every user's hooks would run it, but it is not root's alone, or not open to all"
     import subprocess  # Late, like the others here: status needs none of them.
 
     try:
-        probe = [path, "-I", "-S", "-B", "-c", PROBE]
+        probe = [program, "-I", "-S", "-B", "-c", PROBE]
         result = subprocess.run(probe, stdin=subprocess.DEVNULL, capture_output=True, timeout=10)
     except (OSError, subprocess.TimeoutExpired):
         return "it does not run"
@@ -82,10 +96,7 @@ def _is_throwaway(path: str) -> bool:
 def _is_stub(path: str, machine: Machine) -> bool:
     """Running one of these opens a store or an install dialog."""
     if machine.os == "macos" and path == SYSTEM:
-        import subprocess
-
-        tool = machine.program("xcode-select")
-        return not tool or subprocess.run([tool, "-p"], capture_output=True).returncode != 0
+        return program_of(path, machine) is None
     return "windowsapps" in path.lower()
 
 

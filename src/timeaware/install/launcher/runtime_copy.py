@@ -6,9 +6,9 @@ import os
 from functools import cache
 from pathlib import Path
 
-from timeaware import resources
 from timeaware.runtime.base import clock
 
+from .. import release
 from ..change import Change, Role, files_under, towards
 from ..machine import Target
 from . import scripts
@@ -19,11 +19,9 @@ ZONE_DATABASES = ("/usr/share/zoneinfo/UTC", "/usr/lib/zoneinfo/UTC", "/etc/zone
 
 def runtime_folder(target: Target) -> Path:
     """Named for its content, so that no hook ever sees two versions mixed."""
-    sources = _runtime_files(target.machine.os)
-    digest = hashlib.sha256(
-        b"\0".join(name.encode() + content for name, content in sources.items())
-    )
-    return target.install / f"runtime-{digest.hexdigest()[:12]}"
+    zones = _runtime_files(target.machine.os).get(clock.BUNDLED_ZONES)
+    suffix = f"-{hashlib.sha256(zones).hexdigest()[:6]}" if zones else ""
+    return target.install / f"{release.runtime_name()}{suffix}"
 
 
 def install(target: Target, python: str) -> list[Change]:
@@ -49,8 +47,7 @@ def remove(target: Target) -> list[Change]:
 
 @cache
 def _runtime_files(operating_system: str) -> dict[str, bytes]:
-    code = resources.files_in(resources.PACKAGE, ".py")
-    sources = {n.removeprefix("runtime/"): c for n, c in code.items() if n.startswith("runtime/")}
+    sources = dict(release.runtime_sources())
     if operating_system == "windows" or not any(map(os.path.exists, ZONE_DATABASES)):
         sources[clock.BUNDLED_ZONES] = _zone_archive()
     return sources

@@ -5,21 +5,18 @@ import re
 import shlex
 from pathlib import Path
 
-from timeaware import resources
+from timeaware import __version__, resources
 from timeaware.runtime.base.errors import TimeawareError
 
 from ..change import Change, Role, read, towards
 from ..machine import Target
-from ..record_format import LAUNCHER
+from ..release import LAUNCHER, QUERIES
+from . import interpreter
 from .hook_command import short_name
 
 PACKAGE = "timeaware_runtime"
-# A relative one would be a file of whichever project the agent is in.
-ON_PATH = 'python=$(command -v python3) && [ "${python#/}" != "$python" ]'
-# Without the developer tools, macOS' own python3 opens an install dialog.
-NO_DIALOG = '{ [ "$python" != /usr/bin/python3 ] || xcode-select -p >/dev/null; }'
-FALLBACKS = {"linux": f"{{ {ON_PATH}; }}", "macos": f"{{ {ON_PATH} && {NO_DIALOG}; }}"}
-QUERIES = "plugin-queries"
+# Each ends in a colon. An app that starts from the Dock has no Homebrew on its PATH.
+FALLBACKS = {"linux": "$PATH:", "macos": "$PATH:/opt/homebrew/bin:/usr/local/bin:"}
 PLUGINS_LAUNCHER = re.compile(r"""^launcher=('[^']*'(?:"'"'[^']*')*|[^\s'"\\]+)$""", re.M)
 
 
@@ -49,9 +46,17 @@ def deletions(target: Target) -> list[Change]:
 def _scripts(target: Target, python: str, runtime: str) -> dict[str, str]:
     start = resources.template("start.py")
     # A system launcher runs for every user, so it must not take a program from their PATH.
-    fallback = "false" if target.is_system else FALLBACKS.get(target.machine.os, "false")
-    values = {"COPY": runtime, "FALLBACK": fallback}
-    values |= {"START": shlex.quote(start), "PYTHON": target.stored.python_word(python)}
+    folders = "" if target.is_system else FALLBACKS.get(target.machine.os, "")
+    is_mac = target.machine.os == "macos"
+    values = {
+        "RELEASE": __version__,
+        "PYTHON": target.stored.python_word(python),
+        "FOLDERS": f'"{folders}"',
+        "STUB": shlex.quote(interpreter.SYSTEM if is_mac else ""),
+        "BEHIND_STUB": shlex.join(interpreter.BEHIND_APPLES_STUB if is_mac else [""]),
+        "START": shlex.quote(start),
+        "COPY": runtime,
+    }
     scripts = {LAUNCHER: resources.filled("launcher.sh", values)}
     if target.machine.os == "windows":  # The first one still serves projects, through Git Bash.
         one_line = f"exec({start!r})".replace('"', r"\x22")

@@ -1,12 +1,12 @@
 """Turns a request into the changes that would meet it. It reads files and writes none."""
 
-import os
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from timeaware import resources
 from timeaware.runtime.base.errors import TimeawareError
 
+from .. import release
 from ..agents import detect, manifest
 from ..change import Change, Role, read, why_unwritable
 from ..finding import in_settings
@@ -15,7 +15,7 @@ from ..machine import Target
 from ..records import backups, markers, receipt
 from ..records.receipt import Receipt
 from ..request import Request
-from . import agent_plan, pruning, purge, settings_plan
+from . import access, agent_plan, pruning, purge, settings_plan
 from .agent_plan import AgentPlan
 
 
@@ -48,7 +48,7 @@ class Plan:
         return any(
             read(change.path) != change.before
             for change in self.changes
-            if change.role is not Role.DATA
+            if change.role not in (Role.ACCESS, Role.DATA)
         )
 
 
@@ -82,7 +82,8 @@ def wanted_agents(target: Target) -> list[str]:
 
 def setup(request: Request) -> Plan:
     target = request.target
-    wanted = request.named or wanted_agents(target)
+    release.refuse_if_later(target.install, is_system=target.is_system)
+    wanted = request.named or _unnamed(request)
     chosen = [agent for agent in wanted if agent not in request.declined]
     plan = Plan(request, [agent_plan.add(agent, request) for agent in chosen])
     if request.prune:
@@ -95,6 +96,9 @@ def setup(request: Request) -> Plan:
         plan.shared += runtime_copy.remove(target)  # The last hooks have become a skill alone.
     _plan_settings(plan)
     _plan_declined(plan)
+    plan.warnings += _left_behind(plan)
+    if target.is_system:
+        plan.shared += access.open_to_all(target, plan.agents)
     if request.save_policy:
         from . import saved_policy  # Late, since tomlkit is slow to import.
 
@@ -103,6 +107,7 @@ def setup(request: Request) -> Plan:
 
 
 def uninstall(request: Request) -> Plan:
+    release.refuse_if_later(request.target.install, is_system=request.target.is_system)
     plans = [agent_plan.remove(agent, request) for agent in request.named or resources.agent_ids()]
     plan = Plan(request, plans, removing=True)
     pruning.keep_shared_files(plan.agents, request.target)
@@ -113,6 +118,33 @@ def uninstall(request: Request) -> Plan:
     if not plan.purging:
         plan.warnings += _what_remains(plan)
     return _checked(plan)
+
+
+def _unnamed(request: Request) -> list[str]:
+    """Root cannot see what each user has installed, so a machine's policy takes every agent."""
+    target = request.target
+    if not (target.is_system and request.policy.path):
+        return wanted_agents(target)
+    return [agent for agent in resources.agent_ids() if not receipt.load(target, agent).declined]
+
+
+def _left_behind(plan: Plan) -> list[str]:
+    """All agents share the launcher, so an upgrade of some of them is half an upgrade."""
+    request, planned = plan.request, [agent.id for agent in plan.agents]
+    is_upgrade = any(change.role is Role.LAUNCHER and change.before for change in plan.shared)
+    if request.read_only or not is_upgrade:
+        return []
+    as_it_is = Request(request.target, read_only=True)
+    stale = [
+        agent
+        for agent in resources.agent_ids()
+        if agent not in planned
+        and receipt.load(request.target, agent).homes
+        and agent_plan.add(agent, as_it_is).changes
+    ]
+    scope = "" if request.target.scope == "user" else f" --scope {request.target.scope}"
+    fix = f"Run: timeaware setup {' '.join(stale)}{scope}"
+    return [f"Other agents have files that differ from this version's. {fix}"] if stale else []
 
 
 def _what_remains(plan: Plan) -> list[str]:
@@ -150,10 +182,12 @@ def _plan_declined(plan: Plan) -> None:
 
 
 def _python(request: Request) -> str:
-    recorded = scripts.recorded_python(request.target)
-    if request.read_only and not request.python and recorded and os.path.isfile(recorded):
-        return recorded  # Doctor runs it. For status, that it is there will do.
-    return interpreter.choose(request.target, request.python, recorded)
+    target, recorded = request.target, scripts.recorded_python(request.target)
+    # For a user's status, that it is there will do. A machine's check must run it, as doctor does.
+    is_glance = request.read_only and not request.python and not target.is_system
+    if is_glance and recorded and interpreter.program_of(recorded, target.machine):
+        return recorded
+    return interpreter.choose(target, request.python, recorded)
 
 
 def _in_use(plan: Plan) -> bool:
@@ -185,7 +219,8 @@ def _checked(plan: Plan) -> Plan:
     if target.machine.root and not target.is_system:
         plan.warnings.append("--root moves only machine-wide files. For those, add --scope system.")
     plan.warnings += settings_plan.warnings(request)
-    one_in_each_folder = {change.path.parent: change.path for change in plan.shared}
+    written = (change.path for change in plan.shared if change.role is not Role.ACCESS)
+    one_in_each_folder = {path.parent: path for path in written}
     for path in one_in_each_folder.values():
         if problem := why_unwritable(path):
             raise TimeawareError(problem, target.how_to_write, path)

@@ -6,6 +6,7 @@ from typing import Any
 
 from timeaware.runtime import settings
 from timeaware.runtime.base import paths
+from timeaware.runtime.base.errors import TooNew
 from timeaware.runtime.settings import editing, team
 
 from ..change import Change, Role, check_size, read
@@ -23,6 +24,8 @@ def changes(request: Request) -> list[Change]:
     target, wanted = request.target, dict(request.settings)
     if request.policy.locked is not None:
         wanted[""] = {**wanted.get("", {}), settings.LOCKED: request.policy.locked or None}
+    if target.is_system and request.prune and not request.read_only and _is_damaged(target):
+        return [_written_anew(target.settings, wanted)]
     if target.scope != "project":
         return _changes(target.settings, wanted, kept=wanted if request.prune else None)
     # Here the file that setup writes to is the person's, so it is not this scope's to prune.
@@ -99,6 +102,19 @@ def _changes(path: Path, wanted: Layers, *, kept: Layers | None) -> list[Change]
         for name, (_, value) in differences(change).items()
     ]
     return [change]
+
+
+def _is_damaged(target: Target) -> bool:
+    return any(not isinstance(error, TooNew) for error in in_force(target).unreadable)
+
+
+def _written_anew(path: Path, wanted: Layers) -> Change:
+    """With prune, nothing that the damaged file may have said would have been kept."""
+    after: bytes | None = b"{}\n"
+    for agent, values in wanted.items():
+        after = editing.with_values(after, str(path), values, agent) if values else after
+    summary = ["writes it anew, since it is damaged"]
+    return Change(path, read(path), after, Role.SETTINGS, back_up=True, summary=summary)
 
 
 def _all_but(kept: Layers, document: dict[str, Any]) -> Layers:

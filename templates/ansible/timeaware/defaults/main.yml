@@ -10,7 +10,8 @@ timeaware_archive: "" # a file on the host that archive.sh packed; it holds its 
 timeaware_python: python3 # 3.10 or later, with venv
 timeaware_hook_python: "" # for the hooks; by default setup chooses
 
-timeaware_scope: user # for the connecting or become_user; or system, as root
+# user, for the connecting or become_user; or system, as root. By default it is the policy's.
+timeaware_scope: "{{ 'system' if timeaware_archive else timeaware_policy_scope }}"
 timeaware_policy: {} # agents, prune, locked, settings and the rest, as in a policy file
 timeaware_policy_file: "" # or such a file on the controller, as from setup --save-policy
 timeaware_root: "" # with system scope: build an image under this folder

@@ -5,6 +5,10 @@ timeaware_flags: >-
 timeaware_policy_text: >-
   {{ lookup('ansible.builtin.file', timeaware_policy_file) if timeaware_policy_file
      else lookup('ansible.builtin.template', 'policy.toml.j2') }}
+# Ansible cannot parse TOML, and the scope decides where the package goes.
+timeaware_scope_line: '(?m)^[\s\ufeff]*["'']?scope["'']?\s*=\s*["'']+\s*(\w+)'
+timeaware_policy_scope: >-
+  {{ timeaware_policy_text | regex_findall(timeaware_scope_line) | first | default('user') | lower }}
 timeaware_setup_words: >-
   {{ ['setup', '--policy', '-'] + (['--python', timeaware_hook_python] if timeaware_hook_python else []) }}
 timeaware_install: >-

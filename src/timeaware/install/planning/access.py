@@ -1,0 +1,64 @@
+"""A machine's files serve nobody unless every user can read them, which root never notices."""
+
+import os
+import shlex
+import stat
+from collections.abc import Iterable
+from pathlib import Path
+
+from ..change import Change, Role, files_under
+from ..finding import Finding
+from ..machine import Target
+from ..records import folders
+from .agent_plan import AgentPlan
+
+
+def open_to_all(target: Target, agents: list[AgentPlan]) -> list[Change]:
+    """Opens what is ours. An administrator's file may hold keys, so it becomes an obstacle."""
+    if target.machine.os == "windows":
+        return []
+    made, changes = folders.made(target), {}
+    installed = files_under(target.install)
+    for agent in agents:
+        if agent.is_leaving or agent.error or not agent.supported:
+            continue
+        needed = agent.wiring.draft.touched + (installed if agent.needs_runtime else [])
+        for path, mode in _closed(needed, target).items():
+            if _is_ours(path, target, made):
+                changes[path] = _opening(path, mode)
+            else:
+                agent.findings.obstacles.append(_obstacle(path, target))
+    # The locks hold for users' own installs too, where no agent is wired for the machine.
+    for path, mode in _closed([target.settings], target).items():
+        if _is_ours(path, target, made):
+            changes[path] = _opening(path, mode)
+    return list(changes.values())
+
+
+def _closed(files: Iterable[Path], target: Target) -> dict[Path, int]:
+    """Those files, and folders above them, that shut others out. Each with a mode that does not."""
+    root = target.machine.root or Path("/")
+    steps = {step for file in files for step in (file, *file.parents)}
+    found = {}
+    for path in sorted(steps - {root, *root.parents}):
+        if os.path.exists(path):
+            mode = stat.S_IMODE(path.stat().st_mode)
+            needed = 0o005 if path.is_dir() else 0o004
+            if mode & needed != needed:
+                found[path] = mode | (0o055 if path.is_dir() or mode & 0o100 else 0o044)
+    return found
+
+
+def _is_ours(path: Path, target: Target, made: set[Path]) -> bool:
+    """By where it really lies, so that no link of our name opens another's file."""
+    real = path.resolve()
+    return real in made or "timeaware" in target.portable(real)
+
+
+def _opening(path: Path, mode: int) -> Change:
+    return Change(path, b"", b"", Role.ACCESS, mode)
+
+
+def _obstacle(path: Path, target: Target) -> Finding:
+    fix = f"If it holds no secret, run: chmod go+rX {shlex.quote(str(path))}"
+    return Finding(f"{target.portable(path)}: other users cannot read it", fix)
