@@ -281,7 +281,7 @@ def test_an_administrators_own_closed_file_is_named_and_left_closed(box):
     text = 'scope = "system"\nagents = ["codex"]'
     theirs = box.write(box.root / "etc/codex/hooks.json", {"hooks": {}})
     theirs.chmod(0o600)
-    assert "chmod go+rX" in with_policy(box, "setup", text).said
+    assert "chmod go+rX" in with_policy(box, "setup", text, code=1).said
     assert "cannot read" in drift(box, text)["agent", "codex"]
     assert theirs.stat().st_mode & 0o777 == 0o600
 

@@ -94,6 +94,13 @@ def test_going_back_says_what_to_do_and_touches_nothing(box, scope):
     assert box.tree() == before
 
 
+@pytest.mark.parametrize("scope", ["user", "system"])
+def test_a_purge_leaves_a_later_releases_settings(box, scope):
+    place = Place(box, "claude", scope)
+    settings = box.write(place.target.settings, {"v": 99})
+    assert "newer timeaware" in place.uninstall("--purge", code=1).said and settings.exists()
+
+
 def test_a_query_says_when_the_hooks_are_of_a_later_release(box):
     place = Place(box, "claude")
     place.setup()

@@ -2,7 +2,7 @@
 
 import pytest
 
-from .ansible import Fleet
+from .ansible import POLICY, Fleet
 from .conftest import INDEX
 
 pytestmark = pytest.mark.tools
@@ -40,13 +40,16 @@ def test_a_fleet_from_a_folder_of_wheels(box, wheels):
 
 def test_machine_wide_from_a_git_url(box, source):
     image = {
-        "timeaware_scope": "system",
+        "timeaware_policy": POLICY | {"scope": "system"},
         "timeaware_root": str(box.root),
         "timeaware_folder": str(box.folder / "opt"),
     }
     fleet = Fleet(box, ["ann"], timeaware_git_url=source.as_uri(), **image)
     assert fleet.play(environ=INDEX) == {"ann": "changed"}
     assert (box.root / "etc/codex/hooks.json").exists()
-    assert fleet.play() == {"ann": "same"}
+    saved_on_a_laptop = POLICY | {"scope": "user"}
+    assert fleet.play(timeaware_policy=saved_on_a_laptop, timeaware_scope="system") == {
+        "ann": "same"
+    }
     assert fleet.play(timeaware_state="absent", timeaware_purge=True) == {"ann": "changed"}
     assert list(box.root.iterdir()) == [] and not (box.folder / "opt").exists()

@@ -64,6 +64,7 @@ def of_run(applied: Applied, *, dry_run: bool = False) -> Result:
         if not planned.supported and _is_required(planned.id, plan.request):
             name = planned.wiring.manifest.name
             error = TimeawareError(f"{name} has no {scope} scope", "Use --scope user.")
+        error = error or _failed_rollout(planned, plan.request)
         if error:
             result.errors.append((planned.id, error))
         concerned = error or written.changes or planned.findings.warnings or plan.request.named
@@ -104,6 +105,15 @@ def of_status(plan: Plan) -> Result:
 
 def of_error(error: TimeawareError) -> Result:
     return Result(None, errors=[(None, error)], exit_code=error.exit_code)
+
+
+def _failed_rollout(planned: AgentPlan, request: Request) -> TimeawareError | None:
+    """On a whole machine, no user can take an obstacle away, so it is no mere next step."""
+    is_rollout = request.target.is_system and request.policy.path and not request.read_only
+    if not (is_rollout and planned.findings.obstacles) or planned.is_leaving:
+        return None
+    first = planned.findings.obstacles[0]
+    return TimeawareError(first.problem, first.fix)
 
 
 def _is_empty_rollout(plan: Plan) -> bool:

@@ -5,13 +5,14 @@ from pathlib import Path
 
 from timeaware.runtime import settings
 from timeaware.runtime.base import files, paths
-from timeaware.runtime.base.errors import TimeawareError
+from timeaware.runtime.base.errors import TimeawareError, TooNew
 from timeaware.runtime.store import sessions
 from timeaware.runtime.store.formats import project
 
 from ..change import Change, Role, files_under, read
 from ..machine import Target
 from ..records import folders
+from . import settings_plan
 
 USERS_KEEP_THEIRS = (
     f"Each user's ledgers and settings stay, by default in ~/{paths.USER_STATE} and "
@@ -31,6 +32,9 @@ OUR_CONTENT = re.compile(rb'\Z|\{"v": ?\d+, ?"')
 
 
 def changes(target: Target) -> list[Change]:
+    for error in settings_plan.in_force(target).unreadable if target.is_system else ():
+        if isinstance(error, TooNew):
+            raise error
     found = [target.settings] if target.settings.exists() else []
     found += files_under(target.backups) + files_under(target.records / "receipts")
     if not target.is_system:  # State is each user's own.
