@@ -48,10 +48,10 @@ def test_a_policy_in_the_registry_is_read(box, monkeypatch):
     name = f"Software\\timeaware-test-{os.getpid()}"
     claude = replace(manifest.load("claude"), switch=[replace(switch, registry=name)])
     wiring = Wiring(claude, Draft(Place(box, "claude", "system").target, Receipt()))
-    assert not list(switches.findings(wiring, situational=True))
+    assert not list(switches.findings(wiring, situational=False))
     with winreg.CreateKey(winreg.HKEY_CURRENT_USER, name) as key:
         winreg.SetValueEx(key, "Settings", 0, winreg.REG_SZ, '{"model": "x"}')
     try:
-        assert "hide the drop-in" in str(next(switches.findings(wiring, situational=True))[1])
+        assert "hide the drop-in" in str(next(switches.findings(wiring, situational=False))[1])
     finally:
         winreg.DeleteKey(winreg.HKEY_CURRENT_USER, name)
