@@ -4,6 +4,7 @@ import { homedir } from "node:os";
 import { isAbsolute, join } from "node:path";
 
 const TIMEOUT_MS = 3000;
+const SLOW_MS = 1000;
 
 /** @typedef {{text: string, visible?: boolean}} Answer */
 
@@ -94,6 +95,27 @@ export function guarded(handler) {
     } catch {
       return undefined;
     }
+  };
+}
+
+/**
+ * Tells of a call once it has run for a second, so that no call waits and a quick one costs nothing.
+ * @param {(event: object) => unknown} tell
+ * @param {string} id
+ * @param {{tool: string, args: unknown}} call
+ * @returns {() => boolean} For when the call is over. It says whether the call was told of.
+ */
+export function tellIfSlow(tell, id, call) {
+  const started = Date.now();
+  let wasTold = false;
+  const send = guarded(() => {
+    wasTold = true;
+    return tell({ kind: "running", id, call, ago: (Date.now() - started) / 1000 });
+  });
+  const timer = setTimeout(send, SLOW_MS).unref();
+  return () => {
+    clearTimeout(timer);
+    return wasTold;
   };
 }
 

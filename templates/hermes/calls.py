@@ -3,6 +3,8 @@
 
 import json
 import re
+import sys
+import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -13,6 +15,7 @@ from typing import Any
 from .events import guarded, tell
 
 OUTPUT_KEPT = 16000  # enough to hold a tool's summary
+SLOW_SECONDS = 1
 JOB_ENDS = ("exited", "already_exited", "killed")
 SHORTEST_WAIT = 2  # A wait that took this long came back as the job ended.
 NOTIFIED = re.compile(r"\[IMPORTANT: Background process (\S+) (.{1,80}) \(exit code (-?\d+)[,)]")
@@ -49,11 +52,28 @@ def around_tool(next_call: Callable[[], Any], session_id: str = "", **fields: An
         return next_call()  # inside execute_code
     call = _Call(session_id, time.time())
     outer = _running.set(call)
+    timer = guarded(_tell_if_slow)(call=call, **fields)
     try:
         result = next_call()
     finally:
         _running.reset(outer)
+        if timer:
+            timer.cancel()
+            timer.join()  # The call's end must not overtake its start.
     return guarded(_with_note)(result=result, call=call, **fields) or result
+
+
+def _tell_if_slow(call: _Call, tool_name: str, args: dict[str, Any], **fields: Any) -> Any:
+    """Later, from another thread, so that no call waits and a quick one costs nothing."""
+
+    def send() -> None:
+        about = {"id": fields.get("tool_call_id"), "call": {"tool": tool_name, "args": args}}
+        tell(call.session_id, kind="running", ago=time.time() - call.started, **about)
+
+    timer = threading.Timer(SLOW_SECONDS, guarded(send))
+    timer.daemon = True
+    timer.start()
+    return timer
 
 
 def _with_note(
@@ -67,6 +87,8 @@ def _with_note(
     if tool_name == "process" and (job := _polled_end(args, outcome, seconds)):
         tell(call.session_id, kind="job_end", call=job)
     ended = {"cut_short": "interrupted"} if call.refused else _ending(tool_name, args, outcome)
+    if ended.get("success") is False and _was_stopped():
+        ended = {"cut_short": "interrupted"}
     note = tell(
         call.session_id,
         kind="call",
@@ -81,6 +103,11 @@ def _with_note(
     return f'{members}, "timeaware": {json.dumps(note, ensure_ascii=False)}{brace}{after}'
 
 
+def _was_stopped() -> bool:
+    """Each tool words an interruption in its own way."""
+    return bool(getattr(sys.modules.get("tools.interrupt"), "is_interrupted", bool)())
+
+
 def _ending(tool: str, args: dict[str, Any], result: dict[str, Any]) -> dict[str, Any]:
     if not result or result.get("approval_pending"):
         return {}
@@ -90,7 +117,8 @@ def _ending(tool: str, args: dict[str, Any], result: dict[str, Any]) -> dict[str
     code = result.get("exit_code")
     if tool == "terminal":
         if args.get("background") and result.get("session_id"):
-            return {"cut_short": "running", "job": result["session_id"]}
+            wakes = bool(result.get("notify_on_complete"))
+            return {"cut_short": "running", "job": result["session_id"], "wakes_agent": wakes}
         # A command may exit with either code by itself.
         if code == 124 and "Command timed out after" in output:
             return {"cut_short": "timed-out"}

@@ -32,7 +32,8 @@ def tell(session_id: str, **event: Any) -> str:
     event.update(session=root, subagent="" if root == session_id else session_id)
     event["platform"] = memory_of(root).get("platform")
     # Elsewhere the process is a server's, which a session may outlive.
-    event.update(process=os.getpid() if event["platform"] == "cli" else None, ends_waits=True)
+    event.update(process=os.getpid() if event["platform"] == "cli" else None)
+    event.update(ends_waits=True, tells_running=True)
     event["folder"] = os.environ.get("TERMINAL_CWD") or os.getcwd()
     with suppress(ImportError):
         from hermes_time import get_timezone

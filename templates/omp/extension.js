@@ -1,6 +1,9 @@
 // Written by timeaware setup, checksum 000000000000.
 // Maps oh-my-pi's events to timeaware's. It saves a note with the conversation by itself.
-import { ask, endOf, guarded, Recent, textOf } from "../ask.js";
+import { ask, endOf, guarded, Recent, tellIfSlow, textOf } from "../ask.js";
+
+const ABILITIES = { ends_waits: true, tells_running: true };
+const STOPPED = /(?:^|\n)\[?(?:The )?(?:Operation|Command|Tool call) (?:was )?aborted\.?\]?$/i;
 
 /** @typedef {(name: string, handler: (event: any, ctx: any) => any) => void} On */
 /** @typedef {(ctx: any, event: object) => Promise<string>} Tell */
@@ -18,7 +21,7 @@ function whose({ sessionManager }) {
 function messenger() {
   let latest = Promise.resolve("");
   return (ctx, event) => {
-    const about = { ...whose(ctx), folder: ctx.cwd, process: process.pid, ends_waits: true };
+    const about = { ...whose(ctx), folder: ctx.cwd, process: process.pid, ...ABILITIES };
     const whole = { name: "oh-my-pi", id: ctx.sessionManager.getLeafId(), ...about, ...event };
     latest = latest.then(async () => (await ask("omp", whole)).text);
     return latest;
@@ -106,6 +109,9 @@ function howItEnded({ toolName, content, details, isError }) {
   if (details?.async?.state === "running") {
     return { cut_short: "running", job: details.async.jobId, end_is_reported: true };
   }
+  if (toolName !== "bash" && isError && STOPPED.test(text.slice(-200))) {
+    return { cut_short: "interrupted" };
+  }
   if (toolName !== "bash") return { success: !isError, output: isError ? endOf(text) : "" };
   if (details?.timedOut) return { cut_short: "timed-out" };
   if (isError && /^\[Command cancelled\]|Command aborted\]?$/.test(text)) {
@@ -125,8 +131,13 @@ function withoutFooter(text) {
 /** @param {On} on @param {Tell} tell */
 function reportCalls(on, tell) {
   const running = new Recent();
-  on("tool_execution_start", ({ toolCallId, toolName }) => {
-    running.set(toolCallId, { toolName, started: Date.now() });
+  on("tool_execution_start", ({ toolCallId, toolName, args }, ctx) => {
+    const over = tellIfSlow((event) => tell(ctx, event), toolCallId, { tool: toolName, args });
+    running.set(toolCallId, { toolName, started: Date.now(), over });
+  });
+  on("tool_execution_end", ({ toolCallId }, ctx) => {
+    // It is still listed only if it had no result, as when it was refused.
+    if (running.get(toolCallId)?.over()) tell(ctx, { kind: "running", id: toolCallId });
   });
   on("tool_approval_requested", async ({ toolCallId }, ctx) => {
     if (ctx.hasUI) await tell(ctx, { kind: "wait", id: toolCallId });
@@ -140,6 +151,7 @@ function reportCalls(on, tell) {
     // A call that another tool makes has no start, and its result is that tool's data.
     const begun = running.get(toolCallId);
     const isModels = begun?.toolName === toolName && running.delete(toolCallId);
+    if (isModels) begun.over();
     const duration_ms = details?.wallTimeMs ?? (isModels ? Date.now() - begun.started : null);
     const call = { tool: toolName, args: input, duration_ms, ...howItEnded(result) };
     if (toolName === "hub") await reportJobs(tell, ctx, details?.jobs ?? []);

@@ -1,15 +1,35 @@
 // Written by timeaware setup, checksum 000000000000.
 // Maps OpenCode's and Kilo's hooks to timeaware's events, and places the notes that come back.
-import { ask, endOf, guarded, Recent, textOf } from "../ask.js";
+import { ask, endOf, guarded, Recent, tellIfSlow, textOf } from "../ask.js";
 
 // A server's sessions go on after it is restarted.
 const isServer = process.argv.some((word) => word === "serve" || word === "web");
+const STOPPED =
+  /^(?:Tool execution|(?:The|This) operation was) aborted\.?$|^(?:Aborted|Task cancelled)$/;
 const COMMON = {
   name: "@NAME@",
   process: isServer ? undefined : process.pid,
   ends_waits: true,
+  tells_running: true,
   stamps_prompts: JSON.parse("@STAMPS_PROMPTS@"),
 };
+
+/** OpenCode's answer to a request of ours, unless it is slow to come.
+ * @param {() => Promise<any>} request */
+async function promptly(request) {
+  const patience = new Promise((resolve) => setTimeout(resolve, 1000).unref());
+  return (await Promise.race([guarded(request)(), patience]))?.data;
+}
+
+/** A fork has a new id, so only its messages know how long ago it was last used.
+ * @param {any} host @param {string} id */
+async function lastReplyAt({ client }, id) {
+  const latest = await promptly(() =>
+    client.session.messages({ path: { id }, query: { limit: 5 } }),
+  );
+  const time = latest?.findLast((/** @type {any} */ m) => m.info.role === "assistant")?.info.time;
+  return time && (time.completed ?? time.created) / 1000;
+}
 
 /** Sends a session's events in order, since OpenCode does not wait for its `event` hook.
  * @param {any} host */
@@ -20,12 +40,8 @@ function messenger({ client, directory }) {
   /** @param {string} id @returns {Promise<string>} */
   async function rootOf(id) {
     if (!parents.has(id)) {
-      const patience = new Promise((resolve) => setTimeout(resolve, 1000).unref());
-      const found = await Promise.race([
-        guarded(() => client.session.get({ path: { id } }))(),
-        patience,
-      ]);
-      if (found?.data) parents.set(id, found.data.parentID);
+      const found = await promptly(() => client.session.get({ path: { id } }));
+      if (found) parents.set(id, found.parentID);
     }
     return parents.get(id) ? rootOf(parents.get(id)) : id;
   }
@@ -70,7 +86,8 @@ function callTracker(tell) {
   function finish({ sessionID, callID }, ended, canSpeak = false) {
     const begun = running.get(sessionID + callID);
     if (!running.delete(sessionID + callID)) return "";
-    const { tool, args, started, askedAt, refused } = begun;
+    const { tool, args, started, askedAt, refused, over } = begun;
+    over();
     const call = { tool, args, duration_ms: (askedAt ?? Date.now()) - started, ...ended };
     if (refused) Object.assign(call, { cut_short: "interrupted" });
     return tell(sessionID, { kind: "call", id: callID, can_speak: canSpeak, call });
@@ -80,7 +97,8 @@ function callTracker(tell) {
     finish,
     /** @param {any} input @param {any} output */
     begin({ sessionID, callID, tool }, { args }) {
-      running.set(sessionID + callID, { sessionID, callID, tool, args, started: Date.now() });
+      const over = tellIfSlow((event) => tell(sessionID, event), callID, { tool, args });
+      running.set(sessionID + callID, { sessionID, callID, tool, args, over, started: Date.now() });
     },
     /** @param {string} sessionID */
     interrupt(sessionID) {
@@ -92,7 +110,7 @@ function callTracker(tell) {
     asked({ id, sessionID, tool }) {
       const call = running.get(sessionID + tool?.callID);
       if (call) requests.set(id, Object.assign(call, { askedAt: Date.now() }));
-      return tell(sessionID, { kind: "wait", id });
+      return tell(sessionID, { kind: "wait", id, call: call && { tool: call.tool } });
     },
     /** @param {any} answer @param {boolean} refused */
     answered({ requestID, sessionID }, refused) {
@@ -112,6 +130,7 @@ function server(host) {
   const { tell, allSent } = messenger(host);
   const calls = callTracker(tell);
   const compacting = new Set();
+  const prompted = new Recent();
   const turns = new Map(); // each session at work: how its turn would end now
 
   /** @type {Record<string, (properties: any) => unknown>} */
@@ -125,7 +144,8 @@ function server(host) {
     // A thrown error skips tool.execute.after.
     "message.part.updated": ({ part }) => {
       if (part.state?.status !== "error") return;
-      const cut_short = part.state.metadata?.interrupted ? "interrupted" : undefined;
+      const wasStopped = part.state.metadata?.interrupted || STOPPED.test(part.state.error);
+      const cut_short = wasStopped ? "interrupted" : undefined;
       return calls.finish(part, { success: false, output: endOf(part.state.error), cut_short });
     },
 
@@ -153,7 +173,10 @@ function server(host) {
       turns.set(sessionID, "done");
       const ids = parts.map((/** @type {any} */ part) => part.id).sort();
       const human = parts.some((/** @type {any} */ part) => !part.synthetic);
-      const event = { kind: "prompt", id: message.id, human, joins_turn };
+      const isFirst = !prompted.has(sessionID);
+      prompted.set(sessionID, true);
+      const last_activity = isFirst ? await guarded(lastReplyAt)(host, sessionID) : undefined;
+      const event = { kind: "prompt", id: message.id, human, joins_turn, last_activity };
       const text = await tell(sessionID, { ...event, can_speak: ids.length > 0 });
       // Saved parts come back in the order of their ids.
       const place = { id: `${ids.at(-1)}t`, sessionID, messageID: message.id };

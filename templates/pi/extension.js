@@ -1,7 +1,7 @@
 // Written by timeaware setup, checksum 000000000000.
 // Maps Pi's events to timeaware's. A note is saved as a field of its message and only turned into
 // text on the way out, so retries, forks and resumed sessions send the same bytes.
-import { ask, guarded, Recent, textOf } from "../ask.js";
+import { ask, guarded, Recent, tellIfSlow, textOf } from "../ask.js";
 
 const MENU = {
   interval: ["5m", "10m", "30m", "1h", "every message"],
@@ -9,6 +9,7 @@ const MENU = {
   timezone: ["local", "UTC"],
 };
 
+const ABILITIES = { ends_waits: true, tells_running: true };
 const OUTPUT_SENT = 16000;
 const LONGEST_START_MS = 30_000;
 // Shared, since a user's and a project's copy may both be loaded.
@@ -34,7 +35,7 @@ function tell(ctx, event) {
   const known = { folder: ctx.cwd, last_activity: messageTimes(replies).at(-1) };
   const about = { session: ctx.sessionManager.getSessionId(), process: process.pid, ...known };
   // Pi does not wait for a dialog's events, and they must not overtake each other.
-  const answer = lastSent.then(() => ask("pi", { ...about, ends_waits: true, ...event }));
+  const answer = lastSent.then(() => ask("pi", { ...about, ...ABILITIES, ...event }));
   lastSent = answer;
   lastSession = about.session;
   return answer;
@@ -76,6 +77,21 @@ function reportDialogs(on) {
   return dialogs;
 }
 
+/** @param {(name: string, handler: (event: any, ctx: any) => any) => void} on */
+function reportRunning(on) {
+  const running = new Recent();
+  on("tool_execution_start", ({ toolCallId: id, toolName: tool, args }, ctx) => {
+    const over = tellIfSlow((event) => tell(ctx, event), id, { tool, args });
+    running.set(id, over);
+  });
+  on("tool_execution_end", ({ toolCallId: id }, ctx) => {
+    const wasTold = running.get(id)?.();
+    running.delete(id);
+    // Its result is held back until the calls beside it have theirs.
+    if (wasTold && running.size) tell(ctx, { kind: "running", id });
+  });
+}
+
 /** @param {any} pi */
 function reportEvents(pi) {
   const calls = new Recent();
@@ -85,6 +101,7 @@ function reportEvents(pi) {
   /** @param {string} name @param {(event: any, ctx: any) => any} handler */
   const on = (name, handler) => pi.on(name, guarded(handler));
   const dialogs = reportDialogs(on);
+  reportRunning(on);
   let isMidTurn = false;
 
   /** @param {any} result A tool result, or the event that ends a nested call. */
@@ -105,7 +122,10 @@ function reportEvents(pi) {
     const exit_code = event.result?.structuredContent?.exit_code;
     // A dialog before the tool runs is not in its duration, but the tool's own is.
     const includes_wait = dialogs.lastOpenedAt >= Date.now() - event.durationMs - 5;
-    calls.set(event.toolCallId, { ...calls.get(event.toolCallId), exit_code, includes_wait });
+    // Each tool words Esc in its own way.
+    const stopped = event.isError && ctx.signal?.aborted ? { cut_short: "interrupted" } : {};
+    const ended = { exit_code, includes_wait, ...stopped };
+    calls.set(event.toolCallId, { ...calls.get(event.toolCallId), ...ended });
     if (event.parentToolCallId) await tell(ctx, callEvent({ ...event, ...event.result }));
   });
   on("message_end", async ({ message }, ctx) => {
@@ -220,10 +240,14 @@ async function command(pi, typed, ctx) {
   const show = ["show", "pi", ctx.sessionManager.getSessionId()];
   const set = ["config", "--agent", "pi", ...words];
   const when = /^\s*deadline\b:?\s*(.*)$/is.exec(typed)?.[1];
+  const request =
+    words.join(" ").toLowerCase() === "sessions"
+      ? { kind: "sessions" }
+      : { kind: "command", arguments: words[0] === "show" ? show : set };
   /** @type {{text: string, task?: string}} */
   const { text, task } = await (when !== undefined
     ? tell(ctx, { kind: "deadline", when })
-    : ask("pi", { kind: "command", arguments: words[0] === "show" ? show : set }));
+    : ask("pi", request));
   const reply = text || "timeaware did not answer. Run `timeaware doctor`.";
   if (ctx.hasUI) ctx.ui.notify(reply, "info");
   else console.log(reply);
@@ -235,7 +259,7 @@ export default function timeaware(pi) {
   if (pi.arktype) return; // This is oh-my-pi, in a folder that the two share.
   try {
     reportEvents(pi);
-    const description = "Time notes: a menu, KEY VALUE, deadline WHEN [TASK], or show";
+    const description = "Time notes: a menu, KEY VALUE, deadline WHEN [TASK], sessions, or show";
     const handler = guarded((typed, ctx) => command(pi, typed, ctx));
     pi.registerCommand("timeaware", { description, handler });
     pi.registerEntryRenderer("timeaware", marker);

@@ -71,8 +71,12 @@ def test_sessions_tell_working_waiting_and_repeating_apart(box, monkeypatch):
     ]
     table = [re.split(" {2,}", line) for line in box.timeaware("sessions").out.splitlines()[1:3]]
     assert table == [
-        ["pi", "waiting", "waiting for you", "11m", "-", "11m", "-", f"~{os.sep}app"],
-        ["pi", "repeatin", "repeating a failure", "-", "11m", "10m", "-", f"~{os.sep}app"],
+        ["pi", "waiting", "waiting for you, 11m", f"~{os.sep}app"],
+        ["pi", "repeatin", "repeating a failure", f"~{os.sep}app"],
+    ]
+    assert [(row["turn_seconds"], row["idle_seconds"]) for row in rows[:2]] == [
+        (660, 600),
+        (None, 640),
     ]
     assert len(box.timeaware("sessions", "--since", "3d", "--json").json["sessions"]) == 4
 
@@ -87,11 +91,11 @@ def test_sessions_that_need_the_person_come_first_and_ended_ones_on_request(box,
     send(box, "left", "session_end", 4 * MINUTE)
     monkeypatch.setenv("TIMEAWARE_NOW", str(MONDAY + 46 * MINUTE))
     *lines, last = box.timeaware("sessions").out.splitlines()[1:]
-    assert [re.split(" {2,}", line)[1:7] for line in lines] == [
-        ["approval", "needs approval", "45m", "46m", "45m", "fix/login"],
-        ["errored", "error", "44m", "-", "44m", "fix/login"],
-        ["stopped", "interrupted", "43m", "-", "43m", "fix/login"],
-        ["silent", "unknown", "-", "-", "46m", "fix/login"],
+    assert [re.split(" {2,}", line)[1:] for line in lines] == [
+        ["approval", "needs approval, 45m", f"~{os.sep}app", "fix/login"],
+        ["errored", "stopped by an error, 44m", f"~{os.sep}app", "fix/login"],
+        ["stopped", "interrupted, 43m", f"~{os.sep}app", "fix/login"],
+        ["silent", "unknown, last heard of 46m ago", f"~{os.sep}app", "fix/login"],
     ]
     assert last == "1 ended session: add --all to see it."
     assert "left      ended" in box.timeaware("sessions", "--all").out

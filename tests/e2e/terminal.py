@@ -38,7 +38,7 @@ INTERACTIVE = {
 class Terminal:
     def __init__(self, agent, *arguments):
         self.agent, self._how = agent, INTERACTIVE[agent.name]
-        _skip_first_questions(agent)
+        skip_first_questions(agent)
         self._screen = _Screen(COLUMNS, ROWS)
         self._stream = pyte.ByteStream(self._screen)
         self._child = pexpect.spawn(
@@ -50,8 +50,12 @@ class Terminal:
         self._screen.write_process_input = self._child.send
 
     @property
+    def rows(self):
+        return self._screen.display
+
+    @property
     def text(self):
-        return "\n".join(line.rstrip() for line in self._screen.display).rstrip()
+        return "\n".join(line.rstrip() for line in self.rows).rstrip()
 
     def wait_until(self, condition):
         """Keeps reading meanwhile, or the agent would stall on its output."""
@@ -103,12 +107,12 @@ class Terminal:
 
         The echo is a new row, since a tip or an old prompt with the same words may come and go.
         """
-        before = Counter(self._screen.display)
+        before = Counter(self.rows)
         self.press(line)
         deadline = time.monotonic() + ECHO_PATIENCE
         while time.monotonic() < deadline:
             self._read()
-            if any(line in row for row in Counter(self._screen.display) - before):
+            if any(line in row for row in Counter(self.rows) - before):
                 return True
         return False
 
@@ -128,7 +132,7 @@ class _Screen(pyte.Screen):
         """The same, and no test reads colours."""
 
 
-def _skip_first_questions(agent):
+def skip_first_questions(agent):
     box = agent.box
     if agent.name == "claude" and not (box.home / ".claude.json").exists():
         answers = {

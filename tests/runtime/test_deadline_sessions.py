@@ -10,6 +10,7 @@ import pytest
 
 from tests import homes
 from tests.support.sandbox import MONDAY, MORE_TIME, ZONE, payload, posix_only
+from timeaware.runtime.adapters.claude_format import NO_ERROR
 from timeaware.runtime.base import files, processes
 from timeaware.runtime.base.durations import DAY, HOUR, MINUTE
 
@@ -87,7 +88,7 @@ def test_it_can_be_the_first_thing_typed_and_outranks_the_variable(box):
     variable = {"TIMEAWARE_DEADLINE": "5h"}
     assert typed(box, " /timeaware  deadline 30m\n", environ=variable) == {
         "decision": "block",
-        "reason": "Deadline: Monday 2026-12-14 23:20 -08:00, 30m left.",
+        "reason": f"{NO_ERROR}\nDeadline: Monday 2026-12-14 23:20 -08:00, 30m left.",
         "hookSpecificOutput": {"hookEventName": "UserPromptSubmit", "suppressOriginalPrompt": True},
     }
     note = ClaudeSession(box, now=MONDAY, **variable).prompt()

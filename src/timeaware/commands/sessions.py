@@ -1,17 +1,22 @@
-"""List recent sessions of every agent, and see which needs you."""
+"""See what every agent's sessions are doing, and which needs you."""
 
 import argparse
 import json
+import shutil
+import sys
 
+from timeaware.runtime import settings
 from timeaware.runtime.base.durations import DAY
-from timeaware.runtime.base.errors import usage_error
+from timeaware.runtime.base.errors import TimeawareError, usage_error
 from timeaware.runtime.commands import lookup, parsing
+from timeaware.runtime.settings.keys import command_words
 
 from . import flags
 
 EXAMPLES = """
   timeaware sessions                    the last day, those that need you first
-  timeaware sessions --watch            keep it on screen
+  timeaware sessions --watch            keep it on screen, and call you when one does
+  timeaware sessions --test-alert       see how you would be called
   timeaware sessions --since 7d --all   the last week, with those that ended
 """
 
@@ -20,27 +25,50 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--since", metavar="1d", type=parsing.duration, default=DAY, help="how far back")
     add("--all", action="store_true", help="also list sessions that have ended")
-    add("--watch", action="store_true", help="keep the table up to date, until Ctrl-C")
+    add("--watch", action="store_true", help="keep the table up to date and send alerts")
+    add("--test-alert", action="store_true", help="send one alert now")
     flags.add(parser, "--json")
 
 
 def run(options: argparse.Namespace) -> int:
-    from timeaware.views import sessions
+    from timeaware.runtime.commands import session_rows, session_table
 
-    def table() -> str:
-        rows = sessions.recent(options.install, options.since)
-        return sessions.as_text(rows, with_ended=options.all)
+    def read() -> list[session_rows.Row]:
+        return session_rows.read(options.install, options.since)
 
-    if options.json and options.watch:
-        raise usage_error("--watch is for people, and --json for programs", "Leave one out.")
+    if options.json and (options.watch or options.test_alert):
+        flag = "--watch" if options.watch else "--test-alert"
+        raise usage_error(f"{flag} is for people, and --json for programs", "Leave one out.")
     lookup.warn_of_slips(options.install)
-    if options.json:
-        rows = [vars(row) for row in sessions.recent(options.install, options.since)]
-        print(json.dumps({"schema": 1, "sessions": rows}, indent=2))
-    elif options.watch:
+    chosen = settings.load("", options.install)  # with no project's file
+    command = command_words(chosen.alert_command or "")
+    if options.test_alert:
+        _send_test_alert(command)
+    if options.watch:
         from timeaware.ui import watching
 
-        watching.keep_showing(table)
-    else:
-        print(table())
+        after = chosen.alert_after
+        watching.keep_showing(read, with_ended=options.all, after=after, command=command)
+    elif options.json:
+        print(json.dumps({"schema": 1, "sessions": list(map(vars, read()))}, indent=2))
+    elif not options.test_alert:
+        cells = shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize
+        print(session_table.as_text(read(), with_ended=options.all, cells=cells))
     return 0
+
+
+def _send_test_alert(command: list[str]) -> None:
+    from timeaware.ui import calling
+    from timeaware.views.alerts import TEST
+
+    if not (command or sys.stdout.isatty()):
+        raise usage_error("there is no terminal to ring, and no alert_command", "Run it in one.")
+    if sys.stdout.isatty():
+        calling.ring(TEST)
+        print(
+            "Sent the bell and a notification. tmux needs `set -g allow-passthrough on` for that."
+        )
+    if problem := command and calling.run(command, TEST):
+        raise TimeawareError(problem, "Change it with `timeaware config alert_command COMMAND`.")
+    if command:
+        print("Ran your alert_command.")

@@ -8,15 +8,19 @@ from __future__ import annotations
 import os
 
 from ..base.record import Record
+from ..base.values import digest
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, Callable, Literal
 
-    from ..core.event import Event
+    from ..core.event import Call, Event
+    from ..core.jobs import Job
     from ..core.state import State
 
     Payload = dict[str, Any]
+
+OUTPUT_COMPARED = 2**13
 
 
 class Reply(Record):
@@ -39,6 +43,10 @@ class Adapter(Record):
     answer: Callable[[Payload, Reply], Payload | None]
     # For an agent that fires no hook at some changes. It reads `state.status_file`.
     observe: Callable[[State], Observation | None] | None = None
+    # In a turn: the calls whose results are not back. None is not known.
+    under_way: Callable[[State], list[Job] | None] | None = None
+    # Between turns: the jobs whose end no hook has told yet.
+    ended_jobs: Callable[[State], list[str]] | None = None
 
 
 def named(name: str) -> Adapter:
@@ -47,9 +55,22 @@ def named(name: str) -> Adapter:
     return adapter
 
 
+def of(state: State) -> Adapter | None:
+    """None for a session that has a shim, or whose agent only a later release knows."""
+    return named(state.agent) if exists(state.agent) else None
+
+
 def exists(name: str) -> bool:
     stem = os.path.join(os.path.dirname(__file__), name)
     return name.isalnum() and (os.path.isdir(stem) or os.path.exists(f"{stem}.py"))
+
+
+def with_answer(call: Call, output: object) -> Call:
+    """Adds a hash of the output. Only from a command is an empty one an answer too."""
+    said = output[-OUTPUT_COMPARED:].strip() if isinstance(output, str) else ""
+    if said or (call.label and not call.only_waits):
+        call.answer = digest(call.exit_code, said)
+    return call
 
 
 def number_after(prefix: str, text: str) -> int | None:

@@ -7,7 +7,7 @@ from ..base import clock
 from ..base.record import Record
 from ..base.values import identifier, members, seconds, text
 from ..core.event import Call, Event
-from . import Adapter, Reply, number_after
+from . import Adapter, Reply, number_after, with_answer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,6 +28,9 @@ KINDS: dict[str, Kind] = {
     "SessionEnd": "session_end",
 }
 ENDINGS: dict[str, Ending] = {"StopFailure": "error", "Interrupt": "interrupted"}
+# The agent shows our answer under "blocked by hook".
+NO_ERROR = "That is normal: timeaware answers this itself, and the model never sees it."
+INTERRUPTED = "[Request interrupted by user"
 
 
 class Dialect(Record):
@@ -97,7 +100,7 @@ def describe(
     job: object = "",
 ) -> Call:
     """A finished call, with what each agent words in its own way."""
-    return calls.describe(
+    call = calls.describe(
         payload.get("tool_name"),
         payload.get("tool_input"),
         folder=payload.get("cwd"),
@@ -108,6 +111,7 @@ def describe(
         cut_short=cut_short,
         job=job,
     )
+    return with_answer(call, output)
 
 
 def _command(dialect: Dialect, prompt: str) -> str | None:
@@ -120,7 +124,7 @@ def _with_message(answer: Payload | None, shown: str) -> Payload:
 
 
 def _in_place_of_the_turn(payload: Payload, shown: str) -> Payload:
-    blocked: Payload = {"decision": "block", "reason": shown}
+    blocked: Payload = {"decision": "block", "reason": f"{NO_ERROR}\n{shown}"}
     if "turn_id" in payload:
         return blocked  # Codex drops an answer with a key that it does not know.
     output = {"hookEventName": payload.get("hook_event_name"), "suppressOriginalPrompt": True}
@@ -151,4 +155,6 @@ def _cut_short(payload: Payload, error: str, response: Payload) -> Outcome | Non
         return "running"
     if payload.get("is_interrupt") or response.get("interrupted") is True:
         return "interrupted"
+    if error.startswith("Exit code ") and error[:80].partition("\n")[2].startswith(INTERRUPTED):
+        return "interrupted"  # Older versions give the code of the signal that Esc sent.
     return "timed-out" if error.startswith("Exit code 143\nCommand timed out") else None

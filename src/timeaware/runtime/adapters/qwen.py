@@ -9,11 +9,12 @@ from ..base import durations, processes
 from ..base.record import copy_of
 from ..base.values import members, process_id, text
 from ..core.event import Call, Event
-from . import Adapter, claude_format, number_after
+from . import Adapter, claude_format, number_after, transcripts
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..core.event import Outcome
+    from ..core.state import State
     from . import Payload
 
 
@@ -24,11 +25,21 @@ def read(payload: Payload, _: list[str]) -> Event | None:
     if event and event.kind in ("start", "prompt"):  # StopFailure's hook has another parent.
         event.process, event.hides_interruptions = process_id(os.environ.get("QWEN_PID")), True
         event.time_limit = _time_limit(event.process) if event.process else None
+    if event and event.kind in ("start", "prompt"):
+        event.transcript, event.recall = text(payload.get("transcript_path")), _recall
     if event and event.call and event.call.outcome == "interrupted":  # No Stop will follow.
         stopped = copy_of(event)
         event.recall = lambda *_: [stopped]
         event.kind, event.ending, event.call = "turn_end", "interrupted", None
     return event
+
+
+def _recall(event: Event, state: State, now: float) -> list[Event]:
+    if state.started is None:  # A fork has a new id, and its parent's rows.
+        replies = transcripts.latest(event.transcript, b'"assistant"')
+        times = (at for at, row in replies if row.get("type") == "assistant")
+        event.last_activity = next(times, None)
+    return []
 
 
 def _time_limit(process: int) -> float | None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from .. import calls
 from ..base.values import identifier, members, process_id, seconds, text
 from ..core.event import Call, Event
-from . import Adapter, Reply
+from . import Adapter, Reply, with_answer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 KINDS: tuple[Kind, ...] = (
     "start",
     "prompt",
+    "running",
     "call",
     "job_end",
     "wait",
@@ -60,6 +61,7 @@ def read(payload: Payload, arguments: list[str]) -> Event | None:
         stamps_prompts=payload.get("stamps_prompts") is True,
         ends_turns=payload.get("ends_turns", True) is True,
         ends_waits=payload.get("ends_waits") is True,
+        tells_running=payload.get("tells_running") is True,
     )
 
 
@@ -80,7 +82,7 @@ def _call(payload: Payload) -> Call | None:
             output=output,
             cut_short=cut_short,
         )
-    elif payload["kind"] == "call" or (payload["kind"] == "wait" and sent):
+    elif payload["kind"] == "call" or (payload["kind"] in ("wait", "running") and sent):
         call = calls.describe(
             sent.get("tool"),
             sent.get("args"),
@@ -96,7 +98,8 @@ def _call(payload: Payload) -> Call | None:
         return None
     call.includes_wait = sent.get("includes_wait") is True
     call.end_is_reported = sent.get("end_is_reported") is True
-    return call
+    call.wakes_agent = sent.get("wakes_agent") is True
+    return with_answer(call, output)
 
 
 def _span(sent: object) -> tuple[float, float] | None:

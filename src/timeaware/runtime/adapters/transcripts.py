@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from . import Payload
 
 SEARCHED = 4 * 2**20
+ANY_ROW = b'"timestamp"'
 # Why a part of a log was passed over.
 NOT_JSON = "lines that are cut short or not JSON"
 UNKNOWN_KIND = "rows of an unknown kind"

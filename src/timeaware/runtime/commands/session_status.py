@@ -40,11 +40,15 @@ def of(state: State, now: float) -> SessionStatus:
     return SessionStatus(status="unknown")
 
 
+def has_known_process(state: State) -> bool:
+    """Whether its end would show, even if it were killed."""
+    _, place = state.process or (0, "")
+    return bool(place) and place == processes.place()
+
+
 def _observed(state: State) -> adapters.Observation | None:
-    if not state.status_file or not adapters.exists(state.agent):
-        return None  # It has a shim, or only a later release knows it.
-    observe = adapters.named(state.agent).observe
-    return observe(state) if observe else None
+    adapter = adapters.of(state) if state.status_file else None
+    return adapter.observe(state) if adapter and adapter.observe else None
 
 
 def _is_stale(seen: adapters.Observation, now: float, last_heard: float) -> bool:

@@ -18,6 +18,10 @@ def answer(payload: Payload, agent: str, install: str) -> Payload:
         from . import launcher
 
         return {"text": launcher.capture(payload["arguments"], install)}
+    if payload["kind"] == "sessions":
+        from . import typed
+
+        return {"text": typed.sessions_table(install)}
     session, folder = text(payload.get("session")), text(payload.get("folder"))
     if not session or not agent.isalnum():
         return {"text": ""}

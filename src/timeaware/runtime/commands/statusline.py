@@ -14,7 +14,8 @@ from ..base.errors import TooNew
 from ..base.values import text
 from ..core.deadlines import Deadline
 from ..store import deadline_for_all, recent, sessions
-from . import session_status
+from . import doing
+from .table import printable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -50,12 +51,14 @@ def line(agent: str, session_id: str, folder: str, install: str) -> str:
         return SLIP if chosen.has_slip else ""
     own = sessions.Session(chosen.state_folder, sessions.session_name(agent, session_id))
     state, now = own.load(), clock.now()
-    turn_started = session_status.of(state, now).turn_started
+    current = doing.of(state, install, now)
+    turn_started = current.status.turn_started
     parts = [
         clock.choose_zone(chosen.timezone, state.zone).short(now),
         "" if turn_started is None else f"turn {two_units(now - turn_started)}",
+        printable(current.words(now)) if current.call else "",
         _time_left(deadline_for_all.in_force(state, chosen.state_folder, now), now),
-        _others(chosen.state_folder, own.name, now),
+        _others(chosen.state_folder, own.name, install, now),
         SLIP if chosen.has_slip else "",
     ]
     return " | ".join(filter(None, parts))
@@ -80,19 +83,16 @@ def _time_left(deadline: Deadline | None, now: float) -> str:
     return f"{brief(due - now)} left" if now < due else f"deadline passed {brief(now - due)} ago"
 
 
-def _others(state_folder: str, own: str, now: float) -> str:
+def _others(state_folder: str, own: str, install: str, now: float) -> str:
     names = [name for name in recent.names(state_folder, now) if re.fullmatch(sessions.NAME, name)]
     others = [sessions.Session(state_folder, name) for name in names if name != own]
-    count = sum(_needs_person(session, now) for session in others)
+    count = sum(_needs_person(session, install, now) for session in others)
     return {0: "", 1: "1 other needs you"}.get(count, f"{count} others need you")
 
 
-def _needs_person(session: sessions.Session, now: float) -> bool:
+def _needs_person(session: sessions.Session, install: str, now: float) -> bool:
     try:
         state = session.load()
     except (TooNew, OSError):
         return False
-    return (
-        state.started is not None
-        and session_status.of(state, now).status in session_status.NEEDS_PERSON
-    )
+    return state.started is not None and doing.of(state, install, now).needs_person

@@ -6,6 +6,7 @@ import re
 from collections import deque
 
 from ..base import clock, when
+from ..base.durations import DAY
 from ..base.errors import TimeawareError, explained
 from ..base.record import Record
 from ..core import activity
@@ -15,6 +16,7 @@ from . import session_deadline
 from .table import printable
 
 MOST_NOTES = 5
+TABLE_CELLS = 76  # Agents indent an answer.
 DEADLINE = re.compile(r"deadline\b:?\s*(.*)", re.IGNORECASE | re.DOTALL)
 FOR_ALL = re.compile(r"(?<!\S)(?:--|[\u2013\u2014])all(?!\S)")  # Some keyboards join two dashes.
 PAUSED = "timeaware is paused. `timeaware doctor` says why."
@@ -28,6 +30,8 @@ class Answer(Record):
 
 def answer(hook: Hook) -> Answer:
     event, settings = hook.event, hook.settings
+    if (event.command or "").lower() == "sessions":
+        return Answer(shown=sessions_table(hook.install))
     asked = DEADLINE.fullmatch(event.command or "")
     if event.command and not asked:
         return Answer(starts_turn=True)
@@ -48,6 +52,17 @@ def answer(hook: Hook) -> Answer:
         if given:  # The agent has taken the line off the screen.
             lines += f"Nothing was set or sent. You typed: {event.command}".splitlines()
         return Answer(shown="\n".join(map(printable, lines)))
+
+
+def sessions_table(install: str) -> str:
+    from . import session_rows, session_table
+
+    try:
+        rows = session_rows.read(install, DAY)
+    except (TimeawareError, OSError) as error:
+        return printable(f"timeaware: {explained(error)}")
+    command = "run timeaware sessions"
+    return session_table.as_text(rows, with_ended=False, cells=TABLE_CELLS, command=command)
 
 
 def about_the_variable(hook: Hook) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from . import polling, under_way
 from .context import Pause, Surroundings
 from .event import MAIN, Event
 from .state import SessionFields, State, memory_in
@@ -38,6 +39,8 @@ def open_session(event: Event, state: State, surroundings: Surroundings) -> None
     # A session may move to a server, whose process is not the session's.
     if event.process or event.kind in ("start", "prompt"):
         state.process = (event.process, surroundings.place) if event.process else None
+    if event.kind in ("start", "prompt") and event.subagent == MAIN:
+        state.terminal = event.terminal
     if event.status_file:
         state.status_file = event.status_file[:1024]
     if event.scheduled is not None:
@@ -93,6 +96,8 @@ def pause_before(
 
 
 def record(event: Event, state: State, now: float, closed: list[Wait]) -> None:
+    under_way.keep_track(event, state, now)
+    polling.keep_track(event, state, now)
     if event.kind == "start":
         state.status, state.turn_ended = "waiting", now
     if event.kind == "session_end":

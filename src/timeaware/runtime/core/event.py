@@ -14,6 +14,7 @@ if TYPE_CHECKING:
         "start",
         "prompt",
         "call_start",
+        "running",  # A call has been under way for `ago`. With no call, it no longer is.
         "call",  # Its result is back, though it may run on as a job.
         "job_end",
         "wait",  # for the person's approval or answer
@@ -57,9 +58,11 @@ class Call(Record):
     outcome: Outcome = "unknown"
     exit_code: int | None = None
     failure: str = ""  # equal for two failures that are the same
+    answer: str = ""  # equal for two outputs that are the same, and empty if it is not known
 
     job: str = ""  # the agent's name for it, if it runs on
     end_is_reported: bool = False  # The agent will tell of the job's end without being asked.
+    wakes_agent: bool = False  # It will between turns, at least.
     hides_exit_code: bool = False
     may_answer: bool = False  # An exit code other than 0 need not be a failure.
     summary: Outcome = "unknown"  # what a job's last output says of how it ended
@@ -131,6 +134,8 @@ class Event(Record):
     jobs: tuple[str, ...] | None = None  # that still run
     process: int | None = None
     status_file: str = ""  # where the agent keeps what its adapter's `observe` reads
+    transcript: str = ""  # where that is not the transcript
+    terminal: str = ""  # where a person finds it
     agent_name: str = ""  # as people know it, if that is not its id with a capital
     platform: str = ""
     zone: str = ""
@@ -143,6 +148,7 @@ class Event(Record):
     stamps_prompts: bool = False
     ends_turns: bool = True
     ends_waits: bool = False  # It tells when a wait is over, so no call need show that.
+    tells_running: bool = False  # It sends `running` for each call that takes a while.
     hides_work: bool = False  # Some of its tools run with no event.
     hides_interruptions: bool = False
     server: str = ""  # in the command of a process that may run its hooks for many terminals

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..base.record import Record, copy_of, with_newest, without
-from .event import Call, Event
+from .event import MAIN, Call, Event
 from .state import SessionFields, State, memory_in
 
 TYPE_CHECKING = False
@@ -24,19 +24,31 @@ class Job(Record):
 
 class Memory(SessionFields):
     jobs: dict[str, Job] = {}  # by the agent's name for each
+    prompted_beside_jobs: float = 0  # when a person last sent a prompt while there were any
 
 
 def known(state: State) -> dict[str, Job]:
     return memory_in(state, Memory).jobs
 
 
+def last_prompted(state: State) -> float:
+    return memory_in(state, Memory).prompted_beside_jobs
+
+
+def begun(call: Call, started: float) -> Job:
+    """A call that is under way, in the form of a job."""
+    return Job(started=started, subagent=MAIN, call_id="", call=call)
+
+
 def keep_track(event: Event, state: State, now: float) -> None:
     memory, call = memory_in(state, Memory), event.finished_call
     if call and call.outcome == "running" and call.job and call.job not in memory.jobs:
         started, call_id = now if call.was_held else event.began(now), event.id[:200]
-        job = Job(started=started, subagent=event.subagent, call_id=call_id, call=_to_keep(call))
+        job = Job(started=started, subagent=event.subagent, call_id=call_id, call=to_keep(call))
         job.process = event.process
         memory.jobs = with_newest(memory.jobs, call.job, job, MOST_JOBS)
+    if event.human and memory.jobs:
+        memory.prompted_beside_jobs = now
     if event.jobs is not None:
         for name, job in memory.jobs.items():
             job.is_running = name in event.jobs
@@ -63,7 +75,7 @@ def _is_lost(job: Job, event: Event) -> bool:
     return is_another_process or event.kind in ("start", "session_end")
 
 
-def _to_keep(call: Call) -> Call:
+def to_keep(call: Call) -> Call:
     kept = copy_of(call)
     kept.folder = ""
     return kept

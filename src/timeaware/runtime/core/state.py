@@ -76,6 +76,7 @@ class State(SessionFields):
     turn_ended: float | None = None
     process: tuple[int, str] | None = None  # the agent's id, and where that was seen
     status_file: str = ""
+    terminal: str = ""  # where a person finds it
     own_retention: int | None = None  # from its environment, which upkeep may lack. 0 is for ever.
     readers: dict[str, Reader] = {}
 

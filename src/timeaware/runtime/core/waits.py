@@ -38,6 +38,16 @@ def open_since(state: State) -> float | None:
     return min(starts, default=None)
 
 
+def tools_that_ask(state: State) -> list[str]:
+    return [tool for _, _, _, tool, _ in memory_in(state, Memory).open_waits.values()]
+
+
+def resumed_at(state: State, subagent: str, asked_for: float) -> float:
+    """When a call that is under way began, or went on after the last wait that may be its own."""
+    recent = memory_in(state, Memory).recent_waits
+    return max([asked_for, *(ended for _, ended, whose in recent if whose == subagent)])
+
+
 def begin(event: Event, state: State, now: float) -> None:
     memory = memory_in(state, Memory)
     tool, args_hash = (event.call.tool, event.call.args_hash) if event.call else ("", "")

@@ -154,6 +154,25 @@ def _folder(text: str) -> str:
     return text
 
 
+def command_words(text: str) -> list[str]:
+    """Split as a shell would, though none is used. On Windows a backslash is part of a path."""
+    import shlex
+
+    words = shlex.split(text.replace("\\", "\\\\") if os.name == "nt" else text)
+    return [os.path.expanduser(word) for word in words]
+
+
+def _command(text: str) -> str | None:
+    if text.lower() in ("", *NO):
+        return None
+    words = command_words(text)
+    if "\0" in text or set(words) & {"|", "||", "&&", ";", "&", ">", ">>", "<"}:
+        raise ValueError("expected one program and its arguments, since no shell runs it")
+    if words[0].lower().endswith((".bat", ".cmd")):
+        raise ValueError("expected a program, since Windows gives a batch file's words to a shell")
+    return text
+
+
 class Values(Record):
     """Durations are seconds, or None for off."""
 
@@ -184,6 +203,10 @@ class Values(Record):
     check_in: int | None = key(None, _span, "unattended this long, ask the model to check in")
     midrun: str = key("auto", _midrun, "notes on tool results", "auto", "on", "off")
     visible: bool = key(True, _switch, "show notes to you too, where the agent can")
+    alert_after: int | None = key(
+        MINUTE, _span, "sessions --watch calls you after a wait or a delay this long"
+    )
+    alert_command: str | None = key(None, _command, "a program that it also runs for each alert")
     exclude_platforms: list[str] = key([], _names, "platforms and triggers that get no notes")
     ledger: bool = team_key(
         True, _switch, "record calls, prompts, notes and durations", only_off=True

@@ -34,6 +34,7 @@ def read(hook: Hook, session: Session, state: State, now: float) -> Surroundings
     event, settings = hook.event, hook.settings
     recalled = event.recall(event, state, now) if event.recall else []
     folder, tree = state.folder_after(event), projects.tree_of(event, state)
+    _locate(event, tree)
     is_new_folder = folder and (folder != state.folder or not state.repository)
     found = Surroundings(
         now=now,
@@ -58,6 +59,15 @@ def read(hook: Hook, session: Session, state: State, now: float) -> Surroundings
     projects.recall(event, state, settings, session.name, found)
     found.usual_before_deadline = _usual_before_deadline(hook, state, found)
     return found
+
+
+def _locate(event: Event, tree: str) -> None:
+    if event.kind == "running":  # Its folder is not kept, so its repository is settled now.
+        projects.place(Event(agent=event.agent, kind="call", session="", call=event.call), tree)
+    elif event.kind in ("start", "prompt"):
+        from . import terminals
+
+        event.terminal = terminals.of(event)
 
 
 def deadline_variable() -> str:

@@ -11,6 +11,7 @@ from .. import Adapter, Observation, Reply, claude_format
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from ...core.jobs import Job
     from ...core.state import State
     from .. import Payload
 
@@ -44,7 +45,7 @@ def _amend(event: Event, payload: Payload) -> None:
     event.process = process_id(os.environ.get("CLAUDE_PID"))
     event.hides_interruptions = True
     if not event.subagent:
-        transcript = text(payload.get("transcript_path"))
+        event.transcript = transcript = text(payload.get("transcript_path"))
         event.turn = identifier(payload.get("prompt_id"))
         event.recall = lambda event, state, now: _unheard(transcript, event, state, now)
     if event.process and event.kind in ("start", "prompt"):
@@ -99,10 +100,16 @@ def _observe(state: State) -> Observation | None:
     return own_files.observe(state)
 
 
+def _under_way(state: State) -> list[Job] | None:
+    from . import running
+
+    return running.in_the_turn(state)
+
+
 DIALECT = claude_format.Dialect(
     agent="claude",
     command_names=("/timeaware", "/timeaware:timeaware"),
     name="Claude Code",
     amend=_amend,
 )
-ADAPTER = Adapter(read=read, answer=answer, observe=_observe)
+ADAPTER = Adapter(read=read, answer=answer, observe=_observe, under_way=_under_way)

@@ -6,7 +6,7 @@ Both formats are private, so whatever is not recognised stays unknown.
 from __future__ import annotations
 
 from ... import calls
-from ...base import files
+from ...base import clock, files
 from ...base.values import json_object, seconds, text
 from ...core import waits
 from ...core.event import Event
@@ -22,18 +22,17 @@ if TYPE_CHECKING:
 
 MARKS = (b'"tool_use"', b'"call-started"', b'"tool_result"', INTERRUPTED.encode())
 LARGEST_STATUS = 2**16
+PROMPTS_HOOK = 3  # seconds. It is busy meanwhile, even if the prompt is a command for us.
 
 
 def observe(state: State) -> Observation | None:
-    try:
-        told = json_object(files.read(state.status_file, LARGEST_STATUS))
-    except (OSError, ValueError):
-        return None
+    told = _status(state)
     status, since = told.get("status"), seconds(told.get("statusUpdatedAt"), 1000)
-    if told.get("sessionId") != state.session or since is None:
+    if since is None:
         return None
     if status == "busy":
-        return Observation(status="working")
+        is_in_hook = state.turn_started is None and 0 <= clock.now() - since < PROMPTS_HOOK
+        return None if is_in_hook else Observation(status="working")
     if status == "waiting" and told.get("waitingFor") != "dialog open":  # That is their own menu.
         return Observation(status="needs-approval", since=since)
     # `shell` is idle too, with a command in the background. Every other end of a turn has a hook.
@@ -41,6 +40,12 @@ def observe(state: State) -> Observation | None:
     if status in ("idle", "shell") and was_at_work:
         return Observation(status="interrupted", since=since)
     return None
+
+
+def busy_since(state: State) -> float:
+    """The turn's start or the end of its last approval, else 0."""
+    told = _status(state)
+    return (told.get("status") == "busy" and seconds(told.get("statusUpdatedAt"), 1000)) or 0
 
 
 def interruption(transcript: str, event: Event, state: State, now: float) -> list[Event]:
@@ -61,6 +66,14 @@ def interruption(transcript: str, event: Event, state: State, now: float) -> lis
         for call_id in _under_way(rows, state):
             found += _stopped_call(call_id, rows, about)
     return found
+
+
+def _status(state: State) -> Payload:
+    try:
+        told = json_object(files.read(state.status_file, LARGEST_STATUS))
+    except (OSError, ValueError):
+        return {}
+    return told if told.get("sessionId") == state.session else {}
 
 
 def _under_way(rows: Rows, state: State) -> list[str]:

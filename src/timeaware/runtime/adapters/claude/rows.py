@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from ...base.values import identifier, members, text
+from ..claude_format import INTERRUPTED as INTERRUPTED
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .. import Payload
-
-INTERRUPTED = "[Request interrupted by user"
 
 
 def blocks(row: Payload) -> list[Payload]:

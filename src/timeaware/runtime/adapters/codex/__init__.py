@@ -12,11 +12,12 @@ from ... import calls
 from ...base import processes
 from ...base.values import identifier, members, text
 from ...core.event import Call, Event
-from .. import Adapter, Observation, claude_format, transcripts
+from .. import Adapter, Observation, claude_format, transcripts, with_answer
 from . import counting, rows
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from ...core.jobs import Job
     from ...core.state import State
     from .. import Payload
 
@@ -33,7 +34,7 @@ def read(payload: Payload, _: list[str]) -> Event | None:
 
 def _call(payload: Payload) -> Call:
     item = _finished_item(text(payload.get("transcript_path")), text(payload.get("tool_use_id")))
-    return calls.describe(
+    call = calls.describe(
         payload.get("tool_name"),
         payload.get("tool_input"),
         folder=rows.folder(item) or payload.get("cwd"),
@@ -43,6 +44,7 @@ def _call(payload: Payload) -> Call:
         exit_code=item.get("exit_code"),
         output=payload.get("tool_response"),
     )
+    return with_answer(call, payload.get("tool_response"))
 
 
 def _amend(event: Event, payload: Payload) -> None:
@@ -76,6 +78,11 @@ def _recall(event: Event, state: State, now: float) -> list[Event]:
         return []  # The hooks of calls beside it may be yet to come.
     from . import own_files
 
+    about = _about(event.status_file) if state.started is None else {}
+    if about.get("forked_from_id"):
+        from . import forks
+
+        event.last_activity = forks.last_activity(event.status_file, about)
     return own_files.unheard(event, state, now)
 
 
@@ -85,13 +92,29 @@ def _observe(state: State) -> Observation | None:
     return own_files.observe(state)
 
 
+def _under_way(state: State) -> list[Job] | None:
+    from . import running
+
+    return running.in_the_turn(state)
+
+
+def _ended_jobs(state: State) -> list[str]:
+    from . import running
+
+    return running.ended_jobs(state)
+
+
 def _midrun_is_safe(payload: Payload) -> bool:
     """The note lands between a call and its output, which strict providers answer with HTTP 400."""
     return _about_session(payload).get("model_provider") == "openai"
 
 
 def _about_session(payload: Payload) -> Payload:
-    return members(transcripts.first(text(payload.get("transcript_path"))).get("payload"))
+    return _about(text(payload.get("transcript_path")))
+
+
+def _about(transcript: str) -> Payload:
+    return members(transcripts.first(transcript).get("payload"))
 
 
 def _finished_item(transcript: str, call_id: str) -> Payload:
@@ -106,4 +129,10 @@ def _finished_item(transcript: str, call_id: str) -> Payload:
 DIALECT = claude_format.Dialect(
     agent="codex", command_names=("$timeaware",), is_typed=lambda _: True, call=_call, amend=_amend
 )
-ADAPTER = Adapter(read=read, answer=claude_format.answer, observe=_observe)
+ADAPTER = Adapter(
+    read=read,
+    answer=claude_format.answer,
+    observe=_observe,
+    under_way=_under_way,
+    ended_jobs=_ended_jobs,
+)

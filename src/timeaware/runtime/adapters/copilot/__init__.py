@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import os
+
 from ... import calls
 from ...base import processes
 from ...base.values import identifier, members, seconds, text
+from ...core import jobs
 from ...core.event import Event
-from .. import Adapter, Observation, Reply
+from .. import Adapter, Observation, Reply, with_answer
 from . import own_log, shells
 
 TYPE_CHECKING = False
@@ -76,6 +79,15 @@ def observe(state: State) -> Observation | None:
     return Observation(status="working") if is_answered else None
 
 
+def under_way(state: State) -> list[jobs.Job] | None:
+    if not os.path.exists(state.status_file):
+        return None
+    return [
+        jobs.begun(calls.describe(*called, folder=state.folder), started)
+        for called, started in own_log.unfinished(own_log.last_step(state.status_file))
+    ]
+
+
 def answer(payload: Payload, reply: Reply) -> Payload | None:
     if not reply.note:
         return None
@@ -111,6 +123,7 @@ def _add_call(event: Event, payload: Payload, name: str) -> None:
         cut_short=own.cut_short,
         job=own.job,
     )
+    with_answer(event.call, own.output).wakes_agent = True
     event.call.includes_wait = run is None or run.beside_question
     event.ends_waits = run is not None and run.question_is_open
     if tool in shells.POLLS:
@@ -144,7 +157,7 @@ def _unheard_end(prompt: Event) -> tuple[Event, ...]:
 
 
 def _recall(prompt: Event, state: State, now: float) -> list[Event]:
-    if state.was_learnt:  # It may have gone on since then.
+    if state.was_learnt or state.started is None:  # It may have gone on since, or be a fork.
         prompt.last_activity = own_log.last_answer(prompt.status_file)
     return []
 
@@ -155,4 +168,4 @@ def _is_last_end(event: Event, payload: Payload) -> bool:
     return not event.subagent and not (process_will_tell and payload.get("reason") == "complete")
 
 
-ADAPTER = Adapter(read=read, answer=answer, observe=observe)
+ADAPTER = Adapter(read=read, answer=answer, observe=observe, under_way=under_way)

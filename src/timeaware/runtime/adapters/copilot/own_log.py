@@ -89,6 +89,15 @@ def open_questions(step: list[Entry]) -> list[Entry]:
     return [each for each in asked if each.call_id not in answered]
 
 
+def unfinished(step: list[Entry]) -> list[tuple[tuple[object, object], float]]:
+    """Each call's tool and arguments, and when it began."""
+    return [
+        ((entry.data.get("toolName"), entry.data.get("arguments")), run.started)
+        for place, entry in enumerate(step)
+        if entry.type == "tool.execution_start" and (run := _run(entry, step[:place]))
+    ]
+
+
 def idle_before_end(log: str, job: str) -> float:
     """How long the agent had been doing nothing when it was told that this job ended."""
     told = None

@@ -12,7 +12,7 @@ import os
 from ...base import files, project
 from ...base.errors import TooNew
 from ...base.values import digest_of_bytes, is_newer, json_object, process_id, seconds
-from ...core import facts, jobs, waits
+from ...core import facts, jobs, under_way, waits
 from ...core.event import Call
 from ...core.facts import deadline, stamp
 from ...core.state import READER_FIELDS, SESSION_FIELDS, Reader, State, memory_in
@@ -55,11 +55,17 @@ def _as_records(saved: dict[str, Any]) -> State:
     state = State(**saved)
     state.readers = {name: Reader(**fields) for name, fields in saved.get("readers", {}).items()}
     if "jobs" in saved:
-        memory_in(state, jobs.Memory).jobs = {
-            name: jobs.Job(**{**fields, "call": Call(**fields["call"])})
-            for name, fields in saved["jobs"].items()
-        }
+        memory_in(state, jobs.Memory).jobs = _as_jobs(saved["jobs"])
+    if "under_way" in saved:
+        memory_in(state, under_way.Memory).under_way = _as_jobs(saved["under_way"])
     return state
+
+
+def _as_jobs(saved: dict[str, Any]) -> dict[str, jobs.Job]:
+    return {
+        name: jobs.Job(**{**fields, "call": Call(**fields["call"])})
+        for name, fields in saved.items()
+    }
 
 
 def _upgraded(state: State) -> State:
@@ -80,6 +86,7 @@ def _upgraded(state: State) -> State:
 
 def _has_declared_types(saved: dict[str, Any]) -> bool:
     from ...base import shapes
+    from ...core import polling  # noqa: F401 (It declares a field.)
 
     facts.tellers()  # Each declares its fields as it is imported.
     records = {
