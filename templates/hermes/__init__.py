@@ -2,10 +2,11 @@
 """Maps Hermes' hooks to timeaware's events, and places the notes that come back."""
 
 import threading
+import time
 from typing import Any
 
 from . import calls
-from .events import ask, guarded, memory_of, tell
+from .events import ask, guarded, memories, memory_of, tell
 
 NOT_PEOPLE = ("cron", "curator", "subagent")
 NOT_TYPED = ("[ASYNC DELEGATION", "[IMPORTANT: Background process", "[Continuing toward ")
@@ -43,21 +44,41 @@ def _prompt(
     human = platform not in NOT_PEOPLE and not (is_text and user_message.startswith(NOT_TYPED))
     if is_text and (job := calls.notified_end(user_message)):
         tell(session_id, kind="job_end", call=job)
-    replies = [message for message in conversation_history if message.get("role") == "assistant"]
-    last_reply = replies[-1].get("timestamp") if replies else None
     note = tell(
         session_id,
         kind="prompt",
         id=fields.get("turn_id"),
         human=human,
         can_speak=is_text,
-        last_activity=last_reply,
+        last_activity=_last_reply_at(session_id, conversation_history),
     )
     return {"context": note} if note else None
 
 
 def _reply(session_id: str, conversation_history: list[Any], **_: Any) -> None:
     _notice_shrinking(session_id, conversation_history)
+    replies = _replies(conversation_history)
+    memory_of(session_id).update(replies=_fingerprint(replies), replied_at=time.time())
+
+
+def _last_reply_at(session_id: str, history: list[Any]) -> Any:
+    """Only a message from the database has a time. A `/branch` has the replies of its parent."""
+    if not (replies := _replies(history)):
+        return None
+    if replies[-1].get("timestamp") or "replies" in memory_of(session_id):
+        return replies[-1].get("timestamp")
+    own = _fingerprint(replies)
+    return max(
+        (each["replied_at"] for each in memories() if each.get("replies") == own), default=None
+    )
+
+
+def _replies(history: list[Any]) -> list[Any]:
+    return [message for message in history if message.get("role") == "assistant"]
+
+
+def _fingerprint(replies: list[Any]) -> int:
+    return hash(tuple(str(reply.get("content")) for reply in replies))
 
 
 def _turn_end(

@@ -26,6 +26,11 @@ def memory_of(session_id: str) -> dict[str, Any]:
         return _sessions[session_id]
 
 
+def memories() -> list[dict[str, Any]]:
+    with _lock:
+        return list(_sessions.values())
+
+
 def tell(session_id: str, **event: Any) -> str:
     known = memory_of(session_id)
     root = known.get("root", session_id)

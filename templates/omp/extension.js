@@ -3,7 +3,7 @@
 import { ask, endOf, guarded, Recent, tellIfSlow, textOf } from "../ask.js";
 
 const ABILITIES = { ends_waits: true, tells_running: true };
-const STOPPED = /(?:^|\n)\[?(?:The )?(?:Operation|Command|Tool call) (?:was )?aborted\.?\]?$/i;
+const STOPPED = /(Operation|Command) aborted\]?$/;
 
 /** @typedef {(name: string, handler: (event: any, ctx: any) => any) => void} On */
 /** @typedef {(ctx: any, event: object) => Promise<string>} Tell */

@@ -4,8 +4,7 @@ import { ask, endOf, guarded, Recent, tellIfSlow, textOf } from "../ask.js";
 
 // A server's sessions go on after it is restarted.
 const isServer = process.argv.some((word) => word === "serve" || word === "web");
-const STOPPED =
-  /^(?:Tool execution|(?:The|This) operation was) aborted\.?$|^(?:Aborted|Task cancelled)$/;
+const STOPPED = ["Tool execution aborted", "Task cancelled"];
 const COMMON = {
   name: "@NAME@",
   process: isServer ? undefined : process.pid,
@@ -144,7 +143,7 @@ function server(host) {
     // A thrown error skips tool.execute.after.
     "message.part.updated": ({ part }) => {
       if (part.state?.status !== "error") return;
-      const wasStopped = part.state.metadata?.interrupted || STOPPED.test(part.state.error);
+      const wasStopped = part.state.metadata?.interrupted || STOPPED.includes(part.state.error);
       const cut_short = wasStopped ? "interrupted" : undefined;
       return calls.finish(part, { success: false, output: endOf(part.state.error), cut_short });
     },
@@ -152,6 +151,12 @@ function server(host) {
     "session.error": ({ sessionID, error }) => {
       const ending = error?.name === "MessageAbortedError" ? "interrupted" : "error";
       if (turns.has(sessionID)) turns.set(sessionID, ending);
+    },
+
+    // Esc during a subagent's work shows only here.
+    "message.updated": ({ info }) => {
+      const wasStopped = info.error?.name === "MessageAbortedError";
+      if (wasStopped && turns.has(info.sessionID)) turns.set(info.sessionID, "interrupted");
     },
 
     "session.idle": ({ sessionID }) => {

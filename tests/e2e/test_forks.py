@@ -5,9 +5,9 @@ import time
 import pytest
 
 from .conversation import notes
+from .watched import GAP, Watched
 
 pytestmark = pytest.mark.tools
-GAP = 2
 FORKS = {
     "claude": "--continue --fork-session",
     "codex": "fork SESSION",
@@ -31,3 +31,14 @@ def test_a_fork_is_told_its_gap(box, start, name):
     note = notes(agent.turn(resume=True)[0])[-1]
     assert len({row["session"] for row in box.rows("prompt")}) == 2
     assert "since the last activity" in note
+
+
+@pytest.mark.parametrize(("name", "command"), [("copilot", "/fork"), ("hermes", "/branch")])
+def test_a_fork_made_in_the_terminal_is_told_its_gap(box, start, open_terminal, name, command):
+    session = Watched(start(name), open_terminal)
+    session.turn("first")
+    session.let_pass(GAP + 1)
+    session.terminal.enter(command)
+    session.let_pass(GAP)
+    assert "since the last activity" in notes(session.terminal.prompt("second"))[-1]
+    assert len({row["session"] for row in box.rows("prompt")}) == 2
