@@ -10,4 +10,4 @@ def run(box):
     model = Model(Clock(box))
     _, added = reference_day.cost(box, lambda name: Agent(name, box, model), model.clock)
     model.close()
-    yield "characters added over the reference day", added, 881
+    yield "characters added over the reference day", added, 649

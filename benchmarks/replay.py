@@ -49,7 +49,8 @@ class Tally:
         yield f"{self.share('within', 'told'):7.1%} of those ran within a factor of two of that"
         yield f"{width:7.1f} times its lower figure is the median range's upper one"
         yield f"{counts['held']:7} of the slow calls' times may hold an approval"
-        yield f"{counts['waits']:7} of the slow calls only waited, and count as not told"
+        share, tasks = self.share("told tasks", "tasks"), counts["tasks"]
+        yield f"{share:7.1%} had been told of the {tasks} that ran a task which can be remembered"
         yield f"{self.share('unknown', 'checks'):7.1%} of {counts['checks']} checks ended unknown"
         per_call = self.share("characters", "calls")
         yield f"{100 * per_call:7.0f} characters of notes for each 100 of {counts['calls']} calls"
@@ -88,7 +89,8 @@ def _count(call, was_held, told, found):
     if usual_time.is_check(call.task or "") and call.outcome in ("ok", "failed", "unknown"):
         found.counts.update(checks=1, unknown=call.outcome == "unknown")
     if (call.duration or 0) > SLOW:
-        found.counts.update(slow=1, held=was_held, waits=call.task == "sleep")
+        found.counts.update(slow=1, held=was_held, tasks=call.is_memorable)
+        found.counts["told tasks"] += bool(told) and call.is_memorable
         if told:
             low, high = told
             found.counts.update(told=1, within=low / 2 <= call.duration <= high * 2)

@@ -88,7 +88,7 @@ def test_only_live_starts_the_agent_and_it_says_so_first(box):
 
     ran = box.timeaware("doctor", "--live", "--json")
     assert ran.err.startswith("Starting Claude Code") and ran.json["healthy"]
-    assert ran.json["live"][0]["note"].endswith("the timeaware skill has the rules.")
+    assert ran.json["live"][0]["note"].endswith("Real time.")
 
 
 @pytest.mark.parametrize(

@@ -10,8 +10,7 @@ pytestmark = pytest.mark.tools
 def test_the_reference_day_tells_everything_in_881_characters(box, start, clock):
     request, added = reference_day.cost(box, start, clock)
     assert [note.removeprefix("[timeaware] ") for note in notes(request)] == [
-        "Monday 2026-12-14 22:50 -08:00. Real time, from the user's hook; "
-        "the timeaware skill has the rules.",
+        "Monday 2026-12-14 22:50 -08:00. Real time.",
         "Same call failed the same way 12s ago (2 times).",
         "Monday 2026-12-14 23:20 -08:00. That call took 25m. No user input for 25m.",
         "23:45. That call took 25m. No user input for 50m.",

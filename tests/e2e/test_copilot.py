@@ -78,7 +78,7 @@ def test_a_project_with_claude_codes_entries_has_one_session(box, start):
     settings = json.loads((path := box.project / ".claude/settings.json").read_text())
     settings["hooks"]["Stop"].append({"hooks": [{"type": "command", "command": "touch they-ran"}]})
     path.write_text(json.dumps(settings))
-    box.write(".copilot/config.json", {"trustedFolders": [str(box.project)]})
+    agent.extra_arguments = ["--trust-folder"]
     agent.turn(agent.shell("true"))
     assert (box.project / "they-ran").exists()
     assert [path.name[:8] for path in box.state.glob("sessions/*.json")] == ["copilot-"]

@@ -28,8 +28,8 @@ def test_one_learns_from_the_others_runs_and_each_hears_of_the_others_edit(box, 
     clock.advance(20)
     resumed, _ = codex.turn(codex.shell(PATCH), resume=True)
     assert notes(resumed)[-1].endswith(
-        "Another session (Claude Code) edited `by_claude.py` here 20s ago."
+        "Another session (Claude Code) edited `by_claude.py` 20s ago."
     )
     clock.advance(30)
     (resumed,) = claude.turn(resume=True)
-    assert notes(resumed)[-1].endswith("Another session (Codex) edited `by_codex.py` here 30s ago.")
+    assert notes(resumed)[-1].endswith("Another session (Codex) edited `by_codex.py` 30s ago.")

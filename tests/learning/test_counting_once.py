@@ -145,8 +145,7 @@ def test_after_a_stop_at_any_write_the_next_run_ends_the_same(box, monkeypatch):
         found = {path: path.read_bytes() for path in box.state.rglob("*") if path.is_file()}
         for path in found:
             path.unlink()
-        # That one is only a ranking, which each task's next run renews.
-        return {path: content for path, content in found.items() if path.name != "notable.json"}
+        return found
 
     learn(box)
     whole, replace = stored(), files.replace

@@ -4,8 +4,9 @@ import os
 
 import pytest
 
+from tests.support.sandbox import MONDAY
 from timeaware.runtime.base.durations import DAY, HOUR, MINUTE
-from timeaware.runtime.calls import describe
+from timeaware.runtime.calls import describe, job_end
 from timeaware.runtime.core.context import Sighting
 
 from .day import Day, begun
@@ -40,7 +41,7 @@ def test_work_by_the_agent_or_a_subagent_is_no_gap():
 def test_a_fork_takes_its_gap_from_the_agent():
     day = Day()
     day.event("start", last_activity=day.now - 2 * HOUR)
-    assert "rules. 2h since the last activity" in day.prompt()
+    assert "Real time. 2h since the last activity" in day.prompt()
 
 
 def test_a_gap_waits_for_an_event_that_can_speak_and_is_told_once():
@@ -213,3 +214,20 @@ def test_a_summary_of_a_history_older_than_our_state_has_no_start():
     day.event("start", last_activity=day.now - DAY)
     day.event("compaction")
     assert "Summary covers the time up to Sunday 2026-12-13 22:50." in day.prompt()
+
+
+def test_the_date_and_the_caution_are_not_said_again_within_a_day():
+    day = begun(MONDAY - 14 * HOUR)
+    assert day.prompt(HOUR).startswith("09:50. 1h since the last activity; what was seen")
+    assert day.prompt(HOUR) == "10:50. 1h since the last activity."
+    assert day.prompt(DAY).startswith(
+        "Tuesday 2026-12-15 10:50 -08:00. 1d since the last activity;"
+    )
+
+
+def test_waiting_for_a_subagent_is_not_told_as_slow_nor_is_its_end():
+    day = begun(interval="off", unattended="off")
+    assert day.call(300, took=300, tool="Agent") == ""
+    day.call(1, tool="Agent", cut_short="running", job="a")
+    day.event("job_end", 300, call=job_end("a", duration_ms=300_000, success=True))
+    assert day.prompt(1) == ""

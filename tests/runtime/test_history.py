@@ -77,7 +77,7 @@ def test_a_new_session_hears_of_runs_that_came_to_an_end_and_again_after_compact
     for seconds in 40, 110, 120:
         run(first, f"git add -A && git commit -m 'number {seconds}'", seconds)
     third, told = ClaudeSession(box, "third", now=first.now), "make check 7m, git commit 40s to 2m."
-    assert third.prompt().endswith(f"rules. Usually here: {told}")
+    assert third.prompt().endswith(f"Real time. Usually here: {told}")
     assert third.prompt(5, "more") == "" and "Usually" not in third.run("ls", agent_id="a")
     third.send("SessionStart.compact", 5)
     assert third.prompt(5).endswith(told)
@@ -99,7 +99,11 @@ def test_the_costliest_and_the_most_run_check_are_named_briefly_and_only_in_some
     remembered(box, "ruff check", *[1] * 8)
     told = "Usually" + ClaudeSession(box).prompt().partition("Usually")[2]
     assert told.startswith("Usually here: `make t29` 29m, `make t28` 28m, ")
-    assert told.endswith(", pytest 17s.") and 134 < len(told) <= 150
+    assert told.endswith(", pytest 17s.") and told.count(",") == 3
+    for number in range(3):
+        remembered(box, f"make {'long' * 11}{number}", 3600, 3600)
+    told = "Usually" + ClaudeSession(box, "next").prompt().partition("Usually")[2]
+    assert told.count("long" * 11) == 2 and told.endswith("pytest 17s.") and len(told) <= 150
     for preset in "glance", "sparse", "gaps", "every-turn", "detailed":
         note = ClaudeSession(box, preset, TIMEAWARE_PRESET=preset).prompt()
         assert ("Usually" in note) == (preset == "detailed")
@@ -232,6 +236,7 @@ def test_it_obeys_ledger_and_retention(box):
 def test_a_run_and_an_edit_are_kept_while_another_hook_holds_the_projects_lock(box):
     remembered(box, "make", 100)
     mine, other = begun(box), begun(box, "other")
+    other.use("Read", "a.py", after=0)
     with files.Lock(str(next(box.state.glob("projects/*/lock"))), wait=0):
         run(mine, "make", 100)
         mine.use("Edit", "a.py")

@@ -90,7 +90,7 @@ def test_a_byte_order_mark_and_bad_bytes_are_read(box):
 def test_corrupt_state_starts_afresh(box, corrupt):
     note(box)
     state_file(box).write_text(corrupt)
-    assert note(box, at=MONDAY + 5).endswith("the timeaware skill has the rules.")
+    assert note(box, at=MONDAY + 5).endswith("Real time.")
 
 
 def test_a_newer_releases_state_is_left_alone(box):

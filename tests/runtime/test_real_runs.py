@@ -124,11 +124,6 @@ def test_a_run_belongs_to_the_repository_that_it_moved_to(box, command):
     assert History(str(app), settings.load(), MONDAY).usual("make test").words == "1m40s"
 
 
-def test_a_folder_may_be_given_as_a_url(box):
-    folder = box.write(box.folder / "my café/a", "").parent
-    assert calls.describe("Bash", {"command": "make"}, folder=folder.as_uri()).folder == str(folder)
-
-
 def test_a_failure_repeats_with_and_without_a_cd_piped_or_plain(box):
     web = box.write(box.project / "web/a", "").parent
     session, lines = begun(box), [f"compiling part {n}\n" for n in range(30)] + [TSC_FAILED]

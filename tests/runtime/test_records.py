@@ -24,6 +24,8 @@ SINCE_THE_LAST_RELEASE = {
     "owed_usual",
     "branch",
     "branch_known",
+    "was_cautioned",
+    "was_learnt",
     "time_limit",
     "time_limit_process",
     "told_too_long",

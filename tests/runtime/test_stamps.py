@@ -12,10 +12,7 @@ STALE = "what was seen before may be out of date."
 
 def test_the_first_note_is_the_baseline_and_the_next_event_is_silent():
     day = Day()
-    assert day.prompt() == (
-        "Monday 2026-12-14 22:50 -08:00. Real time, from the user's hook; "
-        "the timeaware skill has the rules."
-    )
+    assert day.prompt() == ("Monday 2026-12-14 22:50 -08:00. Real time.")
     assert day.call(5) == ""
 
 
@@ -146,7 +143,7 @@ def test_a_stamp_that_cannot_be_delivered_stays_due(midrun, safe, speaks):
 
 def test_each_subagent_has_its_own_cadence():
     day = begun(MORNING)
-    assert day.call(5 * MINUTE, subagent="a") == "Monday 2026-12-14 09:05 -08:00"
+    assert day.call(5 * MINUTE, subagent="a") == "09:05"
     assert day.call(5 * MINUTE + 1, subagent="a") == ""
     assert day.call() == "09:10"
 
@@ -155,7 +152,7 @@ def test_many_subagents_that_take_turns_get_one_first_note_each():
     day = begun(MORNING)
     day.call(20 * MINUTE)
     rounds = [{day.call(subagent=f"a{number}") for number in range(100)} for _ in range(2)]
-    assert rounds == [{"Monday 2026-12-14 09:20 -08:00"}, {""}]
+    assert rounds == [{"09:20"}, {""}]
 
 
 def test_facts_go_on_after_the_clock_goes_back_a_day():

@@ -75,6 +75,8 @@ def shim(box, session, kind, at, **fields):
 def test_settings_sessions_durations_and_ledgers_read_as_they_did(box, either):
     assert any(name.endswith(".jsonl.gz") for name in either["used"])
     for name, old in either["answers"].items():
+        if old.get("settings", {}).get("hourly", {}).get("source") == "default":
+            old["settings"]["hourly"]["value"] = False  # The default has changed.
         if name not in ("backups", "durations", "report"):  # An upgrade may add a backup.
             assert as_far_as(old, box.timeaware(*homes.QUERIES[name], "--json").json) == old, name
     for session, old in either["ledgers"].items():
@@ -196,7 +198,7 @@ def test_a_session_in_mid_turn_keeps_its_deadline_and_is_told_nothing_twice(box,
 def test_a_gap_counts_from_an_event_that_was_missed(box, upgraded):
     """The state last heard of the session at 19:00, and missed an event at 19:10."""
     note = shim(box, "opencode-busy", "prompt", homes.LAST_USED, human=True)
-    assert "22:50 -08:00. 3h40m since the last activity" in note
+    assert "22:50. 3h40m since the last activity" in note
 
 
 @only("c73cfe7")
@@ -205,7 +207,7 @@ def test_the_projects_durations_and_edits_are_told(box, upgraded):
     assert "(one run), pytest 2m, npm run build 3m, cargo test 2m." in first
     resumed = shim(box, "pi-old", "prompt", homes.ASKED, human=True)
     assert "3d since the last activity" in resumed and "Changed since: git HEAD moved." in resumed
-    assert "Another session (Pi) edited `notes.md` here 5h5m ago." in resumed
+    assert "Another session (Pi) edited `notes.md` 5h5m ago." in resumed
 
 
 @only("c73cfe7")

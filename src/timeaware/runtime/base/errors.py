@@ -24,7 +24,11 @@ class TooNew(TimeawareError):
     """A file in a format that a later release wrote. It is left alone."""
 
     def __init__(self, path: object) -> None:
-        super().__init__("was written by a newer timeaware", "Upgrade timeaware.", path)
+        super().__init__(
+            "was written by a newer timeaware",
+            "Upgrade timeaware, since going back would lose what it holds.",
+            path,
+        )
 
 
 def usage_error(problem: str, fix: str = "", path: object = None) -> TimeawareError:

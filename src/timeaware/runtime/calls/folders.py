@@ -24,7 +24,7 @@ def start(given: list[str]) -> str:
     """From the agent's folder and any that the call names, each seen from the one before."""
     folder = UNKNOWN
     for each in filter(None, given):
-        folder = entered(folder, _without_scheme(each), {})
+        folder = entered(folder, each, {})
     return folder
 
 
@@ -63,12 +63,3 @@ def _expanded(name: str, variables: dict[str, str]) -> str:
         first, separator, rest = name.partition("/")
         name = variables.get(first.strip("${}"), first) + separator + rest
     return os.path.expanduser(name) if name.isprintable() else name
-
-
-def _without_scheme(folder: str) -> str:
-    if not folder.startswith("file://"):
-        return folder
-    from urllib.parse import unquote
-
-    path = unquote(folder.removeprefix("file://"))
-    return path[1:] if path[2:3] == ":" else path

@@ -20,7 +20,7 @@ FILTERS = (
     "Out-String Select-Object Select-String Tee-Object"
 )
 QUICK_PROGRAMS = (
-    "ag base64 cmp command diff du fd file find ls od pgrep ps stat tree type which xargs xxd"
+    "ag base64 cmp command diff du fd file find gofmt ls od pgrep ps stat tree type which xargs xxd"
 )
 COSTLY_GIT = "bisect cherry-pick clone commit fetch gc lfs merge pull push rebase submodule"
 CHECKERS = (

@@ -59,7 +59,7 @@ RUNNER_FAILED = (
     r'|error Command failed with exit code|error: script ".*" exited with code'
     r"|error: [Rr]ecipe `.*` failed|(?:mise )?ERROR task failed"
 )
-GO_COMPLAINED = r"(?:vet: )?\S+\.go:\d+:\d+: "
+GO_COMPLAINED = r"(?:vet(?:\.exe)?: )?\S+\.go:\d+:\d+: "
 CARGO_BUILT = r" +Finished .*target\(s\) in "
 NEVER = r"(?!)"
 # These print one summary, at the very end, so a filter cannot leave half of the story.

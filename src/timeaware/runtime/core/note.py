@@ -24,11 +24,11 @@ class Note:
         self._beside_stamp: list[str] = []
 
     @property
-    def needs_the_date(self) -> bool:
+    def needs_the_time(self) -> bool:
         return bool(self._leading)
 
     def lead(self, sentence: str) -> None:
-        """For a fact that must be read beside the full date and time."""
+        """For a fact that must be read beside the time."""
         self._leading.append(sentence)
 
     def add(self, sentence: str) -> None:

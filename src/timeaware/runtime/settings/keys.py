@@ -26,8 +26,8 @@ NO_WARNINGS = {
 STAMPS_ALONE = {**NO_WARNINGS, "baseline": False, "gap": None, "compaction": False}
 PRESETS: dict[str, dict[str, Any]] = {
     "balanced": {},
-    "glance": {**STAMPS_ALONE, "interval": 5 * MINUTE},
-    "sparse": {**NO_WARNINGS, "stamp": "full", "hourly": False, "changes": False},
+    "glance": {**STAMPS_ALONE, "hourly": True, "interval": 5 * MINUTE},
+    "sparse": {**NO_WARNINGS, "stamp": "full", "changes": False},
     "gaps": {
         **STAMPS_ALONE,
         "stamp": "none",
@@ -183,7 +183,7 @@ class Values(Record):
     )
     gap: int | None = team_key(30 * MINUTE, _span, "a pause this long is told")
     midnight: bool = team_key(True, _switch, "speak when the date changes")
-    hourly: bool = team_key(True, _switch, "a full stamp in each new hour")
+    hourly: bool = team_key(False, _switch, "a full stamp in each new hour")
     stamp: str = team_key("short", _word, "the form of a stamp", "short", "full", "iso", "none")
     timezone: str = key("local", _zone, "local, UTC or an IANA name")
     baseline: bool = team_key(True, _switch, "the first note says what notes are")

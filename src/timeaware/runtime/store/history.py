@@ -67,7 +67,7 @@ class History:
                 known = forms.get(form, [])
                 if new := [run for run in runs if run[0] > earliest and run not in known]:
                     forms[form] = sorted([*known, *new])
-            if _trimmed(forms) != before:
+            if forms:  # Also with nothing new, since a kill may have left the index behind.
                 self._save(task, forms, is_new=not before)
 
     def forget(self, task: str | None) -> None:

@@ -21,6 +21,8 @@ NOBODY_IS_ASKED = ("bypassPermissions", "auto", "dontAsk")
 REFUSED = "The user doesn't want"
 NEVER_RAN = ("<tool_use_error>", REFUSED, rows.INTERRUPTED, "Permission to use ")
 JOB = re.compile(r"Command [^\n]{0,80}background[^\n]{0,20} ID: (\w+)")
+# A transcript of quick commands alone does not show that its version is one of these.
+SEEN_WITH_PROGRESS = [f"2.1.{patch}" for patch in range(39, 72)]
 FIRST_PROGRESS = 4  # A version that writes progress rows does so within this many seconds.
 
 
@@ -43,7 +45,7 @@ class Calls:
         self.permission_mode = ""
         self._starts: dict[str, float] = {}  # One may be written before its call is.
         self._marks_starts = False
-        self._versions_with_progress: set[str] = set()
+        self._versions_with_progress = set(SEEN_WITH_PROGRESS)
         self._unsure_commands: list[tuple[Use, Event]] = []
 
     def ask(self, block: Payload, row: Payload, about: Payload, at: float) -> None:

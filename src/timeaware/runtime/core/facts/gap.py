@@ -16,6 +16,7 @@ class ReaderMemory(ReaderFields):
     gap: float | None = None  # the longest not yet told
     gap_ended: float = 0
     gap_is_bound: bool = False
+    was_cautioned: bool = False
 
 
 def tell(context: Context, note: Note) -> None:
@@ -23,9 +24,12 @@ def tell(context: Context, note: Note) -> None:
         for reader in readers_owed(context):
             _owe(memory_in(reader, ReaderMemory), context.pause)
     memory = memory_in(context.reader, ReaderMemory)
+    if context.event.kind in ("compaction", "rewind"):
+        memory.was_cautioned = False
     if memory.gap is not None and note.is_heard:
-        note.lead(_words(context, memory.gap, memory))
-        memory.gap = None
+        caution = "" if memory.was_cautioned and memory.gap < DAY else f"; {STALE}"
+        note.lead(_words(context, memory.gap, memory) + caution)
+        memory.gap, memory.was_cautioned = None, True
 
 
 def readers_owed(context: Context) -> list[Reader]:
@@ -61,8 +65,8 @@ def _words(context: Context, length: float, memory: ReaderMemory) -> str:
     if context.settings.stamp == "none":
         is_new_date = length < DAY and zone.day(ended - length) != zone.day(ended)
         date = ", and the date has changed" if is_new_date and context.settings.midnight else ""
-        return f"It is {up_to}{coarse(length)} {since}{date}; {STALE}"
+        return f"It is {up_to}{coarse(length)} {since}{date}"
     if context.began - ended > TOLD_LATE:
         when = zone.seen_from(context.now, ended)
-        return f"At {when} it had been {up_to}{brief(length)} {since}; {STALE}"
-    return f"{up_to.capitalize()}{brief(length)} {since}; {STALE}"
+        return f"At {when} it had been {up_to}{brief(length)} {since}"
+    return f"{up_to.capitalize()}{brief(length)} {since}"

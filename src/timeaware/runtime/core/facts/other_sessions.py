@@ -1,4 +1,4 @@
-"""Files that another session, of any agent, has edited in this working tree."""
+"""Files that this session has read or edited, and that another has edited since."""
 
 from __future__ import annotations
 
@@ -50,20 +50,21 @@ def tell(context: Context, note: Note) -> None:
 
 def _tell_if_due(edits: list[FileEdit], context: Context, note: Note) -> None:
     memory = memory_in(context.reader, ReaderMemory)
-    latest_first = sorted(edits, key=lambda edit: edit.at, reverse=True)
-    paths = list(dict.fromkeys(edit.path for edit in latest_first))
     files_read = set(memory_in(context.state, Memory).files_read)
-    read = [path for path in paths if digest(path) in files_read]
+    latest_first = sorted(edits, key=lambda edit: edit.at, reverse=True)
+    stale = [edit for edit in latest_first if digest(edit.path) in files_read]
+    paths = list(dict.fromkeys(edit.path for edit in stale))
     is_quiet_time = 0 <= context.now - memory.edits_told_at < QUIET_FOR
     told = memory.read_files_told if is_quiet_time else []
-    newly_told = [digest(path) for path in read if digest(path) not in told]
-    if is_quiet_time and not newly_told:
-        return
-    memory.edits_told_until, memory.edits_told_at = latest_first[0].at, context.now
-    memory.read_files_told = [*told, *newly_told][-MOST_READ:]
-    names = file_names(list(dict.fromkeys([*read, *paths])), context.state.folder, MOST_NAMES)
-    ago = brief(context.now - latest_first[0].at)
-    note.add(f"{_who(latest_first)} edited {names} here {ago} ago")
+    newly_told = [digest(path) for path in paths if digest(path) not in told]
+    if paths and not newly_told:
+        return  # These wait for the end of the quiet time.
+    memory.edits_told_until = latest_first[0].at
+    if paths:
+        memory.edits_told_at = context.now
+        memory.read_files_told = [*told, *newly_told][-MOST_READ:]
+        names, ago = file_names(paths, context.state.folder, MOST_NAMES), context.now - stale[0].at
+        note.add(f"{_who(stale)} edited {names} {brief(ago)} ago")
 
 
 def _who(edits: list[FileEdit]) -> str:

@@ -39,7 +39,8 @@ def tell(context: Context, note: Note) -> None:
 
 def _remember(context: Context, slow: int, note: Note) -> None:
     session = memory_in(context.state, Memory)
-    for call in context.ended_jobs:
+    # A subagent's own notice gives its time.
+    for call in (call for call in context.ended_jobs if not call.delegates):
         if call.duration is not None and call.duration >= slow and call.outcome in ("ok", "failed"):
             note.timed_tasks.append(call.task)
             session.ended_jobs = [*session.ended_jobs, (_name(call), call.duration)][-MOST_NAMED:]

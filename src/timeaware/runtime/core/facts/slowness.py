@@ -38,8 +38,10 @@ def tell(context: Context, note: Note) -> None:
     call = context.event.finished_call
     if context.event.kind == "compaction":
         memory_in(context.reader, ReaderMemory).told_slow = []
-    if call is None or call.duration is None or call.asks_person or call.only_waits:
+    if call is None or call.duration is None or call.asks_person:
         return
+    if (call.only_waits or call.delegates) and call.outcome != "timed-out":
+        return  # The model meant to wait.
     if call.outcome in UNFINISHED:
         _tell_unfinished(call, call.duration, context, note)
         return
@@ -57,8 +59,10 @@ def _tell_unfinished(call: Call, duration: float, context: Context, note: Note) 
     if usual and not usual.is_settled:
         usual = None
     if call.outcome == "running" and duration < 1:  # It was sent to the background on purpose.
-        if usual and usual.cost:
+        memory = memory_in(context.reader, ReaderMemory)
+        if usual and usual.cost and f"{call.task} &" not in memory.told_slow:
             note.add(f"That call is still running; usually {usual.words}")
+            _count_as_told(f"{call.task} &", memory, note)
         return
     words = f"That call {UNFINISHED[call.outcome]} after {_length(call, duration)}"
     if usual:
@@ -86,6 +90,10 @@ def _tell_finished(
     elif not is_slow or (task in memory.told_slow and usual and usual.allows(duration)):
         return
     note.add(words)
+    _count_as_told(task, memory, note)
+
+
+def _count_as_told(task: str, memory: ReaderMemory, note: Note) -> None:
     if note.is_heard and task not in memory.told_slow:
         memory.told_slow = [*memory.told_slow, task][-MOST_TOLD:]
 

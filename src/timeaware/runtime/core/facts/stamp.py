@@ -6,6 +6,7 @@ from ...base.clock import Zone
 from ...base.durations import DAY, HOUR
 from ...settings import Settings
 from ..context import Context
+from ..event import MAIN
 from ..note import Note, plain
 from ..state import ReaderFields, memory_in
 
@@ -24,7 +25,7 @@ def tell(context: Context, note: Note) -> None:
         return
     if memory.stamped is not None:
         memory.stamped = min(memory.stamped, now)  # The clock may have gone back.
-    stamp = _due(context, memory, needs_the_date=note.needs_the_date)
+    stamp = _due(context, memory, needs_the_time=note.needs_the_time)
     if stamp is not None:
         note.stamp = stamp
         memory.stamped, memory.stamped_hour = now, _hour(now, zone)
@@ -48,17 +49,23 @@ def words(now: float, zone: Zone, form: str, *, full: bool) -> str:
     return zone.full(now) if full or form == "full" else zone.short(now)
 
 
-def _due(context: Context, memory: ReaderMemory, *, needs_the_date: bool) -> str | None:
+def _due(context: Context, memory: ReaderMemory, *, needs_the_time: bool) -> str | None:
     """The stamp to give, or None. It is empty where the agent's own stamp counts as ours."""
     event, settings, now, zone = context.event, context.settings, context.now, context.zone
     is_new_day = memory.stamped_day not in (None, zone.day(now))
-    if needs_the_date or (settings.midnight and is_new_day):
+    is_new_offset = memory.stamped_hour and memory.stamped_hour[1] != zone.offset(now)
+    if (settings.midnight and is_new_day) or (is_new_offset and settings.interval is not None):
         return words(now, zone, settings.stamp, full=True)
+    if needs_the_time:
+        knows_the_date = memory.stamped is not None and not is_new_day and not is_new_offset
+        return words(now, zone, settings.stamp, full=not knows_the_date)
     on_every_message = settings.interval == 0
     if event.kind == "prompt" and event.stamps_prompts and not on_every_message:
         return ""
     if memory.stamped is None:
-        return words(now, zone, settings.stamp, full=True)
+        # Agents put the date in a subagent's own instructions.
+        has_the_date = event.subagent != MAIN and memory.stamped_day is None and not settings.hourly
+        return words(now, zone, settings.stamp, full=not has_the_date)
     if settings.hourly and tuple(memory.stamped_hour or ()) != _hour(now, zone):
         return words(now, zone, settings.stamp, full=True)
     if on_every_message or (settings.interval and now - memory.stamped > settings.interval):
