@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+import textwrap
 from collections.abc import Sequence
 from importlib import import_module
 
@@ -11,37 +12,26 @@ from timeaware.runtime.base import paths
 from timeaware.runtime.commands import output, parsing
 
 OWN, SHARED = "timeaware.commands", "timeaware.runtime.commands"
-COMMANDS = {
-    "setup": OWN,
-    "learn": OWN,
-    "status": OWN,
-    "doctor": OWN,
-    "config": OWN,
-    "export": OWN,
-    "preview": OWN,
-    "sessions": OWN,
-    "timeline": OWN,
-    "report": OWN,
-    "durations": SHARED,
-    "ledger": SHARED,
-    "deadline": SHARED,
-    "statusline": SHARED,
-    "uninstall": OWN,
-    "backups": OWN,
-    "restore": OWN,
-    "completion": OWN,
+GROUPS = {
+    "Every day": {"sessions": OWN, "deadline": SHARED, "durations": SHARED, "report": OWN},
+    "Setting up": {"setup": OWN, "learn": OWN, "config": OWN, "doctor": OWN, "uninstall": OWN},
+    "A closer look": {"timeline": OWN, "ledger": SHARED, "preview": OWN, "status": OWN},
+    "Seldom needed": {
+        "backups": OWN,
+        "restore": OWN,
+        "export": OWN,
+        "statusline": SHARED,
+        "completion": OWN,
+    },
 }
+COMMANDS = {name: package for group in GROUPS.values() for name, package in group.items()}
 # Every other command shows what the hooks recorded, or sets what they are to follow.
 APART_FROM_HOOKS = (
     "setup", "uninstall", "doctor", "export", "preview", "statusline", "backups", "restore",
     "completion",
 )  # fmt: skip
 ABOUT = "Gives coding agents a sense of time."
-EXAMPLES = """examples:
-  timeaware setup             find the agents here and wire them up
-  timeaware setup --dry-run   see the changes first
-  timeaware doctor            why is my agent not told the time?
-"""
+MORE_HELP = "`timeaware` alone says how things stand. `timeaware COMMAND --help` has examples."
 
 
 def build_parser(asked: str = "") -> argparse.ArgumentParser:
@@ -49,22 +39,37 @@ def build_parser(asked: str = "") -> argparse.ArgumentParser:
     names = [asked] if asked in COMMANDS and asked != "completion" else list(COMMANDS)
     commands = {name: import_module(f"{COMMANDS[name]}.{name}") for name in names}
     parser = parsing.parser_for(commands, "timeaware", ABOUT)
-    parser.epilog = EXAMPLES
     parser.add_argument("--version", action="version", version=f"timeaware {__version__}")
-    parser.set_defaults(install=paths.SYSTEM_INSTALL, parser=parser, run=_show_help)
+    parser.set_defaults(install=paths.SYSTEM_INSTALL, parser=parser, run=_show_overview)
     return parser
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     words = sys.argv[1:] if arguments is None else arguments
     asked = words[0] if words else ""
-    if asked in COMMANDS and asked not in APART_FROM_HOOKS:
+    if asked in ("-h", "--help", "help"):
+        with output.forgiving():
+            print(_help(), flush=True)
+        return 0
+    if not asked or (asked in COMMANDS and asked not in APART_FROM_HOOKS):
         with output.forgiving():
             for notice in release.notices():
                 print(f"timeaware: {notice}", file=sys.stderr)
     return parsing.run(build_parser(asked), words)
 
 
-def _show_help(options: argparse.Namespace) -> int:
-    options.parser.print_help()
-    return 0
+def _help() -> str:
+    blocks = ["usage: timeaware [COMMAND] [--version]", ABOUT]
+    for title, group in GROUPS.items():
+        about = {name: import_module(f"{group[name]}.{name}").__doc__ or "" for name in group}
+        lines = [
+            f"  {name:12}{text.partition('. ')[0].rstrip('.')}" for name, text in about.items()
+        ]
+        blocks.append("\n".join([f"{title}:", *lines]))
+    return "\n\n".join([*blocks, textwrap.fill(MORE_HELP, 80)])
+
+
+def _show_overview(options: argparse.Namespace) -> int:
+    from timeaware.commands import overview
+
+    return overview.run(options.install)

@@ -208,7 +208,7 @@ def test_managed_settings_that_merge_hide_nothing(box):
 def test_a_healthy_install_is_probed_without_touching_its_state(box):
     box.timeaware("setup", *AGENTS, "--yes", "--trust", "--set", "preset=gaps")
     before = box.tree()
-    assert box.timeaware("doctor").said.count("answers a probe") == len(AGENTS) - 1
+    assert box.timeaware("doctor").said.count("answers a test prompt") == len(AGENTS) - 1
     assert box.tree() == before
 
 

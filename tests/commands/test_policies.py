@@ -139,7 +139,7 @@ def test_an_agent_with_no_managed_place_is_left_to_each_user(box):
 def test_a_users_status_counts_what_the_system_wires(box):
     with_policy(box, "setup", TIGHT)
     status = ["status", "claude", "--root", box.root]
-    assert "current Wired by the system" in box.timeaware(*status).said
+    assert "up to date Wired by the system" in box.timeaware(*status).said
     found = box.timeaware(*status, "--json")
     assert found.agent("claude")["by_system"] and not found.json["changed"]
     system = Place(box, "claude", "system")

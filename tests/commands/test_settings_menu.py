@@ -7,6 +7,7 @@ import pyte
 import pytest
 
 from tests.support.sandbox import posix_only
+from timeaware.runtime.commands.config import in_order
 from timeaware.runtime.settings.keys import KEYS
 
 pytestmark = posix_only
@@ -41,7 +42,7 @@ class Menu:
                 pytest.fail(f"{expected} is not in\n" + "\n".join(self.screen.display))
 
     def open(self, name):
-        self.press(DOWN * (list(KEYS).index(name) + 1), f"> {name} ")
+        self.press(DOWN * (in_order().index(name) + 1), f"> {name} ")
         self.press(ENTER, f"{name}?", "Esc goes back")
 
     def end(self, keys):
@@ -54,9 +55,10 @@ class Menu:
 @pytest.mark.parametrize(("rows", "columns"), [(24, 80), (10, 60)])
 def test_each_key_is_on_the_screen_with_the_question_and_its_meaning(box, rows, columns):
     menu = Menu(box, rows, columns)
-    for name, key in KEYS.items():
+    for name in in_order():
+        key = KEYS[name]
         menu.press(DOWN, QUESTION, f"> {name} ", f"{name}: {key.meaning}. The default is")
-    menu.press(DOWN + PAGE_DOWN * 5 + UP, f"> {list(KEYS)[-2]} ")
+    menu.press(DOWN + PAGE_DOWN * 5 + UP, f"> {in_order()[-2]} ")
     assert menu.end(ESC) == 0
 
 
@@ -76,7 +78,7 @@ def test_a_bad_value_is_refused_and_a_good_one_is_saved(box):
     menu.open("interval")
     menu.press("5" + ENTER, "ambiguous", KEYS["interval"].meaning)
     menu.press(" min" + ENTER, "interval is now 5m (user)", QUESTION, "> interval 5m user")
-    menu.press(UP + ENTER, "preset?", "> balanced")
+    menu.press(UP * 5 + ENTER, "preset?", "> balanced")
     menu.press(DOWN + ENTER, "preset is now glance", QUESTION)
     assert menu.end(UP * 2 + ENTER) == 0
     assert box.timeaware("config", "interval").out == "5m\n"

@@ -16,7 +16,7 @@ def states(box, *flags, code=None):
 
 
 def test_bare_timeaware_shows_help_and_there_is_a_version(box):
-    assert "commands:" in box.spawn().out
+    assert "Next: " in box.spawn().out and "Every day:" in box.spawn("--help").out
     assert box.spawn("--version").out == f"timeaware {__version__}\n"
 
 

@@ -49,7 +49,7 @@ def agents(box):
     (box.home / ".codex").mkdir()
 
 
-QUESTIONS = ("Which agents?", "Preset?", "Status line", "Trust", "Make these changes?")
+QUESTIONS = ("Which agents?", "Status line", "Trust", "Make these changes?")
 
 
 @pytest.mark.parametrize("no_color", ["", "1"])
@@ -61,33 +61,30 @@ def test_enter_alone_installs_everything_within_80_columns(box, no_color):
     box.timeaware("status")
     assert "Claude Code  set up  Notes start with your next prompt." in terminal.lines()
     assert max(map(len, terminal.lines())) <= 80
-    assert "3d since the last activity" in terminal.raw, "the picker shows a line of the preview"
     assert bool(re.search(r"\x1b\[(\d+;)*3\d[;m]", terminal.raw)) != bool(no_color)
 
 
-def test_an_unticked_agent_and_a_chosen_preset_are_remembered(box):
+def test_an_unticked_agent_is_remembered(box):
     terminal = (
         Terminal(box, "setup")
         .answer("Which agents?", DOWN + " " + ENTER)
-        .answer("Preset?", DOWN + ENTER)
         .answer("Status line in Claude Code?", "y" + ENTER)
     )
     terminal.answer("Make these changes?", DOWN + ENTER).answer("Make these changes?", ENTER)
     assert terminal.end() == 0
     assert any('+    "UserPromptSubmit": [' in line for line in terminal.lines())
-    assert box.timeaware("config", "preset").out == "glance\n"
     assert "statusline" in (box.home / ".claude/settings.json").read_text()
     assert not box.timeaware("setup", "--yes", "--json").json["changed"]
     assert list((box.home / ".codex").iterdir()) == []
 
 
 def test_a_no_to_trust_leaves_codex_needing_action(box):
-    terminal = Terminal(box, "setup", "codex").answer("Preset?", ENTER).answer("Trust", "n" + ENTER)
+    terminal = Terminal(box, "setup", "codex").answer("Trust", "n" + ENTER)
     assert terminal.answer("Make these changes?", ENTER).end() == 0
-    assert any("needs-action" in line for line in terminal.lines())
+    assert any("needs a step" in line for line in terminal.lines())
 
 
-@pytest.mark.parametrize(("answered", "keys"), [*((n, CTRL_C) for n in range(5)), (4, "n" + ENTER)])
+@pytest.mark.parametrize(("answered", "keys"), [*((n, CTRL_C) for n in range(4)), (3, "n" + ENTER)])
 def test_ctrl_c_or_a_no_writes_nothing(box, answered, keys):
     before = box.tree()
     terminal = Terminal(box, "setup")
@@ -100,14 +97,14 @@ def test_ctrl_c_or_a_no_writes_nothing(box, answered, keys):
 @pytest.mark.parametrize("is_wanted", [True, False])
 def test_setup_offers_once_to_learn_and_ends_with_the_persons_own_work(box, is_wanted):
     Claude(box, now=time.time() - 3600).turn()
-    terminal = Terminal(box, "setup", "claude", "--no-status-line").answer("Preset?", ENTER)
+    terminal = Terminal(box, "setup", "claude", "--no-status-line")
     terminal.answer("Make these changes?", ENTER)
     terminal.answer("Learn from your past sessions", ENTER if is_wanted else "n" + ENTER)
     assert terminal.end() == 0 and "never a prompt" in " ".join(terminal.raw.split())
     assert any("make test" in line for line in terminal.lines()) == is_wanted
     assert bool(box.rows()) == is_wanted
     again = Terminal(box, "setup", "claude", "--no-status-line", *["--no-learn"] * (not is_wanted))
-    assert again.answer("Preset?", ENTER).end() == 0
+    assert again.end() == 0
 
 
 def test_a_pipe_gets_plain_text(box):

@@ -72,7 +72,7 @@ def test_a_manifest_and_an_adapter_make_an_agent(box):
     box.write(checkout / "src/timeaware/runtime/adapters/newt.py", ADAPTER)
     config, environ = box.write(".newt/newt.json", "{}"), {"PYTHONPATH": checkout / "src"}
     box.spawn("setup", "--yes", environ=environ)
-    assert "answers a probe" in box.spawn("doctor", environ=environ).out
+    assert "answers a test prompt" in box.spawn("doctor", environ=environ).out
     box.spawn("uninstall", "--yes", environ=environ)
     assert config.read_text() == "{}"
 

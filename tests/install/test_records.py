@@ -48,7 +48,7 @@ def test_a_home_whose_name_is_not_utf8(box):
     box.write(".claude/settings.json", "{}")
     original = box.tree(box.home)
     assert "not UTF-8" in box.spawn("setup", "claude", "codex", "pi", "--trust", "--yes").said
-    assert "answers a probe" in box.spawn("doctor", "claude").said
+    assert "answers a test prompt" in box.spawn("doctor", "claude").said
     for words in ["status", "claude"], ["backups"], ["uninstall", "--dry-run", "--json"]:
         box.spawn(*words)
     box.spawn("uninstall", "--purge", "--yes")

@@ -39,6 +39,6 @@ def test_each_agent_gets_the_shim_with_its_own_id(box, toad):
     assert 'ask("toad"' in second and 'name: "Toad"' in second
     assert second.replace('"toad"', '"opencode"').replace('"Toad"', '"OpenCode"') == first
     assert (toad / "about.txt").read_text().endswith("Toad is toad")
-    assert "answers a probe" in box.timeaware("doctor", "toad").said
+    assert "answers a test prompt" in box.timeaware("doctor", "toad").said
     box.timeaware("uninstall", "--yes")
     assert not toad.exists()

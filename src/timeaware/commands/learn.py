@@ -1,4 +1,4 @@
-"""Learn from the sessions that your agents kept before timeaware was there."""
+"""Learn from the past sessions that your agents have kept."""
 
 import argparse
 import json

@@ -1,4 +1,4 @@
-"""Show each agent's state. Exits 3 if setup has work to do."""
+"""Show whether each agent is set up. Exits 3 if setup has work to do."""
 
 import argparse
 

@@ -7,17 +7,14 @@ from timeaware.install.agents import detect, manifest
 from timeaware.install.planning import plan, status_line
 from timeaware.install.planning.agent_plan import AgentPlan
 from timeaware.install.request import Request
-from timeaware.runtime import settings
 from timeaware.runtime.base.errors import TimeawareError
-from timeaware.ui import prompts, settings_menu
+from timeaware.ui import prompts
 
 
 def complete(request: Request) -> None:
     if not request.named and not _pick_agents(request):
         return
     agents = plan.setup(request).agents
-    if request.target.scope != "project" and any(agent.needs_runtime for agent in agents):
-        _pick_preset(request)
     _offer_status_line(request, agents)
     waiting = [agent.wiring.manifest.name for agent in agents if agent.findings.wants_consent]
     if waiting:
@@ -31,19 +28,6 @@ def _offer_status_line(request: Request, agents: list[AgentPlan]) -> None:
     names = [wiring.manifest.name for wiring in able if not wiring.draft.receipt.status_line]
     if request.status_line is None and names and prompts.status_line(" and ".join(names)):
         request.status_line = True  # A no leaves it where it is already on.
-
-
-def _pick_preset(request: Request) -> None:
-    given = request.settings.setdefault("", {})
-    if "preset" in given:
-        return
-    chosen = settings.load(install=str(request.target.install))
-    if chosen.sources["preset"] == settings.LOCKED and not request.target.is_system:
-        return
-    current = chosen.preset
-    preset = settings_menu.pick_preset(current)
-    if preset != current or request.prune or request.save_policy:
-        given["preset"] = preset
 
 
 def _pick_agents(request: Request) -> bool:

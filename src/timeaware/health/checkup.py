@@ -21,6 +21,8 @@ from timeaware.runtime.store import traces
 from . import probe, surroundings
 from .live import LiveCheck
 
+NOT_RUN_YET = "The agent has not run the hook yet"
+
 
 @dataclass
 class AgentHealth:
@@ -76,6 +78,9 @@ def run(
     checkup.agents = [health for _, health in examined]
     if go_live:
         checkup.live = _live_checks(examined, go_live)
+        working = {check.name for check in checkup.live if check.note}
+        for health in (health for health in checkup.agents if health.name in working):
+            health.warnings = [each for each in health.warnings if each.problem != NOT_RUN_YET]
     if not checkup.agents and not checkup.problems:
         checkup.problems.append(Finding("No agent was found", "Name one: timeaware setup claude"))
     return checkup
@@ -171,7 +176,7 @@ def _examine_hook(wiring: Wiring, health: AgentHealth) -> None:
         fix = "Start the agent, and have it run a tool."
         if flags := "; ".join(wiring.manifest.off_flags):
             fix += f" If it still does not, these also turn it off: {flags}."
-        health.warnings.append(Finding("It has not fired yet", fix))
+        health.warnings.append(Finding(NOT_RUN_YET, fix))
 
 
 def _probe(wiring: Wiring, health: AgentHealth) -> None:

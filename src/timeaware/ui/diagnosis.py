@@ -54,8 +54,12 @@ def as_json(checkup: Checkup) -> str:
 def _vital_signs(agent: AgentHealth) -> list[Row]:
     if agent.answers is None:
         return [] if agent.problems else [_tagged("ok", "green", "The skill alone is installed.")]
-    traces = f"Last fired: {_ago(agent.last_fired)}. Last spoke: {_ago(agent.last_spoke)}."
-    rows = [_tagged("ok", "green", "The installed hook answers a probe.")] if agent.answers else []
+    traces = f"The hook last ran: {_ago(agent.last_fired)}. Last note: {_ago(agent.last_spoke)}."
+    rows = (
+        [_tagged("ok", "green", "The installed hook answers a test prompt.")]
+        if agent.answers
+        else []
+    )
     return [*rows, _tagged("info", "dim", traces)]
 
 

@@ -32,13 +32,6 @@ def ask_or_go_back(question: questionary.Question, keys: KeyBindings | None = No
     return answer
 
 
-def choose(message: str, choices: list[questionary.Choice], default: str | None = None) -> str:
-    question = questionary.select(
-        message, choices, default, style=STYLE, pointer=">", instruction=" "
-    )
-    return str(ask(question))
-
-
 def tick(message: str, choices: list[questionary.Choice]) -> list[str]:
     instruction = "(space toggles, enter accepts)"
     question = questionary.checkbox(

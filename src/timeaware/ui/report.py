@@ -13,6 +13,7 @@ from timeaware.runtime.commands.table import printable
 from timeaware.terminal import Row, count, paint, table, tilde, width, wrap
 
 STATE_COLOURS = {"current": "green", "conflict": "red", "unsupported": "dim"}
+STATE_WORDS = {"current": "up to date", "absent": "not set up", "needs-action": "needs a step"}
 DIFF_COLOURS = {"+": "green", "-": "red", "@": "dim"}
 BACKED_UP = "(with a backup)"
 BOOKKEEPING = (Role.RECEIPT, Role.MARKER)
@@ -112,7 +113,7 @@ def _rows(agent: AgentResult, label: str) -> list[Row]:
     colour = "green" if label == "removed" else STATE_COLOURS.get(agent.state, "yellow")
     first, *others = [str(problem) for problem in agent.problems] or [agent.advice or ""]
     return [
-        Row([(agent.name, ""), (label, colour)], first),
+        Row([(agent.name, ""), (STATE_WORDS.get(label, label), colour)], first),
         *(Row([], problem) for problem in others),
         *(Row([], f"Warning: {warning}", "dim") for warning in agent.warnings),
     ]

@@ -1,18 +1,15 @@
-"""`timeaware config` at a terminal, and the preset picker that setup shares."""
-
-import textwrap
+"""`timeaware config` at a terminal."""
 
 import questionary
-from questionary import Choice
 from rich.text import Text
 
 from timeaware.runtime import settings
 from timeaware.runtime.base.errors import TimeawareError
-from timeaware.runtime.commands.config import shown
+from timeaware.runtime.commands.config import in_order, shown
 from timeaware.runtime.commands.table import printable
 from timeaware.runtime.settings import Settings, editing
 from timeaware.runtime.settings.keys import KEYS, PRESETS
-from timeaware.terminal import width, wrap
+from timeaware.terminal import wrap
 from timeaware.views import preview
 
 from . import picker, prompts
@@ -24,7 +21,7 @@ VALUE_WIDTH = 26
 
 def ask_change(chosen: Settings, agent: str, start: str = "") -> tuple[str, str] | None:
     """A setting and its new value as typed, which is empty for a reset. None when done."""
-    options = [DONE, *(Option(name, _title(chosen, name), _explained(name)) for name in KEYS)]
+    options = [DONE, *(Option(name, _title(chosen, name), _explained(name)) for name in in_order())]
     question = f"Change which setting for {agent}?" if agent else "Change which setting?"
     while (name := picker.pick(question, options, start)) and name != DONE.value:
         typed = _ask_value(name, shown(chosen, name))
@@ -36,18 +33,6 @@ def ask_change(chosen: Settings, agent: str, start: str = "") -> tuple[str, str]
 
 def now_in_force(chosen: Settings, name: str) -> str:
     return wrap(f"{name} is now {shown(chosen, name)} ({chosen.sources[name]})")
-
-
-def pick_preset(current: str) -> str:
-    choices = [
-        Choice(
-            option.title,
-            option.value,
-            description=textwrap.shorten(option.explanation, width() - 18, placeholder="..."),
-        )
-        for option in _presets()
-    ]
-    return prompts.choose("Preset?", choices, current)
 
 
 def _presets() -> list[Option]:

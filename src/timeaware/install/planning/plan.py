@@ -149,9 +149,12 @@ def _left_behind(plan: Plan) -> list[str]:
 
 def _what_remains(plan: Plan) -> list[str]:
     target = plan.request.target
-    if not backups.deletions(target) and not any(change.back_up for change in plan.changes):
-        return []
     scope = " --scope system" if target.is_system else ""
+    if not backups.deletions(target) and not any(change.back_up for change in plan.changes):
+        to_purge = (
+            "Your settings and history stay. To delete them, run: timeaware uninstall --purge"
+        )
+        return [to_purge] if plan.changes and target.scope == "user" else []
     return [
         "Backups of your configs remain, with any keys that they held. "
         f"To delete them alone, run: timeaware backups --delete{scope}. "

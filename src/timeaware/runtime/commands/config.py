@@ -15,6 +15,7 @@ from .lookup import check_agent
 from .lookup import working_folder as working_folder
 from .table import printable, table
 
+OFTEN_CHANGED = ("enabled", "preset", "timezone", "gap", "ledger", "retention")
 EXAMPLES = """
   timeaware config                              every setting and where it came from
   timeaware config interval 5m                  change one
@@ -92,9 +93,15 @@ def shown(chosen: settings.Settings, name: str) -> str:
     return value if isinstance(value, str) else json.dumps(value)
 
 
+def in_order() -> list[str]:
+    return [*OFTEN_CHANGED, *(name for name in keys.KEYS if name not in OFTEN_CHANGED)]
+
+
 def overview(chosen: settings.Settings) -> str:
-    rows = [(name, shown(chosen, name), chosen.sources[name]) for name in keys.KEYS]
-    return table([("SETTING", "VALUE", "FROM"), *rows])
+    rows = [(name, shown(chosen, name), chosen.sources[name]) for name in in_order()]
+    head, *lines = table([("SETTING", "VALUE", "SET BY"), *rows]).split("\n")
+    lines.insert(len(OFTEN_CHANGED), "\nSeldom changed:")
+    return "\n".join([head, *lines])
 
 
 def _file_of(scope: str, options: argparse.Namespace) -> str:

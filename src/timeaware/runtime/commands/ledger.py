@@ -17,7 +17,7 @@ from .table import printable, table
 if TYPE_CHECKING:
     from ..store.formats.ledger import Row
 
-HEAD = "FINISHED", "AGO", "TOOL", "TASK", "TOOK", "RESULT", "ARGS"
+HEAD = "FINISHED", "AGO", "TOOL", "TASK", "TOOK", "RESULT"
 EXAMPLES = """
   timeaware ledger --failed --since 10m   what has just failed
   timeaware ledger --tool Bash --last     the latest shell command
@@ -33,7 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     whose("--project", action="store_true", help="every session of this project")
     add("--agent", metavar="ID", type=str.lower, help="only this agent's sessions")
     add("--tool", metavar="NAME", help="only this tool, program or task, such as 'git push'")
-    add("--args-hash", metavar="H", help="only calls with these arguments")
+    add("--args-hash", metavar="H", help="only calls with this args_hash, from --json")
     add("--since", metavar="10m", type=parsing.duration, help="only calls this recent")
     add("--failed", action="store_true", help="only failures")
     add("--last", action="store_true", help="only the latest match")
@@ -135,4 +135,4 @@ def _cells(call: Row, zone: clock.Zone) -> tuple[object, ...]:
     finished = clock.from_utc(call["finished_at"])
     when = zone.format("%m-%d %H:%M:%S", finished), durations.brief(clock.now() - finished)
     what = call.get("tool"), call.get("task"), precise(call.get("duration_ms"))
-    return (*when, *what, result(call), call.get("args_hash"))
+    return (*when, *what, result(call))

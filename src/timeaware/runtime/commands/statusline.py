@@ -1,4 +1,4 @@
-"""Print one line for an agent's status bar, from the payload on standard input."""
+"""Print one line for an agent's status bar. Its payload is on standard input."""
 
 from __future__ import annotations
 

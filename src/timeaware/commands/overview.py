@@ -1,0 +1,52 @@
+"""What bare `timeaware` prints: how things stand, and what to do next."""
+
+import argparse
+from collections import Counter
+
+from timeaware.install import request, status
+from timeaware.install.planning import plan
+from timeaware.runtime.base import clock
+from timeaware.runtime.base.durations import DAY
+from timeaware.runtime.commands import lookup, session_status
+from timeaware.terminal import count, wrap
+
+from . import status as status_command
+
+
+def run(install: str) -> int:
+    parser = argparse.ArgumentParser()
+    status_command.add_arguments(parser)
+    found = status.of_status(
+        plan.setup(request.from_options(parser.parse_args([]), read_only=True))
+    )
+    wired = [agent.name for agent in found.agents if agent.state == "current"]
+    others = [agent.name for agent in found.agents if agent.state not in ("current", "unsupported")]
+    lines = list(found.warnings)
+    if wired:
+        lines.append(f"timeaware is set up in {', '.join(wired)}.")
+    if others:
+        lines.append(f"It is not set up, or not up to date, in {', '.join(others)}.")
+    if not (wired or others):
+        lines.append("timeaware is not set up, and no coding agent was found on this machine.")
+    about_sessions, next_step = _sessions(install)
+    if others or not wired:
+        needs_only_setup = all(agent.state != "needs-action" for agent in found.agents)
+        next_step = "timeaware setup" if needs_only_setup else "timeaware status"
+    print(*map(wrap, lines + about_sessions), sep="\n")
+    print(f"\nNext: {next_step}\nEvery command: timeaware --help")
+    return 0
+
+
+def _sessions(install: str) -> tuple[list[str], str]:
+    """What there is to say of them, and the command that shows more."""
+    known, now = lookup.known(install), clock.now()
+    if not known:
+        return [], "timeaware learn"
+    states = (lookup.readable_state(session) for used, session in known if now - used < DAY)
+    statuses = Counter(session_status.of(state, now).status for state in states if state.turns)
+    waiting = sum(statuses[name] for name in session_status.NEEDS_PERSON)
+    working = sum(statuses[name] for name in session_status.AT_WORK)
+    if not (waiting or working):
+        return ["No session is open."], "timeaware report"
+    words = f"{count(waiting, 'session')} waiting for you, and {working} at work."
+    return [f"There {'is' if waiting == 1 else 'are'} {words}"], "timeaware sessions"
