@@ -28,7 +28,7 @@ def test_the_bare_command_says_how_things_stand_and_what_is_next(box, monkeypatc
         "1 session waiting for you, and 0 at work. Next: timeaware sessions" in box.timeaware().said
     )
     session.send("SessionEnd.exit", 5)
-    assert "No session is open. Next: timeaware report" in box.timeaware().said
+    assert "No session needs you or is at work. Next: timeaware report" in box.timeaware().said
 
 
 def test_config_shows_what_people_change_and_then_the_rest(box):

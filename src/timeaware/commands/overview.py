@@ -1,13 +1,11 @@
 """What bare `timeaware` prints: how things stand, and what to do next."""
 
 import argparse
-from collections import Counter
 
 from timeaware.install import request, status
 from timeaware.install.planning import plan
-from timeaware.runtime.base import clock
 from timeaware.runtime.base.durations import DAY
-from timeaware.runtime.commands import lookup, session_status
+from timeaware.runtime.commands import lookup, session_rows, session_status
 from timeaware.terminal import count, wrap
 
 from . import status as status_command
@@ -39,14 +37,12 @@ def run(install: str) -> int:
 
 def _sessions(install: str) -> tuple[list[str], str]:
     """What there is to say of them, and the command that shows more."""
-    known, now = lookup.known(install), clock.now()
-    if not known:
+    if not lookup.known(install):
         return [], "timeaware learn"
-    states = (lookup.readable_state(session) for used, session in known if now - used < DAY)
-    statuses = Counter(session_status.of(state, now).status for state in states if state.turns)
-    waiting = sum(statuses[name] for name in session_status.NEEDS_PERSON)
-    working = sum(statuses[name] for name in session_status.AT_WORK)
+    rows = session_rows.read(install, DAY)
+    waiting = sum(row.needs_you for row in rows)
+    working = sum(row.status in session_status.AT_WORK and not row.needs_you for row in rows)
     if not (waiting or working):
-        return ["No session is open."], "timeaware report"
+        return ["No session needs you or is at work."], "timeaware report"
     words = f"{count(waiting, 'session')} waiting for you, and {working} at work."
     return [f"There {'is' if waiting == 1 else 'are'} {words}"], "timeaware sessions"
