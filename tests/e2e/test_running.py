@@ -100,3 +100,14 @@ def test_claude_codes_subagent_in_the_background_and_its_question(box, start, op
     question = {"question": "Which?", "header": "H", "options": options, "multiSelect": False}
     terminal.prompt("ask me", Use("AskUserQuestion", {"questions": [question]}))
     terminal.wait_until(lambda: doing(box)[0].startswith("asks a question"))
+
+
+def test_of_pis_calls_side_by_side_only_the_unfinished_is_shown(box, start, open_terminal):
+    box.program("make", until_exists('"$1.done"'))
+    pi = Watched(start("pi"), open_terminal)
+    pi.terminal.prompt("go", [pi.agent.shell(f"make {target}") for target in ("docs", "check")])
+    for target in "docs", "check":
+        pi.terminal.wait_until(lambda task=f"make {target}, ": doing(box)[0].startswith(task))
+        (box.project / f"{target}.done").touch()
+    pi.wait_for_status("waiting")
+    assert session_rows.read(str(box.install), DAY)[0].terminal.startswith("pts/")

@@ -7,12 +7,14 @@ from ..base import clock
 from ..base.durations import MINUTE
 from ..base.errors import TooNew
 from ..base.record import Record
-from ..core import jobs, suspends, under_way, usual_time
+from ..core import jobs, suspends, under_way
 from ..core.event import Call, Event
 from ..core.jobs import Job
 from ..core.state import State, memory_in
-from ..core.usual_time import WHOLE, Usual
-from ..store import projects
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..core.usual_time import Usual
 
 LEAST_DELAY = 3  # Less is the agent's own overhead.
 LONGEST_UNKNOWN = 15 * MINUTE  # for a call with no usual time
@@ -75,6 +77,9 @@ def _asleep(state: State) -> float:
 
 
 def _usual(call: Call, state: State, chosen: settings.Settings, now: float) -> Usual | None:
+    from ..core import usual_time  # A status line is mostly drawn with no call to time.
+    from ..store import projects
+
     projects.place(Event(agent=state.agent, kind="call", session="", call=call), state.tree)
     if not (call.task and call.repository):
         return None
@@ -82,7 +87,7 @@ def _usual(call: Call, state: State, chosen: settings.Settings, now: float) -> U
         forms = projects.history(call.repository, chosen, now).runs(call.task)
     except (TooNew, OSError):
         return None
-    if call.form not in forms and WHOLE not in forms:
+    if call.form not in forms and usual_time.WHOLE not in forms:
         return None  # Other parts of a task say nothing of this one.
     usual = usual_time.of_form(forms, call.form)
     return usual if usual and usual.is_settled else None

@@ -15,7 +15,6 @@ from ..base.values import text
 from ..core.deadlines import Deadline
 from ..store import deadline_for_all, recent, sessions
 from . import doing
-from .table import printable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -56,7 +55,7 @@ def line(agent: str, session_id: str, folder: str, install: str) -> str:
     parts = [
         clock.choose_zone(chosen.timezone, state.zone).short(now),
         "" if turn_started is None else f"turn {two_units(now - turn_started)}",
-        printable(current.words(now)) if current.call else "",
+        _call(current, now),
         _time_left(deadline_for_all.in_force(state, chosen.state_folder, now), now),
         _others(chosen.state_folder, own.name, install, now),
         SLIP if chosen.has_slip else "",
@@ -74,6 +73,14 @@ def _print_line(install: str) -> None:
             print(shown, flush=True)
     except Exception:
         return  # An error would stay on the person's screen.
+
+
+def _call(current: doing.Doing, now: float) -> str:
+    if current.call is None:
+        return ""
+    from .table import printable
+
+    return printable(current.words(now))
 
 
 def _time_left(deadline: Deadline | None, now: float) -> str:
