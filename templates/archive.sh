@@ -1,5 +1,6 @@
 #!/bin/sh
-# A system install as one archive, for hosts with no pip or only Python 3.9. See docs/fleets.md.
+# A system install as one archive, for hosts with no pip or only Python 3.9.
+# See docs/teams-and-fleets.md.
 #
 #   archive.sh pack POLICY ARCHIVE   once, where the package is installed
 #   archive.sh unpack ARCHIVE        as root on each host: installs, upgrades or repairs

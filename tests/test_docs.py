@@ -14,6 +14,7 @@ from timeaware.runtime.settings import keys
 PAGES = [
     REPOSITORY / "README.md",
     REPOSITORY / "CONTRIBUTING.md",
+    REPOSITORY / "CHANGELOG.md",
     *sorted(REPOSITORY.glob("docs/*.md")),
 ]
 (COMMANDS,) = (action.choices for action in cli.build_parser()._actions if action.choices)
@@ -56,8 +57,8 @@ def test_help_has_examples_that_parse(box, command):
 @pytest.mark.parametrize("agent", AGENTS)
 def test_the_tested_version_is_the_one_that_ci_installs(agent):
     about = manifest.load(agent)
-    for name in "README.md", "docs/agents.md":
-        assert re.search(rf"^\| {about.name} \|.*{about.tested}", page(name), re.M)
+    listed = page("docs/agents-and-systems.md")
+    assert re.search(rf"^\| {about.name} \|.*{about.tested}", listed, re.M)
     assert about.tested in page(".ci/package.json") + page(".ci/tools")
 
 

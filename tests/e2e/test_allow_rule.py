@@ -24,7 +24,9 @@ def test_the_rule_lets_the_queries_run_and_nothing_else(box, start):
         return ["requires approval" in last_text(request) for request in requests]
 
     assert refused(*queries) == [True] * 3
-    rule = re.search(r"```json\n(.*?)```", (REPOSITORY / "docs/skill.md").read_text(), re.S)[1]
+    page = (REPOSITORY / "docs/what-the-model-is-told.md").read_text()
+    rule = re.search(r"```json\n(.*?)```", page, re.S)[1]
     box.write(box.project / ".claude/settings.local.json", json.loads(rule))
     change = queries[0].replace("durations", "config enabled false")
-    assert refused(*queries, change) == [False, False, False, True]
+    forget = f"{queries[0]} --forget-all"
+    assert refused(*queries, change, forget) == [False, False, False, True, True]

@@ -114,10 +114,12 @@ def test_the_times_in_the_pages_are_those_of_the_code():
     """Other tests show that each one is obeyed, with a value that suits a test."""
     from timeaware.health.live import attempt, processes  # Late, since Wine collects this file too.
 
-    assert f"Each agent has {attempt.TIME_LIMIT} seconds" in page("doctor")
-    assert processes.LOOK_EVERY == 0.1 and "within a tenth of a second" in page("doctor")
-    assert hook.LONGEST_RUN == 1.8 and "| 2 s in all" in page("safety")
-    assert f"| {handling.LOCK_WAIT} s of waiting for another hook" in page("safety")
-    seconds = int(re.search(r"A plugin waits at most (\d+) s", page("safety"))[1])
+    assert f"Each agent has {attempt.TIME_LIMIT} seconds" in page("when-no-notes-arrive")
+    assert processes.LOOK_EVERY == 0.1 and "within a tenth of a second" in page(
+        "when-no-notes-arrive"
+    )
+    assert hook.LONGEST_RUN == 1.8 and "| 2 s in all" in page("safety-and-stored-data")
+    assert f"| {handling.LOCK_WAIT} s of waiting for another hook" in page("safety-and-stored-data")
+    seconds = int(re.search(r"A plugin waits at most (\d+) s", page("safety-and-stored-data"))[1])
     assert f"\nconst TIMEOUT_MS = {seconds}000;" in resources.template("ask.js")
     assert f"\nTIMEOUT = {seconds}\n" in resources.template("hermes/events.py")

@@ -24,6 +24,7 @@ SINCE_THE_LAST_RELEASE = {
     "owed_usual",
     "branch",
     "branch_known",
+    "prompted_beside_jobs",
     "like_calls",
     "under_way",
     "tells_running",

@@ -35,13 +35,13 @@ NOTE = "timeaware/runtime/core/facts/baseline.py"
 HOOK = "timeaware/runtime/hook.py"
 
 
-def samples(heading, page="fleets.md"):
-    text = (REPOSITORY / "docs" / page).read_text(encoding="utf-8")
+def samples(heading):
+    text = (REPOSITORY / "docs/teams-and-fleets.md").read_text(encoding="utf-8")
     section = text.partition(f"# {heading}\n")[2].partition("\n## ")[0]
     return re.findall(r"^```\w+\n(.*?)^```", section, re.M | re.S)
 
 
-TIGHT = samples("Policies", "policies.md")[0].replace('"codex", ', "")
+TIGHT = samples("Policies")[0].replace('"codex", ', "")
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""List the copies of your configs made before each change, or delete them."""
+"""List or delete the copies of your configs that setup made."""
 
 import argparse
 import json

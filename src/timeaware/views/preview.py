@@ -71,6 +71,7 @@ def _day() -> list[tuple[str, float, Event]]:
         ("first prompt", 0, prompt),
         ("a test fails", 10, _call("pytest", 4, exit_code=1)),
         ("it fails again", 22, _call("pytest", 4, exit_code=1)),
+        ("a file is read", 30, _read("api.py")),
         ("prompt, 2m in", 2 * MINUTE, prompt),
         ("prompt, 5m in", 5 * MINUTE, prompt),
         ("a 25m build", 30 * MINUTE, _call("make web", 25 * MINUTE)),
@@ -84,4 +85,9 @@ def _day() -> list[tuple[str, float, Event]]:
 def _call(command: str, seconds: float, exit_code: int = 0) -> Event:
     arguments = {"command": command}
     call = calls.describe("Bash", arguments, duration_ms=seconds * 1000, exit_code=exit_code)
+    return Event(agent="preview", session="sample", kind="call", call=call, can_speak=True)
+
+
+def _read(name: str) -> Event:
+    call = calls.describe("Read", {"path": os.path.join(FOLDER, name)}, success=True)
     return Event(agent="preview", session="sample", kind="call", call=call, can_speak=True)

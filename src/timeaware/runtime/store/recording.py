@@ -1,4 +1,4 @@
-"""Words each event as the ledger's rows. docs/formats.md describes them."""
+"""Words each event as the ledger's rows."""
 
 from __future__ import annotations
 
