@@ -147,3 +147,9 @@ def test_a_linked_settings_file_stays_a_link(box):
     (box.home / FILE).symlink_to(real)
     config(box, "gap", "1h")
     assert (box.home / FILE).is_symlink() and "1h" in real.read_text()
+
+
+def test_a_sessions_view_of_the_settings_hides_the_alert_command(box):
+    box.configure(alert_command="ntfy publish --token hunter2 mine")
+    shown = box.hook("show", "hermes", "s").out
+    assert "alert_command" in shown and "hunter2" not in shown

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import json
 import os
 import sys
 
 from . import LAUNCHER_COMMANDS, adapters, settings
-from .base import clock, paths, time_limits
+from .base import clock, paths, quick_json, time_limits
 from .base.values import digest_of_bytes
 from .store import handling, traces
 from .store.surroundings import Hook, deadline_variable
@@ -64,7 +63,9 @@ def _serve(arguments: list[str], install: str) -> None:
         return
     if not raw:
         return
-    payload = json.loads(raw.decode(errors="replace").lstrip("\ufeff"))  # Cursor may send two.
+    payload = quick_json.loads(
+        raw.decode(errors="replace").lstrip("\ufeff")
+    )  # Cursor may send two.
     name, *own_arguments = arguments
     if name == "shim" and payload.get("kind") in SHIM_REQUESTS:
         from .commands import shim_requests
@@ -122,7 +123,7 @@ def _has_too_many_values(raw: bytes) -> bool:
 
 def _print(answer: dict[str, Any] | None) -> None:
     if answer is not None:
-        sys.stdout.write(json.dumps(answer))
+        sys.stdout.write(quick_json.dumps(answer, quick_json.SPACED))
         sys.stdout.flush()
 
 

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-import json
 from hashlib import sha256
+
+from . import quick_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,7 +14,7 @@ LONGEST_ID = 80
 
 
 def digest(*values: object) -> str:
-    return digest_of_bytes(json.dumps(values, sort_keys=True).encode())
+    return digest_of_bytes(quick_json.dumps(values, quick_json.SPACED, sort_keys=True).encode())
 
 
 def digest_of_bytes(content: bytes) -> str:
@@ -23,7 +24,8 @@ def digest_of_bytes(content: bytes) -> str:
 def json_object(raw: bytes | str | None) -> dict[str, Any]:
     """Empty for anything else: a missing file, a torn line, or another kind of value."""
     try:
-        return members(json.loads(raw or "{}"))
+        written = raw.decode() if isinstance(raw, bytes) else raw
+        return members(quick_json.loads(written or "{}"))
     except (ValueError, RecursionError):
         return {}
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 
 from ..base.values import digest, identifier, seconds, text
 from ..core.event import Call
@@ -117,6 +116,8 @@ def _files(arguments: dict[str, object]) -> tuple[str, ...]:
     names = [text(arguments.get(key)) for key in PATH_ARGUMENTS]
     for value in map(text, arguments.values()):
         if value.startswith("*** Begin Patch"):
+            import re
+
             names += re.findall(r"(?m)^\*\*\* (?:\w+ File|Move to): ([^\r\n]+)", value)
     usable = (name for name in names if 0 < len(name) < 1024 and name.isprintable())
     return tuple(map(os.path.expanduser, usable))

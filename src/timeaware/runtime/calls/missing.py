@@ -6,7 +6,6 @@ In `PASSWORD=ab&xyz psql`, the shell looks for a program named `xyz`.
 from __future__ import annotations
 
 import os
-import re
 
 from . import programs
 from .steps import Step
@@ -40,15 +39,21 @@ def _says_so(line: str) -> bool:
 def _is_no_program(step: Step, exit_code: int | None, complaints: str) -> bool:
     if exit_code in NOT_FOUND and not (complaints and programs.is_known(step.program)):
         return True  # It did not say which, or not in English.
+    if not (step.program and complaints):
+        return False
+    import re
+
     word = f"(?:{re.escape(step.program)}|{re.escape(step.written.partition(' ')[0])})"
     ways = rf"[ /]{word}: (?:command )?not found|not found: {word}$|'{word}' is not recognized"
     said = rf"(?m)(?:{ways}|sh: (?:line \d+: )?\S*/{word}: No such file)"
-    return bool(step.program and complaints and re.search(said, " " + complaints))
+    return bool(re.search(said, " " + complaints))
 
 
 def _is_no_task(task: str, step: Step, complaints: str) -> bool:
     if task == step.program or not complaints or programs.is_subcommand(task):
         return False
+    import re
+
     named = rf"""(?m)['"`\u2018 ]{re.escape(task)}(?:['"`\u2019.]|$| not found)"""
     return bool(re.search(named, complaints))
 

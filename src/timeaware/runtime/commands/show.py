@@ -30,6 +30,8 @@ def run(options: argparse.Namespace) -> int:
     )
     state = session.load()
     chosen = settings.load(options.agent, options.install, state.folder)
+    if chosen.alert_command:  # It may hold a token, and a gateway shows this to many people.
+        chosen.alert_command = "(set)"
     due = _next_stamp(state.readers.get(MAIN), chosen)
     notes = deque(session.ledger.notes(), 5)
     print(overview(chosen), f"\nNext stamp: {due}", "\nRecent notes:", *notes or ["none"], sep="\n")

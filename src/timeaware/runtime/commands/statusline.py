@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import json
 import os
-import re
 import sys
 
 from .. import settings
-from ..base import clock, time_limits
+from ..base import clock, quick_json, time_limits
 from ..base.durations import brief, two_units
 from ..base.errors import TooNew
 from ..base.values import text
@@ -66,7 +64,7 @@ def line(agent: str, session_id: str, folder: str, install: str) -> str:
 def _print_line(install: str) -> None:
     try:
         raw = b"{}" if sys.stdin.isatty() else sys.stdin.buffer.read(LARGEST_PAYLOAD)
-        payload = json.loads(raw)
+        payload = quick_json.loads(raw.decode())
         # Only the payload tells, since one script may serve both.
         agent = "copilot" if "session-state" in text(payload.get("transcript_path")) else "claude"
         if shown := line(agent, text(payload.get("session_id")), text(payload.get("cwd")), install):
@@ -91,7 +89,7 @@ def _time_left(deadline: Deadline | None, now: float) -> str:
 
 
 def _others(state_folder: str, own: str, install: str, now: float) -> str:
-    names = [name for name in recent.names(state_folder, now) if re.fullmatch(sessions.NAME, name)]
+    names = [name for name in recent.names(state_folder, now) if sessions.is_name(name)]
     others = [sessions.Session(state_folder, name) for name in names if name != own]
     count = sum(_needs_person(session, install, now) for session in others)
     return {0: "", 1: "1 other needs you"}.get(count, f"{count} others need you")

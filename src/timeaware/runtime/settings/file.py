@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import json
 import os
 
 from ..base import files
 from ..base.errors import TimeawareError, TooNew, from_os_error
-from ..base.values import is_newer
+from ..base.values import is_newer, json_object
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,16 +32,7 @@ def read_file(path: str) -> dict[str, Any]:
 
 
 def parse_file(content: bytes, path: str) -> dict[str, Any]:
-    fix = "Correct it (plain JSON, with no comments or trailing commas), or delete it."
-    try:
-        text = content.decode(json.detect_encoding(content))
-        document = json.loads(text) if text.strip() else {}
-    except json.JSONDecodeError as error:
-        raise TimeawareError(f"line {error.lineno} is not valid JSON", fix, path) from None
-    except UnicodeDecodeError:
-        raise TimeawareError("is not UTF-8 text", "Save it as UTF-8.", path) from None
-    except (RecursionError, ValueError):
-        raise TimeawareError("holds a value too large or deep to read", fix, path) from None
+    document = json_object(content) or _parsed_or_explained(content, path)
     if isinstance(document, dict) and is_newer(document, VERSION):
         raise TooNew(path)
     agents = document.get("agents", {}) if isinstance(document, dict) else None
@@ -52,5 +42,22 @@ def parse_file(content: bytes, path: str) -> dict[str, Any]:
     return dict(document)
 
 
+def _parsed_or_explained(content: bytes, path: str) -> Any:
+    import json
+
+    fix = "Correct it (plain JSON, with no comments or trailing commas), or delete it."
+    try:
+        text = content.decode(json.detect_encoding(content))
+        return json.loads(text) if text.strip() else {}
+    except json.JSONDecodeError as error:
+        raise TimeawareError(f"line {error.lineno} is not valid JSON", fix, path) from None
+    except UnicodeDecodeError:
+        raise TimeawareError("is not UTF-8 text", "Save it as UTF-8.", path) from None
+    except (RecursionError, ValueError):
+        raise TimeawareError("holds a value too large or deep to read", fix, path) from None
+
+
 def content_of(document: dict[str, Any]) -> bytes:
+    import json
+
     return json.dumps({"v": VERSION} | document, indent=2).encode() + b"\n"

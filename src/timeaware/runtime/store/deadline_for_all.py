@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import json
 import os
 
-from ..base import files
+from ..base import files, quick_json
 from ..base.errors import TooNew
 from ..base.values import is_newer, json_object, seconds
 from ..core import deadlines
@@ -39,7 +38,9 @@ def change(state_folder: str, due: float | None, now: float) -> None:
         if due is None:
             files.remove(path)
         else:
-            files.replace(path, json.dumps({"v": VERSION, "due": due, "set_at": now}).encode())
+            files.replace(
+                path, quick_json.dumps({"v": VERSION, "due": due, "set_at": now}).encode()
+            )
 
 
 def _load(state_folder: str) -> dict[str, object]:

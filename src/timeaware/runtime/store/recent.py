@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import json
 import os
 
-from ..base import files
+from ..base import files, quick_json
 from ..base.durations import HOUR
 from ..base.record import with_newest, without
 from ..base.values import is_newer, json_object, members, seconds
@@ -28,7 +27,7 @@ def update(state_folder: str, name: str, now: float, *, is_open: bool) -> None:
             return
         listed = _current(saved, now)
         listed = with_newest(listed, name, now, MOST_SESSIONS) if is_open else without(listed, name)
-        content = json.dumps({"v": VERSION, "sessions": listed})
+        content = quick_json.dumps({"v": VERSION, "sessions": listed})
         files.replace(os.path.join(state_folder, FILE), content.encode())
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 
 from ..base import files
 from ..base.values import digest
@@ -37,6 +36,13 @@ def session_name(agent: str, session_id: str) -> str:
     return f"{agent}-{digest(session_id)}"
 
 
+def is_name(text: str) -> bool:
+    """Whether it matches NAME."""
+    agent, _, ending = text.partition("-")
+    is_plain = agent.isascii() and agent.isalnum() and agent == agent.lower()
+    return is_plain and len(ending) == 12 and not ending.strip("0123456789abcdef")
+
+
 def callers() -> tuple[str, ...]:
     """The endings of the names of the sessions whose shells this process was started from."""
     # Agents that give their shell the id all use a variable with this ending.
@@ -54,7 +60,7 @@ def newest_first(state_folder: str) -> list[tuple[float, Session]]:
     used: dict[str, float] = {}
     for entry in files.names_in(folder):
         name, _, suffix = entry.partition(".")
-        if not re.fullmatch(NAME, name):
+        if not is_name(name):
             continue  # `state_dir` may be a folder that holds other things too.
         # The state's time decides; another file's serves only where the state is gone.
         if suffix == "json" or (suffix in ("jsonl", "jsonl.gz", "lock") and name not in used):

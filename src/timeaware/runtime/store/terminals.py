@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 import sys
 
 from ..core.event import Event
@@ -14,10 +13,10 @@ def of(event: Event) -> str:
     if not event.process:
         return ""
     pane = os.environ.get("TMUX_PANE", "")
-    in_tmux = f"tmux {pane}" if re.fullmatch(r"%\d{1,9}", pane) else ""
+    in_tmux = f"tmux {pane}" if pane[:1] == "%" and pane[1:].isdecimal() and len(pane) <= 10 else ""
     if sys.platform != "linux":
         return in_tmux
     device = os.path.realpath(f"/proc/{event.process}/fd/0")
-    if not re.fullmatch(r"/dev/(pts/|tty)\d+", device):
+    if device.rstrip("0123456789") not in ("/dev/pts/", "/dev/tty") or not device[-1].isdigit():
         return ""
     return in_tmux or device.removeprefix("/dev/")

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import json
 import os
 import time
 
-from ..base import files
+from ..base import files, quick_json
 from ..base.clock import utc
 from ..base.values import json_object
 
@@ -25,7 +24,7 @@ def log(state_folder: str, name: str, now: float, **fields: object) -> None:
     path = log_file(state_folder, name)
     if os.path.exists(path) and os.path.getsize(path) > LARGEST_LOG:
         os.replace(path, f"{path}.1")
-    files.append(path, json.dumps({"v": 1, "at": utc(now), **fields}).encode() + b"\n")
+    files.append(path, quick_json.dumps({"v": 1, "at": utc(now), **fields}).encode() + b"\n")
 
 
 def log_error(state_folder: str, agent: str, error: BaseException) -> None:

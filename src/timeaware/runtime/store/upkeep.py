@@ -5,12 +5,10 @@ One prompt does a bounded share of the day's round, and the next goes on from th
 
 from __future__ import annotations
 
-import json
 import os
-import re
 import time
 
-from ..base import files
+from ..base import files, quick_json
 from ..base.errors import TimeawareError, TooNew
 from ..base.record import Record
 from ..base.values import is_newer, json_object, seconds, text
@@ -64,7 +62,7 @@ class _Round:
         """Sees to each in turn, and gives its place in the round."""
         start, listed = self.progress.reached, self._listed()
         for name in sorted(name for name in listed if f"1 {name}" > start):
-            if re.fullmatch(sessions.NAME, name):
+            if sessions.is_name(name):
                 try:
                     self._see_to_session(sessions.Session(self.state_folder, name), listed[name])
                 except (OSError, TimeawareError):
@@ -174,4 +172,4 @@ def _next(path: str, now: float) -> Progress:
 
 
 def _save(path: str, progress: Progress) -> None:
-    files.replace(path, json.dumps({"v": VERSION, **vars(progress)}).encode())
+    files.replace(path, quick_json.dumps({"v": VERSION, **vars(progress)}).encode())

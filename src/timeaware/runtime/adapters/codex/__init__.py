@@ -5,11 +5,10 @@ That format is internal, so whatever comes from it may be unknown.
 
 from __future__ import annotations
 
-import json
 import sys
 
 from ... import calls
-from ...base import processes
+from ...base import processes, quick_json
 from ...base.values import identifier, members, text
 from ...core.event import Call, Event
 from .. import Adapter, Observation, claude_format, transcripts, with_answer
@@ -118,7 +117,9 @@ def _about(transcript: str) -> Payload:
 
 
 def _finished_item(transcript: str, call_id: str) -> Payload:
-    for _, row in transcripts.latest(transcript, json.dumps(call_id).encode()) if call_id else ():
+    for _, row in (
+        transcripts.latest(transcript, quick_json.dumps(call_id).encode()) if call_id else ()
+    ):
         record = members(row.get("payload"))
         item = members(record.get("item"))
         if record.get("type") == "item_completed" and item.get("id") == call_id:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 
 from ... import calls
 from ...base.record import Record
@@ -34,6 +33,8 @@ class Result(Record):
 
 
 def result(record: Payload) -> Result | None:
+    import re
+
     told = re.match(RESULT_HEAD, text(record.get("output")))
     return told and Result(
         seconds=float(told["seconds"]),
@@ -84,7 +85,7 @@ def folder(item: Payload) -> str:
         from urllib.parse import unquote  # Few folders need it, and it is slow to import.
 
         path = unquote(path, errors="surrogateescape")
-    if re.match(r"/[A-Za-z]:(/|$)", path):
+    if path[:1] == "/" and path[1:2].isalpha() and path[2:4] in (":", ":/"):
         return path[1:].replace("/", "\\")
     return path if path.startswith("/") else "\\\\" + path.replace("/", "\\")  # on another host
 

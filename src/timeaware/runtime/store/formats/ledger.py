@@ -5,11 +5,9 @@ Only sound rows in today's form come out, so that nothing after this need check 
 
 from __future__ import annotations
 
-import json
 import os
-import re
 
-from ...base import files
+from ...base import files, quick_json
 from ...base.clock import from_utc, utc
 from ...base.errors import TimeawareError, TooNew
 from ...base.values import is_newer, json_object
@@ -195,7 +193,7 @@ def ended_at(row: Row) -> str:
 
 
 def _line(row: Row) -> bytes:
-    return json.dumps({"v": VERSION, **row}, separators=(",", ":")).encode() + b"\n"
+    return quick_json.dumps({"v": VERSION, **row}).encode() + b"\n"
 
 
 def _uncompressed(file: BinaryIO, path: str) -> Iterator[bytes]:
@@ -220,6 +218,8 @@ def _skip_compressed(plain: BinaryIO, trailer: bytes) -> None:
 
 def _lines_since(earliest: str, lines: Iterator[bytes]) -> Iterator[bytes]:
     """Sorts most older rows out before they are parsed. A job's end may be later than its row."""
+    import re
+
     end_time, limit = re.compile(END_TIME), earliest.encode()
     for line in lines:
         if not (found := end_time.search(line)) or found[1] >= limit or b'"running"' in line:
@@ -229,6 +229,8 @@ def _lines_since(earliest: str, lines: Iterator[bytes]) -> Iterator[bytes]:
 def _with_times(lines: Iterator[bytes]) -> Iterator[tuple[str, bytes]]:
     """A torn line has none, and stays where it is."""
     for line in lines:
+        import re
+
         found = re.search(END_TIME, line)
         yield found[1].decode(errors="replace") if found else "", line.rstrip(b"\n") + b"\n"
 

@@ -7,11 +7,9 @@ writer of that file takes it in.
 
 from __future__ import annotations
 
-import json
 import os
-import re
 
-from ...base import files
+from ...base import files, quick_json
 from ...base.errors import TooNew
 from ...base.values import digest, is_newer, json_object, members, seconds, text
 from ...core.context import FileEdit
@@ -40,6 +38,8 @@ def of(state_folder: str, project: str) -> ProjectFiles:
 
 
 def every(state_folder: str) -> list[ProjectFiles]:
+    import re
+
     projects = os.path.join(state_folder, "projects")
     names = [name for name in files.names_in(projects) if re.fullmatch(FOLDER, name)]
     return [ProjectFiles(os.path.join(projects, name)) for name in sorted(names)]
@@ -161,6 +161,8 @@ class ProjectFiles:
         return task, forms
 
     def _names(self) -> list[str]:
+        import re
+
         waiting = (name.rpartition(".")[0] for name in files.names_in(self._waiting))
         names = {*files.names_in(self.folder), *waiting}
         return sorted(name for name in names if re.fullmatch(FILE, name))
@@ -202,7 +204,7 @@ def _load(path: str) -> dict[str, Any]:
 
 
 def _content(record: dict[str, Any]) -> bytes:
-    return json.dumps({"v": VERSION, **record}, default=vars, separators=(",", ":")).encode()
+    return quick_json.dumps({"v": VERSION, **record}).encode()
 
 
 def _items(saved: object) -> list[object]:

@@ -6,10 +6,9 @@ hook is spared the checks and upgrades that any other file gets.
 
 from __future__ import annotations
 
-import json
 import os
 
-from ...base import files, project
+from ...base import files, project, quick_json
 from ...base.errors import TooNew
 from ...base.values import digest_of_bytes, is_newer, json_object, process_id, seconds
 from ...core import facts, jobs, under_way, waits
@@ -42,7 +41,7 @@ def read(path: str) -> State:
 
 
 def write(path: str, state: State) -> None:
-    fields = json.dumps({**vars(state), "v": VERSION}, default=vars, separators=(",", ":"))
+    fields = quick_json.dumps({**vars(state), "v": VERSION})
     rest = fields[1:].encode()
     files.replace(path, _head(rest) + rest)
 
