@@ -12,7 +12,7 @@ def test_the_reference_day_tells_everything_in_881_characters(box, start, clock)
     assert [note.removeprefix("[timeaware] ") for note in notes(request)] == [
         "Monday 2026-12-14 22:50 -08:00. Real time.",
         "Same call failed the same way 12s ago (2 times).",
-        "Monday 2026-12-14 23:20 -08:00. That call took 25m. No user input for 25m.",
+        "23:20. That call took 25m. No user input for 25m.",
         "23:45. That call took 25m. No user input for 50m.",
         "Tuesday 2026-12-15 00:10 -08:00. That call took 25m. No user input for 1h15m.",
         "Friday 2026-12-18 00:10 -08:00. 3d since the last activity; "
@@ -37,7 +37,7 @@ def test_a_subagent_gets_a_stamp_of_its_own(box, start):
     requests = agent.turn(task, agent.shell("true"), None)
     assert "child task" in last_text(requests[1])
     assert notes(requests[1]) == []
-    assert notes(requests[2]) == ["[timeaware] Monday 2026-12-14 22:50 -08:00"]
+    assert notes(requests[2]) == ["[timeaware] 22:50"]
     assert len(notes(requests[3])) == 1
 
 

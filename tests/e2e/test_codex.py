@@ -25,7 +25,7 @@ def test_auto_holds_notes_until_the_next_prompt_on_another_provider(start):
     agent = start("codex")
     agent.set_up()
     assert len(notes(agent.turn(agent.shell("true", 11 * MINUTE))[-1])) == 1
-    assert notes(agent.turn(resume=True)[0])[1] == "[timeaware] Monday 2026-12-14 23:01 -08:00"
+    assert notes(agent.turn(resume=True)[0])[1] == "[timeaware] 23:01"
 
 
 def test_untrusted_hooks_deliver_nothing_and_setup_says_so(box, start):

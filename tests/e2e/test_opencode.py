@@ -64,7 +64,7 @@ def test_a_subagents_prompt_is_not_a_person(box, start):
     agent = start("opencode")
     agent.set_up()
     task = Use("task", {"description": "look", "prompt": "child task", "subagent_type": "general"})
-    assert notes(agent.turn(task, None)[1]) == ["[timeaware] Monday 2026-12-14 22:50 -08:00"]
+    assert notes(agent.turn(task, None)[1]) == ["[timeaware] 22:50"]
     prompts = box.rows("prompt")
     assert [row["human"] for row in prompts] == [True, False]
     assert prompts[0]["session"] == prompts[1]["session"]

@@ -301,7 +301,7 @@ def test_one_for_all_can_be_typed_in_a_session(box, line, is_for_all):
 @pytest.mark.parametrize("content", ["{", '{"v": 1, "due": "x"}', '{"v": 2, "due": 1797321000}'])
 def test_a_damaged_or_newer_file_for_all_is_no_deadline(box, content):
     path = box.write(box.state / "deadline.json", content)
-    assert ClaudeSession(box).prompt().endswith("has the Real time.")
+    assert ClaudeSession(box).prompt().endswith("Real time.")
     is_newer = '"v": 2' in content
     box.hook("deadline", "--all", "1h", code=int(is_newer))
     assert (path.read_text() == content) == is_newer

@@ -40,7 +40,7 @@ def test_the_next_note_tells_it_once_with_plain_names_only(ours):
 def test_within_five_minutes_only_a_newly_touched_file_that_was_read_is_told(ours):
     ours.use("Read", "read.py")
     patch(ours, "a.py")
-    assert "a.py" in ours.run("ls")
+    assert "a.py" in ours.run("ls", 5)
     patch(ours, "a.py")
     assert ours.run("ls") == ""
     patch(ours, "read.py", name="third", agent="pi")

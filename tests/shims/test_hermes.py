@@ -92,7 +92,7 @@ def test_a_subagent_belongs_to_its_parents_session(box, gateway):
     gateway.prompt()
     gateway.handlers["subagent_start"](parent_session_id="s", child_session_id="child")
     stamp = gateway.prompt("child", platform="subagent")
-    assert re.fullmatch(r"\[timeaware\] \w+ [\d-]+ [\d:]+ \S+", stamp)
+    assert re.fullmatch(r"\[timeaware\] \d\d:\d\d", stamp)
     assert [(row["session"], row["subagent"]) for row in box.rows("prompt")] == [
         ("s", None),
         ("s", "child"),

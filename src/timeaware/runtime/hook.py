@@ -63,9 +63,7 @@ def _serve(arguments: list[str], install: str) -> None:
         return
     if not raw:
         return
-    payload = quick_json.loads(
-        raw.decode(errors="replace").lstrip("\ufeff")
-    )  # Cursor may send two.
+    payload = quick_json.loads(raw.decode(errors="replace"))
     name, *own_arguments = arguments
     if name == "shim" and payload.get("kind") in SHIM_REQUESTS:
         from .commands import shim_requests
