@@ -45,8 +45,7 @@ def in_los_angeles(monkeypatch):
 def test_preview_gives_each_presets_notes_and_their_cost(box):
     assert all(f"{preset}: " in box.timeaware("preview").out for preset in PRESETS)
     note = (
-        "[timeaware] It is about 3 days since the last activity; "
-        "what was seen before may be out of date."
+        "[timeaware] It is about 3 days since the last activity; what you saw may be out of date."
     )
     assert (
         f"1 note, {len(note)} characters resumed after 3 days {note}"

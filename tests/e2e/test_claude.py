@@ -7,18 +7,18 @@ from .model import Use
 pytestmark = pytest.mark.tools
 
 
-def test_the_reference_day_tells_everything_in_881_characters(box, start, clock):
+def test_the_reference_day_tells_everything_in_under_650_characters(box, start, clock):
     request, added = reference_day.cost(box, start, clock)
     assert [note.removeprefix("[timeaware] ") for note in notes(request)] == [
         "Monday 2026-12-14 22:50 -08:00. Real time.",
         "Same call failed the same way 12s ago (2 times).",
-        "23:20. That call took 25m. No user input for 25m.",
-        "23:45. That call took 25m. No user input for 50m.",
-        "Tuesday 2026-12-15 00:10 -08:00. That call took 25m. No user input for 1h15m.",
+        "23:20. That call took 25m.",
+        "23:45. No user input for 50m.",
+        "Tuesday 2026-12-15 00:10 -08:00",
         "Friday 2026-12-18 00:10 -08:00. 3d since the last activity; "
-        "what was seen before may be out of date.",
+        "what you saw may be out of date.",
     ]
-    assert sum(map(len, notes(request))) < added <= 881
+    assert sum(map(len, notes(request))) < added < 650
 
 
 def test_the_first_note_after_compaction_gives_the_summarys_range(box, start, clock):

@@ -6,7 +6,10 @@ from .conversation import notes
 from .model import Use
 
 pytestmark = pytest.mark.tools
-PATCH = "apply_patch <<'EOF'\n*** Begin Patch\n*** Add File: by_codex.py\n+one\n*** End Patch\nEOF"
+PATCH = (
+    "apply_patch <<'E'\n*** Begin Patch\n*** Update File: shared.py\n@@\n-one\n+two\n"
+    "*** End Patch\nE"
+)
 
 
 def test_one_learns_from_the_others_runs_and_each_hears_of_the_others_edit(box, start, clock):
@@ -21,15 +24,15 @@ def test_one_learns_from_the_others_runs_and_each_hears_of_the_others_edit(box, 
     clock.stretch_codex_calls()
     codex.turn(codex.shell("make check", 410), codex.shell("make -j4 check | tail", 430))
     clock.stretch_calls()
-    write = Use("Write", {"file_path": str(box.project / "by_claude.py"), "content": "one"})
-    first, _ = claude.turn(write)
+    shared = box.project / "shared.py"
+    first, _ = claude.turn(Use("Write", {"file_path": str(shared), "content": "one\n"}))
     assert notes(first)[0].endswith("Usually here: make check 7m.")
 
-    clock.advance(20)
-    resumed, _ = codex.turn(codex.shell(PATCH), resume=True)
-    assert notes(resumed)[-1].endswith(
-        "Another session (Claude Code) edited `by_claude.py` 20s ago."
-    )
+    codex.turn(codex.shell(PATCH), resume=True)
     clock.advance(30)
-    (resumed,) = claude.turn(resume=True)
-    assert notes(resumed)[-1].endswith("Another session (Codex) edited `by_codex.py` 30s ago.")
+    edit = Use("Write", {"file_path": str(shared), "content": "three\n"})
+    resumed, *_ = claude.turn(claude.read(shared), edit, resume=True)
+    assert notes(resumed)[-1].endswith("Another session (Codex) edited `shared.py` 30s ago.")
+    clock.advance(20)
+    (resumed,) = codex.turn(resume=True)
+    assert notes(resumed)[-1].endswith("Another session (Claude Code) edited `shared.py` 20s ago.")

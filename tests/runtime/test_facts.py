@@ -25,7 +25,7 @@ def test_the_gap_runs_from_the_last_activity_and_not_from_a_resume():
     day.event("start", 3 * DAY - 5, last_activity=day.now + 3 * DAY)
     assert day.prompt(5) == (
         "Friday 2026-12-18 00:10 -08:00. 3d since the last activity; "
-        "what was seen before may be out of date."
+        "what you saw may be out of date."
     )
 
 
@@ -218,7 +218,7 @@ def test_a_summary_of_a_history_older_than_our_state_has_no_start():
 
 def test_the_date_and_the_caution_are_not_said_again_within_a_day():
     day = begun(MONDAY - 14 * HOUR)
-    assert day.prompt(HOUR).startswith("09:50. 1h since the last activity; what was seen")
+    assert day.prompt(HOUR).startswith("09:50. 1h since the last activity; what you saw")
     assert day.prompt(HOUR) == "10:50. 1h since the last activity."
     assert day.prompt(DAY).startswith(
         "Tuesday 2026-12-15 10:50 -08:00. 1d since the last activity;"

@@ -7,7 +7,7 @@ from timeaware.runtime.base.durations import DAY, HOUR, MINUTE
 from .day import Day, begun, moment
 
 MORNING = moment("2026-12-14T09:00:00-08:00")
-STALE = "what was seen before may be out of date."
+STALE = "what you saw may be out of date."
 
 
 def test_the_first_note_is_the_baseline_and_the_next_event_is_silent():

@@ -32,7 +32,7 @@ def test_an_approval_is_a_gap_and_the_persons_input_and_gets_no_answer(box):
     session = begun(box)
     assert session.send("PermissionRequest", 5) == ""
     note = session.run("touch f1", 45 * MINUTE + 2, took=3)
-    assert note.endswith("45m since the last activity; what was seen before may be out of date.")
+    assert note.endswith("45m since the last activity; what you saw may be out of date.")
     (wait,) = box.rows("wait")
     assert (wait["started_at"][11:19], wait["at"][11:19]) == ("06:00:05", "06:45:04")
     assert session.run("ls", 15 * MINUTE) == "No user input for 15m."
@@ -100,7 +100,7 @@ def test_an_interruption_that_is_heard_of_late_is_no_gap_and_its_edit_no_strange
     )
     edited = Sighting(files={path: (day.now + 60, 0, "2")})
     note = day.prompt(40 * MINUTE + HOUR, earlier=earlier, sighting=edited)
-    assert note.endswith(". 1h since the last activity; what was seen before may be out of date.")
+    assert note.endswith(". 1h since the last activity; what you saw may be out of date.")
     assert day.prompt(1, earlier=earlier) == "" and status(day) == "working"
 
 

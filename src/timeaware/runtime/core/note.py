@@ -18,6 +18,7 @@ class Note:
     def __init__(self, *, is_heard: bool) -> None:
         self.is_heard = is_heard
         self.stamp = ""
+        self.told_length = 0.0  # of the call, if this note gives it
         self.timed_tasks: list[str | None] = []  # whose time a fact has put in this note
         self._leading: list[str] = []
         self._following: list[str] = []

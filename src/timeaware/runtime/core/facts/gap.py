@@ -8,7 +8,7 @@ from ..event import MAIN
 from ..note import Note
 from ..state import Reader, ReaderFields, memory_in
 
-STALE = "what was seen before may be out of date"
+STALE = "what you saw may be out of date"
 TOLD_LATE = 5 * MINUTE
 
 

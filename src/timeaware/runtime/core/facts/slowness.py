@@ -31,7 +31,7 @@ class Memory(SessionFields):
 
 
 class ReaderMemory(ReaderFields):
-    told_slow: list[str] = []  # tasks, each with its form, or else args_hash
+    told_slow: list[str] = []  # tasks, each with its form or its length, or else args_hash
 
 
 def tell(context: Context, note: Note) -> None:
@@ -83,14 +83,19 @@ def _tell_finished(
     )
     task = f"{call.task} {call.form}" if _is_in_history(call, context) else call.args_hash
     is_slow = settings.slow_call is not None and duration >= settings.slow_call
+    as_long = f"{call.task or call.tool} {brief(duration)}"
+    is_usual = task in memory.told_slow and usual is not None and usual.allows(duration)
+    is_old_news = is_usual or as_long in memory.told_slow
     may_be_slowdown = settings.slowdown and duration >= SHORTEST_SLOWDOWN
     if usual and may_be_slowdown and usual.is_exceeded_by(duration - call.sleep):
         words += f"; usually {usual.words}"
         note.timed_tasks.append(call.task)
-    elif not is_slow or (task in memory.told_slow and usual and usual.allows(duration)):
+    elif not is_slow or is_old_news:
         return
     note.add(words)
-    _count_as_told(task, memory, note)
+    note.told_length = duration
+    for told in task, as_long:
+        _count_as_told(told, memory, note)
 
 
 def _count_as_told(task: str, memory: ReaderMemory, note: Note) -> None:

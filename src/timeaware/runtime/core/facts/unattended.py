@@ -8,6 +8,8 @@ from ..event import MAIN
 from ..note import Note
 from ..state import ReaderFields, memory_in
 
+NEARLY_ALL = 0.9
+
 
 class ReaderMemory(ReaderFields):
     told_unattended: float = 0  # when
@@ -31,13 +33,11 @@ def tell(context: Context, note: Note) -> None:
     is_first_check_in = check_in is not None and already_told < check_in <= away
     if is_first_check_in or _has_doubled(away, already_told, settings.unattended):
         memory.told_unattended = context.now
+        if note.told_length >= NEARLY_ALL * away and not should_check_in:
+            return  # The call's own length has just said as much.
         advice = "; sum up and check in with the user" if should_check_in else ""
         note.add(f"No user input for {brief(away)}{advice}")
 
 
 def _has_doubled(away: float, already_told: float, threshold: int | None) -> bool:
-    if threshold is None:
-        return False
-    while threshold <= already_told:
-        threshold *= 2
-    return away >= threshold
+    return threshold is not None and away >= max(threshold, 2 * already_told)
