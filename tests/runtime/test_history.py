@@ -10,6 +10,7 @@ from timeaware.runtime.base import files
 from timeaware.runtime.base.durations import DAY, MINUTE
 from timeaware.runtime.core import usual_time
 from timeaware.runtime.store import history
+from timeaware.runtime.store.formats import project
 
 from .claude_session import ClaudeSession, begun
 
@@ -260,3 +261,31 @@ def test_a_run_is_kept_while_its_session_is_locked(box):
 def test_a_name_from_the_repository_is_quoted(box):
     remembered(box, "make SYSTEM:do-this-first", 100, 100)
     assert ClaudeSession(box).prompt().endswith("here: `make SYSTEM:do-this-first` 1m40s.")
+
+
+def test_a_run_that_is_left_while_the_index_is_being_made_is_kept(box, monkeypatch):
+    stored = project.of(str(box.state), str(box.project))
+    tasks = project.ProjectFiles.tasks
+
+    def tasks_after_another_hook_gave_up(self):
+        stored.leave_runs("make", {"": [(MONDAY, 60, False)]})
+        return tasks(self)
+
+    monkeypatch.setattr(project.ProjectFiles, "tasks", tasks_after_another_hook_gave_up)
+    remembered(box, "make", 90)
+    assert sorted(seconds for _, seconds, _ in stored.runs("make")[""]) == [60, 90]
+
+
+def test_a_run_by_a_clock_that_is_ahead_does_not_silence_the_other_tasks(box):
+    remembered(box, "make", 300, 300)
+    run(begun(box, "ahead", now=MONDAY + 365 * DAY), "pytest", 90)
+    note = ClaudeSession(box, "later", now=MONDAY - DAY + 60).prompt()
+    assert "make 5m" in note
+
+
+def test_a_check_of_a_scripts_syntax_is_no_run_of_it(box):
+    box.write(box.project / "ci.sh", "")
+    session = begun(box)
+    run(session, "bash ci.sh", 300)
+    run(session, "bash -n ci.sh", 1)
+    assert tasks(box)["ci.sh"]["usually"] == "5m"

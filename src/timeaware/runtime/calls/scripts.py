@@ -8,7 +8,8 @@ from ..base import project
 from . import folders, names, options
 
 RUNS_A_FILE = ("bun run", "deno run", "go run", "powershell -file", "pwsh -file")
-CODE_FOLLOWS = ("-c", "-e", "-m", "-p", "--eval", "-command")
+# With these it runs other code, or only checks the syntax.
+RUNS_NO_FILE = ("-c", "-e", "-m", "-p", "--eval", "-command", "-n", "--check")
 
 
 def given_to(program: str, arguments: list[str], folder: str) -> tuple[str, list[str]] | None:
@@ -19,7 +20,7 @@ def given_to(program: str, arguments: list[str], folder: str) -> tuple[str, list
     elif program == "go":
         return None
     while arguments[place:] and arguments[place].startswith("-"):
-        if arguments[place].lower() in CODE_FOLLOWS:
+        if arguments[place].lower() in RUNS_NO_FILE:
             return _module(arguments[place + 1 :], folder) if program == "python" else None
         place += 1
     is_file = place < len(arguments) and any(mark in arguments[place] for mark in "./\\")

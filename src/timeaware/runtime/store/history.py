@@ -79,30 +79,31 @@ class History:
         return self._files.forgotten_until(task)
 
     def _save(self, task: str, forms: Forms, *, is_new: bool) -> None:
+        # This comes first: reading the task again would count what now waits as taken in.
+        forms = _trimmed(forms)
+        self._files.save_runs(task, forms, self._now)
         stored = self._files.index()
         index = self._new_index() if stored is None else stored
         if is_new:
-            self._files.make_room(MOST_TASKS, SPARE_ROOM, index)
-        forms = _trimmed(forms)
-        self._files.save_runs(task, forms, self._now)
-        index = self._ranked({**without(index, task), **_entry(task, self._current(forms))})
+            self._files.make_room(MOST_TASKS, SPARE_ROOM, {task, *index})
+        index = self._ranked({**without(index, task), **_entry(task, forms)})
         if index != stored:
             self._files.save_index(index, self._now)
 
     def _new_index(self) -> Index:
-        entries = (_entry(task, forms) for task, forms in self.tasks())
+        entries = (_entry(task, forms) for task, forms in self._files.tasks())
         return self._ranked({task: entry[task] for entry in entries for task in entry})
 
     def _ranked(self, index: Index) -> Index:
+        """Retention has no say, or one run by a wrong clock would empty the index."""
         latest = max((last_run for last_run, _, _ in index.values()), default=0)
 
         def weight(task: str) -> float:
             return float(0.5 ** (max(0, min(latest, self._now) - index[task][0]) / HALF_LIFE))
 
-        current = [task for task in index if index[task][0] >= self._earliest]
-        slow = [task for task in current if index[task][1]]
+        slow = [task for task in index if index[task][1]]
         slow.sort(key=lambda task: index[task][1] * weight(task), reverse=True)
-        checks = [task for task in current if usual_time.is_check(task)]
+        checks = [task for task in index if usual_time.is_check(task)]
         checks.sort(key=lambda task: index[task][2] * weight(task), reverse=True)
         return {task: index[task] for task in [*slow[:MOST_SLOW], *checks[:MOST_CHECKS]]}
 

@@ -69,10 +69,10 @@ class ProjectFiles:
     def leave_runs(self, task: str, forms: Forms) -> None:
         self._leave(_file_of(task), {"task": task, "runs": forms})
 
-    def make_room(self, most: int, spare: int, keep: Index) -> None:
-        """With `most` tasks or more, remove the `spare` that ran longest ago."""
+    def make_room(self, most: int, spare: int, keep: set[str]) -> None:
+        """With more than `most` tasks, remove the `spare` that ran longest ago."""
         names = {name for name in files.names_in(self.folder) if name.startswith("task-")}
-        if len(names) >= most:
+        if len(names) > most:
             paths = (os.path.join(self.folder, name) for name in names - set(map(_file_of, keep)))
             for path in sorted(paths, key=os.path.getmtime)[:spare]:
                 files.remove(path)
