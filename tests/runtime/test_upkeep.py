@@ -282,3 +282,24 @@ def test_no_damage_in_any_order_loses_a_row_inside_the_retention_last_set(box, s
             call for name in {name for name, _ in owed.values()} for call in calls_in(box, name)
         }
         assert there >= set(owed), clock.utc(MONDAY + day * DAY)
+
+
+def test_rows_are_not_doubled_when_the_plain_ledger_outlives_two_compressions(box, monkeypatch):
+    rows = []
+    for _ in range(3):
+        rows.append(happen(box, 0, "call", "old"))
+        with monkeypatch.context() as patch:
+            patch.setattr(os, "unlink", lambda path: None)
+            session(box).ledger.compress()
+        assert calls_in(box) == rows
+
+
+def test_newer_rows_are_not_put_behind_a_damaged_archive(box):
+    happen(box, 0, "call", "old")
+    use(box, [2])
+    archive = box.state / session(box).ledger.compressed_file
+    archive.write_bytes(archive.read_bytes()[:-20])
+    newer = happen(box, 2, "call", "old")
+    use(box, [4])
+    archive.unlink()  # as its error says to
+    assert calls_in(box) == [newer]

@@ -5,6 +5,7 @@ Only sound rows in today's form come out, so that nothing after this need check 
 
 from __future__ import annotations
 
+import io
 import os
 
 from ...base import files, quick_json
@@ -113,9 +114,14 @@ class Ledger:
         import gzip
 
         earlier = files.read(self.compressed_file) or b""
+        for _ in _uncompressed(io.BytesIO(earlier), self.compressed_file):
+            pass  # If it is damaged, nothing that followed it could be read.
         with files.open_to_read(self.file) as file:
             _skip_compressed(file, earlier[-GZIP_TRAILER:])
             rows, size = file.read(), file.tell()
+        if rows and len(rows) < size == os.path.getsize(self.file):
+            files.replace(self.file, rows, careful=True)  # Only the last member is ever skipped.
+            size = len(rows)
         if rows:
             member = gzip.compress(rows if rows.endswith(b"\n") else rows + b"\n", 3)
             files.replace(self.compressed_file, earlier + member, careful=True)
