@@ -125,3 +125,22 @@ def test_the_runtime_knows_every_agents_id():
 def test_a_zone_that_does_not_exist_is_not_named_in_a_note(box):
     environ = {"TZ": "Europe/Pariss", "TIMEAWARE_TIMEZONE": "local"}
     assert "Pariss" not in ClaudeSession(box, TIMEAWARE_PRESET="every-turn", **environ).prompt()
+
+
+@pytest.mark.parametrize("key", ["enabled", "ledger"])
+@pytest.mark.parametrize(
+    "place", ["agents claud", "agents Claude", "agents claude-code", "agent claude", "claude"]
+)
+def test_what_is_off_for_a_misspelt_agent_stays_off(box, place, key):
+    content = {key: False}
+    for name in reversed(place.split()):
+        content = {name: content}
+    box.write(FILE, content)
+    ClaudeSession(box).prompt()
+    assert box.rows("prompt") == [] and "run timeaware status" in status_line(box)
+    assert f"{place.removeprefix('agents ').split()[0]!r}. " in box.hook("ledger").err
+
+
+def test_a_later_releases_agent_or_section_turns_nothing_off(box):
+    box.configure(agents={"newagent": {"enabled": False}}, sharing={"enabled": False})
+    assert settings.load("claude").enabled

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from .. import AGENTS
 from ..base import files, paths, project
 from ..base.errors import TimeawareError, TooNew
 from .file import LARGEST_FILE as LARGEST_FILE
@@ -149,15 +150,24 @@ def _documents(own: dict[str, str]) -> tuple[list[Layer], list[TimeawareError]]:
 
 def _layers(documents: list[Layer], agent: str) -> list[Layer]:
     """What the files say for every agent, and then what they say for this one."""
-    shared: list[Layer] = [
-        (name, path, {key: value for key, value in values.items() if key not in ("v", "agents")})
-        for name, path, values in documents
-    ]
+    shared = [(name, path, _for_every_agent(values)) for name, path, values in documents]
     own: list[Layer] = [
         (f"{name}, {agent}", path, values.get("agents", {}).get(agent, {}))
         for name, path, values in documents
     ]
     return shared + own
+
+
+def _for_every_agent(document: dict[str, Any]) -> dict[str, Any]:
+    """With any misspelt agent that something is off for, which then counts as a slip."""
+    values = {key: value for key, value in document.items() if key not in ("v", "agents")}
+    for agent, own in document.get("agents", {}).items():
+        if agent not in AGENTS:
+            from . import slips
+
+            if slips.off_in_section(agent, own):
+                values[f"agents.{agent}"] = own
+    return values
 
 
 def _preset_values(chosen: str, trusted: str) -> dict[str, Any]:

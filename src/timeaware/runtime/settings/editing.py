@@ -8,7 +8,7 @@ import sys
 from contextlib import suppress
 from typing import Any
 
-from .. import settings
+from .. import AGENTS, settings
 from ..base import clock, files, paths
 from ..base.errors import TimeawareError, suggestion, usage_error
 from . import file, keys, machine_state, team
@@ -16,6 +16,8 @@ from . import file, keys, machine_state, team
 
 def known_key(typed: str) -> str:
     key = settings.key_name(typed)
+    if key.count(".") == 1 and (agent := typed.removeprefix("agents.")) not in (typed, *AGENTS):
+        raise usage_error(f"there is no agent {agent!r}", suggestion(agent, list(AGENTS)).strip())
     if key not in keys.KEYS:
         fix = f"{suggestion(key, list(keys.KEYS))}`timeaware config` lists the settings."
         raise usage_error(f"there is no setting {typed!r}", fix)

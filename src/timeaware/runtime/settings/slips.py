@@ -7,7 +7,8 @@ from __future__ import annotations
 
 from difflib import get_close_matches
 
-from .keys import KEYS, PRESETS
+from .. import AGENTS
+from .keys import KEYS, NO, PRESETS
 
 LONGEST_KEY = 30
 # With these unknown, so is where anything may be recorded or sent.
@@ -18,9 +19,21 @@ def cautious_values(key: str, given: object, layer: str) -> dict[str, object]:
     is_teams = layer.startswith("project")
     if key in KEYS:
         found = _for_bad_value(key, given)
+    elif off := off_in_section(key.removeprefix("agents."), given):
+        found = off
     else:
         found = _for_misspelt_key(key, given, ["ledger"] if is_teams else list(KEYS))
     return {key: value for key, value in found.items() if not is_teams or KEYS[key].team != "none"}
+
+
+def off_in_section(name: str, section: object) -> dict[str, object]:
+    """What one that was meant for an agent turns off. Any other may be a later release's."""
+    word = name.lower()[:LONGEST_KEY].replace("_", "-").replace(" ", "-").partition("-")[0]
+    if not isinstance(section, dict) or not get_close_matches(word, ["agents", *AGENTS], 1, 0.75):
+        return {}
+    layers = [section, *(inner for inner in section.values() if isinstance(inner, dict))]
+    switches = ((key, layer.get(key)) for layer in layers for key in ("enabled", "ledger"))
+    return {key: False for key, value in switches if value is not None and str(value).lower() in NO}
 
 
 def _for_misspelt_key(typed: str, given: object, candidates: list[str]) -> dict[str, object]:
