@@ -25,6 +25,16 @@ def names(command, exit_code=None, output="", **more):
         ("PGPASSWORD=ab&Zq9secret psql 2>/dev/null | tail", 0, ""),
         ("PGPASSWORD=ab&Zq9secret psql", None, ""),
         ("env A=b Zq9secret psql", 127, "env: 'Zq9secret': No such file or directory"),
+        ("PGPASSWORD=ab&Zq9secret psql &", 0, ""),
+        ("PGPASSWORD=ab Zq9secret psql &", 0, ""),
+        ("PGPASSWORD=ab||Zq9secret psql", 0, ""),
+        ("mysql -pab&&Zq9secret", 1, "Access denied"),
+        ("cd nope && PGPASSWORD=ab Zq9secret psql", 1, ""),
+        ("timeout 5 env A=b Zq9secret psql 2>/dev/null | tail", 0, ""),
+        ("npx cross-env A=b Zq9secret psql | tail", 0, ""),
+        ("nohup Zq9secret | tail", 0, "nohup: failed to run command 'Zq9secret': No such file"),
+        ("./gradlew -Ppassword=ab Zq9secret publish | tail -2", 0, "BUILD FAILED in 2s"),
+        ("make PASSWORD=ab Zq9secret >log 2>&1", 2, ""),
         ("./gradlew -Ppassword= Zq9secret publish", 0, ""),
         ("./gradlew -P password= Zq9secret publish", 0, ""),
         ("mvn -Dpassword= Zq9secret deploy", 0, ""),
@@ -44,6 +54,9 @@ def test_nor_while_nothing_is_known_of_it():
 def test_what_was_found_keeps_its_name():
     assert names("npm run build", 127, "sh: 1: tsc: not found") == ("npm run build", "npm run")
     assert names("CI=1 mytool", 3, "404 not found") == ("mytool", "mytool")
+    assert names("make CC=clang firmware", 0)[0] == "make firmware"
+    assert names("make CC=clang test | tail", 0)[0] == "make test"
+    assert names("CI=1 uv run mytool | tail", 0)[0] == "mytool"
     assert names("pytest", 127, "bash: pytest: command not found") == (None, None)
 
 

@@ -17,7 +17,7 @@ def describe(call: Call, command: str, given_folders: list[str], output: str | N
     every = steps.of(script, start)
     call.identity = digest(identity.of(script, every, start or repr(given_folders)))
     exit_code = 0 if call.outcome == "ok" else call.exit_code
-    if exit_code != 0 or any(step.hidden for step in every):
+    if exit_code != 0 or not all(step.shows_that_it_ran for step in every):
         from . import missing
 
         missing.unname(every, exit_code, output or "")
@@ -42,8 +42,11 @@ def describe(call: Call, command: str, given_folders: list[str], output: str | N
 
 
 def describe_end(call: Call, output: str) -> None:
-    """For a job, whose command is not kept. It is read as a runner, which may show any summary."""
-    script = shell.parse("make | tail")
+    """For a job, whose command is not kept. It is read as a runner, which may show any summary.
+
+    Unlike make, npm need not say that it failed, so the lack of a complaint proves nothing.
+    """
+    script = shell.parse("npm test | tail")
     every = steps.of(script)
     call.summary = endings.outcome(script, every, 0, output)
     if "failed" in (call.outcome, call.summary):

@@ -24,10 +24,14 @@ def unname(every: list[Step], exit_code: int | None, output: str) -> None:
     ends = f"{output[:MOST_CHARACTERS]}\n{output[MOST_CHARACTERS:][-MOST_CHARACTERS:]}"
     complaints = "\n".join(line for line in ends.splitlines() if _says_so(line))
     for step in every:
-        is_proven = exit_code is not None and not step.hidden
-        if _is_no_program(step, exit_code, complaints) or (not is_proven and _is_doubtful(step)):
+        has_passed = exit_code == 0 and step.shows_that_it_ran
+        has_run = has_passed or (exit_code and step.shows_that_it_ran and len(every) == 1)
+        task = step.name.rpartition(" ")[2]
+        if _is_no_program(step, exit_code, complaints) or (not has_run and _is_doubtful(step)):
             step.program = step.name = step.written = ""
-        elif (task := step.name.rpartition(" ")[2]) and _is_no_task(task, step, complaints):
+        elif task == step.program or programs.is_subcommand(task):
+            continue
+        elif _is_no_task(task, complaints) or (not has_passed and _follows_a_value(task, step)):
             step.name = step.name.removesuffix(f" {task}")
 
 
@@ -45,17 +49,23 @@ def _is_no_program(step: Step, exit_code: int | None, complaints: str) -> bool:
 
     word = f"(?:{re.escape(step.program)}|{re.escape(step.written.partition(' ')[0])})"
     ways = rf"[ /]{word}: (?:command )?not found|not found: {word}$|'{word}' is not recognized"
-    said = rf"(?m)(?:{ways}|sh: (?:line \d+: )?\S*/{word}: No such file)"
+    said = rf"(?m)(?:{ways}|(?:sh: (?:line \d+: )?\S*/{word}|{word}['\u2019]): No such file)"
     return bool(re.search(said, " " + complaints))
 
 
-def _is_no_task(task: str, step: Step, complaints: str) -> bool:
-    if task == step.program or not complaints or programs.is_subcommand(task):
+def _is_no_task(task: str, complaints: str) -> bool:
+    if not complaints:
         return False
     import re
 
     named = rf"""(?m)['"`\u2018 ]{re.escape(task)}(?:['"`\u2019.]|$| not found)"""
     return bool(re.search(named, complaints))
+
+
+def _follows_a_value(task: str, step: Step) -> bool:
+    """As in `make PASSWORD=ab xyz`, whose complaint may be out of sight."""
+    before = "".join(step.arguments[: step.arguments.index(task)][-1:])
+    return "=" in before and not before.startswith("--")
 
 
 def _is_doubtful(step: Step) -> bool:

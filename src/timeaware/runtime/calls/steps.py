@@ -12,6 +12,7 @@ DEEPEST = 4  # of `bash -c` inside `bash -c`
 class Step(programs.Run):
     written = ""  # its program as the command has it, which may be a wrapper
     may_be_value = False  # A value with a space or an `&` in it would have put a word here.
+    abuts = False  # It follows an operator with no space, as in `a=b||c`.
     hidden = False  # It can fail, and the script still exit with 0.
     piped = False  # It reads the output of the step before.
     looped = False
@@ -19,6 +20,11 @@ class Step(programs.Run):
     writes: tuple[str, ...] = ()  # the files that its output is sent to
     folder = folders.UNKNOWN
     limit: float | None = None  # that `timeout` sets it
+
+    @property
+    def shows_that_it_ran(self) -> bool:
+        """If the script exits with 0."""
+        return not (self.hidden or self.background or self.abuts)
 
 
 def of(script: Script, folder: str = folders.UNKNOWN) -> list[Step]:
@@ -35,6 +41,7 @@ class _Walk:
         self.depth = depth
         self.folder = folder
         self.variables: dict[str, str] = {}
+        self.writes: tuple[str, ...] = ()  # since an `exec >log`
         self.loops = 0
         self.pipefail = self.errexit = False
 
@@ -63,13 +70,22 @@ class _Walk:
             step.looped |= self.loops > 0
 
     def command(self, command: Command, hidden: bool, piped: bool) -> None:
+        # After a loop or an `if`, a redirection is taken to hold for all that came before.
+        first = 0 if command.keywords[-1:] in (["done"], ["fi"]) else len(self.steps)
         if command.body:
             outside = self.pipefail, self.errexit, self.folder
             self.pipelines(command.body, hidden)
             self.pipefail, self.errexit, self.folder = outside
-        if not command.words:
+        if command.words == ["exec"]:
+            self.writes += _written_to(command)
+        elif command.words:
+            self.simple_command(command, hidden, piped)
+        else:
             self.variables.update(word.partition("=")[::2] for word in command.assignments)
-            return
+        for step in self.steps[first:]:
+            step.writes += self.writes + _written_to(command)
+
+    def simple_command(self, command: Command, hidden: bool, piped: bool) -> None:
         program, arguments = _program(command)
         first, limit = len(self.steps), None
         written = names.with_subcommand(program, arguments)
@@ -88,14 +104,14 @@ class _Walk:
         self.steps[first].written = written
         for step in self.steps[first:]:
             step.limit = step.limit or limit
-            step.writes += tuple(to.rpartition(">")[2] for to in command.redirections if ">" in to)
 
     def add(self, command: Command, program: str, arguments: list[str]) -> None:
         step = Step(program, arguments)
         step.folder = folders.of_program(self.folder, program, arguments, self.variables)
-        is_bare = "/" not in command.words[0].replace("\\", "/")
-        has_assignment = bool(command.assignments) or command.words[0] in ("env", "sudo")
-        step.may_be_value = is_bare and (command.abuts or has_assignment)
+        *before, word = command.assignments + command.words[: -len(arguments) or None]
+        step.abuts = command.abuts and not before
+        follows_value = shell.is_assignment("".join(before[-1:]))
+        step.may_be_value = "/" not in word.replace("\\", "/") and (step.abuts or follows_value)
         self.steps.append(step)
         if program == "set":
             self.set_options(arguments)
@@ -115,6 +131,10 @@ class _Walk:
                 self.errexit = before.startswith("-")
             elif word.startswith(("-", "+")) and "e" in word:
                 self.errexit = word.startswith("-")
+
+
+def _written_to(command: Command) -> tuple[str, ...]:
+    return tuple(to.rpartition(">")[2] for to in command.redirections if ">" in to)
 
 
 def _program(command: Command) -> tuple[str, list[str]]:
