@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from timeaware.runtime.calls import endings, shell, steps
+from timeaware.runtime.calls import endings, job_end, shell, steps
 from timeaware.runtime.core.facts.repeat import are_alike
 
 # The last lines of real runs, each with its tool's version.
@@ -169,3 +169,48 @@ def test_an_error_that_overtakes_a_pipe_is_the_same_failure():
 def test_without_a_summary_all_of_the_output_counts():
     end = "same\n" * 20
     assert fingerprint("./ci.sh", "a\n" + end) != fingerprint("./ci.sh", "b\n" + end)
+
+
+CARGO_CRASHED = "\nCaused by:\n  process didn't exit successfully: `a` (signal: 11, SIGSEGV)\n"
+
+
+@pytest.mark.parametrize(
+    ("command", "output"),
+    [
+        ("pnpm test 2>&1 | head -20", "a line\n" * 19),  # The agent stripped a blank one.
+        ("make test 2>&1 | head --lines=3", "a line\n" * 3),
+        ("make test 2>&1 | head -c100", "a line\n"),
+        ("make test 2>&1 | tail --bytes=8", "ror 1\n"),
+        ("(cd web && make test) > log 2>&1; echo done", "done\n"),
+        ("{ tsc; } > log 2>&1 || true", ""),
+        ("for each in a b; do go vet; done > log 2>&1; true", ""),
+        ("exec > log 2>&1; make test | tail", ""),
+        ("cd nope && make test; echo done", "bash: cd: nope: No such file or directory\ndone\n"),
+        ("cargo test 2>&1 | tail -3", CARGO_CRASHED),
+        ("cargo build 2>&1 | tail -3", "  what a build script printed\n" * 3),
+    ],
+)
+def test_a_failure_that_may_be_out_of_sight_is_no_success(command, output):
+    assert outcome(command, 0, output) == "unknown"
+
+
+@pytest.mark.parametrize(
+    ("command", "output"),
+    [
+        ("pytest --cov", f"FAIL Required test coverage of 90% not reached. Total: 8%\n{PASSED}"),
+        ("jest", 'Jest: "global" coverage threshold for lines\nTests: 3 passed, 3 total\n'),
+        ("vitest", " Tests  3 passed (3)\nERROR: Coverage for lines (8%) does not meet global\n"),
+    ],
+)
+def test_too_little_coverage_fails_a_run_whose_tests_passed(command, output):
+    assert outcome(f"{command} 2>&1 | tail", 0, output) == "failed"
+
+
+@pytest.mark.parametrize("command", ["script/test", "timeout 60 ./test", "/src/app/bin/test -v"])
+def test_a_script_named_test_is_not_the_shells_own(command):
+    assert outcome(command, 1) == "failed" and outcome("/usr/bin/test -f a", 1) == "ok"
+
+
+def test_a_jobs_hidden_result_takes_a_summary_to_be_known():
+    assert job_end("a", exit_code=0, output="ValueError: no such user\n").summary == "unknown"
+    assert job_end("a", exit_code=0, output=PASSED).summary == "ok"

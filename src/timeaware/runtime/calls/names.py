@@ -35,6 +35,8 @@ def name_in(path: str) -> str | None:
     name = path.replace("\\", "/").rpartition("/")[2]
     if "=" in path or "://" in path or path.startswith("-"):
         return None
+    if name == "test" and path not in ("test", "/bin/test", "/usr/bin/test"):
+        return "./test"  # A project's script. The shell's own `test` only answers a question.
     return name if is_plain(name, "._+-") else None
 
 

@@ -10,14 +10,15 @@ from .tool_words import (
     ANNOUNCE_FAILURE,
     CARGO_BUILT,
     GO_COMPLAINED,
+    MAY_GO_ON,
     NEVER,
     OTHER_NAMES,
     RUNNER_FAILED,
     SAYS_NOTHING,
-    SIDE_BY_SIDE,
     SILENT_WHEN_CONTENT,
     SOUNDS_WRONG,
     SUM_UP_ONCE,
+    TOO_LITTLE_COVERAGE,
     TOOLS,
 )
 
@@ -31,6 +32,7 @@ LONGEST_LINE = 400
 # A runner may go on to something that fails without a word, so its success must come this late.
 NEAR_THE_END = 6
 FEWEST_LAST_LINES = 3  # that hold a runner's word of failure
+BLANK_LINES = 3  # at the ends of an output, which `head` counts and an agent strips
 
 COLOUR = r"\x1b(?:\[[0-9;?]{0,40}[A-Za-z]|\(B)"
 TASK_PREFIX = r"^\[[a-z][\w:-]{0,40}\] "  # mise's, when tasks run side by side
@@ -65,6 +67,9 @@ def failure(checks: list[Step], lines: list[str]) -> str:
     checks = [check for check in checks if check.weight >= programs.WORK]
     kinds = {_patterns(check) for check in checks}
     only_the_last = len(checks) == 1 and checks[0].program in SUM_UP_ONCE and not checks[0].looped
+    for line in lines if checks else ():
+        if line.startswith(TOO_LITTLE_COVERAGE):
+            return line
     for line in reversed(lines):
         for failed, passed in kinds:
             if re.match(failed, line):
@@ -80,7 +85,7 @@ def _passed(check: Step, every: list[Step], lines: list[str], length: int) -> bo
     shown = _last_lines_shown(check, every, length)
     if not shown and check.program not in SUM_UP_ONCE:
         return False  # `head` or `grep` may have dropped a failure.
-    needed = length + 1 if check.program in SIDE_BY_SIDE else FEWEST_LAST_LINES
+    needed = length + 1 if check.program in MAY_GO_ON else FEWEST_LAST_LINES
     if min(shown, MOST_LINES) >= needed and _would_announce_failure(check, every, lines):
         return True
     if _is_runner(check):
@@ -97,14 +102,13 @@ def _last_lines_shown(check: Step, every: list[Step], length: int) -> float:
     for step in every[every.index(check) + 1 :]:
         if not step.piped:
             break
-        counts = [word.lstrip("-n") for word in step.rest if word.lstrip("-n").isdecimal()]
-        most = int(counts[0][:9]) if counts else 10
-        is_by_line = "-c" not in step.rest
+        words = (word.removeprefix("--lines=").lstrip("-n") for word in step.rest)
+        most = next((int(word[:9]) for word in words if word.isdecimal()), 10)
+        is_by_line = not any(word.startswith(("-c", "--bytes")) for word in step.rest)
+        has_room = is_by_line and (length + BLANK_LINES < most or length <= most / 2)
         if step.program == "tail" or (step.program == "Select-Object" and "-Last" in step.rest):
             shown = min(shown, most if is_by_line else 1)
-        elif step.program not in ("cat", "tee") and not (
-            step.program == "head" and is_by_line and length < most
-        ):
+        elif step.program not in ("cat", "tee") and not (step.program == "head" and has_room):
             return 0
     return shown
 

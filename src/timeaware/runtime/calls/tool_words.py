@@ -59,6 +59,12 @@ RUNNER_FAILED = (
     r'|error Command failed with exit code|error: script ".*" exited with code'
     r"|error: [Rr]ecipe `.*` failed|(?:mise )?ERROR task failed"
 )
+# Each fails a run that goes on to say that its tests passed.
+TOO_LITTLE_COVERAGE = (
+    "FAIL Required test coverage",
+    'Jest: "global" coverage threshold',
+    "ERROR: Coverage for ",
+)
 GO_COMPLAINED = r"(?:vet(?:\.exe)?: )?\S+\.go:\d+:\d+: "
 CARGO_BUILT = r" +Finished .*target\(s\) in "
 NEVER = r"(?!)"
@@ -76,10 +82,10 @@ ANNOUNCE_FAILURE = (
     r"(?:bun|mise|pnpm) run .+|pnpm (?:build|lint|test|typecheck)|(?:just|make)(?: .+)?"
     r"|cargo (?:bench|build|check|clippy|doc|test)"
 )
-SIDE_BY_SIDE = ("make", "mise")  # Their other jobs may print more after that line.
+MAY_GO_ON = ("cargo", "make", "mise")  # after that line, with its causes or with other jobs
 SOUNDS_WRONG = (
-    r"(?i)\W*(?:error|fatal|usage|panic|killed|terminated)\b"
-    r"|.*(?:err_|not remade|not found|truncated|too large)"
+    r"(?i)\W*(?:error|fatal|usage|panic|killed|terminated|caused by)\b"
+    r"|.*(?:err_|not remade|not found|no such file|permission denied|truncated|too large)"
 )
 # What a runner, an agent or a passing tool prints that says nothing of how it went.
 SAYS_NOTHING = (
