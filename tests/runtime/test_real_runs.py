@@ -124,6 +124,15 @@ def test_a_run_belongs_to_the_repository_that_it_moved_to(box, command):
     assert History(str(app), settings.load(), MONDAY).usual("make test").words == "1m40s"
 
 
+@pytest.mark.parametrize("forbidding", ['{"ledger": false}', '{"ledger": '])
+def test_a_run_is_not_remembered_in_a_repository_that_forbids_it(box, forbidding):
+    app = box.write(box.project / "app/.git/HEAD", "").parents[1]
+    box.write(app / ".timeaware.json", forbidding)
+    run(begun(box), "cd app && make test", 100)
+    assert tasks(box) == {}
+    assert History(str(app), settings.load(), MONDAY).usual("make test") is None
+
+
 def test_a_failure_repeats_with_and_without_a_cd_piped_or_plain(box):
     web = box.write(box.project / "web/a", "").parent
     session, lines = begun(box), [f"compiling part {n}\n" for n in range(30)] + [TSC_FAILED]

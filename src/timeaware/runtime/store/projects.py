@@ -13,7 +13,7 @@ from ..core.event import Call, Event
 from ..core.facts import other_sessions, usual
 from ..core.state import State
 from ..core.step import Decision
-from ..settings import Settings
+from ..settings import Settings, load
 from . import edits
 
 TYPE_CHECKING = False
@@ -31,6 +31,9 @@ def place(event: Event, tree: str) -> None:
         if not (call and call.is_memorable and tree) or call.repository:
             continue
         top = _where(call.folder, tree)
+        if top != tree and not load(event.agent, folder=top).ledger:
+            call.is_memorable = False
+            continue
         call.repository = project.repository(top)
         call.is_elsewhere = top != tree and call.repository != project.repository(tree)
         below = _path_below(top, call.folder)
