@@ -1,6 +1,7 @@
 """The command line."""
 
 import argparse
+import difflib
 import sys
 import textwrap
 from collections.abc import Sequence
@@ -51,6 +52,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         with output.forgiving():
             print(_help(), flush=True)
         return 0
+    if asked not in COMMANDS and (meant := difflib.get_close_matches(asked, COMMANDS, 1, 0.75)):
+        print(f"timeaware: there is no such command. Did you mean `{meant[0]}`?", file=sys.stderr)
+        return 2
     if not asked or (asked in COMMANDS and asked not in APART_FROM_HOOKS):
         with output.forgiving():
             for notice in release.notices():

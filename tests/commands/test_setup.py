@@ -188,3 +188,7 @@ def test_purge_waits_for_the_last_install_to_go(box, words):
 def test_a_github_folder_is_no_sign_of_copilot(box):
     (box.project / ".github/workflows").mkdir(parents=True)
     assert states(box, "--scope", "project") == {}
+
+
+def test_a_mistyped_command_gets_the_nearest(box):
+    assert "Did you mean `sessions`?" in box.timeaware("sesions", code=2).err

@@ -68,7 +68,7 @@ def test_an_unticked_agent_is_remembered(box):
     terminal = (
         Terminal(box, "setup")
         .answer("Which agents?", DOWN + " " + ENTER)
-        .answer("Status line in Claude Code?", "y" + ENTER)
+        .answer("Show the time in the status line of Claude Code?", "y" + ENTER)
     )
     terminal.answer("Make these changes?", DOWN + ENTER).answer("Make these changes?", ENTER)
     assert terminal.end() == 0

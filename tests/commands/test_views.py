@@ -152,12 +152,12 @@ def test_the_timeline_tells_approvals_replies_jobs_and_absence_apart(box):
     send(box, "s", "call", 60 * MINUTE + DAY)
     said = re.sub(r" \d+% ?#*", ",", box.timeaware("timeline").said)
     assert "1h in session, and 1d away" in said and "make, 7m, ok, in the background" in said
-    assert "model 4m, tools 8m, approvals 45m, waiting for a reply 3m," in said.replace(",w", ", w")
+    assert "model 4m, tools 8m, approvals 45m, waiting for you 3m," in said.replace(",w", ", w")
 
 
 def uses(box):
     said = box.timeaware("timeline").said.partition("Where the time went")[2]
-    return dict(re.findall(r"(model|tools|approvals|reply|known) (\w+) \d+%", said))
+    return dict(re.findall(r"(model|tools|approvals|you|known) (\w+) \d+%", said))
 
 
 def test_a_server_left_running_overnight_is_no_work(box):
@@ -181,7 +181,7 @@ def test_a_subagents_time_is_split_too_and_its_wait_holds_up_only_a_parent_that_
     send(box, "s", "call", 20 * MINUTE, took=5 * MINUTE)
     send(box, "s", "turn_end", 21 * MINUTE)
     send(box, "s", "wait_end", 23 * MINUTE, subagent="background")
-    assert uses(box) == {"model": "12m", "tools": "6m", "approvals": "5m", "reply": "0s"}
+    assert uses(box) == {"model": "12m", "tools": "6m", "approvals": "5m", "you": "0s"}
 
 
 @pytest.fixture

@@ -150,5 +150,5 @@ def test_a_job_that_fails_again_is_told_with_the_next_note():
 
 def test_a_script_that_takes_its_usual_time_is_no_longer_told():
     day = core.begun(**QUIET)
-    notes = [day.call(300, "python train.py", took=300) for _ in range(5)]
-    assert notes == ["That call took 5m."] * 3 + [""] * 2
+    notes = [day.call(took, "python train.py", took=took) for took in (300, 360, 420, 390, 330)]
+    assert notes == [f"That call took {took}." for took in ("5m", "6m", "7m")] + [""] * 2

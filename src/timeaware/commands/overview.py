@@ -10,6 +10,13 @@ from timeaware.terminal import count, wrap
 
 from . import status as status_command
 
+OTHER_STATES = {
+    "absent": "is not set up",
+    "outdated": "is out of date",
+    "needs-action": "needs a step from you",
+    "conflict": "cannot be set up as things are",
+}
+
 
 def run(install: str) -> int:
     parser = argparse.ArgumentParser()
@@ -18,12 +25,13 @@ def run(install: str) -> int:
         plan.setup(request.from_options(parser.parse_args([]), read_only=True))
     )
     wired = [agent.name for agent in found.agents if agent.state == "current"]
-    others = [agent.name for agent in found.agents if agent.state not in ("current", "unsupported")]
+    others = [agent for agent in found.agents if agent.state not in ("current", "unsupported")]
     lines = list(found.warnings)
     if wired:
         lines.append(f"timeaware is set up in {', '.join(wired)}.")
-    if others:
-        lines.append(f"It is not set up, or not up to date, in {', '.join(others)}.")
+    for state, words in OTHER_STATES.items():
+        if names := [agent.name for agent in others if agent.state == state]:
+            lines.append(f"It {words} in {', '.join(names)}.")
     if not (wired or others):
         lines.append("timeaware is not set up, and no coding agent was found on this machine.")
     about_sessions, next_step = _sessions(install)

@@ -14,6 +14,7 @@ from timeaware.terminal import Row, count, paint, table, wrap
 from .json_report import SCHEMA
 
 BASELINE_ADDED = "Your settings give a first prompt no note, so baseline was on for this check."
+NOT_A_RUN = "This check is not recorded, so it does not change when the hook last ran."
 IN_EMPTY_FOLDER = "It ran in an empty folder, since it has not been told to trust this one."
 
 
@@ -35,6 +36,7 @@ def as_text(checkup: Checkup) -> str:
         blocks.append([title, table(rows, "  ")])
     if checkup.live:
         rows = [row for check in checkup.live for row in _live_rows(check) + _place_rows(check)]
+        rows.append(_tagged("info", "dim", NOT_A_RUN))
         blocks.append([paint("Live check", "bold"), table(rows, "  ")])
     problems = checkup.problem_count
     blocks.append([f"Found {count(problems, 'problem')}." if problems else "Found no problem."])

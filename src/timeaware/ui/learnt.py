@@ -45,7 +45,7 @@ def _outcome(results: list[Result], *, dry_run: bool) -> str:
     if untimed := sum(result.calls_without_duration for result in results):
         lines.append(wrap(f"The transcripts give no sure duration for {untimed:,} of the calls."))
     if passed_over:
-        causes = [(f"{number:,}", cause) for cause, number in passed_over.most_common()]
+        causes = [(f"{cause}:", f"{number:,}") for cause, number in passed_over.most_common()]
         lines += ["Passed over:", _indented(columns(causes))]
     errors = dict.fromkeys(error for result in results for error in result.errors)
     lines += [paint(wrap(error), "red") for error in errors]

@@ -49,9 +49,9 @@ def trust(agents: str) -> bool:
 
 
 def status_line(agents: str) -> bool:
-    what = 'It reads like "22:50 | turn 4m12s | 20m left". One that you have is kept.'
+    what = 'It reads like "22:50 | turn 4m12s | 20m left". If you have your own, that stays.'
     print(paint(wrap(what, "  "), "dim"))
-    message = f"Status line in {agents}?"
+    message = f"Show the time in the status line of {agents}?"
     return bool(ask(questionary.confirm(message, default=False, auto_enter=False, style=STYLE)))
 
 

@@ -16,6 +16,7 @@ STATE_COLOURS = {"current": "green", "conflict": "red", "unsupported": "dim"}
 STATE_WORDS = {"current": "up to date", "absent": "not set up", "needs-action": "needs a step"}
 DIFF_COLOURS = {"+": "green", "-": "red", "@": "dim"}
 BACKED_UP = "(with a backup)"
+MASKED = "A diff shows your own values as `...`, since they may be secret. They are not changed."
 BOOKKEEPING = (Role.RECEIPT, Role.MARKER)
 
 
@@ -30,6 +31,8 @@ def changes(result: Result, plan: Plan, *, diffs: bool) -> str:
             blocks.append([paint(agent.name, "bold"), *lines])
     if own := _own_files(result, plan, diffs=diffs):
         blocks.append([paint("timeaware's own files", "bold"), *own])
+    if diffs and any(change.back_up for agent in result.agents for change in agent.changes):
+        blocks.append([paint(wrap(MASKED), "dim")])
     return "\n\n".join("\n".join(block) for block in blocks)
 
 

@@ -34,7 +34,9 @@ LABEL_WIDTH = 76
 def render(report: Report) -> str:
     days = report.days()
     dates = _every_date(min(days), max(days)) if days else []
-    overall = _times(report.times, days, dates, height=200) if len(report.projects) > 1 else ""
+    overall = ""
+    if len(report.projects) > 1:
+        overall = f"<h2>All projects</h2>{_times(report.times, days, dates, height=200)}"
     return Template(resources.template("report.html")).substitute(
         headline=escape(headline(report)),
         savings=_savings(report),

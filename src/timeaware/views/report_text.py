@@ -14,6 +14,10 @@ from .report import Project, Report, Task, Times, total
 HEAD = "ACTIVE", "MODEL", "TOOLS", "APPROVALS", "WAITING FOR YOU"
 TASKS_SHOWN = 5
 SAVINGS = "Where time could be saved"
+KEY = (
+    "Active time is model, tools and approvals. In a table, approvals include questions. "
+    "A task's total includes runs in the background, so it can be more than the time in tools."
+)
 
 
 def render(report: Report) -> str:
@@ -30,6 +34,7 @@ def render(report: Report) -> str:
         parts.append(_section(title, _days(project.days)))
         if tasks := project.costliest()[:TASKS_SHOWN]:
             parts.append(_indented(_tasks(tasks)))
+    parts.append(paint(wrap(KEY), "dim"))
     return "\n\n".join(parts)
 
 
@@ -60,9 +65,7 @@ def headline(report: Report) -> str:
         f"{hours(times.active)}, and waited {hours(times.seconds['waiting'])} for your replies."
     )
     unknown = times.seconds["unknown"]
-    return words + (
-        f" They did not tell what {hours(unknown)} went to." if unknown >= MINUTE else ""
-    )
+    return words + (f" A further {hours(unknown)} is unaccounted for." if unknown >= MINUTE else "")
 
 
 def savings(report: Report) -> list[tuple[str, str]]:

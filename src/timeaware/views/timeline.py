@@ -19,7 +19,7 @@ USE_WORDS: dict[Use, str] = {
     "model": "model",
     "tools": "tools",
     "approvals": "approvals",
-    "waiting": "waiting for a reply",
+    "waiting": "waiting for you",
     "unknown": "not known",
 }
 MOST_TASKS = 5

@@ -156,7 +156,7 @@ def _what_remains(plan: Plan) -> list[str]:
         )
         return [to_purge] if plan.changes and target.scope == "user" else []
     return [
-        "Backups of your configs remain, with any keys that they held. "
+        "Backups of your configs remain, with any API keys that they held. "
         f"To delete them alone, run: timeaware backups --delete{scope}. "
         f"To delete settings and ledgers too, run: timeaware uninstall --purge{scope}"
     ]

@@ -44,7 +44,7 @@ def run(options: argparse.Namespace) -> int:
     if not found and not given and _has_one_for_all(install, now):
         return _for_all("", install, now)
     if not found:
-        fix = "Name one with --session, or use --all, which reaches those that start later too."
+        fix = "Start the agent here first, name a session with --session, or use --all for any."
         raise TimeawareError("no session is open in this folder", fix)
     if given and len(found) > 1:
         raise _several(found)

@@ -28,6 +28,7 @@ EXAMPLES = """
   timeaware durations --forget make check   if its figure is wrong
   timeaware durations --json                for a program
 """
+NO_TASKS = "No task has run to its end in this project yet. Run this in the folder that you mean."
 TOLD = {"first": "at the start", "later": "when it runs", None: "no"}
 
 
@@ -57,7 +58,7 @@ def run(options: argparse.Namespace) -> int:
         return 0
     head = "TASK", "RUNS", "USUALLY", "LONGEST", "LAST RUN", "MODEL IS TOLD"
     lines = [(*_cells(task, usual[task], now), TOLD[told[task]]) for task in usual]
-    print(table([head, *lines]) if lines else "No task has run to its end in this project yet.")
+    print(table([head, *lines]) if lines else NO_TASKS)
     if turn:
         print(f"\n{turns.in_words(turn)}")
     return 0

@@ -24,7 +24,8 @@ def as_text(rows: list[Row], *, with_ended: bool, cells: int, command: str = "ad
     plural, them = ("", "it") if hidden == 1 else ("s", "them")
     more = f"{hidden:,} ended session{plural}: {command} --all to see {them}."
     if not shown:
-        return more if hidden else f"No session in that time: {command} --since 7d to see more."
+        none = f"No session in that time: {command} --since 7d to see more."
+        return f"No session is open. {more}" if hidden else none
     ids = lookup.shortest_starts([row.session for row in rows])
     lines = [
         (row.agent, ids[row.session], row.words, row.terminal, _short(row.folder), row.branch)
