@@ -11,7 +11,7 @@ from timeaware.runtime.base.durations import DAY
 from timeaware.runtime.commands import lookup
 from timeaware.terminal import columns, count, paint, wrap
 from timeaware.views.report import Report, add_usual_times, build
-from timeaware.views.report_text import hours, name_of, task_words, usual_words
+from timeaware.views.report_text import hours, name_of, short_name_of, task_words, usual_words
 
 from .progress import with_progress
 
@@ -95,7 +95,7 @@ def _costliest(report: Report) -> list[tuple[str, ...]]:
         (
             hours(task.seconds),
             task_words(task),
-            name_of(project).replace("\\", "/").rpartition("/")[2],
+            short_name_of(project),
             count(task.runs, "run")
             + (f", usually {usual}" if (usual := usual_words(task)) else ""),
         )

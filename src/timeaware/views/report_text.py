@@ -81,17 +81,26 @@ def savings(report: Report) -> list[tuple[str, str]]:
             whole = f"{hours(loss.seconds)} in {count(loss.times, what)}."
             lines.append((title, f"{whole} {lead}: {named}." if named else whole))
     if tasks := report.costliest(MOST_NAMED):
-        lines.append(("Costliest tasks", ", ".join(map(_cost_words, tasks)) + "."))
+        costs = (_cost_words(task, report) for task in tasks)
+        lines.append(("Costliest tasks", ", ".join(costs) + "."))
     return lines
 
 
-def _cost_words(task: Task) -> str:
+def _cost_words(task: Task, report: Report) -> str:
+    words = f"{task.name} {hours(task.seconds)}"
+    if len(report.projects) > 1:
+        own = next(each for each in report.projects if each.tasks.get(task.name) is task)
+        words += f" in {short_name_of(own)}"
     trend = trend_words(task)
-    return f"{task.name} {hours(task.seconds)}" + (f" ({trend})" if trend else "")
+    return f"{words} ({trend})" if trend else words
 
 
 def name_of(project: Project) -> str:
     return printable(tilde(project.folder)) if project.folder else "No folder"
+
+
+def short_name_of(project: Project) -> str:
+    return name_of(project).replace("\\", "/").rpartition("/")[2]
 
 
 def hours(seconds: float) -> str:
