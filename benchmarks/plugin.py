@@ -35,4 +35,4 @@ def run(box):
     assert len(box.rows()) == 150, "the plugin's hook did not do the work"
     against = f"against {time['setup'] * 1000:.0f} ms after setup"
     yield f"quiet call through the plugin, {against}", time["plugin"] / time["setup"], 1.05
-    yield "the plugin session_status aside for setup", time["aside"] / time["setup"], 0.25
+    yield "the plugin standing aside for setup", time["aside"] / time["setup"], 0.25
