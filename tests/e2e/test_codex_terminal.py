@@ -85,8 +85,8 @@ def test_commands_that_outlive_their_call_are_listed_once(box, codex, model):
     (job,) = codex.calls()
     assert job["outcome"] == "running"
     release(codex, "a", job["tool_use_id"])
-    box.program("work", "sleep 2")
-    assert "In the background, " in codex.turn("polled", run("work", yield_time_ms=500), poll)
+    work = str(box.program("work", "sleep 2"))
+    assert "In the background, " in codex.turn("polled", run(work, yield_time_ms=500), poll)
     assert "That call took" in codex.last_note
 
     codex.turn("polled in the next turn", run(held("b"), yield_time_ms=500))

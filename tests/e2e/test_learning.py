@@ -50,7 +50,9 @@ def calls(box):
     def named(row):
         return row["task"] or row["tool"], row["outcome"], bool(row["subagent"])
 
-    ordered = sorted(rows(box, "call"), key=lambda row: (named(row), row["finished_at"]))
+    # oh-my-pi may close a subagent's transcript before it has written the result of its `yield`.
+    made = [row for row in rows(box, "call") if row["tool"] != "yield"]
+    ordered = sorted(made, key=lambda row: (named(row), row["finished_at"]))
     return [(named(row), row["duration_ms"], row["exit_code"]) for row in ordered]
 
 

@@ -82,7 +82,7 @@ def test_going_back_keeps_earlier_notes_and_tells_the_time_again(pi, clock, how)
         pi.send(type="prompt", message=f"/back {entry['entryId']}")
     again = pi.prompt("two again")
     assert_only_appended([first, again])
-    assert notes(again)[1].startswith("[timeaware] 23:01")
+    assert notes(again)[1].startswith("[timeaware] Monday 2026-12-14 23:01")
 
 
 def test_the_summary_carries_its_range(pi):

@@ -41,7 +41,7 @@ def test_a_running_call_is_named(box, start, name):
 
     agent, may_reply = start(name), threading.Event()
     box.timeaware("setup", name, "--yes")
-    make = box.program("make", HELD)
+    make = box.program("make", HELD).rename(box.project / "make")  # Copilot asks for any outside.
     with ThreadPoolExecutor() as pool:
         turn = pool.submit(agent.turn, agent.shell(f"{make} check"), may_reply.wait)
         try:

@@ -134,7 +134,7 @@ def test_device_management_from_rollout_to_removal(box, host, told, wheels):
     assert "Real time" in told("ann")
 
     # Fail an upgrade, make one, and roll it back.
-    deliver(wheels, delivered / "wheels", HOOK, "import json", "import no_such_module")
+    deliver(wheels, delivered / "wheels", HOOK, "import sys", "import no_such_module")
     host.run(check_in, code=1)
     assert host.run(STATUS).json["build"] == first_build and "Real time" in told("ann")
     deliver(wheels, delivered / "wheels", NOTE, "Real time", "True time")
@@ -160,7 +160,7 @@ def test_the_role_from_rollout_to_removal(box, host, told, wheels):
     assert fleet.play() == {"one": "changed"} and "timeaware setup pi" in fleet.said
     assert "locked" in host.user_runs("ann", "timeaware config ledger true", code=1).err
 
-    deliver(wheels, folder, HOOK, "import json", "import no_such_module")
+    deliver(wheels, folder, HOOK, "import sys", "import no_such_module")
     assert fleet.play() == {"one": "failed"} and "Real time" in told("ann")
     assert fleet.play(timeaware_state="checked") == {"one": "same"}
     host.run("timeaware config --scope system gap 1h")
