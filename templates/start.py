@@ -23,6 +23,7 @@ if checksum == crc32(content).to_bytes(4, "big"):
 else:
     with open(f"{folder}/bundle.py", "rb") as file:
         code, compiled = file.read(), None
+del content  # It is the largest thing that a hook holds.
 bundle = {"__name__": "bundle", "__file__": f"{folder}/bundle.py"}
 exec(code, bundle)
 bundle["start"](install, compiled)

@@ -47,7 +47,7 @@ class Importer:
         return None
 
     def exec_module(self, module: ModuleType) -> None:
-        source, code = self.modules[module.__name__]
+        source, code = self.modules.pop(module.__name__)
         module.__file__ = FOLDER + os.sep + source
         exec(marshal.loads(code), vars(module))
 
