@@ -1,5 +1,7 @@
 """Each figure that the manual states, from both sides. The settings' defaults are in test_docs."""
 
+import os
+
 import pytest
 
 from tests.support.sandbox import MONDAY, payload
@@ -108,10 +110,10 @@ def test_an_approval_within_a_second_was_no_persons(figure, holds):
 
 @both_sides(5 * MINUTE - 1, 5 * MINUTE)
 def test_a_files_edits_are_told_once_in_five_minutes(figure, holds):
-    day = begun(**QUIET)
-    day.event("call", 1, call=calls.describe("Read", {"path": "/project/a.py"}))
+    day, path = begun(**QUIET), os.path.abspath("/project/a.py")
+    day.event("call", 1, call=calls.describe("Read", {"path": path}))
     for after in 1, figure:
-        edit = FileEdit(path="/project/a.py", at=day.now + after, session="b", agent_name="")
+        edit = FileEdit(path=path, at=day.now + after, session="b", agent_name="")
         note = day.call(after, edits=[edit])
     assert ("edited" in note) == holds
 
