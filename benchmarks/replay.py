@@ -23,6 +23,9 @@ LEAST_TOLD, LEAST_WITHIN, MOST_UNKNOWN = 0.6, 0.8, 0.15
 TOLD = re.compile(
     r"(?:^|, )`?(.+?)`? (?:(?:under )?(\d\w+) to )?(?:under )?(\d\w+)(?: \(one run\))?(?=, |$)"
 )
+BESIDE_A_CALL = re.compile(
+    r"That call \D+(\d\w+)[^.;]*; usually (?:(\d\w+) to )?(?:under )?(\d\w+)"
+)
 
 
 class Tally:
@@ -56,9 +59,13 @@ class Tally:
         yield f"{100 * per_call:7.0f} characters of notes for each 100 of {counts['calls']} calls"
 
 
-def ranges_in(note):
+def ranges_in(note, call):
+    """A usual time is told in a list of tasks, or beside the length of the call that just ended."""
     listed = re.search(r"Usually here: (.*?)\.(?: |$)", note)
     found = TOLD.findall(listed[1]) if listed else []
+    if call and call.task and (beside := BESIDE_A_CALL.search(note)):
+        took, low, high = beside.groups()
+        found.insert(0, (call.task, low or high, max(took, high, key=durations.parse)))
     return {
         task: (durations.parse(low or high), durations.parse(high)) for task, low, high in found
     }
@@ -81,7 +88,7 @@ def tally(played):
         found.counts.update(characters=len(note), calls=bool(call))
         if call and call.tool == "Bash":
             _count(call, was_held, known.get(call.task), found)
-        known.update(ranges_in(note))
+        known.update(ranges_in(note, call))
     return found
 
 
