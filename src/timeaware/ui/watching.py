@@ -1,5 +1,6 @@
 """Keeps the sessions on the screen and up to date, and calls the person when one needs them."""
 
+import gc
 import sys
 import threading
 import time
@@ -29,6 +30,7 @@ def keep_showing(
     console, caller = Console(), _Caller(command)
     live = Live(console=console, screen=True, auto_refresh=False, redirect_stdout=False)
     rows: list[Row] = []
+    gc.enable()  # Other commands are over too soon to need it, but a watch may run for days.
     with suppress(KeyboardInterrupt), live:
         while True:
             earlier, rows = rows, read()
