@@ -166,3 +166,11 @@ def test_durations_says_which_tasks_are_told_and_how_long_a_turn_takes(box):
     lines = box.hook("durations").out.splitlines()
     assert lines[1].endswith("at the start") and lines[2].endswith(" no")
     assert lines[-1] == "A turn here usually takes 2m, and seldom over 10m (3 turns)."
+
+
+def test_a_task_that_was_slow_once_is_still_told_days_later(box):
+    run(begun(box), "cargo build", 100)
+    later = ClaudeSession(box, "later", now=MONDAY + 48 * HOUR)
+    run(later, "make", 1)
+    note = ClaudeSession(box, "last", now=MONDAY + 49 * HOUR).prompt()
+    assert "Usually here: cargo build 1m40s (one run)" in note

@@ -6,7 +6,6 @@ it first runs, and a task is told again if it has become much slower than the mo
 
 from __future__ import annotations
 
-from ...base.durations import HOUR
 from ...base.record import with_newest, without
 from ..context import Context
 from ..event import MAIN, Call, Event
@@ -19,8 +18,6 @@ if TYPE_CHECKING:
 
 OPENING = "Usually here: "
 LONGEST = 150  # characters, in the first note
-MOST_NAMED = 4
-ONE_OFF = 3 * HOUR
 MOST_TOLD = 48
 OUTDATED = 2  # times the longest figure told
 
@@ -68,18 +65,12 @@ def for_first_note(notable: dict[str, Usual]) -> dict[str, Usual]:
     checks = [task for task in known if usual_time.is_check(task) and known[task].is_settled]
     checks = [task for task in checks if known[task].high >= 1]
     most_run = sorted(checks, key=lambda task: known[task].runs, reverse=True)[:1]
-    # A task that was slow once, and has not run since, was most likely a one-off.
-    latest = max((usual.last_run for usual in known.values()), default=0)
-    slow = [
-        task
-        for task, usual in known.items()
-        if usual.cost and (usual.cost > usual.high or latest - usual.last_run < ONE_OFF)
-    ]
+    slow = [task for task, usual in known.items() if usual.cost]
     chosen: list[str] = []
     room = LONGEST - len(OPENING)
     for task in dict.fromkeys([*slow[:1], *most_run, *slow]):
         length = len(_words(task, known[task])) + len(", ")
-        if length <= room and len(chosen) < MOST_NAMED:
+        if length <= room:
             chosen.append(task)
             room -= length
     return {task: usual for task, usual in known.items() if task in chosen}
