@@ -49,7 +49,7 @@ def agents(box):
     (box.home / ".codex").mkdir()
 
 
-QUESTIONS = ("Which agents?", "Status line", "Trust", "Make these changes?")
+QUESTIONS = ("Which agents?", "in the status line of", "Trust", "Make these changes?")
 
 
 @pytest.mark.parametrize("no_color", ["", "1"])

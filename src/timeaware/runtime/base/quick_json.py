@@ -28,7 +28,7 @@ def loads(text: str) -> Any:
     text = text.strip(" \t\r\n\ufeff")  # Cursor may send two byte order marks.
     try:
         value, end = _scan(text, 0)
-    except (StopIteration, SystemError):  # The second stands for the package's own error.
+    except (StopIteration, SystemError, ValueError):  # Which it is depends on the Python.
         raise ValueError("not JSON") from None
     if end < len(text):
         raise ValueError("more than one JSON value")
