@@ -11,7 +11,9 @@ from timeaware.runtime.base import quick_json
 ODD = [None, True, -0.0, 1e308, 2**70, float("inf"), 'é\ud800\n"', [], {"b": {}, "a": (1, 2.5)}]
 
 
-def test_every_captured_payload_and_odd_value():
+@pytest.mark.parametrize("core_is_known", sorted({False, quick_json.CORE_IS_KNOWN}))
+def test_every_captured_payload_and_odd_value(monkeypatch, core_is_known):
+    monkeypatch.setattr(quick_json, "CORE_IS_KNOWN", core_is_known)
     texts = [path.read_text(encoding="utf-8") for path in TESTS.glob("payloads/*/*.json")]
     for text in [*texts, *map(json.dumps, ODD)]:
         value = quick_json.loads(text)
