@@ -20,13 +20,7 @@ NUMBERS = count()
 @contextmanager
 def sandbox():
     with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch).resolve() / "box"
-        folder.mkdir()
-        box = Sandbox(folder)
-        os.environ.clear()
-        os.environ.update(box.first_environment())
-        os.chdir(box.project)
-        yield box
+        yield Sandbox.entered(Path(scratch).resolve() / "box")
 
 
 def in_process(event, now):

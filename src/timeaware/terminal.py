@@ -82,6 +82,10 @@ def columns(rows: Iterable[Sequence[object]]) -> str:
     return "\n".join(line.rstrip() for line in _aligned(cells)[0])
 
 
+def indented(lines: str) -> str:
+    return "\n".join(f"  {line}" for line in lines.split("\n"))
+
+
 def tilde(text: object) -> str:
     """With the home folder shortened wherever it starts a path."""
     return re.sub(rf"(?<!\S){re.escape(str(Path.home()))}(?=[/\\]|$)", "~", str(text))

@@ -85,24 +85,15 @@ def ask(box):
     return {"answers": answers, "ledgers": ledgers}
 
 
-def enter(folder):
-    folder.mkdir()
-    box = Sandbox(folder)
-    os.environ.clear()
-    os.environ.update(box.first_environment())
-    os.chdir(box.project)
-    return box
-
-
 def make(scratch):
-    box = enter(scratch / "used")
+    box = Sandbox.entered(scratch / "used")
     write_their_files(box)
     original = pack(box)
     set_up(box)
     sessions.play(box)
     stored = portable(box, {"original": original, "used": pack(box)})
     # The release answers from an unpacked copy, as later ones will.
-    box = enter(scratch / "asked")
+    box = Sandbox.entered(scratch / "asked")
     homes.Home(box, stored).unpack()
     return stored | portable(box, ask(box))
 

@@ -16,6 +16,7 @@ from timeaware.runtime.core import jobs
 from timeaware.runtime.core.state import State
 from timeaware.runtime.settings import Settings
 from timeaware.runtime.store import sessions
+from timeaware.runtime.store.formats.ledger import call_key
 from timeaware.runtime.store.history import History
 from timeaware.runtime.store.sessions import Session
 
@@ -120,15 +121,11 @@ def _left_to_the_hook_from(state: State, now: float) -> float:
 
 def _ends_of_jobs(played: Played, rows: list["Row"], state: State) -> list["Row"]:
     """Those whose calls are among the rows, still running, and not followed by the hook."""
-    ended = {_job(row) for row in rows if row["kind"] == "call_end"}
-    running = {_job(row) for row in rows if row.get("outcome") == "running"} - ended
+    ended = {call_key(row) for row in rows if row["kind"] == "call_end"}
+    running = {call_key(row) for row in rows if row.get("outcome") == "running"} - ended
     followed = {job.call_id for job in jobs.known(state).values()}
     ends = (lesson.row for lesson in played.lessons if lesson.row["kind"] == "call_end")
-    return [end for end in ends if _job(end) in running and end["tool_use_id"] not in followed]
-
-
-def _job(row: "Row") -> tuple[object, ...]:
-    return row["started_at"], row.get("args_hash"), row.get("tool_use_id")
+    return [end for end in ends if call_key(end) in running and end["tool_use_id"] not in followed]
 
 
 def _with_its_past(state: State, learnt: State, *, is_over: bool) -> State:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from timeaware.runtime import settings
-from timeaware.runtime.base import clock, project
+from timeaware.runtime.base import clock, paths, project
 from timeaware.runtime.base.durations import DAY
 from timeaware.runtime.core.context import Surroundings
 from timeaware.runtime.core.event import Event
@@ -95,7 +95,7 @@ class _Player:
         self._count += 1
         event.can_speak = False
         around = Surroundings(now=event.at or 0, zone=self._zone, payload_hash=str(self._count))
-        if not _could_be_a_folder(event.folder):
+        if not paths.could_be_one(event.folder):
             event.folder = ""
         self._locate(event, around)
         projects.place(event, around.tree)
@@ -130,10 +130,3 @@ def _lessons(handled: HandledEvent) -> Iterator[Lesson]:
         yield Lesson(row, waits if row is others[-1] else [], run)
     if not others:
         yield from (Lesson(wait, [], None) for wait in waits)
-
-
-def _could_be_a_folder(name: str) -> bool:
-    try:
-        return b"\0" not in os.fsencode(name)
-    except UnicodeError:
-        return False

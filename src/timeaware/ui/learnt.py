@@ -9,7 +9,7 @@ from timeaware.runtime import settings
 from timeaware.runtime.base import clock
 from timeaware.runtime.base.durations import DAY
 from timeaware.runtime.commands import lookup
-from timeaware.terminal import columns, count, paint, wrap
+from timeaware.terminal import columns, count, indented, paint, wrap
 from timeaware.views.report import Report, add_usual_times, build
 from timeaware.views.report_text import hours, name_of, short_name_of, task_words, usual_words
 
@@ -46,7 +46,7 @@ def _outcome(results: list[Result], *, dry_run: bool) -> str:
         lines.append(wrap(f"The transcripts give no sure duration for {untimed:,} of the calls."))
     if passed_over:
         causes = [(f"{cause}:", f"{number:,}") for cause, number in passed_over.most_common()]
-        lines += ["Passed over:", _indented(columns(causes))]
+        lines += ["Passed over:", indented(columns(causes))]
     errors = dict.fromkeys(error for result in results for error in result.errors)
     lines += [paint(wrap(error), "red") for error in errors]
     return "\n".join(lines)
@@ -63,12 +63,12 @@ def _first_look(report: Report, days: int) -> str:
     ]
     lines = [
         paint(wrap(f"{when}, your agents were active for {hours(report.times.active)}:"), "bold"),
-        _indented(columns(rows)),
+        indented(columns(rows)),
     ]
     if len(busy) > PROJECTS_SHOWN:
         lines.append(f"  and {count(len(busy) - PROJECTS_SHOWN, 'more project')}")
     if tasks := _costliest(report):
-        lines += ["", paint("The tasks that cost the most:", "bold"), _indented(columns(tasks))]
+        lines += ["", paint("The tasks that cost the most:", "bold"), indented(columns(tasks))]
     return "\n".join([*lines, "", wrap(f"To see more: timeaware report --since {days}d")])
 
 
@@ -105,7 +105,3 @@ def _costliest(report: Report) -> list[tuple[str, ...]]:
 
 def _listed(names: list[str], joint: str) -> str:
     return f" {joint} ".join(filter(None, (", ".join(names[:-1]), names[-1])))
-
-
-def _indented(lines: str) -> str:
-    return "\n".join(f"  {line}" for line in lines.split("\n"))

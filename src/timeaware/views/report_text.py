@@ -6,7 +6,7 @@ from timeaware.runtime.base import clock
 from timeaware.runtime.base.durations import HOUR, MINUTE, brief
 from timeaware.runtime.calls.tasks import SLEEP
 from timeaware.runtime.commands.table import printable, table
-from timeaware.terminal import count, paint, tilde, wrap
+from timeaware.terminal import count, indented, paint, tilde, wrap
 
 from .losses import MOST_NAMED, Loss
 from .report import Project, Report, Task, Times, total
@@ -33,7 +33,7 @@ def render(report: Report) -> str:
         title = f"{name_of(project)} ({count(project.sessions, 'session')})"
         parts.append(_section(title, _days(project.days)))
         if tasks := project.costliest()[:TASKS_SHOWN]:
-            parts.append(_indented(_tasks(tasks)))
+            parts.append(indented(_tasks(tasks)))
     parts.append(paint(wrap(KEY), "dim"))
     return "\n\n".join(parts)
 
@@ -127,11 +127,7 @@ def trend_words(task: Task) -> str | None:
 
 
 def _section(title: str, body: str) -> str:
-    return f"{paint(title, 'bold')}\n{_indented(body)}"
-
-
-def _indented(lines: str) -> str:
-    return "\n".join(f"  {line}" for line in lines.split("\n"))
+    return f"{paint(title, 'bold')}\n{indented(body)}"
 
 
 def _days(days: dict[str, Times]) -> str:

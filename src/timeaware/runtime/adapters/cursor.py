@@ -7,6 +7,7 @@ from ..base import clock
 from ..base.durations import HOUR
 from ..base.values import identifier, json_object, members, seconds, text
 from ..core.event import Call, Event
+from ..core.waits import QUICKEST_PERSON
 from . import Adapter, Reply
 
 TYPE_CHECKING = False
@@ -26,7 +27,6 @@ ENDINGS: dict[str, Ending] = {"aborted": "interrupted", "error": "error"}
 # A call that was refused never ran, so it did not fail.
 CUT_SHORT: dict[str, Outcome] = {"timeout": "timed-out", "permission_denied": "interrupted"}
 LIMIT_SLACK = 2  # between a command's limit and its hook
-QUICKEST_PERSON = 1
 LONGEST_SUBAGENT = 12 * HOUR
 
 

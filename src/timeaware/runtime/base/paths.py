@@ -54,3 +54,11 @@ def in_foreign_home(path: str) -> bool:
     folder = home()
     inside = os.path.join(path, "").startswith(os.path.join(folder, ""))
     return inside and os.path.exists(folder) and os.stat(folder).st_uid != os.geteuid()
+
+
+def could_be_one(text: str) -> bool:
+    """Whether the system would take it as a path at all."""
+    try:
+        return b"\0" not in os.fsencode(text)
+    except UnicodeError:
+        return False

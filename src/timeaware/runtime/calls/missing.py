@@ -7,10 +7,10 @@ from __future__ import annotations
 
 import os
 
+from ..core.event import NOT_FOUND
 from . import programs
 from .steps import Step
 
-NOT_FOUND = (127, 9009)  # as a POSIX shell says it, and as cmd does
 MOST_CHARACTERS = 8000  # at each end of the output
 SAYS_SO = (
     "not found|not recognized|no such file|no such command|no such subcommand|missing script"

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from .. import AGENTS, settings
-from ..base import clock, paths, processes, project
+from ..base import clock, paths, project
 from ..base.errors import TimeawareError, TooNew, suggestion, usage_error
 from ..base.values import digest
 from ..core.state import State
@@ -157,8 +157,8 @@ def _perhaps_open(install: str, now: float) -> Iterator[tuple[sessions.Session, 
     taken = set()
     for used, session in known(install):
         state = readable_state(session)
-        process, place = state.process or (None, "")
-        has_own_process = place and place == processes.place() and process not in taken
+        process, _ = state.process or (None, "")
+        has_own_process = session_status.has_known_process(state) and process not in taken
         taken.add(process)
         if has_own_process or now - used < recent.LONGEST_LISTED:
             yield session, state

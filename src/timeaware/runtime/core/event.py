@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 MAIN = ""  # in place of a subagent's id
 QUICKEST_FAILURE = 1.5  # Sooner than that, the task never began.
 TIMED_OUT, KILLED = 124, (137, 143)  # exit codes of `timeout`
+NOT_FOUND = (127, 9009)  # as a POSIX shell says it, and as cmd does
 TIME_TO_DIE = 15
 
 

@@ -6,10 +6,11 @@ import os
 
 from ..base import files, quick_json
 from ..base.errors import TooNew
-from ..base.values import is_newer, json_object, seconds
+from ..base.values import seconds
 from ..core import deadlines
 from ..core.deadlines import Deadline
 from ..core.state import State
+from .formats import read_object
 
 VERSION = 1
 FILE = "deadline.json"
@@ -44,8 +45,4 @@ def change(state_folder: str, due: float | None, now: float) -> None:
 
 
 def _load(state_folder: str) -> dict[str, object]:
-    path = os.path.join(state_folder, FILE)
-    saved = json_object(files.read(path, 2**12))
-    if is_newer(saved, VERSION):
-        raise TooNew(path)
-    return saved
+    return read_object(os.path.join(state_folder, FILE), VERSION, 2**12)

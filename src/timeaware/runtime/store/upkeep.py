@@ -11,10 +11,10 @@ import time
 from ..base import files, quick_json
 from ..base.errors import TimeawareError, TooNew
 from ..base.record import Record
-from ..base.values import is_newer, json_object, seconds, text
+from ..base.values import seconds, text
 from ..settings.retention import FOR_EVER, Rules
 from . import days_of_use, sessions
-from .formats import project
+from .formats import project, read_object
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -156,9 +156,7 @@ def _last_recorded(session: sessions.Session) -> float:
 
 def _next(path: str, now: float) -> Progress:
     """As it was left, or at the start of a round if this is a new day."""
-    saved = json_object(files.read(path, 2**16))
-    if is_newer(saved, VERSION):
-        raise TooNew(path)
+    saved = read_object(path, VERSION, 2**16)
     listed = saved.get("days")
     days = [day for day in listed if seconds(day)] if isinstance(listed, list) else []
     progress = Progress(

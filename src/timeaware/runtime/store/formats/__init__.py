@@ -1,1 +1,19 @@
 """One module for each stored format. Only it reads, checks, upgrades and writes that format."""
+
+from __future__ import annotations
+
+from ...base import files
+from ...base.errors import TooNew
+from ...base.values import is_newer, json_object
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+
+def read_object(path: str, version: int, largest: int) -> dict[str, Any]:
+    """Empty for a missing or damaged file. A later version's raises TooNew."""
+    saved = json_object(files.read(path, largest))
+    if is_newer(saved, version):
+        raise TooNew(path)
+    return saved

@@ -12,6 +12,7 @@ from ...base import files, quick_json
 from ...base.clock import from_utc, utc
 from ...base.errors import TimeawareError, TooNew
 from ...base.values import is_newer, json_object
+from ...core.event import NOT_FOUND
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -72,7 +73,6 @@ TIMES = {
 OUTCOMES = (None, "ok", "failed", "timed-out", "interrupted", "running", "unknown")
 LARGEST_NUMBER = 2**53
 END_TIME = rb'"(?:finished_)?at": ?"([^"]*)"'
-NOT_FOUND = (127, 9009)  # as a POSIX shell says it, and as cmd does
 GZIP_TRAILER = 8  # bytes: the checksum and the length of what was compressed last
 
 
@@ -95,10 +95,14 @@ class Ledger:
         """A call that ran on comes once, in its own place, with its real duration and result."""
         earliest = utc(max(0, since))
         ends = self._rows(line for line in self._lines() if b'"call_end"' in line)
-        end_of = {_key(end): end for end in ends if end["kind"] == "call_end"}
+        end_of = {call_key(end): end for end in ends if end["kind"] == "call_end"}
         for row in self._rows(_lines_since(earliest, self._lines()) if since else self._lines()):
-            if row.get("outcome") == "running" and row["kind"] == "call" and _key(row) in end_of:
-                row = _merged(row, end_of[_key(row)])
+            if (
+                row.get("outcome") == "running"
+                and row["kind"] == "call"
+                and call_key(row) in end_of
+            ):
+                row = _merged(row, end_of[call_key(row)])
             if row["kind"] != "call_end" and ended_at(row) >= earliest:
                 yield row
 
@@ -151,7 +155,7 @@ class Ledger:
         """Before 0.3, a word that the shell could not find was kept. It may be a password's."""
         marks = [str(code).encode() for code in NOT_FOUND]
         suspects = (line for line in self._lines() if any(mark in line for mark in marks))
-        return {_key(row) for row in map(json_object, suspects) if _was_not_found(row)}
+        return {call_key(row) for row in map(json_object, suspects) if _was_not_found(row)}
 
     def drop_names(self, calls: set[tuple[object, ...]]) -> set[str]:
         """Their rows stay. Gives the tasks that they had."""
@@ -162,7 +166,7 @@ class Ledger:
         dropped, lines = set(), []
         for line in self._lines():
             row: Any = json_object(line)
-            if row.get("kind") == "call" and _is_sound(row) and _key(row) in calls:
+            if row.get("kind") == "call" and _is_sound(row) and call_key(row) in calls:
                 dropped.add(row.get("task") or "")
                 line = _line(_without_names(row))
             lines.append(line)
@@ -267,7 +271,8 @@ def _without_names(row: Row) -> Row:
     return {**row, "label": None, "task": None, "part": None, "outcome": outcome, "counts": False}
 
 
-def _key(row: Any) -> tuple[object, ...]:
+def call_key(row: Any) -> tuple[object, ...]:
+    """Equal for a call that ran on and the row of its end."""
     return row["started_at"], row.get("args_hash"), row.get("tool_use_id")
 
 

@@ -10,9 +10,9 @@ from __future__ import annotations
 import os
 
 from ...base import files, quick_json
-from ...base.errors import TooNew
-from ...base.values import digest, is_newer, json_object, members, seconds, text
+from ...base.values import digest, members, seconds, text
 from ...core.context import FileEdit
+from . import read_object
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -197,10 +197,7 @@ def _file_of(task: str) -> str:
 
 
 def _load(path: str) -> dict[str, Any]:
-    record = json_object(files.read(path, LARGEST))
-    if is_newer(record, VERSION):
-        raise TooNew(path)
-    return record
+    return read_object(path, VERSION, LARGEST)
 
 
 def _content(record: dict[str, Any]) -> bytes:

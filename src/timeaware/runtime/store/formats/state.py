@@ -6,9 +6,7 @@ hook is spared the checks and upgrades that any other file gets.
 
 from __future__ import annotations
 
-import os
-
-from ...base import files, project, quick_json
+from ...base import files, paths, project, quick_json
 from ...base.errors import TooNew
 from ...base.values import digest_of_bytes, is_newer, json_object, process_id, seconds
 from ...core import facts, jobs, under_way, waits
@@ -104,12 +102,5 @@ def _is_believable(state: State) -> bool:
     moments += [memory_in(reader, stamp.ReaderMemory).stamped for reader in state.readers.values()]
     if state.process and process_id(state.process[0]) is None:
         return False
-    are_paths = all(map(_could_be_a_path, (state.folder, state.tree, state.status_file)))
+    are_paths = all(map(paths.could_be_one, (state.folder, state.tree, state.status_file)))
     return are_paths and all(moment is None or seconds(moment) is not None for moment in moments)
-
-
-def _could_be_a_path(text: str) -> bool:
-    try:
-        return b"\0" not in os.fsencode(text)
-    except UnicodeError:
-        return False
