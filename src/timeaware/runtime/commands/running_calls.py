@@ -8,7 +8,7 @@ from ..base.durations import MINUTE
 from ..base.errors import TooNew
 from ..base.record import Record
 from ..core import jobs, suspends, under_way
-from ..core.event import Call, Event
+from ..core.event import Call
 from ..core.jobs import Job
 from ..core.state import State, memory_in
 
@@ -80,7 +80,7 @@ def _usual(call: Call, state: State, chosen: settings.Settings, now: float) -> U
     from ..core import usual_time  # A status line is mostly drawn with no call to time.
     from ..store import projects
 
-    projects.place(Event(agent=state.agent, kind="call", session="", call=call), state.tree)
+    projects.place_call(call, state.agent, state.tree)
     if not (call.task and call.repository):
         return None
     try:

@@ -25,20 +25,23 @@ if TYPE_CHECKING:
 
 
 def place(event: Event, tree: str) -> None:
-    """Settles the repository that each of its calls ran in, and their form there."""
     for each in (*event.earlier, event):
-        call = each.finished_call
-        if not (call and call.is_memorable and tree) or call.repository:
-            continue
-        top = _where(call.folder, tree)
-        if top != tree and not load(event.agent, folder=top).ledger:
-            call.is_memorable = False
-            continue
-        call.repository = project.repository(top)
-        call.is_elsewhere = top != tree and call.repository != project.repository(tree)
-        below = _path_below(top, call.folder)
-        if below and not (call.task or "").startswith("git "):  # The same words run a part there.
-            call.form = digest(call.form, below)
+        place_call(each.finished_call, event.agent, tree)
+
+
+def place_call(call: Call | None, agent: str, tree: str) -> None:
+    """Settles the repository that it ran in, and its form there."""
+    if not (call and call.is_memorable and tree) or call.repository:
+        return
+    top = _where(call.folder, tree)
+    if top != tree and not load(agent, folder=top).ledger:
+        call.is_memorable = False
+        return
+    call.repository = project.repository(top)
+    call.is_elsewhere = top != tree and call.repository != project.repository(tree)
+    below = _path_below(top, call.folder)
+    if below and not (call.task or "").startswith("git "):  # The same words run a part there.
+        call.form = digest(call.form, below)
 
 
 def recall(

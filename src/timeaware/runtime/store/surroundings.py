@@ -63,7 +63,7 @@ def read(hook: Hook, session: Session, state: State, now: float) -> Surroundings
 
 def _locate(event: Event, tree: str) -> None:
     if event.kind == "running":  # Its folder is not kept, so its repository is settled now.
-        projects.place(Event(agent=event.agent, kind="call", session="", call=event.call), tree)
+        projects.place_call(event.call, event.agent, tree)
     elif event.kind in ("start", "prompt"):
         from . import terminals
 

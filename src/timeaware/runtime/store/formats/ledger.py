@@ -238,9 +238,9 @@ def _lines_since(earliest: str, lines: Iterator[bytes]) -> Iterator[bytes]:
 
 def _with_times(lines: Iterator[bytes]) -> Iterator[tuple[str, bytes]]:
     """A torn line has none, and stays where it is."""
-    for line in lines:
-        import re
+    import re
 
+    for line in lines:
         found = re.search(END_TIME, line)
         yield found[1].decode(errors="replace") if found else "", line.rstrip(b"\n") + b"\n"
 
