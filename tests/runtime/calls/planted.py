@@ -18,6 +18,7 @@ a\;@S
 $'it\'s @S x'
 $'a\\'@S
 $(echo a; echo @S)
+$(make test KEY=@S; pytest -k @S)
 "$(echo ")"; cat /@S)"
 $(case a in a) echo;; @S) echo;; esac)
 `echo a; cat /@S`

@@ -31,9 +31,9 @@ class fingerprint:
 
 def can_be_known(run):
     """npm 11 adds nothing to a script's own words, and yarn's later versions do not either."""
-    return not run["command"].startswith(
-        ("npm run build", "yarn build", "yarn run build", "go test ./b")
-    ) or (run["exit_code"] and "npm" not in run["command"].split())
+    return not run["command"].startswith(("npm run build", "yarn build", "yarn run build")) or (
+        run["exit_code"] and "npm" not in run["command"].split()
+    )
 
 
 @pytest.mark.parametrize("run", RUNS, ids=lambda run: f"{run['command']}: {run['exit_code']}")
@@ -127,6 +127,10 @@ def test_an_exit_code_that_is_an_answer_is_no_failure(command, exit_code, output
         ),
         ('./ci.sh; echo "Exit: $?"', "Exit: 0", "ok"),
         ('mypy; echo "Exit: $?"', "Exit: 2", "failed"),
+        ("go test ./... > log 2>&1; tail -5 log", GO_OK, "ok"),
+        ('go test ./... 2>&1 | grep -v "^ok\\|no test files" | head; echo done', "done", "ok"),
+        ("go test ./... 2>&1 | grep -v ^ok", "FAIL\texample.com/a\t0.1s\nFAIL", "failed"),
+        ('out=$(pytest); echo "$out" | tail -1', FAILED, "failed"),
         ("./ci.sh | tail", FAILED, "unknown"),
         ("set -o pipefail; pytest | tail", "", "ok"),
         ("set -euo pipefail\nmake | tail\necho fine", "", "ok"),
@@ -186,6 +190,18 @@ CARGO_CRASHED = "\nCaused by:\n  process didn't exit successfully: `a` (signal: 
         ("for each in a b; do go vet; done > log 2>&1; true", ""),
         ("exec > log 2>&1; make test | tail", ""),
         ("cd nope && make test; echo done", "bash: cd: nope: No such file or directory\ndone\n"),
+        ("go test ./... > log 2>&1; grep ^ok log", GO_OK),
+        ("go test ./... > log 2>&1; head -1 log", GO_OK),
+        ("go test ./... > log 2>&1; cat log | grep ^ok", GO_OK),
+        ("go test ./... | tee log >/dev/null; grep ^ok log", GO_OK),
+        ("go test ./... 2>&1 | grep -v 'FAIL\\|^ok'", ""),
+        ("go test ./... 2>&1 | grep -vE '^?'", ""),
+        ("go test ./... 2>&1 | grep FAIL", ""),
+        ("go test ./... 2>&1 | grep -v ^ok", "go: cannot find main module\n"),
+        ('out=$(go test ./... 2>&1); echo "$out" | grep ^ok', GO_OK),
+        ("out=$(go build ./... 2>&1); echo done", "done\n"),
+        ("playwright test | tail -2", "  1 skipped\n  9 passed (22.3s)\n"),
+        ("npm test | tail -3", "    a.spec.ts:2:1 b\n  1 skipped\n  9 passed (22.3s)\n"),
         ("cargo test 2>&1 | tail -3", CARGO_CRASHED),
         ("cargo build 2>&1 | tail -3", "  what a build script printed\n" * 3),
     ],

@@ -28,6 +28,8 @@ NAMES = {
         "(cd api && pytest) 2>&1 | tail",
         "bash -lc 'cd api && pytest'",
         "pip install -e . && pytest && git status",
+        'git stash; out="$(cd api && pytest | tail)"; git stash pop',
+        "ROOT=$(go env GOROOT); pytest; size=$(npm view a dist.size)",
         "C:\\v\\Scripts\\pytest.exe -q",
         "uvicorn app & sleep 1; pytest",
     ],
@@ -112,6 +114,11 @@ def test_a_task_run_whole_has_no_variant(command):
 def test_runs_that_do_other_work_have_other_variants(commands):
     assert len({name(command) for command in commands}) == 1
     assert len({find(command).form for command in commands}) == len(commands)
+
+
+def test_a_value_that_is_looked_up_is_no_work():
+    assert name("ROOT=$(go env GOROOT) && git commit") == "git commit"
+    assert find("n=$(make -s print-name); make test").form == ""
 
 
 def test_narrowed_runs_compare_with_their_like():

@@ -28,6 +28,7 @@ class Command:
         self.redirections: list[str] = []  # such as `2>&1`
         self.documents: list[str] = []  # the text of its here-documents
         self.body: list[Pipeline] = []  # of a subshell or a group, which has no words
+        self.captured: list[Pipeline] = []  # what its assignments run, as in `out=$(make)`
         self.start = 0  # where its first word is in the text
         self.quoted = False  # whether its first word opens with a quote
         self.abuts = False  # whether it follows another with no space, as in `a=b&c`
@@ -82,6 +83,7 @@ class _Reader:
         self.steps_left = steps_left
         self.at = self.depth = 0
         self.awaited: list[tuple[Command, str]] = []  # here-documents, with their last lines
+        self.substituted: list[Pipeline] = []  # by the `$(...)` in the word being read
 
     def pipelines(self, found: list[Pipeline], closer: str) -> None:
         """Read into `found` up to and past `closer`, or to the end if that is empty."""
@@ -124,8 +126,9 @@ class _Reader:
             self.powershell_assignment(command)
 
     def opening_word(self, command: Command) -> None:
-        start = self.at
+        start, outer, self.substituted = self.at, self.substituted, []
         word = self.word()
+        substituted, self.substituted = self.substituted, outer
         written = self.text[start : self.at]
         if written in ("case", "function", "coproc", "}"):
             raise _UnsureError
@@ -133,6 +136,7 @@ class _Reader:
             command.keywords.append(word)
         elif is_assignment(written):
             command.assignments.append(word)
+            command.captured += substituted
         else:
             command.words, command.start, command.quoted = [word], start, written[0] in "'\""
             command.abuts = self.text[start - 1 : start] in ("&", ";", "|", "(")
@@ -233,8 +237,14 @@ class _Reader:
         elif character == "$" and self.sees(("{",)):
             self.brackets("{", "}")
         elif character == "$" and self.take(("(",)):
-            self.pipelines([], ")")
+            self.substitution()
         return self.text[start : self.at]
+
+    def substitution(self) -> None:
+        inner: list[Pipeline] = []
+        outer, self.substituted = self.substituted, []
+        self.pipelines(inner, ")")
+        self.substituted = outer + inner
 
     def brackets(self, opener: str, closer: str) -> str:
         start, outside = self.at, self.depth

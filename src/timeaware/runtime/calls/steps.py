@@ -15,6 +15,7 @@ class Step(programs.Run):
     abuts = False  # It follows an operator with no space, as in `a=b||c`.
     hidden = False  # It can fail, and the script still exit with 0.
     piped = False  # It reads the output of the step before.
+    captured = False  # Its output goes into a variable.
     looped = False
     background = False
     writes: tuple[str, ...] = ()  # the files that its output is sent to
@@ -73,17 +74,34 @@ class _Walk:
         # After a loop or an `if`, a redirection is taken to hold for all that came before.
         first = 0 if command.keywords[-1:] in (["done"], ["fi"]) else len(self.steps)
         if command.body:
-            outside = self.pipefail, self.errexit, self.folder
-            self.pipelines(command.body, hidden)
-            self.pipefail, self.errexit, self.folder = outside
+            self.subshell(command.body, hidden)
         if command.words == ["exec"]:
             self.writes += _written_to(command)
         elif command.words:
             self.simple_command(command, hidden, piped)
         else:
             self.variables.update(word.partition("=")[::2] for word in command.assignments)
+            if command.captured:
+                self.captured(command.captured, hidden)
         for step in self.steps[first:]:
             step.writes += self.writes + _written_to(command)
+
+    def subshell(self, pipelines: list[Pipeline], hidden: bool) -> None:
+        outside = self.pipefail, self.errexit, self.folder
+        self.pipelines(pipelines, hidden)
+        self.pipefail, self.errexit, self.folder = outside
+
+    def captured(self, pipelines: list[Pipeline], hidden: bool) -> None:
+        """`out=$(make test)` does the work, but `root=$(go env GOROOT)` only looks a value up."""
+        from ..core.usual_time import is_check
+
+        first = len(self.steps)
+        self.subshell(pipelines, hidden)
+        work = (step.name for step in self.steps[first:] if step.weight >= programs.CHECK)
+        if not any(is_check(name) or name.endswith(" build") for name in work):
+            del self.steps[first:]
+        for step in self.steps[first:]:
+            step.captured = True
 
     def simple_command(self, command: Command, hidden: bool, piped: bool) -> None:
         program, arguments = _program(command)

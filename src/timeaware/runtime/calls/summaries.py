@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 
-from . import programs
+from . import filters, programs
 from .steps import Step
 from .tool_words import (
+    ALWAYS_FATAL,
     ANNOUNCE_FAILURE,
     CARGO_BUILT,
     GO_COMPLAINED,
@@ -18,7 +19,6 @@ from .tool_words import (
     SILENT_WHEN_CONTENT,
     SOUNDS_WRONG,
     SUM_UP_ONCE,
-    TOO_LITTLE_COVERAGE,
     TOOLS,
 )
 
@@ -32,7 +32,6 @@ LONGEST_LINE = 400
 # A runner may go on to something that fails without a word, so its success must come this late.
 NEAR_THE_END = 6
 FEWEST_LAST_LINES = 3  # that hold a runner's word of failure
-BLANK_LINES = 3  # at the ends of an output, which `head` counts and an agent strips
 
 COLOUR = r"\x1b(?:\[[0-9;?]{0,40}[A-Za-z]|\(B)"
 TASK_PREFIX = r"^\[[a-z][\w:-]{0,40}\] "  # mise's, when tasks run side by side
@@ -68,7 +67,7 @@ def failure(checks: list[Step], lines: list[str]) -> str:
     kinds = {_patterns(check) for check in checks}
     only_the_last = len(checks) == 1 and checks[0].program in SUM_UP_ONCE and not checks[0].looped
     for line in lines if checks else ():
-        if line.startswith(TOO_LITTLE_COVERAGE):
+        if line.startswith(ALWAYS_FATAL):
             return line
     for line in reversed(lines):
         for failed, passed in kinds:
@@ -82,35 +81,18 @@ def failure(checks: list[Step], lines: list[str]) -> str:
 def _passed(check: Step, every: list[Step], lines: list[str], length: int) -> bool:
     if check.looped:
         return False
-    shown = _last_lines_shown(check, every, length)
+    shown = filters.last_lines_shown(check, every, length)
     if not shown and check.program not in SUM_UP_ONCE:
         return False  # `head` or `grep` may have dropped a failure.
     needed = length + 1 if check.program in MAY_GO_ON else FEWEST_LAST_LINES
     if min(shown, MOST_LINES) >= needed and _would_announce_failure(check, every, lines):
         return True
     if _is_runner(check):
-        lines = [line for line in lines if line][-NEAR_THE_END:]
-    passed = _patterns(check)[1]
+        filled = [place for place, line in enumerate(lines) if line]
+        lines = lines[filled[-NEAR_THE_END - 1] + 1 :] if len(filled) > NEAR_THE_END else lines
     if _is_runner(check) or check.program == "biome":  # Its warnings may count as errors.
         lines = lines[-1:] if any(re.match(TOOLS["biome"][1], line) for line in lines) else lines
-    return any(re.match(passed, line) for line in lines)
-
-
-def _last_lines_shown(check: Step, every: list[Step], length: int) -> float:
-    """How many of its last lines the filters after it let through. 0 if any may be missing."""
-    shown = float("inf")
-    for step in every[every.index(check) + 1 :]:
-        if not step.piped:
-            break
-        words = (word.removeprefix("--lines=").lstrip("-n") for word in step.rest)
-        most = next((int(word[:9]) for word in words if word.isdecimal()), 10)
-        is_by_line = not any(word.startswith(("-c", "--bytes")) for word in step.rest)
-        has_room = is_by_line and (length + BLANK_LINES < most or length <= most / 2)
-        if step.program == "tail" or (step.program == "Select-Object" and "-Last" in step.rest):
-            shown = min(shown, most if is_by_line else 1)
-        elif step.program not in ("cat", "tee") and not (step.program == "head" and has_room):
-            return 0
-    return shown
+    return bool(re.search(f"(?m)^(?:{_patterns(check)[1]})", "\n".join(lines)))
 
 
 def _errors_are_seen(check: Step) -> bool:
@@ -137,7 +119,7 @@ def _was_silent(check: Step, every: list[Step], lines: list[str], length: int) -
     is_such_a_tool = any(ran.startswith(f"{name} ") for name in SILENT_WHEN_CONTENT.split(", "))
     if not is_such_a_tool or any(mark in ran for mark in "&|;>") or length > MOST_LINES:
         return False
-    if not (_errors_are_seen(check) and _last_lines_shown(check, every, length)):
+    if not (_errors_are_seen(check) and filters.last_lines_shown(check, every, length)):
         return False
     echoed = {" ".join(step.rest) for step in every if step.program == "echo"}
     others = [_patterns(step)[1] for step in every if step.weight >= programs.CHECK]
@@ -178,14 +160,6 @@ def _shows_other_text(every: list[Step]) -> bool:
     written.update(word for step in every if step.program == "tee" for word in step.rest)
     for step, following in zip(every, [*every[1:], None]):
         feeds_work = following and following.piped and following.weight >= programs.WORK
-        if _prints_a_file(step) and not feeds_work and written.isdisjoint(step.rest):
+        if filters.prints_a_file(step) and not feeds_work and written.isdisjoint(step.rest):
             return True
     return False
-
-
-def _prints_a_file(step: Step) -> bool:
-    if step.name in ("git show", "git grep", "gh run view"):
-        return True
-    in_place = step.program == "sed" and any(word.startswith("-i") for word in step.rest)
-    reads = step.program in programs.FILTERS.split() and bool(step.rest) and not step.piped
-    return reads and not in_place and "-q" not in step.rest

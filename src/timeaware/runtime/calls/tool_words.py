@@ -11,7 +11,8 @@ TOOLS = {
     "go test": (r"FAIL(?:$|\t)|--- FAIL: ", r"ok +\t\S+\s+(?:[\d.]+s|\(cached\))"),
     "cargo": (
         r"test result: FAILED\.|test \S+ \.\.\. FAILED$|error\[E\d+\]: |error: (?:could not "
-        r"compile|(?:doc)?test failed|\d+ targets? fail|package ID spec|no test target|failed to )",
+        r"(?:compile|find)|(?:doc)?test failed|\d+ targets? fail|package ID spec|no test target"
+        r"|failed to )",
         r"test result: ok\.",
     ),
     "jest": (r"(?:Tests|Test Suites): +[1-9]\d* failed", r"Tests: .*\d passed, \d+ total"),
@@ -19,6 +20,14 @@ TOOLS = {
         r" *(?:Tests|Test Files) +[1-9]\d* failed| +Errors +[1-9]\d* error",
         r" *Tests +\d+ passed",
     ),
+    "playwright test": (
+        r"  [1-9]\d* (?:failed$|interrupted$|errors? w\w+ not a part of any test)",
+        # Failures come just before this count, so what does come before must be in sight.
+        r"(?:\[\d+/\d+\] .*)?\n(?:  \d+ skipped\n)?  \d+ passed \(",
+    ),
+    "mocha": (r"  [1-9]\d* failing$", r"  \d+ passing \("),
+    "node --test": (r"[#\u2139] (?:fail|cancelled) [1-9]", r"[#\u2139] fail 0$"),
+    "turbo": (r"Failed: +\S+#| ERROR  run failed: ", r" Tasks: +\d+ successful, \d+ total"),
     "bun test": (r" *[1-9]\d* (?:fail|errors?)$", r" *0 fail$"),
     "tsc": (r"(?:\S.*[:-] )?error TS\d+: |Found [1-9]\d* errors? in ", r"Found 0 errors"),
     "eslint": (
@@ -59,8 +68,9 @@ RUNNER_FAILED = (
     r'|error Command failed with exit code|error: script ".*" exited with code'
     r"|error: [Rr]ecipe `.*` failed|(?:mise )?ERROR task failed"
 )
-# Each fails a run that goes on to say that its tests passed.
-TOO_LITTLE_COVERAGE = (
+# Each fails a run, whatever its tool went on to say.
+ALWAYS_FATAL = (
+    "\u2009ERR_PNPM_",
     "FAIL Required test coverage",
     'Jest: "global" coverage threshold',
     "ERROR: Coverage for ",
@@ -74,8 +84,8 @@ SUM_UP_ONCE = ("eslint", "mypy", "pytest", "ruff", "unittest")
 OTHER_NAMES = {"gradlew": "gradle", "mvnw": "mvn", "markdownlint-cli2": "markdownlint"}
 # Each prints something whenever it fails.
 SILENT_WHEN_CONTENT = (
-    "actionlint, eslint, flake8, go build, go vet, golangci-lint, markdownlint, markdownlint-cli2, "
-    "shellcheck, staticcheck, tsc"
+    "actionlint, eslint, flake8, go build, go test, go vet, golangci-lint, markdownlint, "
+    "markdownlint-cli2, shellcheck, staticcheck, tsc"
 )
 # Each ends with a line of its own whenever it fails, whatever it ran.
 ANNOUNCE_FAILURE = (
