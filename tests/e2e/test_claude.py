@@ -27,7 +27,7 @@ def test_the_first_note_after_compaction_gives_the_summarys_range(box, start, cl
     agent.turn(agent.shell("true", 300))
     box.run([agent.program, "--continue", "-p", "/compact"], environ=agent.environ)
     (request,) = agent.turn(resume=True)
-    assert notes(request)[-1].endswith("Summary covers Monday 2026-12-14 22:50 to 22:55.")
+    assert notes(request)[-1].endswith("Summary covers 22:50 to 22:55.")
 
 
 def test_a_subagent_gets_a_stamp_of_its_own(box, start):

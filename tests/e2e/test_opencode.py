@@ -97,5 +97,5 @@ def test_the_summary_carries_its_range(start, model):
                 post(f"{session}/message", parts=[{"type": "text", "text": text}])
         finally:
             server.kill()
-    assert "Summary covers Monday 2026-12-14 22:50 to 22:55." in notes(model.requests[-1])[0]
+    assert "Summary covers 22:50 to 22:55." in notes(model.requests[-1])[0]
     assert_only_appended(model.requests[-2:])

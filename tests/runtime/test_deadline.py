@@ -12,7 +12,7 @@ NO_STAMPS = {"interval": "off", "hourly": False, "unattended": "off"}
 
 def test_it_is_counted_down_and_its_end_is_told_once():
     day = Day(AFTERNOON, deadline="10m", **NO_STAMPS)
-    assert day.prompt().endswith("Real time. 10m left until 16:10.")
+    assert day.prompt().endswith("-08:00. 10m left until 16:10.")
     told = {minute: note for minute in range(1, 13) if (note := day.call(MINUTE))}
     assert told == {
         **{minute: f"{10 - minute}m left." for minute in range(1, 10)},

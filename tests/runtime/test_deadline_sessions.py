@@ -92,7 +92,7 @@ def test_it_can_be_the_first_thing_typed_and_outranks_the_variable(box):
         "hookSpecificOutput": {"hookEventName": "UserPromptSubmit", "suppressOriginalPrompt": True},
     }
     note = ClaudeSession(box, now=MONDAY, **variable).prompt()
-    assert note.endswith("Real time. 30m left until 23:20.")
+    assert note.endswith("-08:00. 30m left until 23:20.")
     assert typed(box, "/timeaware")["reason"].endswith(f"left.\nLast notes:\n[timeaware] {note}")
 
 

@@ -41,7 +41,7 @@ def test_work_by_the_agent_or_a_subagent_is_no_gap():
 def test_a_fork_takes_its_gap_from_the_agent():
     day = Day()
     day.event("start", last_activity=day.now - 2 * HOUR)
-    assert "Real time. 2h since the last activity" in day.prompt()
+    assert "-08:00. 2h since the last activity" in day.prompt()
 
 
 def test_a_gap_waits_for_an_event_that_can_speak_and_is_told_once():
@@ -75,9 +75,7 @@ def test_the_note_after_compaction_has_the_range_and_a_full_stamp():
     day = begun()
     day.call(68 * MINUTE, took=68 * MINUTE)
     assert day.event("compaction") == ""
-    assert day.call(5).startswith(
-        "Monday 2026-12-14 23:58 -08:00. Summary covers Monday 2026-12-14 22:50 to 23:58."
-    )
+    assert day.call(5).startswith("Monday 2026-12-14 23:58 -08:00. Summary covers 22:50 to 23:58.")
 
 
 def test_a_summary_can_carry_its_own_note_and_compaction_is_no_activity():

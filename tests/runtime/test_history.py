@@ -78,7 +78,7 @@ def test_a_new_session_hears_of_runs_that_came_to_an_end_and_again_after_compact
     for seconds in 40, 110, 120:
         run(first, f"git add -A && git commit -m 'number {seconds}'", seconds)
     third, told = ClaudeSession(box, "third", now=first.now), "make check 7m, git commit 40s to 2m."
-    assert third.prompt().endswith(f"Real time. Usually here: {told}")
+    assert third.prompt().endswith(f"-08:00. Usually here: {told}")
     assert third.prompt(5, "more") == "" and "Usually" not in third.run("ls", agent_id="a")
     third.send("SessionStart.compact", 5)
     assert third.prompt(5).endswith(told)
@@ -108,6 +108,35 @@ def test_the_costliest_and_the_most_run_check_are_named_briefly_and_only_in_some
     for preset in "glance", "sparse", "gaps", "every-turn", "detailed":
         note = ClaudeSession(box, preset, TIMEAWARE_PRESET=preset).prompt()
         assert ("Usually" in note) == (preset == "detailed")
+
+
+def ran(box, task, form, days_ago, seconds):
+    at = MONDAY - days_ago * DAY
+    history.History(str(box.project), settings.load(), at).add(task, form, (at, seconds, False))
+
+
+def test_a_task_that_is_often_slow_comes_before_one_long_stall(box):
+    ran(box, "git push", "", 1, 40 * MINUTE)
+    remembered(box, "make", *[40] * 5)
+    assert ClaudeSession(box).prompt().endswith("here: make 40s, git push 40m (one run).")
+
+
+@pytest.mark.parametrize(
+    ("slow_days", "is_told"), [([7.9], True), ([8.1], False), ([20, 21], True)]
+)
+def test_one_slow_run_was_an_accident_after_a_week_of_quick_ones(box, slow_days, is_told):
+    for days_ago in slow_days:
+        ran(box, "make", "", days_ago, 300)
+    ran(box, "make", "a part", 1, 2)
+    assert ("make" in ClaudeSession(box).prompt()) == is_told
+
+
+@pytest.mark.parametrize(("seconds", "told"), [(59, "later"), (60, "first")])
+def test_a_short_task_that_ran_once_is_told_only_when_it_runs_again(box, seconds, told):
+    remembered(box, "make", seconds)
+    session = ClaudeSession(box)
+    assert ("make" in session.prompt()) == (told == "first") and tasks(box)["make"]["told"] == told
+    assert ("make" in run(session, "make", seconds)) == (told == "later")
 
 
 def test_a_task_that_has_become_quick_is_no_longer_named(box):
@@ -211,8 +240,8 @@ def test_it_is_bounded_and_keeps_the_costly(box, monkeypatch):
         later.add("make release", f"part{number}", (MONDAY + number, 1, False))
     listed = dict(later.tasks())
     assert len(listed) <= 60 and len(listed["make release"]) == 41
-    assert [(task, usual.cost) for task, usual in later.notable().items()] == [
-        ("make release", 12_000)
+    assert [(task, usual.high) for task, usual in later.notable().items()] == [
+        ("make release", 600)
     ]
 
 

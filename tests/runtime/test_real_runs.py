@@ -174,3 +174,20 @@ def test_a_task_that_was_slow_once_is_still_told_days_later(box):
     run(later, "make", 1)
     note = ClaudeSession(box, "last", now=MONDAY + 49 * HOUR).prompt()
     assert "Usually here: cargo build 1m40s (one run)" in note
+
+
+def test_a_git_command_that_is_slow_here_is_told_by_the_sessions_own_runs(box):
+    session = begun(box, **ALONE)
+    commands = ("git log -3", 1), ("git log -p | grep a", 40), ("git log -p", 50), ("ls", 50)
+    notes = [run(session, command, seconds) for command, seconds in commands]
+    assert notes == ["", "Usually here: `git log` 1s to 40s.", "", ""]
+    assert tasks(box) == {} and "Usually" not in ClaudeSession(box, "next").prompt()
+
+
+def test_a_wait_for_approval_does_not_make_git_slow():
+    day = Day(interval="off", unattended="off")
+    day.prompt()
+    asked = calls.describe("Bash", {"command": "git status"}, duration_ms=40_000, success=True)
+    asked.includes_wait = True
+    assert day.event("call", 40, call=asked) == ""
+    assert "`git status` 40s (one run)" in day.call(40, "git status", took=40)

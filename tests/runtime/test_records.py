@@ -35,6 +35,7 @@ SINCE_THE_LAST_RELEASE = {
     "time_limit",
     "time_limit_process",
     "told_too_long",
+    "quick_runs",
 }
 SLIPS = """
 settings.gapp

@@ -55,7 +55,7 @@ def usual(*lengths):
 
 @both_sides(29.9, 30)
 def test_a_slow_task_takes_thirty_seconds(figure, holds):
-    assert bool(usual(figure).cost) == holds
+    assert usual(figure).is_slow == holds
 
 
 @both_sides(20, 20.1)

@@ -204,7 +204,7 @@ def test_a_gap_counts_from_an_event_that_was_missed(box, upgraded):
 @only("c73cfe7")
 def test_the_projects_durations_and_edits_are_told(box, upgraded):
     first = shim(box, "pi-another", "prompt", homes.ASKED, human=True)
-    assert "(one run), pytest 2m, npm run build 3m, cargo test 2m." in first
+    assert "pytest 2m, `npm run e2e` 1h10m (one run), cargo test 2m, npm run build 3m." in first
     resumed = shim(box, "pi-old", "prompt", homes.ASKED, human=True)
     assert "3d since the last activity" in resumed and "Changed since: git HEAD moved." in resumed
     assert "Another session (Pi) edited `notes.md` 5h5m ago." in resumed

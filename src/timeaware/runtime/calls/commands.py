@@ -25,6 +25,7 @@ def describe(call: Call, command: str, given_folders: list[str], output: str | N
     call.may_switch_branch = any(map(_may_switch_branch, every))
     if task := tasks.find(script, every, call.duration):
         call.task, call.is_memorable = task.name, task.memorable
+        call.is_mostly_quick = task.mostly_quick
         call.form = digest(task.form) if task.form else ""
         call.folder = (task.folder or start) if task.memorable else ""
         call.limit, call.sleep, call.only_waits = task.limit, task.sleep, task.only_waits

@@ -19,6 +19,7 @@ class Task(Record):
     name: str
     form: str = ""  # Empty for the whole task. It holds arguments: keep only a hash.
     memorable: bool = False  # whether its duration says anything about the next run
+    mostly_quick: bool = False
     folder: str = ""
     limit: float | None = None
     sleep: float = 0
@@ -54,7 +55,12 @@ def find(script: Script, every: list[Step], duration: float | None = None) -> Ta
     watches = main.program in ("gh", "wait") and any(
         w in WATCHES for w in main.arguments or ["wait"]
     )
-    return Task(name=main.name, form=repr(main.rest) if main.rest else "", only_waits=watches)
+    return Task(
+        name=main.name,
+        form=repr(main.rest) if main.rest else "",
+        mostly_quick=main.program == "git" and script.understood and not sleeps,
+        only_waits=watches,
+    )
 
 
 def _mostly_waits(main: Step, sleeps: list[Step], sleep: float, duration: float | None) -> bool:

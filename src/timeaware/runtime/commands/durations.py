@@ -97,7 +97,7 @@ def _told(usual: dict[str, Usual], stored: list[History], install: str) -> dict[
     if not (chosen.enabled and chosen.ledger and chosen.usual):
         return dict.fromkeys(usual)
     first = {task for each in stored for task in usual_fact.for_first_note(each.notable())}
-    later = {task for task in usual if usual[task].cost and task_name(task)}
+    later = {task for task in usual if usual[task].is_slow and task_name(task)}
     return {
         task: "first" if task in first else "later" if task in later else None for task in usual
     }

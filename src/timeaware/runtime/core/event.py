@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     Ending = Literal["done", "interrupted", "error"]
 
 MAIN = ""  # in place of a subagent's id
+SLOW = 30  # From this length on, a task's time is worth telling.
 QUICKEST_FAILURE = 1.5  # Sooner than that, the task never began.
 TIMED_OUT, KILLED = 124, (137, 143)  # exit codes of `timeout`
 NOT_FOUND = (127, 9009)  # as a POSIX shell says it, and as cmd does
@@ -44,6 +45,7 @@ class Call(Record):
     task: str | None = None
     form: str = ""  # empty for the whole task, and equal for two like parts of it
     is_memorable: bool = False  # Its duration says something about the task's next run.
+    is_mostly_quick: bool = False  # So it has no history, but a large project may make it slow.
     folder: str = ""  # where the command says that it ran. It is never stored.
     repository: str = ""  # whose history it belongs in
     is_elsewhere: bool = False  # That is not the session's own.

@@ -18,6 +18,7 @@ class Note:
     def __init__(self, *, is_heard: bool) -> None:
         self.is_heard = is_heard
         self.stamp = ""
+        self.introduction = ""  # for a first note that has nothing to tell but the time
         self.told_length = 0.0  # of the call, if this note gives it
         self.timed_tasks: list[str | None] = []  # whose time a fact has put in this note
         self._leading: list[str] = []
@@ -26,7 +27,7 @@ class Note:
 
     @property
     def needs_the_time(self) -> bool:
-        return bool(self._leading)
+        return bool(self._leading or self.introduction)
 
     def lead(self, sentence: str) -> None:
         """For a fact that must be read beside the time."""
@@ -41,6 +42,8 @@ class Note:
 
     def text(self) -> str:
         sentences = self._leading + self._following
+        if self.introduction and not sentences:
+            sentences = [self.introduction]
         if not self.is_heard or not (self.stamp or sentences):
             return ""
         if self.stamp:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from ..base.durations import HOUR, brief
+from ..base.durations import DAY, HOUR, brief
 from ..base.record import Record
-from .event import QUICKEST_FAILURE
+from .event import QUICKEST_FAILURE, SLOW
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,13 +12,14 @@ if TYPE_CHECKING:
     Forms = dict[str, list[Run]]  # a task's runs, with like runs together and the oldest first
 
 WHOLE = ""  # the form of a task that was not narrowed
-SLOW = 30
 FEWEST_RUNS = 2
 LASTING = 5  # So many runs in a row are a change, and no accident.
 WIDELY = 2  # times
 EARLY = 1 / 4  # of the quickest like run that passed
 RUNS_TO_KNOW_A_FREAK = 8
 FREAK = 5  # times the next longest
+HALF_LIFE = 3 * DAY  # of a slow run's weight
+ACCIDENT_AFTER = 7 * DAY  # A task's one slow run, if all have been quick for so long since.
 CHECK_WORDS = "check ci clippy jest lint mocha mypy rspec spec test tests tsc verify vet"
 
 
@@ -27,7 +28,8 @@ class Usual(Record):
     typical: float
     high: float
     runs: int
-    cost: float  # the time in its slow runs
+    is_slow: bool  # It may well be, the next time.
+    weight: float  # of its slow runs, as of its last run
     last_run: float
 
     @property
@@ -58,13 +60,17 @@ def of(forms: Forms) -> Usual | None:
         return None
     lengths = _without_a_freak(sorted(seconds for _, seconds, _ in runs))
     middle = (lengths[len(lengths) // 2] + lengths[(len(lengths) - 1) // 2]) / 2
+    last_run = max(ended for ended, _, _ in runs)
+    slow = [(last_run - ended, took) for ended, took, _ in runs if SLOW <= took <= lengths[-1]]
     return Usual(
         low=lengths[len(lengths) // 4],
         typical=middle,
         high=lengths[-1],
         runs=len(lengths),
-        cost=sum(seconds for seconds in lengths if seconds >= SLOW),
-        last_run=max(ended for ended, _, _ in runs),
+        is_slow=len(slow) > 1 or any(age < ACCIDENT_AFTER for age, _ in slow),
+        # How often counts for more than how long, or one stall would outrank the daily tests.
+        weight=sum(faded((took / SLOW) ** 0.25, age) for age, took in slow),
+        last_run=last_run,
     )
 
 
@@ -72,6 +78,10 @@ def of_form(forms: Forms, form: str) -> Usual | None:
     """For a run of this form: by like runs where there are enough, else by the task's."""
     like = of({form: forms.get(form, [])})
     return like if like and like.is_settled else of(forms)
+
+
+def faded(weight: float, age: float) -> float:
+    return float(weight * 0.5 ** (max(0, age) / HALF_LIFE))
 
 
 def is_check(task: str) -> bool:

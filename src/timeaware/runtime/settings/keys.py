@@ -186,7 +186,7 @@ class Values(Record):
     hourly: bool = team_key(False, _switch, "a full stamp in each new hour")
     stamp: str = team_key("short", _word, "the form of a stamp", "short", "full", "iso", "none")
     timezone: str = key("local", _zone, "local, UTC or an IANA name")
-    baseline: bool = team_key(True, _switch, "the first note says what notes are")
+    baseline: bool = team_key(True, _switch, "the first note says that its time is real")
     compaction: bool = team_key(True, _switch, "tell the time that a summary covers")
     changes: bool = team_key(True, _switch, "after a gap, name the files that changed")
     details: bool = key(False, _switch, "turn number and session length on prompts")

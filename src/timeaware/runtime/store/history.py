@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from ..base.durations import DAY
 from ..base.record import without
 from ..core import usual_time
 from ..core.usual_time import WHOLE, Usual
@@ -21,7 +20,6 @@ NARROWED_RUNS_KEPT = 40  # of all forms but the whole task, which they must not 
 MOST_TASKS = 500
 SPARE_ROOM = 50  # Making room takes a look at every file, so it is done seldom.
 MOST_SLOW, MOST_CHECKS = 10, 3  # in the index
-HALF_LIFE = 3 * DAY  # of a task's rank, while it does not run
 LONG_WAIT = 30  # for the lock, where no agent is held up
 
 
@@ -44,7 +42,7 @@ class History:
         return ((task, forms) for task, forms in found if forms)
 
     def notable(self) -> dict[str, Usual]:
-        """The slow tasks, the costliest lately first, and then the checks that are run most."""
+        """The slow tasks, the likeliest to be slow first, and then the checks that run most."""
         index = self._files.index()
         tasks = self._new_index() if index is None else self._ranked(index)
         found = {task: self.usual(task) for task in tasks}
@@ -98,13 +96,13 @@ class History:
         """Retention has no say, or one run by a wrong clock would empty the index."""
         latest = max((last_run for last_run, _, _ in index.values()), default=0)
 
-        def weight(task: str) -> float:
-            return float(0.5 ** (max(0, min(latest, self._now) - index[task][0]) / HALF_LIFE))
+        def faded(task: str, weight: float) -> float:
+            return usual_time.faded(weight, min(latest, self._now) - index[task][0])
 
         slow = [task for task in index if index[task][1]]
-        slow.sort(key=lambda task: index[task][1] * weight(task), reverse=True)
+        slow.sort(key=lambda task: faded(task, index[task][1]), reverse=True)
         checks = [task for task in index if usual_time.is_check(task)]
-        checks.sort(key=lambda task: index[task][2] * weight(task), reverse=True)
+        checks.sort(key=lambda task: faded(task, index[task][2]), reverse=True)
         return {task: index[task] for task in [*slow[:MOST_SLOW], *checks[:MOST_CHECKS]]}
 
     def _current(self, forms: Forms) -> Forms:
@@ -116,9 +114,10 @@ class History:
 
 def _entry(task: str, forms: Forms) -> Index:
     usual = usual_time.of(forms)
-    if usual is None or not (usual.cost or usual_time.is_check(task)):
+    if usual is None or not (usual.is_slow or usual_time.is_check(task)):
         return {}
-    return {task: (usual.last_run, round(usual.cost), usual.runs)}
+    weight = max(round(usual.weight, 3), 0.001) if usual.is_slow else 0
+    return {task: (usual.last_run, weight, usual.runs)}
 
 
 def _trimmed(forms: Forms) -> Forms:

@@ -1,4 +1,4 @@
-"""The first note of a session says that its time is real. A subagent's is the stamp alone."""
+"""The first note says that its time is real, unless it has more to tell. A subagent's does not."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ def tell(context: Context, note: Note) -> None:
     memory.introduced = True
     if not context.settings.baseline or context.event.subagent != MAIN:
         return
-    note.lead("Real time")
+    note.introduction = "Real time"
     if context.settings.details:
         note.lead(_details(context))
 

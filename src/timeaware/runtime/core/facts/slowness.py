@@ -60,7 +60,7 @@ def _tell_unfinished(call: Call, duration: float, context: Context, note: Note) 
         usual = None
     if call.outcome == "running" and duration < 1:  # It was sent to the background on purpose.
         memory = memory_in(context.reader, ReaderMemory)
-        if usual and usual.cost and f"{call.task} &" not in memory.told_slow:
+        if usual and usual.is_slow and f"{call.task} &" not in memory.told_slow:
             note.add(f"That call is still running; usually {usual.words}")
             _count_as_told(f"{call.task} &", memory, note)
         return

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from ...base.clock import Zone
 from ..context import Context
 from ..event import MAIN
 from ..note import Note
@@ -19,7 +18,7 @@ def tell(context: Context, note: Note) -> None:
         memory.summary = context.event.covers or _whole_history(context)
     if memory.summary and note.is_heard:
         first, last = memory.summary
-        note.lead(_words(first, last, context.zone))
+        note.lead(_words(first, last, context))
         memory.summary = None
 
 
@@ -30,7 +29,11 @@ def _whole_history(context: Context) -> tuple[float | None, float]:
     return context.reader.started, max(context.reader.started, last)
 
 
-def _words(first: float | None, last: float, zone: Zone) -> str:
+def _words(first: float | None, last: float, context: Context) -> str:
+    zone = context.zone
     if first is None:
         return f"Summary covers the time up to {zone.dated(last)}"
-    return f"Summary covers {zone.dated(first)} to {zone.seen_from(first, last)}"
+    # The stamp beside it has today's date.
+    is_today = zone.day(first) == zone.day(context.now) and context.settings.stamp != "none"
+    start = zone.short(first) if is_today else zone.dated(first)
+    return f"Summary covers {start} to {zone.seen_from(first, last)}"

@@ -1,29 +1,32 @@
 """How long the project's tasks take.
 
-The first note names the costliest and the check that is run most. Any other slow task is told when
-it first runs, and a task is told again if it has become much slower than the model heard.
+The first note names the likeliest to be slow, and the check that is run most. Any other slow task
+is told when it first runs, and a task is told again if it is much slower than the model heard.
 """
 
 from __future__ import annotations
 
 from ...base.record import with_newest, without
 from ..context import Context
-from ..event import MAIN, Call, Event
+from ..event import MAIN, SLOW, Call, Event
 from ..note import Note, task_name
 from ..state import ReaderFields, SessionFields, State, memory_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..usual_time import Usual
+    from ..usual_time import Forms, Usual
 
 OPENING = "Usually here: "
 LONGEST = 150  # characters, in the first note
 MOST_TOLD = 48
+LONG_ONE_OFF = 60  # A task that ran once, for less, can wait until it runs again.
+MOST_QUICK_TASKS = QUICK_RUNS_KEPT = 8
 OUTDATED = 2  # times the longest figure told
 
 
 class Memory(SessionFields):
     knows_usual_times: bool = False
+    quick_runs: dict[str, list[float]] = {}  # by task, of those that are mostly quick
 
 
 class ReaderMemory(ReaderFields):
@@ -49,7 +52,9 @@ def tell(context: Context, note: Note) -> None:
             _owe(task, usual, memory)
     for call in [*context.ended_jobs, context.event.finished_call]:
         if call and call.task in context.surroundings.runs and not call.is_elsewhere:
-            _owe_if_news(call, context, memory, note)
+            _after_a_run(call, context, memory, note)
+        elif call and call.is_mostly_quick:
+            _after_a_mostly_quick_run(call, context, memory, note)
     if memory.owed_usual and note.is_heard:
         note.add(OPENING + ", ".join(memory.owed_usual.values()))
         memory.owed_usual = {}
@@ -65,7 +70,8 @@ def for_first_note(notable: dict[str, Usual]) -> dict[str, Usual]:
     checks = [task for task in known if usual_time.is_check(task) and known[task].is_settled]
     checks = [task for task in checks if known[task].high >= 1]
     most_run = sorted(checks, key=lambda task: known[task].runs, reverse=True)[:1]
-    slow = [task for task, usual in known.items() if usual.cost]
+    slow = [task for task, usual in known.items() if usual.is_slow]
+    slow = [task for task in slow if known[task].is_settled or known[task].high >= LONG_ONE_OFF]
     chosen: list[str] = []
     room = LONGEST - len(OPENING)
     for task in dict.fromkeys([*slow[:1], *most_run, *slow]):
@@ -76,17 +82,34 @@ def for_first_note(notable: dict[str, Usual]) -> dict[str, Usual]:
     return {task: usual for task, usual in known.items() if task in chosen}
 
 
-def _owe_if_news(call: Call, context: Context, memory: ReaderMemory, note: Note) -> None:
-    from .. import usual_time
-
-    task = call.task or ""
-    forms = context.surroundings.runs[task]
+def _after_a_run(call: Call, context: Context, memory: ReaderMemory, note: Note) -> None:
+    forms = context.surroundings.runs[call.task or ""]
     if call.counts:
         forms = {**forms, call.form: [*forms.get(call.form, []), call.as_run(context.now)]}
     elif call.outcome in ("running", "timed-out"):
         return  # It is told beside that call's length.
+    _owe_if_news(call.task or "", forms, memory, note)
+
+
+def _after_a_mostly_quick_run(
+    call: Call, context: Context, memory: ReaderMemory, note: Note
+) -> None:
+    """Only the session remembers these: a history would cost every `git status` some files."""
+    is_timed = not (call.was_held or call.includes_wait)  # A wait would be most of its time.
+    if call.duration is None or not is_timed or call.outcome not in ("ok", "failed"):
+        return
+    shared, task = memory_in(context.state, Memory), call.task or ""
+    lengths = [*shared.quick_runs.get(task, []), round(call.duration, 1)][-QUICK_RUNS_KEPT:]
+    shared.quick_runs = with_newest(shared.quick_runs, task, lengths, MOST_QUICK_TASKS)
+    if call.duration >= SLOW:
+        _owe_if_news(task, {"": [(context.now, took, False) for took in lengths]}, memory, note)
+
+
+def _owe_if_news(task: str, forms: Forms, memory: ReaderMemory, note: Note) -> None:
+    from .. import usual_time
+
     usual = usual_time.of(forms)
-    if usual and usual.cost and usual.high > OUTDATED * memory.told_usual.get(task, 0):
+    if usual and usual.is_slow and usual.high > OUTDATED * memory.told_usual.get(task, 0):
         _owe(task, usual, memory)
         if task in note.timed_tasks:
             memory.owed_usual = without(memory.owed_usual, task)

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
     from ...core.usual_time import Forms, Run
 
-    Index = dict[str, tuple[float, float, int]]  # by task: its last run, its cost, its runs
+    Index = dict[str, tuple[float, float, int]]  # by task: its last run, its weight, its runs
 
 VERSION = 1
 FOLDER = r"[0-9a-f]{12}"
