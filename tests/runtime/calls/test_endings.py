@@ -11,6 +11,7 @@ CAPTURED = Path(__file__).with_name("summaries.jsonl").read_text(encoding="utf-8
 RUNS = [json.loads(line) for line in CAPTURED.splitlines()]
 FAILED = "FAILED test_a.py::test_b - assert 1 == 2\n==== 1 failed, 7 passed in 0.04s ====\n"
 PASSED = "==== 8 passed in 0.04s ====\n"
+COVERAGE = " index.ts |   68.46 |     55.9 |     100 |   69.31 | 13-17\n"
 GO_OK = "ok  \texample.com/a\t0.05s\n"
 
 
@@ -131,6 +132,10 @@ def test_an_exit_code_that_is_an_answer_is_no_failure(command, exit_code, output
         ('go test ./... 2>&1 | grep -v "^ok\\|no test files" | head; echo done', "done", "ok"),
         ("go test ./... 2>&1 | grep -v ^ok", "FAIL\texample.com/a\t0.1s\nFAIL", "failed"),
         ('out=$(pytest); echo "$out" | tail -1', FAILED, "failed"),
+        ("bun test 2>&1 | grep '(fail)'", "(fail) a [0.24ms]", "failed"),
+        ("bun run tsc 2>&1 | grep -v tests/", 'error: "tsc" exited with code 1', "failed"),
+        ("pnpm test:unit 2>&1 | tail", "all is well", "ok"),
+        ("vitest run --coverage | tail -80", f"  Tests  4 passed (4)\n{COVERAGE * 60}", "ok"),
         ("./ci.sh | tail", FAILED, "unknown"),
         ("set -o pipefail; pytest | tail", "", "ok"),
         ("set -euo pipefail\nmake | tail\necho fine", "", "ok"),

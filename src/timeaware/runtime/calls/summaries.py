@@ -35,6 +35,7 @@ FEWEST_LAST_LINES = 3  # that hold a runner's word of failure
 
 COLOUR = r"\x1b(?:\[[0-9;?]{0,40}[A-Za-z]|\(B)"
 TASK_PREFIX = r"^\[[a-z][\w:-]{0,40}\] "  # mise's, when tasks run side by side
+COVERAGE_ROW = r"(?m)^[^|\n]*(?:\| +[\d.]+ ){4}\|.*\n"  # Many may follow a summary.
 
 
 def verdict(checks: list[Step], every: list[Step], output: str) -> Outcome:
@@ -57,7 +58,7 @@ def verdict(checks: list[Step], every: list[Step], output: str) -> Outcome:
 
 def last_lines(output: str) -> list[str]:
     text = re.sub(COLOUR, "", output[-MOST_CHARACTERS:]).rstrip()
-    lines = text.splitlines()[-MOST_LINES:]
+    lines = re.sub(COVERAGE_ROW, "", text).splitlines()[-MOST_LINES:]
     return [re.sub(TASK_PREFIX, "", line[:LONGEST_LINE]).rstrip() for line in lines]
 
 

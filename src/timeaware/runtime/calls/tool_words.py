@@ -28,7 +28,7 @@ TOOLS = {
     "mocha": (r"  [1-9]\d* failing$", r"  \d+ passing \("),
     "node --test": (r"[#\u2139] (?:fail|cancelled) [1-9]", r"[#\u2139] fail 0$"),
     "turbo": (r"Failed: +\S+#| ERROR  run failed: ", r" Tasks: +\d+ successful, \d+ total"),
-    "bun test": (r" *[1-9]\d* (?:fail|errors?)$", r" *0 fail$"),
+    "bun test": (r" *[1-9]\d* (?:fail|errors?)$|\(fail\) ", r" *0 fail$"),
     "tsc": (r"(?:\S.*[:-] )?error TS\d+: |Found [1-9]\d* errors? in ", r"Found 0 errors"),
     "eslint": (
         r"✖ \d+ problems? \([1-9]|ESLint found too many warnings",
@@ -65,7 +65,7 @@ TOOLS = {
 }
 RUNNER_FAILED = (
     r"g?make(?:\[\d+\])?: \*\*\* |npm (?:error|ERR!) |\W{0,3}ELIFECYCLE\b"
-    r'|error Command failed with exit code|error: script ".*" exited with code'
+    r'|error Command failed with exit code|error: (?:script )?".*" exited with code'
     r"|error: [Rr]ecipe `.*` failed|(?:mise )?ERROR task failed"
 )
 # Each fails a run, whatever its tool went on to say.
@@ -89,7 +89,7 @@ SILENT_WHEN_CONTENT = (
 )
 # Each ends with a line of its own whenever it fails, whatever it ran.
 ANNOUNCE_FAILURE = (
-    r"(?:bun|mise|pnpm) run .+|pnpm (?:build|lint|test|typecheck)|(?:just|make)(?: .+)?"
+    r"(?:bun|mise|pnpm) run .+|pnpm (?:build|lint|test|typecheck)(?::.+)?|(?:just|make)(?: .+)?"
     r"|cargo (?:bench|build|check|clippy|doc|test)"
 )
 MAY_GO_ON = ("cargo", "make", "mise")  # after that line, with its causes or with other jobs
