@@ -14,16 +14,16 @@ install, copy = sys.argv.pop(1), sys.argv.pop(1)
 folder = f"{install}/{copy}/timeaware_runtime"
 python = f"{sys.implementation.cache_tag}-{sys.version_info[3]}{sys.version_info[4]}"
 try:
-    with open(f"{folder}/__pycache__/all.{python}.pyc", "rb") as file:
+    with open(f"{folder}/__pycache__/all.{python}.pyc", "rb", buffering=0) as file:
         checksum, content = file.read(4), file.read()
 except OSError:
     checksum = content = b""
 if checksum == crc32(content).to_bytes(4, "big"):
-    code, compiled = marshal.loads(content)
+    code, *places = marshal.loads(content)
+    compiled = memoryview(content), *places
 else:
     with open(f"{folder}/bundle.py", "rb") as file:
         code, compiled = file.read(), None
-del content  # It is the largest thing that a hook holds.
 bundle = {"__name__": "bundle", "__file__": f"{folder}/bundle.py"}
 exec(code, bundle)
 bundle["start"](install, compiled)

@@ -2,6 +2,9 @@
 
 Run as a script, it writes that file for the Python that runs it. A launcher checks the file
 (`templates/start.py`) and calls `start`. The file and the sources each mend the other.
+
+After its checksum come this module's code and a table of places, then each module's code, and last
+the packed sources. A hook leaves them where they were read, since a copy would cost it a twentieth.
 """
 
 from __future__ import annotations
@@ -17,8 +20,9 @@ if TYPE_CHECKING:
     from importlib.machinery import ModuleSpec
     from types import ModuleType
 
-    Modules = dict[str, tuple[str, bytes]]  # by name: its source's path in the package, its code
-    Compiled = tuple[Modules, bytes]  # with the sources, packed
+    # A place is counted back from the file's end.
+    Modules = dict[str, tuple[str, int]]  # by name: its source's path in the package, its place
+    Compiled = tuple[memoryview, Modules, int]  # the file's content; last, the sources' place
 
 FOLDER = os.path.abspath(os.path.dirname(__file__))
 PACKAGE = os.path.basename(FOLDER)
@@ -31,7 +35,8 @@ CHECK_SOURCES_EVERY = 24 * 60 * 60
 class Importer:
     """Both a finder and a loader, in the sense of `importlib.abc`, which is slow to import."""
 
-    def __init__(self, modules: Modules) -> None:
+    def __init__(self, content: memoryview, modules: Modules) -> None:
+        self.content = content
         self.modules = modules
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
@@ -47,22 +52,23 @@ class Importer:
         return None
 
     def exec_module(self, module: ModuleType) -> None:
-        source, code = self.modules.pop(module.__name__)
+        source, place = self.modules[module.__name__]
         module.__file__ = FOLDER + os.sep + source
-        exec(marshal.loads(code), vars(module))
+        exec(marshal.loads(self.content[place:]), vars(module))
 
 
 def start(install: str, compiled: Compiled | None) -> None:
     """`compiled` is None if the file is missing or damaged."""
     try:
         if compiled and abs(time.time() - os.path.getmtime(FILE)) > CHECK_SOURCES_EVERY:
-            _mend_sources(compiled[1])
+            content, _, place = compiled
+            _mend_sources(content[place:])
         elif not compiled and _is_ours_to_mend():
             compiled = write()
     except (OSError, SyntaxError, ValueError):
         pass  # Mending can wait, and the hook cannot.
     if compiled:
-        sys.meta_path.insert(0, Importer(compiled[0]))
+        sys.meta_path.insert(0, Importer(*compiled[:2]))
     else:
         sys.dont_write_bytecode = True  # Nothing would check or mend such files.
         sys.path.append(os.path.dirname(FOLDER))
@@ -73,20 +79,23 @@ def write() -> Compiled:
     """No full path is kept, so the file also serves in an image or in a copy of the home."""
     from pathlib import Path
 
-    sources, modules = {}, {}
-    for source in sorted(Path(FOLDER).rglob("*.py")):
-        path = source.relative_to(FOLDER)
+    paths = sorted(path.relative_to(FOLDER) for path in Path(FOLDER).rglob("*.py"))
+    sources = {str(path): Path(FOLDER, path).read_bytes() for path in paths}
+    codes = {path: compile(text, path, "exec", dont_inherit=True) for path, text in sources.items()}
+    pieces = [zlib.compress(marshal.dumps(sources), 1)]
+    place = sources_place = -len(pieces[0])
+    modules = {}
+    for path in paths:
+        pieces.insert(0, marshal.dumps(codes[str(path)]))
+        place -= len(pieces[0])
         name = ".".join([PACKAGE, *path.with_suffix("").parts]).removesuffix(".__init__")
-        sources[str(path)] = source.read_bytes()
-        code = compile(sources[str(path)], str(path), "exec", dont_inherit=True)
-        modules[name] = str(path), marshal.dumps(code)
-    compiled = modules, zlib.compress(marshal.dumps(sources), 1)
-    content = marshal.dumps((marshal.loads(modules[f"{PACKAGE}.bundle"][1]), compiled))
+        modules[name] = str(path), place
+    content = b"".join([marshal.dumps((codes["bundle.py"], modules, sources_place)), *pieces])
     _replace(FILE, zlib.crc32(content).to_bytes(4, "big") + content)
-    return compiled
+    return memoryview(content), modules, sources_place
 
 
-def _mend_sources(packed: bytes) -> None:
+def _mend_sources(packed: memoryview) -> None:
     """They are needed again on the day that the file is damaged or Python is upgraded."""
     if not _is_ours_to_mend():
         return
