@@ -2,8 +2,8 @@
 
 import subprocess
 import sys
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from timeaware.runtime.base import files
@@ -52,9 +52,9 @@ def _setup(plan: Plan) -> Applied:
     for change in kept:
         back_up(plan.request.target, change, "setup --prune")
     write_all(change for change in kept if change.role <= Role.RUNTIME)
-    _compile(plan)
-    write_all(change for change in kept if change.role > Role.RUNTIME)
-    agents = [_apply_agent(agent, "setup") for agent in plan.agents]
+    with _compiling(plan):
+        write_all(change for change in kept if change.role > Role.RUNTIME)
+        agents = [_apply_agent(agent, "setup") for agent in plan.agents]
     # What is no longer needed goes last, once nothing names it.
     write_all(change for change in reversed(shared) if change.after is None)
     return Applied(plan, agents, plan.shared)
@@ -84,17 +84,29 @@ def _apply_agent(agent: AgentPlan, verb: str) -> Written:
     return Written(done)
 
 
-def _compile(plan: Plan) -> None:
-    """Before the launcher is swapped, so that no hook has to start without bytecode."""
+@contextmanager
+def _compiling(plan: Plan) -> Iterator[None]:
+    """Bytecode only saves time, so a failure here is no reason to stop."""
+    if not (command := _compile_command(plan)):
+        yield
+        return
+    quiet = subprocess.DEVNULL
+    with subprocess.Popen(command, stdout=quiet, stderr=quiet) as compiler:
+        # Where hooks are running already, none is to start without it after the launcher's swap.
+        if plan.request.target.stored.launcher():
+            compiler.wait()
+        yield
+
+
+def _compile_command(plan: Plan) -> list[str]:
     target = plan.request.target
     renewed = any(change.role in (Role.RUNTIME, Role.LAUNCHER) for change in plan.shared)
     if not plan.python or not (renewed or plan.request.force):
-        return
+        return []
     bundle = runtime_copy.runtime_folder(target) / scripts.PACKAGE / "bundle.py"
     is_image = target.is_system and target.machine.root
     python = sys.executable if is_image else interpreter.program_of(plan.python, target.machine)
-    if python:  # Bytecode only saves time, so a failure here is no reason to stop.
-        subprocess.run([python, "-I", "-S", "-B", bundle], capture_output=True)
+    return [python, "-I", "-S", "-B", str(bundle)] if python else []
 
 
 def _remove_empty(paths: set[Path]) -> None:
