@@ -1,15 +1,14 @@
 """The command line."""
 
 import argparse
-import difflib
 import sys
-import textwrap
 from collections.abc import Sequence
 from importlib import import_module
 
 from timeaware import __version__
 from timeaware.install import release
 from timeaware.runtime.base import paths
+from timeaware.runtime.base.errors import suggestion
 from timeaware.runtime.commands import output, parsing
 
 OWN, SHARED = "timeaware.commands", "timeaware.runtime.commands"
@@ -32,7 +31,7 @@ APART_FROM_HOOKS = (
     "completion",
 )  # fmt: skip
 ABOUT = "Gives coding agents a sense of time."
-MORE_HELP = "`timeaware` alone says how things stand. `timeaware COMMAND --help` has examples."
+MORE_HELP = "`timeaware` alone says how things stand.\n`timeaware COMMAND --help` has examples."
 
 
 def build_parser(asked: str = "") -> argparse.ArgumentParser:
@@ -52,8 +51,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         with output.forgiving():
             print(_help(), flush=True)
         return 0
-    if asked not in COMMANDS and (meant := difflib.get_close_matches(asked, COMMANDS, 1, 0.75)):
-        print(f"timeaware: there is no such command. Did you mean `{meant[0]}`?", file=sys.stderr)
+    if asked and asked not in COMMANDS and not asked.startswith("-"):
+        fix = f"{suggestion(asked, list(COMMANDS))}`timeaware --help` lists them."
+        print(f"timeaware: there is no such command. {fix}", file=sys.stderr)
         return 2
     if not asked or (asked in COMMANDS and asked not in APART_FROM_HOOKS):
         with output.forgiving():
@@ -70,7 +70,7 @@ def _help() -> str:
             f"  {name:12}{text.partition('. ')[0].rstrip('.')}" for name, text in about.items()
         ]
         blocks.append("\n".join([f"{title}:", *lines]))
-    return "\n\n".join([*blocks, textwrap.fill(MORE_HELP, 80)])
+    return "\n\n".join([*blocks, MORE_HELP])
 
 
 def _show_overview(options: argparse.Namespace) -> int:

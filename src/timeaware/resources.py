@@ -27,19 +27,23 @@ def build() -> str:
     """Names the installed code by its content, which a version number does not."""
     digest = hashlib.sha256()
     # A wheel holds the templates inside the package, and they count once.
-    code = {n: c for n, c in files_in(PACKAGE, ".py").items() if not n.startswith("templates/")}
-    for files in code, files_in(PLATFORMS, ".toml"), files_in(TEMPLATES, ""):
+    manager = files_in(PACKAGE, ".py", without=("runtime", "templates"))
+    for files in manager, runtime_sources(), files_in(PLATFORMS, ".toml"), files_in(TEMPLATES, ""):
         for name, content in files.items():
             digest.update(name.encode() + b"\0" + content + b"\0")
     return digest.hexdigest()[:12]
 
 
 @cache
-def files_in(folder: Path, ending: str) -> dict[str, bytes]:
+def runtime_sources() -> dict[str, bytes]:
+    return files_in(PACKAGE / "runtime", ".py")
+
+
+def files_in(folder: Path, ending: str, without: tuple[str, ...] = ()) -> dict[str, bytes]:
     """By relative name, in order. With pathlib, this took a tenth of `status`."""
     found, top = {}, os.path.join(folder, "")
     for parent, inner, names in os.walk(top):
-        inner[:] = [name for name in inner if name != "__pycache__"]
+        inner[:] = [name for name in inner if name not in ("__pycache__", *without)]
         for path in (os.path.join(parent, name) for name in names if name.endswith(ending)):
             with open(path, "rb", buffering=0) as file:
                 found[path.removeprefix(top).replace(os.sep, "/")] = file.read()

@@ -191,4 +191,4 @@ def test_a_github_folder_is_no_sign_of_copilot(box):
 
 
 def test_a_mistyped_command_gets_the_nearest(box):
-    assert "Did you mean `sessions`?" in box.timeaware("sesions", code=2).err
+    assert "Did you mean sessions?" in box.timeaware("sesions", code=2).err

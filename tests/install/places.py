@@ -83,3 +83,9 @@ class Place:
         return {
             path: e for path, e in self.hooks.entries(content).items() if "timeaware-hook" in str(e)
         }
+
+
+def give_edits(monkeypatch, agent, edits):
+    """In place of those in its manifest."""
+    changed, load = manifest.load(agent)._replace(edit=edits), manifest.load
+    monkeypatch.setattr(manifest, "load", lambda name: changed if name == agent else load(name))

@@ -1,19 +1,18 @@
 """What a manifest may put in and around a hook entry."""
 
 import json
-from dataclasses import replace
 
 import pytest
 
 from timeaware.install.agents import manifest
 
-from .places import Place
+from .places import Place, give_edits
 
 
 def hooks_with(monkeypatch, agent, **changes):
     about = manifest.load(agent)
-    edits = [replace(edit, **changes) if hasattr(edit, "events") else edit for edit in about.edit]
-    monkeypatch.setattr(about, "edit", edits)
+    edits = [edit._replace(**changes) if hasattr(edit, "events") else edit for edit in about.edit]
+    give_edits(monkeypatch, agent, edits)
 
 
 def written(place):

@@ -9,7 +9,7 @@ from tests.support.sandbox import posix_only
 from timeaware.install.agents import manifest
 from timeaware.runtime.settings import LARGEST_FILE
 
-from .places import Place
+from .places import Place, give_edits
 
 SKILL = ".claude/skills/timeaware/SKILL.md"
 
@@ -102,7 +102,7 @@ def status_line(box, monkeypatch):
     """Claude Code, with a `setting` edit on a key that people use too."""
     edit = manifest.KINDS["setting"](["settings.json"], "json", ["statusLine"], {"padding": 0})
     claude = manifest.load("claude")
-    monkeypatch.setattr(claude, "edit", [*claude.edit, edit])
+    give_edits(monkeypatch, "claude", [*claude.edit, edit])
     return Place(box, "claude")
 
 

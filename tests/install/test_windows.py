@@ -2,7 +2,6 @@
 
 import json
 import os
-from dataclasses import replace
 
 import pytest
 
@@ -46,7 +45,7 @@ def test_a_policy_in_the_registry_is_read(box, monkeypatch):
     monkeypatch.setattr(winreg, "HKEY_LOCAL_MACHINE", winreg.HKEY_CURRENT_USER)
     (switch,) = [switch for switch in manifest.load("claude").switch if switch.registry]
     name = f"Software\\timeaware-test-{os.getpid()}"
-    claude = replace(manifest.load("claude"), switch=[replace(switch, registry=name)])
+    claude = manifest.load("claude")._replace(switch=[switch._replace(registry=name)])
     wiring = Wiring(claude, Draft(Place(box, "claude", "system").target, Receipt()))
     assert not list(switches.findings(wiring, situational=False))
     with winreg.CreateKey(winreg.HKEY_CURRENT_USER, name) as key:

@@ -40,7 +40,7 @@ def test_a_learnt_session_is_over_and_is_told_its_gap_when_resumed(box, claude):
     assert listed["status"] == "ended" and not rows(box, "note")
     assert box.timeaware("sessions", "--json").json["sessions"] == []
     note = ClaudeSession(box, now=claude.now + 2 * DAY).prompt()
-    assert "Real time" in note and "2d since the last activity" in note
+    assert "-08:00. 2d since the last activity" in note
 
 
 def test_the_agents_word_on_later_activity_beats_what_was_learnt(box, claude):

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Callable
+from functools import cached_property
 from typing import NamedTuple
 
 from .text import Span, Splice, before_line_break, indent_at, line_start, newline
 
 BREAKS = "\r\n\u2028\u2029"
+BRACKET = r"(?P<open>[\[{])|(?P<close>[\]}])"
 SPACES = rf"(?:[^\S{BREAKS}]|\ufeff)*"
 
 
@@ -22,11 +24,18 @@ class Lexicon:
     """Enough of a syntax to find members. The text has been parsed before, so it is valid."""
 
     def __init__(self, string: str, comment: str, separator: str) -> None:
-        self.comment = comment
-        self._coarse = re.compile(rf"{string}|{comment}|(?P<open>[\[{{])|(?P<close>[\]}}])", re.S)
-        self._fine = re.compile(
-            rf"(?P<comment>{comment})|{string}|(?P<open>[\[{{])|(?P<close>[\]}}])|(?P<comma>,)"
-            rf"|(?P<separator>{separator})|[^\s\ufeff,{separator}\[\]{{}}\"'/#]+",
+        self._string, self.comment, self._separator = string, comment, separator
+
+    # Compiled late, since a run that only reads needs neither.
+    @cached_property
+    def _coarse(self) -> re.Pattern[str]:
+        return re.compile(rf"{self._string}|{self.comment}|{BRACKET}", re.S)
+
+    @cached_property
+    def _fine(self) -> re.Pattern[str]:
+        return re.compile(
+            rf"(?P<comment>{self.comment})|{self._string}|{BRACKET}|(?P<comma>,)"
+            rf"|(?P<separator>{self._separator})|[^\s\ufeff,{self._separator}\[\]{{}}\"'/#]+",
             re.S,
         )
 

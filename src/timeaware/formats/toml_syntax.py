@@ -27,10 +27,9 @@ COMMENT = r"#[^\r\n]*"
 LEXICON = brackets.Lexicon(STRING, COMMENT, "=")
 KEY_PART = re.compile(rf"[A-Za-z0-9_-]+|{ONE_LINE_STRING}")
 KEY = rf"(?:{KEY_PART.pattern})(?:[ \t]*\.[ \t]*(?:{KEY_PART.pattern}))*"
-STATEMENT = re.compile(
-    rf"{COMMENT}|\[\[?[ \t]*(?P<header>{KEY})[ \t]*\]\]?"
-    rf"|(?P<key>{KEY})[ \t]*=[ \t]*(?P<value>{STRING}|[\[{{]|[^\s#]+(?: \d[^\s#]*)?)",
-    re.S,
+STATEMENT = (
+    rf"(?s){COMMENT}|\[\[?[ \t]*(?P<header>{KEY})[ \t]*\]\]?"
+    rf"|(?P<key>{KEY})[ \t]*=[ \t]*(?P<value>{STRING}|[\[{{]|[^\s#]+(?: \d[^\s#]*)?)"
 )
 
 
@@ -127,7 +126,8 @@ def _table(path: KeyPath, table: dict[str, Any]) -> list[str]:
 def _statements(text: str) -> Iterator[Statement]:
     table: KeyPath = ()
     position = 0
-    while match := STATEMENT.search(text, position):
+    statement = re.compile(STATEMENT)  # Late, since a run that only reads does not need it.
+    while match := statement.search(text, position):
         position = match.end()
         if match["header"]:
             table = _parts(match["header"])

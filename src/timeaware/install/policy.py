@@ -1,7 +1,6 @@
 """A policy: setup's choices in a file, so that every machine gets the same."""
 
 import sys
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -40,14 +39,13 @@ KEYS = {
 }
 
 
-@dataclass
-class Policy:
+class Policy(NamedTuple):
     path: Path | None = None  # None where no policy was given
-    agents: list[str] = field(default_factory=list)
+    agents: list[str] = []
     scope: str = "user"
-    choices: dict[str, Any] = field(default_factory=dict)
+    choices: dict[str, Any] = {}
     locked: list[str] | None = None
-    settings: dict[str, dict[str, Any]] = field(default_factory=dict)  # by agent, or "" for all
+    settings: dict[str, dict[str, Any]] = {}  # by agent, or "" for all
 
 
 def load(path: Path) -> Policy:

@@ -10,10 +10,9 @@ import re
 import shlex
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from timeaware.runtime.base import paths
 from timeaware.runtime.base.errors import TimeawareError, TooNew
@@ -84,8 +83,7 @@ FOLDERS: Shape = {"folders": _are_paths}
 BACKUP: Shape = {"path": _is_path, "created_at": _is_text, "reason": _is_text, "mode": _is_mode}
 
 
-@dataclass(frozen=True)
-class Records:
+class Records(NamedTuple):
     """Those of one user, or of the system."""
 
     folder: Path  # holds receipts, backups and the list of folders

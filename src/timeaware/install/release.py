@@ -18,14 +18,10 @@ RUNTIME = re.compile(r"\bruntime-[0-9a-f]{12}")
 PLUGINS_VERSION = re.compile(r"^launcher=.*/(\d[\w.+]{0,40})/launcher\.sh", re.M)
 
 
-def runtime_sources() -> dict[str, bytes]:
-    return resources.files_in(resources.PACKAGE / "runtime", ".py")
-
-
 @cache
 def runtime_name() -> str:
     """By its content, so that two builds of one version differ."""
-    named = (name.encode() + content for name, content in runtime_sources().items())
+    named = (name.encode() + content for name, content in resources.runtime_sources().items())
     return "runtime-" + hashlib.sha256(b"\0".join(named)).hexdigest()[:12]
 
 

@@ -1,7 +1,6 @@
 """What an agent's module may do beyond its manifest, and the table of those modules."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
 from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -33,14 +32,12 @@ class CannotCheck(Exception):
     """A live check could reach a real provider or start an MCP server. The message says why."""
 
 
-@dataclass(frozen=True)
-class Invocation:
+class Invocation(NamedTuple):
     arguments: list[str]
-    environ: dict[str, str] = field(default_factory=dict)
+    environ: dict[str, str] = {}
 
 
-@dataclass(frozen=True)
-class LiveRun:
+class LiveRun(NamedTuple):
     """What an agent's module is given for a live check."""
 
     url: str  # the scripted model's
@@ -71,8 +68,7 @@ class Plugin(NamedTuple):
     obstacles: list[Finding]
 
 
-@dataclass(frozen=True)
-class Code:
+class Code(NamedTuple):
     # Every folder to wire, from its usual one.
     profiles: Callable[[Path, Machine], list[Path]] = lambda home, machine: [home]
     # Runs in each of those after the edits, on setup and on uninstall.

@@ -1,10 +1,9 @@
 """One agent's manifest: what `platforms/<id>.toml` may say. An unknown key is an error."""
 
-from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import tomli
 
@@ -18,8 +17,7 @@ from ..machine import SCOPES, Machine, Target
 SKILL = {"template": "skill/SKILL.md", "is_skill": True}
 
 
-@dataclass
-class Switch:
+class Switch(NamedTuple):
     """A setting that turns our hooks off.
 
     It is on when the value meets the one condition given or, with none, when it is there at all.
@@ -28,9 +26,9 @@ class Switch:
     problem: str
     fix: str
     # from {user}, {project}, {system}, {managed}, {root}, $VAR or /
-    files: list[str] = field(default_factory=list)
+    files: list[str] = []
     syntax: str = "json"  # or "plist"; or "ownership", on for a file that is not root's alone
-    key: list[str] = field(default_factory=list)  # a step may give other names: "new|old"
+    key: list[str] = []  # a step may give other names: "new|old"
     variable: str = ""
     registry: str = ""  # a key under HKEY_LOCAL_MACHINE whose Settings value is JSON
     equals: bool | None = None
@@ -38,8 +36,8 @@ class Switch:
     default: Any = None  # what the agent takes a missing key for
     lists: str = ""  # a list with an item that matches this pattern, or true for all
     omits: str = ""  # a list without this item
-    excused_by: dict[str, Any] = field(default_factory=dict)  # another key in the same file
-    scopes: list[str] = field(default_factory=lambda: list(SCOPES))
+    excused_by: dict[str, Any] = {}  # another key in the same file
+    scopes: list[str] = list(SCOPES)
     situational: bool = False  # it depends on this folder or terminal, so only doctor looks
     spares_plugin: bool = False  # the hooks of our Claude Code plugin still run
     refuses: bool = False  # setup leaves the agent alone
@@ -60,18 +58,16 @@ class Switch:
         return value not in (None, False, "", "0", "false", [], {})
 
 
-@dataclass
-class ManagedSettings:
+class ManagedSettings(NamedTuple):
     """An administrator's, which outrank the flags that point the agent at a scripted model."""
 
     files: list[str]  # as in a switch
     syntax: str = "json"
     registry: str = ""  # a key of the machine's or the user's
-    harmless: list[str] = field(default_factory=list)  # top-level keys that redirect nothing
+    harmless: list[str] = []  # top-level keys that redirect nothing
 
 
-@dataclass
-class Manifest:
+class Manifest(NamedTuple):
     id: str
     name: str
     binaries: list[str]
@@ -80,17 +76,17 @@ class Manifest:
     next_step: str
     tested: str = ""
     shares_project_folder: bool = False  # so that folder is no sign of the agent
-    borrowed_variables: list[str] = field(default_factory=list)  # another agent's: no sign either
+    borrowed_variables: list[str] = []  # another agent's: no sign either
     oldest: str = ""
-    command: dict[str, str] = field(default_factory=dict)  # by posix or windows
-    shell: dict[str, list[list[str]]] = field(default_factory=dict)  # the agent's choices, in order
-    probe: dict[str, Any] = field(default_factory=dict)  # a first prompt, for doctor
-    switch: list[Switch] = field(default_factory=list)
-    off_flags: list[str] = field(default_factory=list)  # switches that no file shows
-    managed: list[ManagedSettings] = field(default_factory=list)  # any rules a live check out
+    command: dict[str, str] = {}  # by posix or windows
+    shell: dict[str, list[list[str]]] = {}  # the agent's choices, in order
+    probe: dict[str, Any] = {}  # a first prompt, for doctor
+    switch: list[Switch] = []
+    off_flags: list[str] = []  # switches that no file shows
+    managed: list[ManagedSettings] = []  # any rules a live check out
     no_live_check: str = "timeaware has no way to point it at a scripted model"
     status_line: StatusLine | File | None = None
-    warning: dict[str, Finding] = field(default_factory=dict)  # by scope
+    warning: dict[str, Finding] = {}  # by scope
 
     def supports(self, target: Target) -> bool:
         return target.scope in self.folder

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
 from typing import Any
-from xml.parsers.expat import ExpatError
 
 from timeaware.formats import values
 from timeaware.formats.document import Document
@@ -114,12 +113,20 @@ def parsed(path: Path, syntax: str, wiring: Wiring) -> Any:
         if not (content := read(path)):
             return None
         if syntax == "plist":
-            import plistlib
-
-            return plistlib.loads(content)
+            return _plist(content)
         return Document(path, content, syntax).value
-    except (TimeawareError, ValueError, ExpatError):
+    except (TimeawareError, ValueError):
         return None  # What we cannot read sets no switch that we could name.
+
+
+def _plist(content: bytes) -> Any:
+    import plistlib
+    from xml.parsers.expat import ExpatError
+
+    try:
+        return plistlib.loads(content)
+    except ExpatError:
+        return None
 
 
 def _from_registry(key: str) -> Any:

@@ -6,8 +6,8 @@ can tell a file of ours from one that someone edited.
 
 import hashlib
 import re
-from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from timeaware import __version__, resources
 from timeaware.runtime.base.errors import TimeawareError
@@ -23,13 +23,12 @@ SEAL = re.compile(rb"(Written by timeaware setup, checksum )([0-9a-f]{12})")
 WRITER = re.compile(SEAL.pattern + rb", version (?P<version>\d[\w.+]{0,40}\b)")
 
 
-@dataclass
-class File:
+class File(NamedTuple):
     path: str
     template: str
-    values: dict[str, str] = field(default_factory=dict)  # for the template's @NAME@ slots
+    values: dict[str, str] = {}  # for the template's @NAME@ slots
     is_skill: bool = False
-    scopes: list[str] = field(default_factory=lambda: list(SCOPES))
+    scopes: list[str] = list(SCOPES)
 
     def location(self, draft: Draft, folder: Path) -> Path:
         return folder / self.path

@@ -1,8 +1,7 @@
 """Our entries in a JSON file of hooks: append, update in place, and never move a neighbour."""
 
-from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from timeaware.formats.document import APPEND, Document
 from timeaware.formats.text import KeyPath
@@ -12,23 +11,22 @@ from ..machine import SCOPES
 from .draft import Draft, foreign_link
 
 
-@dataclass
-class Hooks:
+class Hooks(NamedTuple):
     path: str
     events: list[str]
     entry: dict[str, Any]
     command: dict[str, str]  # the manifest's
     syntax: str = "json"
-    entry_by_event: dict[str, dict[str, Any]] = field(default_factory=dict)  # keys that differ
+    entry_by_event: dict[str, dict[str, Any]] = {}  # keys that differ
     # Events that earlier releases lacked, where the agent stops to ask about a new entry.
-    need_consent: list[str] = field(default_factory=list)
+    need_consent: list[str] = []
     matcher: str | dict[str, str] = ""  # for every event, or by event
     grouped: bool = True  # entries lie in groups: [{"hooks": [entry]}]
     positional: bool = False  # the agent knows a group by its index
     frozen: bool = False  # the agent trusts an entry by its hash, so the command may never change
-    requires: dict[str, Any] = field(default_factory=dict)  # at the top level, beside "hooks"
-    scopes: list[str] = field(default_factory=lambda: list(SCOPES))
-    is_skill = False
+    requires: dict[str, Any] = {}  # at the top level, beside "hooks"
+    scopes: list[str] = list(SCOPES)
+    is_skill: bool = False
 
     def location(self, draft: Draft, folder: Path) -> Path:
         return folder / self.path

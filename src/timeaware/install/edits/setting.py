@@ -1,9 +1,8 @@
 """One key, or one item of a list, in an agent's own config."""
 
 import os
-from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from timeaware.formats.document import APPEND, Document
@@ -12,17 +11,16 @@ from ..machine import SCOPES
 from .draft import Draft
 
 
-@dataclass
-class Setting:
+class Setting(NamedTuple):
     path: list[str]  # the first whose variables are set
     syntax: str
     key: list[str]
     value: Any = None  # only added where the key is missing: a value that is there is the user's
     item: str = ""
     only_if_listed: bool = False  # for a list whose mere existence shuts others out
-    managed_by: list[str] = field(default_factory=list)  # a $VARIABLE, or a file in the folder
-    scopes: list[str] = field(default_factory=lambda: list(SCOPES))
-    is_skill = False
+    managed_by: list[str] = []  # a $VARIABLE, or a file in the folder
+    scopes: list[str] = list(SCOPES)
+    is_skill: bool = False
 
     def location(self, draft: Draft, folder: Path) -> Path:
         return draft.target.machine.expand(self.path, folder)

@@ -1,7 +1,7 @@
 """The one slot that an agent has for a status line. Ours goes in only where it is empty."""
 
-from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from ..launcher import hook_command
 from .draft import Draft
@@ -10,14 +10,13 @@ KEY = "statusLine"
 REFRESH_SECONDS = 5  # Without one, it stands still while the agent is idle.
 
 
-@dataclass
-class StatusLine:
+class StatusLine(NamedTuple):
     path: str
     command: dict[str, str]  # by posix or windows, as a hook's
     syntax: str = "json"
     # Other files that may set one, as in a switch: those that hide ours, and those that ours might.
-    above: list[str] = field(default_factory=list)
-    below: list[str] = field(default_factory=list)
+    above: list[str] = []
+    below: list[str] = []
 
     def add(self, draft: Draft, folder: Path) -> None:
         document = draft.document(folder / self.path, self.syntax)

@@ -6,6 +6,7 @@ import os
 from functools import cache
 from pathlib import Path
 
+from timeaware import resources
 from timeaware.runtime.base import clock
 
 from .. import release
@@ -47,7 +48,7 @@ def remove(target: Target) -> list[Change]:
 
 @cache
 def _runtime_files(operating_system: str) -> dict[str, bytes]:
-    sources = dict(release.runtime_sources())
+    sources = dict(resources.runtime_sources())
     if operating_system == "windows" or not any(map(os.path.exists, ZONE_DATABASES)):
         sources[clock.BUNDLED_ZONES] = _zone_archive()
     return sources

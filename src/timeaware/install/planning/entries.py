@@ -1,6 +1,5 @@
 """Our part of an agent's files, alone: for someone whose configs another tool writes."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
 from timeaware.formats.document import APPEND, Document
@@ -12,7 +11,6 @@ from ..edits.draft import Draft
 from ..records.receipt import Receipt
 
 
-@dataclass
 class BlankDraft(Draft):
     """As if none of the agent's files existed."""
 

@@ -15,7 +15,7 @@ from ..machine import Target
 from ..records import backups, markers, receipt
 from ..records.receipt import Receipt
 from ..request import Request
-from . import access, agent_plan, pruning, purge, settings_plan
+from . import access, agent_plan, pruning, settings_plan
 from .agent_plan import AgentPlan
 
 
@@ -201,6 +201,8 @@ def _in_use(plan: Plan) -> bool:
 
 def _plan_purge(plan: Plan) -> None:
     """Settings, state and backups are everyone's, so they go only with the last install."""
+    from . import purge  # Late, since it loads the runtime's store.
+
     target = plan.request.target
     leaving = {change.path for change in plan.changes}
     staying = [path for path in receipt.installed(target) if path not in leaving]

@@ -10,7 +10,6 @@ from ..agents import code
 from ..change import Role, files_under
 from ..machine import Target
 from ..records import folders
-from . import purge
 from .agent_plan import AgentPlan
 from .plan import Plan
 
@@ -50,6 +49,8 @@ def is_needed(plan: Plan) -> bool:
 
 def _of_state(plan: Plan) -> set[Path]:
     """A `state_dir` is the user's own, and so is a folder in it that held nothing of ours."""
+    from . import purge  # Late, since it loads the runtime's store.
+
     target = plan.request.target
     if target.is_system:
         return set()

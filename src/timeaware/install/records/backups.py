@@ -2,8 +2,8 @@
 
 import os
 import time
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from timeaware.runtime.base import clock
 
@@ -12,8 +12,7 @@ from ..change import Change, Role, files_under
 from ..machine import Machine, Target
 
 
-@dataclass
-class Backup:
+class Backup(NamedTuple):
     id: str
     path: Path
     created_at: str

@@ -1,9 +1,12 @@
 """Codex, as of 0.177.3: its trust in our hooks, what it says of them, and its live check."""
 
 import re
+from collections.abc import Iterator
 
+from ...finding import Finding
 from ..code import CHECK_NAME, CHECK_PROMPT, CannotCheck, Code, Invocation, Live, LiveRun
-from . import server, trust
+from ..wiring import Wiring
+from . import trust
 
 # Plugins and apps bring MCP servers of their own, and look for updates.
 ALONE = ["--disable", "plugins", "--disable", "apps", "-c", "analytics.enabled=false"]
@@ -50,9 +53,15 @@ def _quoted(name: str) -> str:
     return f'"{escaped}"'
 
 
+def diagnose(wiring: Wiring) -> Iterator[Finding]:
+    from . import server  # Late, since only doctor starts a process here.
+
+    return server.diagnose(wiring)
+
+
 CODE = Code(
     after_edits=trust.after_edits,
-    diagnose=server.diagnose,
+    diagnose=diagnose,
     # It loads nothing from a project that is not trusted.
     live=Live(live_invocation, may_start_here=lambda _: True),
 )
