@@ -37,9 +37,17 @@ class Usual(Record):
         """One figure, or a range where runs differ widely."""
         if self.high < 1:
             return "under 1s"
-        if self.high > WIDELY * max(self.low, 1):
+        if self.is_a_range:
             return f"{brief(max(self.low, 1))} to {brief(self.high)}"
         return brief(max(self.typical, 1))
+
+    @property
+    def is_a_range(self) -> bool:
+        return self.high > WIDELY * max(self.low, 1)
+
+    @property
+    def longest_told(self) -> float:
+        return self.high if self.is_a_range else self.typical
 
     @property
     def is_settled(self) -> bool:

@@ -11,10 +11,6 @@ from ..event import MAIN, Event
 from ..note import Note, task_name
 from ..state import ReaderFields, State, memory_in
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..usual_time import Usual
-
 COUNTDOWN = (1 / 2, 1 / 4, 1 / 10)  # of its length
 NOTICEABLE = 1 / 20  # of the time that was left
 SHORTEST_NOTICED = 5
@@ -124,9 +120,7 @@ def _newly_too_long(context: Context, memory: ReaderMemory, left: float) -> list
     tasks = [
         task
         for task in sorted(usual, key=lambda task: usual[task].typical)
-        if _longest_told(usual[task]) > left
-        and task_name(task)
-        and task not in memory.told_too_long
+        if usual[task].longest_told > left and task_name(task) and task not in memory.told_too_long
     ][:MOST_TASKS]
     if tasks:
         memory.told_too_long = [*memory.told_too_long, *tasks][-MOST_REMEMBERED:]
@@ -135,11 +129,6 @@ def _newly_too_long(context: Context, memory: ReaderMemory, left: float) -> list
         + usual[task].words
         for task in tasks
     ]
-
-
-def _longest_told(usual: Usual) -> float:
-    is_range = usual.words.endswith(f" {brief(usual.high)}")
-    return usual.high if is_range else usual.typical
 
 
 def _took_a_share(context: Context, left: float) -> bool:
