@@ -106,6 +106,11 @@ def test_a_cloned_file_cannot_touch_what_is_personal(box, cloned):
     )
 
 
+def test_a_verb_from_another_tools_config_is_explained(box):
+    assert "`config gap 1h` changes it" in box.hook("config", "set", "gap", "1h", code=2).err
+    assert not (box.home / FILE).exists()
+
+
 def test_a_mistyped_command_or_agent_is_refused(box):
     assert "invalid choice" in box.hook("confg", "gap", "1h", code=2).err
     assert "invalid choice" in box.hook("--version", "x", code=2).err

@@ -16,6 +16,7 @@ from .lookup import working_folder as working_folder
 from .table import printable, table
 
 OFTEN_CHANGED = ("enabled", "preset", "timezone", "gap", "ledger", "retention")
+VERBS_OF_OTHER_TOOLS = ("get", "set")
 EXAMPLES = """
   timeaware config                              every setting and where it came from
   timeaware config interval 5m                  change one
@@ -124,6 +125,9 @@ def _change(options: argparse.Namespace) -> str | None:
     if not options.words:
         return None
     typed, *value = options.words
+    if typed in VERBS_OF_OTHER_TOOLS:
+        fix = "Leave it out: `config gap` shows one, and `config gap 1h` changes it."
+        raise usage_error(f"{typed!r} is no setting", fix)
     if options.unset:
         return unset(options, typed)
     if value:
