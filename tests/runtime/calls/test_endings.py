@@ -220,11 +220,21 @@ def test_a_failure_that_may_be_out_of_sight_is_no_success(command, output):
     [
         ("pytest --cov", f"FAIL Required test coverage of 90% not reached. Total: 8%\n{PASSED}"),
         ("jest", 'Jest: "global" coverage threshold for lines\nTests: 3 passed, 3 total\n'),
+        ("jest", 'Jest: "./a.js" coverage threshold for lines\nTests: 3 passed, 3 total\n'),
+        ("jest", "Jest: Coverage for lines (66.66%) does not meet\nTests: 3 passed, 3 total\n"),
+        ("jest", "Jest: Uncovered count for lines (9) exceeds\nTests: 3 passed, 3 total\n"),
         ("vitest", " Tests  3 passed (3)\nERROR: Coverage for lines (8%) does not meet global\n"),
+        ("vitest", " Tests  3 passed (3)\nERROR: Uncovered lines (9) exceed global threshold\n"),
     ],
 )
 def test_too_little_coverage_fails_a_run_whose_tests_passed(command, output):
     assert outcome(f"{command} 2>&1 | tail", 0, output) == "failed"
+
+
+def test_a_short_tail_may_have_cut_off_the_verdict_on_coverage():
+    assert outcome("pytest --cov=app | tail -1", 0, PASSED) == "unknown"
+    assert outcome("pytest --cov=app | tail -20", 0, PASSED) == "ok"
+    assert outcome("pytest | tail -1", 0, PASSED) == "ok"
 
 
 @pytest.mark.parametrize("command", ["script/test", "timeout 60 ./test", "/src/app/bin/test -v"])

@@ -32,6 +32,7 @@ LONGEST_LINE = 400
 # A runner may go on to something that fails without a word, so its success must come this late.
 NEAR_THE_END = 6
 FEWEST_LAST_LINES = 3  # that hold a runner's word of failure
+LINES_BELOW_COVERAGE = 8  # The verdict on coverage comes above the summary of the tests.
 
 COLOUR = r"\x1b(?:\[[0-9;?]{0,40}[A-Za-z]|\(B)"
 TASK_PREFIX = r"^\[[a-z][\w:-]{0,40}\] "  # mise's, when tasks run side by side
@@ -85,6 +86,8 @@ def _passed(check: Step, every: list[Step], lines: list[str], length: int) -> bo
     shown = filters.last_lines_shown(check, every, length)
     if not shown and check.program not in SUM_UP_ONCE:
         return False  # `head` or `grep` may have dropped a failure.
+    if shown < LINES_BELOW_COVERAGE and any(word.startswith("--cov") for word in check.rest):
+        return False
     needed = length + 1 if check.program in MAY_GO_ON else FEWEST_LAST_LINES
     if min(shown, MOST_LINES) >= needed and _would_announce_failure(check, every, lines):
         return True

@@ -72,8 +72,11 @@ RUNNER_FAILED = (
 ALWAYS_FATAL = (
     "\u2009ERR_PNPM_",
     "FAIL Required test coverage",
-    'Jest: "global" coverage threshold',
+    'Jest: "',  # up to Jest 29, which begins with the threshold's name
+    "Jest: Coverage ",
+    "Jest: Uncovered ",
     "ERROR: Coverage for ",
+    "ERROR: Uncovered ",
 )
 GO_COMPLAINED = r"(?:vet(?:\.exe)?: )?\S+\.go:\d+:\d+: "
 CARGO_BUILT = r" +Finished .*target\(s\) in "
