@@ -210,9 +210,10 @@ def test_a_quiet_call_imports_nothing_heavy(box):
     command = [sys.executable, "-X", "importtime", *box.hook_command("claude")[1:]]
     listing = box.run(command, payload("claude/PostToolUse")).err
     imported = {line.rpartition("|")[2].strip() for line in listing.splitlines()}
-    assert "hashlib" in imported
+    assert "_json" in imported
     assert not imported & {
         "re",
+        "hashlib",
         "json",
         "typing",
         "dataclasses",

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from hashlib import sha256
-
-from . import quick_json
+from . import quick_hash, quick_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,7 +16,7 @@ def digest(*values: object) -> str:
 
 
 def digest_of_bytes(content: bytes) -> str:
-    return sha256(content).hexdigest()[:12]
+    return quick_hash.sha256(content)[:12]
 
 
 def json_object(raw: bytes | str | None) -> dict[str, Any]:
