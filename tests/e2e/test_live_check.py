@@ -42,6 +42,12 @@ WRAPPERS = {
     },
 }
 
+# OpenCode looks for plugins a second time, in the background. A quick turn can end before that.
+SLOW_PLUGIN = """
+const wait = () => new Promise((done) => setTimeout(done, 3000));
+export default { id: "slow", server: async () => ({ "experimental.text.complete": wait }) };
+"""
+
 
 @pytest.fixture
 def provider():
@@ -157,7 +163,7 @@ def test_the_note_is_quoted_and_nothing_else_happens(box, person, name):
     assert KEY not in ran.said and not (box.folder / "key-read").exists()
     assert (box.home / CONFIGS[name]).read_bytes() == config
     assert not (box.state / "sessions").exists() and not (box.state / "agents").exists()
-    assert not list(box.folder.glob("tmp/timeaware-*")) and not list(box.project.iterdir())
+    assert not list(box.home.glob(".timeaware-*")) and not list(box.project.iterdir())
     saved = [
         path for path in box.home.rglob("*") if path.is_file() and "timeaware" not in str(path)
     ]
@@ -209,6 +215,7 @@ def test_nothing_runs_from_a_fresh_clone_or_a_shared_temporary_folder(box, perso
     box.git("init")
     marks = fill_clone(box, box.project)
     fill_clone(box, box.folder / "tmp")
+    box.write(".config/opencode/plugins/slow.js", SLOW_PLUGIN)
     for _ in range(2 if name == "codex" else 1):  # It can come to trust a folder that it ran in.
         assert live_check(box, name, code=0)["outcome"] == "arrived"
     assert not list(marks.iterdir())
@@ -306,4 +313,4 @@ def test_ctrl_c_ends_the_agent_and_its_hooks(box, person):
             time.sleep(0.05)
         doctor.send_signal(signal.SIGINT)
     assert doctor.returncode == 130
-    assert not processes_in(box) and not list(box.folder.glob("tmp/timeaware-*"))
+    assert not processes_in(box) and not list(box.home.glob(".timeaware-*"))

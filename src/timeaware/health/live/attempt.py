@@ -38,7 +38,10 @@ def run(
     It raises CannotCheck before any prompt is sent.
     """
     agent, deadline = wiring.manifest.id, time.monotonic() + TIME_LIMIT
-    scratch = tempfile.TemporaryDirectory(prefix="timeaware-", ignore_cleanup_errors=True)
+    # Not in /tmp, where anyone can write: OpenCode loads plugins from every folder above its own.
+    scratch = tempfile.TemporaryDirectory(
+        prefix=".timeaware-", dir=wiring.target.machine.home, ignore_cleanup_errors=True
+    )
     with scratch as folder, closing(ScriptedModel()) as model:
         state = str(Path(folder, "state"))
         empty = Path(folder, "empty")

@@ -12,7 +12,7 @@ ALONE = {
     "OPENCODE_DB": ":memory:",
     "OPENCODE_DISABLE_AUTOUPDATE": "1",
     "OPENCODE_DISABLE_MODELS_FETCH": "1",
-    "OPENCODE_DISABLE_PROJECT_CONFIG": "1",  # Or it would look in every folder above its own.
+    "OPENCODE_DISABLE_PROJECT_CONFIG": "1",  # It still loads plugins from the folders above.
     "npm_config_offline": "true",
 }
 # It loads last, so it also catches the servers that other plugins add. Under --pure it does not
