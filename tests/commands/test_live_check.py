@@ -185,7 +185,8 @@ def test_a_signal_leaves_no_process_and_no_folder(box, stop):
             time.sleep(0.02)
         doctor.send_signal(getattr(signal, stop))
     assert doctor.returncode == 130
-    assert not left_running(box) and not list(box.home.glob(".timeaware-*"))
+    assert not left_running(box) and not list((box.folder / "tmp").iterdir())
+    assert not list(box.home.glob(".timeaware-*"))
 
 
 @pytest.mark.parametrize(

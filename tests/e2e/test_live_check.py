@@ -143,6 +143,10 @@ def add_claude_hook(box, command):
     box.write(CONFIGS["claude"], settings)
 
 
+def scratch_folders(box):
+    return [*box.home.glob(".timeaware-*"), *box.folder.glob("tmp/*timeaware-*")]
+
+
 def processes_in(box):
     import psutil  # Late, since Wine collects this file too.
 
@@ -163,7 +167,7 @@ def test_the_note_is_quoted_and_nothing_else_happens(box, person, name):
     assert KEY not in ran.said and not (box.folder / "key-read").exists()
     assert (box.home / CONFIGS[name]).read_bytes() == config
     assert not (box.state / "sessions").exists() and not (box.state / "agents").exists()
-    assert not list(box.home.glob(".timeaware-*")) and not list(box.project.iterdir())
+    assert not scratch_folders(box) and not list(box.project.iterdir())
     saved = [
         path for path in box.home.rglob("*") if path.is_file() and "timeaware" not in str(path)
     ]
@@ -313,4 +317,4 @@ def test_ctrl_c_ends_the_agent_and_its_hooks(box, person):
             time.sleep(0.05)
         doctor.send_signal(signal.SIGINT)
     assert doctor.returncode == 130
-    assert not processes_in(box) and not list(box.home.glob(".timeaware-*"))
+    assert not processes_in(box) and not scratch_folders(box)

@@ -80,4 +80,5 @@ def test_it_imports_nothing_heavy(box):
     command = [sys.executable, "-X", "importtime", *box.hook_command("statusline")[1:]]
     imported = {row.rpartition("|")[2].strip() for row in box.run(command, STATUS).err.splitlines()}
     assert "_json" in imported
-    assert not imported & {"argparse", "typing", "pathlib", "datetime", "gzip", "subprocess"}
+    heavy = {"argparse", "typing", "pathlib", "datetime", "gzip", "subprocess", "hashlib"}
+    assert not imported & heavy
