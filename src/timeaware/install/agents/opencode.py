@@ -12,7 +12,8 @@ ALONE = {
     "OPENCODE_DB": ":memory:",
     "OPENCODE_DISABLE_AUTOUPDATE": "1",
     "OPENCODE_DISABLE_MODELS_FETCH": "1",
-    "OPENCODE_DISABLE_PROJECT_CONFIG": "1",  # It still loads plugins from the folders above.
+    # Or it would read config from every folder above its own. Their plugins load even so.
+    "OPENCODE_DISABLE_PROJECT_CONFIG": "1",
     "npm_config_offline": "true",
 }
 # It loads last, so it also catches the servers that other plugins add. Under --pure it does not
