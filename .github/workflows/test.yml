@@ -74,5 +74,5 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
-      - run: python -m pip install -e ".[lint]"
+      - run: python -m pip install -e ".[lint]" --constraint .ci/lint-versions.txt
       - run: ruff check . && ruff format --check . && mypy

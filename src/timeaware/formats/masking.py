@@ -144,6 +144,7 @@ def _yaml_tokens(text: str) -> Iterator[Token]:
     previous = None
     for token in yaml.scan(text[start:], LOADER):
         if isinstance(token, yaml.ScalarToken):
+            assert token.start_mark and token.end_mark
             kind = "name" if isinstance(previous, yaml.KeyToken) else "value"
             yield Token(start + token.start_mark.index, start + token.end_mark.index, kind)
         previous = token
