@@ -24,7 +24,7 @@ from pathlib import Path
 from tests.support.sandbox import MONDAY
 
 FOLDER = Path(__file__).parent
-RELEASES = ("8501308", "c73cfe7")
+RELEASES = ("8501308", "c73cfe7", "9ac2213")
 LAST_USED = MONDAY + 3 * 86400
 ASKED = LAST_USED + 300
 QUERIES = {

@@ -13,7 +13,7 @@ from tests.support.sandbox import ZONE, Sandbox
 
 from . import sessions
 
-AGENTS = ["claude", "codex", "copilot", "gemini", "hermes", "openclaw", "opencode", "pi"]
+AGENTS = ["claude", "codex", "copilot", "gemini", "hermes", "omp", "openclaw", "opencode", "pi"]
 THEIR_HOOK = {"hooks": [{"type": "command", "command": "./theirs.sh"}]}
 CODEX_CONFIG = """# Mine.
 model = "gpt-5"  # for now
@@ -69,6 +69,7 @@ def portable(box, stored):
     for word, value in homes.words_for(box).items():
         text = text.replace(value, f"<{word}>")
     text = re.sub(rf"{re.escape(os.uname().nodename)}pid:\[\d+\]", "laptoppid:[1]", text)
+    text = re.sub(r" [0-9a-f-]{36}pid:\[\d+\]", " first-bootpid:[1]", text)
     assert str(box.folder) not in text and sys.prefix not in text
     return json.loads(text)
 

@@ -2,13 +2,16 @@
 
 import fcntl
 import json
+import os
 from datetime import datetime, timezone
 
 from tests.homes import LAST_USED, digest
+from tests.learning import transcripts
 from tests.support.sandbox import MONDAY, ZONE, payload
 
 MINUTE, HOUR = 60, 3600
 NAMES = ["pi-old", "pi-new", "hermes-owed", "opencode-busy", "codex-new", "claude-new"]
+NAMES += ["omp-hurried", "claude-learnt"]
 
 
 class Session:
@@ -62,6 +65,9 @@ def play(box):
     in_mid_turn(Session(box, "opencode-busy", LAST_USED - 5 * HOUR))
     codex(Session(box, "codex-new", LAST_USED - HOUR))
     claude(Session(box, "claude-new", LAST_USED - 3 * HOUR))
+    learnt_and_forgotten(box, LAST_USED - 30 * MINUTE)
+    in_a_hurry(Session(box, "omp-hurried", LAST_USED - 20 * MINUTE))
+    box.spawn("deadline", "--all", "2h", environ={"TIMEAWARE_NOW": LAST_USED})
     assert not (box.state / "errors.log").exists()
 
 
@@ -111,7 +117,7 @@ def in_mid_turn(session):
     session.runs("true", 1, subagent="helper")
     session.runs("npm run lint", 2, exit_code=1, output="1 problem")
     call = {"tool": "bash", "args": {"command": "npm run deploy"}}
-    session.shim("call_start", call=call)
+    session.shim("running", call=call)
     session.shim("wait", call=call)
     with open(box.state / f"sessions/opencode-{digest(session.name)}.lock") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
@@ -144,3 +150,30 @@ def claude(session):
     session.hook("PostToolUse", environ=environ, prompt_id="second")
     timers = [{"prompt": "check the build"}]
     session.hook("Stop", environ=environ, prompt_id="second", session_crons=timers)
+
+
+def in_a_hurry(session):
+    """It has a time limit, polls, has a call under way, and is owed the change of branch."""
+    box, about = session.box, {"time_limit": 10 * MINUTE, "process": 4243, "tells_running": True}
+    box.write(box.project / ".git/HEAD", "ref: refs/heads/main\n")
+    session.shim("prompt", **about)
+    session.shim("deadline", when="1m")
+    session.runs("git status", 70)
+    session.starts_job("npm run dev", "server")
+    session.runs("ruff check", 40, **UNHEARD)
+    session.shim("turn_end", **UNHEARD)
+    box.write(box.project / ".git/HEAD", "ref: refs/heads/fix\n")
+    session.shim("prompt", MINUTE, **about, **UNHEARD)
+    session.runs("curl localhost:3000", 1, output="starting", **UNHEARD)
+    session.shim("running", call={"tool": "bash", "args": {"command": "pytest -q"}}, **UNHEARD)
+    box.write(box.project / ".git/HEAD", "2" * 40 + "\n")
+
+
+def learnt_and_forgotten(box, now):
+    """No hook heard of this session. One of its two tasks is forgotten afterwards."""
+    past = transcripts.Claude(box, "claude-learnt", now=LAST_USED - 30 * HOUR)
+    for command, seconds in 2 * [("go test ./...", 200), ("tox", 300)]:
+        past.turn(command, seconds)
+    os.utime(past.path, (past.now, past.now))
+    for command in ["learn", "claude"], ["durations", "--forget", "tox"]:
+        box.spawn(*command, environ={"TIMEAWARE_NOW": now})

@@ -17,26 +17,7 @@ from timeaware.runtime.core.state import (
 )
 from timeaware.runtime.store.formats import state as state_format
 
-SINCE_THE_LAST_RELEASE = {
-    "own_retention",
-    "slept",
-    "told_usual",
-    "owed_usual",
-    "branch",
-    "branch_known",
-    "prompted_beside_jobs",
-    "like_calls",
-    "under_way",
-    "tells_running",
-    "transcript",
-    "terminal",
-    "was_cautioned",
-    "was_learnt",
-    "time_limit",
-    "time_limit_process",
-    "told_too_long",
-    "quick_runs",
-}
+SINCE_THE_LAST_RELEASE = set()
 SLIPS = """
 settings.gapp
 state.last_activty = 1
@@ -74,7 +55,7 @@ def test_every_field_that_a_release_stored_is_still_read_under_its_name():
     readers = [reader for state in states for reader in state["readers"].values()]
     stored = [{name for record in records for name in record} for records in (states, readers)]
     session_fields, reader_fields = declared()
-    assert stored[0] - {"v"} == session_fields - SINCE_THE_LAST_RELEASE
+    assert stored[0] - {"v", "checksum"} == session_fields - SINCE_THE_LAST_RELEASE
     assert stored[1] - {"failures"} == reader_fields - SINCE_THE_LAST_RELEASE
 
 

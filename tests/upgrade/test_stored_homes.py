@@ -1,26 +1,30 @@
 """A home that any release set up and used is read, upgraded, used, and given back."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
 import tomli
 
 from tests import homes
+from tests.learning import transcripts
 from tests.support.sandbox import payload, posix_only
 
 pytestmark = posix_only
 MINUTE, DAY = 60, 86400
 CODEX = [".codex/hooks.json", ".codex/config.toml"]
+TRANSCRIPT = r"/rollout-|/\.claude/projects/.+\.jsonl"
 WIRED = {
     "8501308": ["claude", "codex", "copilot", "gemini", "hermes", "opencode"],
     "c73cfe7": ["claude", "codex", "copilot", "hermes", "openclaw", "opencode", "pi"],
+    "9ac2213": ["claude", "codex", "copilot", "hermes", "omp", "openclaw", "opencode", "pi"],
 }
-UNINSTALLED = {"8501308": "pi", "c73cfe7": "gemini"}
+UNINSTALLED = {"8501308": "pi", "c73cfe7": "gemini", "9ac2213": "gemini"}
 
 
-def only(release):
-    return pytest.mark.parametrize("release", [release])
+def only(*releases):
+    return pytest.mark.parametrize("release", releases)
 
 
 @pytest.fixture(params=homes.RELEASES)
@@ -120,7 +124,9 @@ def test_every_agent_is_current_with_no_consent_and_codex_is_untouched(box, rele
 
 @pytest.mark.parametrize("setup", [None, [], ["--trust"]], ids=["never", "plain", "trust"])
 def test_uninstall_gives_the_bytes_back_and_a_purge_leaves_nothing_of_ours(box, stored, setup):
-    transcripts = {name: file for name, file in stored["used"].items() if "/rollout-" in name}
+    transcripts = {
+        name: file for name, file in stored["used"].items() if re.search(TRANSCRIPT, name)
+    }
     theirs = {Path(name): file for name, file in (stored["original"] | transcripts).items()}
     if setup is not None:
         box.timeaware("setup", "--yes", *setup)
@@ -142,6 +148,8 @@ def test_uninstall_gives_the_bytes_back_and_a_purge_leaves_nothing_of_ours(box, 
         ("8501308", "codex-new", "1d1h"),
         ("c73cfe7", "claude-new", "1d"),
         ("c73cfe7", "codex-new", "1d1h"),
+        ("9ac2213", "claude-new", "1d"),
+        ("9ac2213", "codex-new", "1d1h"),
     ],
 )
 def test_an_old_session_goes_on_with_its_gap_and_no_second_first_note(box, upgraded, session, gap):
@@ -171,7 +179,7 @@ def test_consent_to_new_hooks_keeps_the_old_trust(box, upgraded):
     assert as_far_as(old, new) == old != new
 
 
-@only("c73cfe7")
+@only("c73cfe7", "9ac2213")
 def test_a_session_is_told_all_that_it_was_owed(box, upgraded):
     note = shim(box, "hermes-owed", "prompt", homes.LAST_USED - 414 * MINUTE, human=True)
     for owed in (
@@ -194,7 +202,7 @@ def test_a_session_in_mid_turn_keeps_its_deadline_and_is_told_nothing_twice(box,
     assert note == "[timeaware] 19:12. 1d5h left until the deadline of Friday 2026-12-18 23:50."
 
 
-@only("c73cfe7")
+@only("c73cfe7", "9ac2213")
 def test_a_gap_counts_from_an_event_that_was_missed(box, upgraded):
     """The state last heard of the session at 19:00, and missed an event at 19:10."""
     note = shim(box, "opencode-busy", "prompt", homes.LAST_USED, human=True)
@@ -210,7 +218,7 @@ def test_the_projects_durations_and_edits_are_told(box, upgraded):
     assert "Another session (Pi) edited `notes.md` 5h5m ago." in resumed
 
 
-@only("c73cfe7")
+@only("c73cfe7", "9ac2213")
 def test_codexs_calls_are_not_counted_again(box, upgraded):
     log = {"transcript_path": str(box.home / ".codex/sessions/rollout-1.jsonl")}
     call = {"tool_use_id": "exec-unheard", "tool_input": {"command": "pytest -q"}}
@@ -220,7 +228,7 @@ def test_codexs_calls_are_not_counted_again(box, upgraded):
     assert box.timeaware("ledger", "--session", "codex-new", "--count").out == "2\n"
 
 
-@only("c73cfe7")
+@only("c73cfe7", "9ac2213")
 @pytest.mark.parametrize("session", ["pi-old", "pi-new"], ids=["compressed", "plain"])
 def test_a_timeline_shows_every_kind_of_row(box, stored, session):
     timeline = box.timeaware("timeline", "--session", session).said
@@ -241,3 +249,47 @@ def test_a_timeline_shows_every_kind_of_row(box, stored, session):
 def test_the_status_line_knows_the_recent_sessions(box, upgraded):
     sent = payload("claude/statusLine", session_id="claude-new", cwd=str(box.project))
     assert "2 others need you" in fire(box, ["statusline"], sent, homes.LAST_USED + 30)
+
+
+@only("9ac2213")
+def test_usual_times_carry_over_and_are_told(box, upgraded):
+    old = {task["task"]: task for task in upgraded["answers"]["durations"]["tasks"]}
+    new = {task["task"]: task for task in box.timeaware("durations", "--json").json["tasks"]}
+    assert {"pytest", "go test"} <= old.keys() and "tox" not in new
+    for task, figures in old.items():
+        assert new[task]["median_seconds"] == figures["median_seconds"], task
+        assert new[task]["last_run_at"] == figures["last_run_at"], task
+    first = shim(box, "pi-another", "prompt", homes.ASKED, human=True)
+    assert "pytest 2m" in first and "go test 3m" in first
+
+
+@only("9ac2213")
+def test_the_report_has_every_session_and_its_time(box, either):
+    (old,) = either["answers"]["report"]["projects"]
+    (new,) = box.timeaware("report", "--json").json["projects"]
+    for figure in "folder", "sessions", "active_seconds", "tool_seconds":
+        assert new[figure] == old[figure], figure
+
+
+@only("9ac2213")
+def test_the_deadline_for_all_still_runs(box, upgraded):
+    first = shim(box, "pi-another", "prompt", homes.ASKED, human=True)
+    assert "1h55m left until the deadline of Friday 2026-12-18 00:50" in first
+
+
+@only("9ac2213")
+def test_nothing_is_learnt_twice_and_a_forgotten_task_stays_forgotten(box, either):
+    def tasks():
+        return [task["task"] for task in box.timeaware("durations", "--json").json["tasks"]]
+
+    (result,) = box.timeaware("learn", "claude", "--json").json["agents"]
+    assert (result["files_read"], result["sessions"], result["calls"]) == (1, 0, 0)
+    transcripts.Claude(box, "unread", now=homes.LAST_USED - DAY).turn("tox", 300)
+    assert box.timeaware("learn", "claude", "--json").json["agents"][0]["calls"] == 1
+    assert "go test" in tasks() and "tox" not in tasks()
+
+
+@only("9ac2213")
+def test_a_session_is_told_of_the_branch_and_the_usual_time_that_it_was_owed(box, upgraded):
+    note = shim(box, "omp-hurried", "prompt", homes.ASKED, human=True)
+    assert "ruff check 40s" in note and "`main`" in note
