@@ -5,22 +5,25 @@ A spawned program takes no shortcut, and neither does a test with real agents.
 
 import os
 import subprocess
+from contextlib import nullcontext
 from pathlib import Path
 
-REAL_RUN = subprocess.run
-# By the Python and the runtime's folder, which is named for its content
+REAL_POPEN = subprocess.Popen
+# The finished compiler and its files, by the Python and the runtime's folder.
+# The folder is named for its content.
 _compiled = {}
 
 
 def take(box, monkeypatch):
-    def run(command, *arguments, **options):
-        is_compiling = isinstance(command, list) and str(command[-1]).endswith("bundle.py")
-        # A Python in the sandbox is a test's stand-in, whose behaviour matters.
-        if is_compiling and box.folder.parent not in Path(command[0]).parents:
-            return _compile_once(command, options)
-        return REAL_RUN(command, *arguments, **options)
+    class Popen(REAL_POPEN):
+        def __new__(cls, args, *_, **options):
+            is_compiling = isinstance(args, list) and str(args[-1]).endswith("bundle.py")
+            # A Python in the sandbox is a test's stand-in, whose behaviour matters.
+            if is_compiling and box.folder.parent not in Path(args[0]).parents:
+                return nullcontext(_compile_once(args, options))
+            return super().__new__(cls)
 
-    monkeypatch.setattr(subprocess, "run", run)
+    monkeypatch.setattr(subprocess, "Popen", Popen)
     monkeypatch.setattr(os, "fsync", lambda _: None)
 
 
@@ -28,19 +31,17 @@ def _compile_once(command, options):
     package = Path(command[-1]).parent
     key, cache = (str(command[0]), package.parent.name), package / "__pycache__"
     if key not in _compiled:
-        done = REAL_RUN(command, **options)
-        if done.returncode == 0:
+        compiler = REAL_POPEN(command, **options)
+        if compiler.wait() == 0:
             bytecode = {path.name: path.read_bytes() for path in cache.glob("*.pyc")}
-            times = {path.name: path.stat().st_mtime_ns for path in package.glob("*.py")}
-            _compiled[key] = done, bytecode, times
-        return done
-    done, bytecode, times = _compiled[key]
+            _compiled[key] = compiler, bytecode
+        return compiler
+    compiler, bytecode = _compiled[key]
     cache.mkdir(exist_ok=True)
+    cache.chmod(0o755)
     for name, content in bytecode.items():
-        # In one step, as a real compile does it, since a hook may be running.
+        # As a real compile does: for every user to read, and in one step, since a hook may run.
         (cache / "next").write_bytes(content)
+        (cache / "next").chmod(0o644)
         (cache / "next").replace(cache / name)
-    # Bytecode holds only while its source has the time that it had then.
-    for name, modified in times.items():
-        os.utime(package / name, ns=(modified, modified))
-    return done
+    return compiler
