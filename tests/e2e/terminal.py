@@ -91,11 +91,11 @@ class Terminal:
         self.enter(self._how.leave)
         self.wait_until(lambda: not self._child.isalive())
 
-    def kill(self, how=signal.SIGKILL):
-        """SIGHUP is what a closed window sends."""
+    def kill(self, how=None):
+        """With SIGKILL, unless `how` is another signal. SIGHUP is what a closed window sends."""
         if self._child.isalive():
             with suppress(ProcessLookupError):
-                os.killpg(self._child.pid, how)
+                os.killpg(self._child.pid, how or signal.SIGKILL)
             self.wait_until(lambda: not self._child.isalive())
 
     def close(self):
