@@ -79,7 +79,7 @@ def result(call: Row) -> str:
     outcome = call["outcome"]
     if outcome == "failed" and call.get("exit_code"):
         return f"exit {call['exit_code']}"
-    return outcome.replace("-", " ")
+    return "says passed" if call.get("says_passed") else outcome.replace("-", " ")
 
 
 def _is_wanted(row: Row, options: argparse.Namespace) -> bool:

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
         "rewind",
     ]
     Outcome = Literal["ok", "failed", "timed-out", "interrupted", "running", "unknown"]
+    Verdict = Literal["passed", "failed", ""]  # of a tool's closing summary, if one is in sight
     Ending = Literal["done", "interrupted", "error"]
 
 MAIN = ""  # in place of a subagent's id
@@ -60,15 +61,19 @@ class Call(Record):
 
     outcome: Outcome = "unknown"
     exit_code: int | None = None
+    hides_exit_code: bool = False  # A pipe, a `|| true` or a later command hides its status.
+    says_passed: bool = False  # Its status is hidden, but its summary shows that it ran to its end.
+    may_be_cut_off: bool = False  # A filter such as `head` may have ended it early.
     failure: str = ""  # equal for two failures that are the same
     answer: str = ""  # equal for two outputs that are the same, and empty if it is not known
 
     job: str = ""  # the agent's name for it, if it runs on
     end_is_reported: bool = False  # The agent will tell of the job's end without being asked.
     wakes_agent: bool = False  # It will between turns, at least.
-    hides_exit_code: bool = False
     may_answer: bool = False  # An exit code other than 0 need not be a failure.
     summary: Outcome = "unknown"  # what a job's last output says of how it ended
+    judge: str = ""  # the tool whose summary may show how a job with a hidden status has ended
+    verdicts: dict[str, Verdict] = {}  # of a job's last output, as each tool's summary would read
 
     files: tuple[str, ...] = ()
     edits: bool = False
@@ -88,8 +93,8 @@ class Call(Record):
             return False
         if self.outcome == "failed":
             return self.duration - self.sleep > QUICKEST_FAILURE
-        may_be_cut_off = self.limit is not None and self.duration >= self.limit
-        return self.outcome == "ok" or (self.outcome == "unknown" and not may_be_cut_off)
+        may_be_killed = self.limit is not None and self.duration >= self.limit
+        return self.outcome == "ok" or (self.outcome == "unknown" and not may_be_killed)
 
     @property
     def reached_its_limit(self) -> bool:

@@ -81,6 +81,7 @@ def _result(call: Call, duration: float | None) -> Row:
         "duration_ms": None if duration is None else round(duration * 1000),
         "outcome": call.outcome,
         "success": call.success,
+        "says_passed": call.says_passed,
         "exit_code": call.exit_code,
         "counts": call.counts,
         "repeats": call.is_repeat,

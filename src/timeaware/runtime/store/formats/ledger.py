@@ -52,6 +52,7 @@ if TYPE_CHECKING:
         duration_ms: int | None
         outcome: Outcome
         success: bool | None
+        says_passed: bool
         exit_code: int | None
 
 
@@ -63,7 +64,7 @@ TEXTS = (
 TYPES = {
     **dict.fromkeys(TEXTS.split(), str),
     **dict.fromkeys(("duration_ms", "exit_code"), int),
-    **dict.fromkeys(("success", "human", "exact", "counts", "repeats"), bool),
+    **dict.fromkeys(("success", "says_passed", "human", "exact", "counts", "repeats"), bool),
 }
 TIMES = {
     "call": ("started_at", "finished_at"),
@@ -286,6 +287,7 @@ def _merged(call: Row, end: Row) -> Row:
         "duration_ms": end.get("duration_ms"),
         "outcome": end["outcome"],
         "success": end.get("success"),
+        "says_passed": end.get("says_passed", False),
         "exit_code": end.get("exit_code"),
         "counts": end["counts"],
         "repeats": end.get("repeats", False),

@@ -92,7 +92,10 @@ def _has_declared_types(saved: dict[str, Any]) -> bool:
         "Job": shapes.of(jobs.Job),
         "Call": shapes.of(Call),
     }
-    aliases = {"Fingerprint": "tuple[float, int, str]", "Status": "str", "Outcome": "str"}
+    aliases = {
+        "Fingerprint": "tuple[float, int, str]",
+        **dict.fromkeys(("Status", "Outcome", "Verdict"), "str"),
+    }
     return shapes.fits(saved, "State", {**records, **aliases})
 
 
