@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-import pyjson5
+import json5
 import pytest
 import tomli
 import yaml
@@ -20,8 +20,8 @@ seeded = settings(
 )
 PARSERS = {
     "json": json.loads,
-    "jsonc": pyjson5.decode,
-    "json5": pyjson5.decode,
+    "jsonc": json5.loads,
+    "json5": json5.loads,
     "yaml": yaml.safe_load,
     "toml": tomli.loads,
 }

@@ -3,22 +3,10 @@
 import json
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import Any
 
-from . import brackets
-from .text import (
-    DEEPEST,
-    KeyPath,
-    Span,
-    Splice,
-    duplicate,
-    indent_at,
-    invalid,
-    line_number,
-    newline,
-    too_deep,
-)
+from . import brackets, json5_spelling
+from .text import KeyPath, Span, Splice, duplicate, indent_at, invalid, newline
 
 STRING = r""""[^"\\]*(?:\\.[^"\\]*)*"|'[^'\\]*(?:\\.[^'\\]*)*'"""
 COMMENT = r"//[^\r\n\u2028\u2029]*|/\*[^*]*\*+(?:[^/*][^*]*\*+)*/"
@@ -34,10 +22,7 @@ def parse_strict(text: str) -> Any:
     if not text.strip():
         return None
     try:
-        # Numbers are only compared, so one too long for `int` may stay text.
-        return json.loads(
-            text, parse_int=lambda digits: int(digits) if len(digits) < 100 else digits
-        )
+        return json.loads(text, parse_int=_integer)
     except json.JSONDecodeError as error:
         raise invalid("JSON", error.lineno, _cause(error)) from None
 
@@ -54,18 +39,10 @@ def parse_with_comments(text: str) -> Any:
 def parse_json5(text: str) -> Any:
     if _root(text) == len(text):
         return None
-    with suppress(ValueError):
-        return json.loads(text)  # Agents save plain JSON, which needs no import.
-    import pyjson5
-
     try:
-        return pyjson5.decode(text, maxdepth=DEEPEST + 1)
-    except pyjson5.Json5NestingTooDeep:
-        raise too_deep() from None
-    except pyjson5.Json5DecoderException as error:
-        near = re.search(r"near (\d+)", error.message or "")
-        line = line_number(text, int(near[1]) - 1 if near else len(text))
-        raise invalid("JSON5", line, "it is cut off, or has a stray character") from None
+        return json.loads(json5_spelling.as_json(text), parse_int=_integer)
+    except json.JSONDecodeError as error:
+        raise invalid("JSON5", error.lineno, "it is cut off, or has a stray character") from None
 
 
 def span(text: str, path: KeyPath) -> Span:
@@ -117,6 +94,11 @@ def replace(text: str, path: KeyPath, source: str) -> list[Splice]:
 def source_of(text: str, path: KeyPath, value: Any) -> str:
     start, end = span(text, path)
     return _render(text, value, indent_at(text, start) if "\n" in text[start:end] else None)
+
+
+def _integer(digits: str) -> int | str:
+    """Numbers are only compared, so one too long for `int` may stay text."""
+    return int(digits) if len(digits) < 100 else digits
 
 
 def _root(text: str) -> int:
