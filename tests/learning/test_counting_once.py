@@ -58,9 +58,7 @@ def test_the_present_turn_of_an_open_session_is_left_to_the_hook(box):
     claude = Claude(box, now=MONDAY - 300)
     claude.turn(took=10)
     hook = heard_turn(box, claude, 20, ends=False)
-    assert learn(box)["passed_over"] == {
-        "open sessions whose latest turn is the hook's to record": 1
-    }
+    assert learn(box)["passed_over"] == {"sessions whose latest turn may still go on": 1}
     assert seconds(box) == [10]
     assert box.timeaware("sessions", "--json").json["sessions"][0]["status"] == "working"
     hook.run("make test", 22, 20)
@@ -69,12 +67,13 @@ def test_the_present_turn_of_an_open_session_is_left_to_the_hook(box):
 
 
 def test_a_file_that_grows_adds_only_its_new_rows_and_ends_its_jobs(box):
-    claude = Claude(box, now=MONDAY - 3000)
+    claude = Claude(box, now=MONDAY - 9000)
     claude.turn(took=10)
     claude.start_job("make test", "job")
+    claude.stop()
     learn(box)
     assert rows(box)[-1]["outcome"] == "running"
-    claude.end_job("job", 400)
+    claude.end_job("job", 397)
     claude.turn(took=30)
     learn(box)
     forget_what_was_read(box)

@@ -4,6 +4,7 @@ History is written first and a ledger last. After a kill, the ledger shows what 
 the others take the same thing twice without a change.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from math import inf
 from typing import TYPE_CHECKING
@@ -34,7 +35,7 @@ LOCK_WAIT = 10
 class News:
     lessons: list[Lesson]
     has_earlier: bool  # than was asked for
-    has_later: bool  # which a hook is still to record
+    has_later: bool  # Some rows are left for the hook, or for a later run.
 
 
 class Keeper:
@@ -53,7 +54,7 @@ class Keeper:
         for name in self._family().of(session.name, rows):
             rows = matching.unmatched(rows, self._rows(self._session(name)), matching.IN_A_RELATIVE)
         rows = matching.unmatched(rows, stored, matching.IN_ITS_SESSION)
-        latest = _left_to_the_hook_from(state, self._now)
+        latest = min(played.unsettled_from, _left_to_the_hook_from(state, self._now))
         times = list(map(matching.time_of, rows))
         new = [row for row, at in zip(rows, times, strict=True) if earliest <= at < latest]
         ends = _ends_of_jobs(played, [*stored, *new], state)
@@ -68,7 +69,8 @@ class Keeper:
         has_later = len(wanted) < len(new) + len(ends) or any(at >= latest for at in times)
         return News(lessons, any(at < earliest for at in times), has_later)
 
-    def store(self) -> None:
+    def store(self) -> Iterator[list[Lesson]]:
+        """Yields each session's lessons once they are on disk."""
         learnt: dict[tuple[str, str], Forms] = {}
         for _, lessons in self._pending.values():
             for repository, task, form, run in (lesson.run for lesson in lessons if lesson.run):
@@ -80,6 +82,7 @@ class Keeper:
             with files.Lock(session.lock_file, LOCK_WAIT):
                 self._update_state(session, states)
                 session.ledger.insert([row for each in lessons for row in (*each.waits, each.row)])
+            yield lessons
         self._pending, self.rows_pending = {}, 0
 
     def _update_state(self, session: Session, learnt: list[State]) -> None:

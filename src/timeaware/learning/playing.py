@@ -4,11 +4,13 @@ import os
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from math import inf
 from typing import TYPE_CHECKING, NamedTuple
 
 from timeaware.runtime import settings
+from timeaware.runtime.adapters import transcripts
 from timeaware.runtime.base import clock, paths, project
-from timeaware.runtime.base.durations import DAY
+from timeaware.runtime.base.durations import DAY, HOUR
 from timeaware.runtime.core.context import Surroundings
 from timeaware.runtime.core.event import Event
 from timeaware.runtime.core.state import State
@@ -24,6 +26,7 @@ if TYPE_CHECKING:
 
 UNREADABLE = "files that cannot be read"
 LONGEST_JOB = DAY  # in a session where nothing else happens
+LONGEST_PAUSE = HOUR  # between an answer that looks like the last of its turn, and the next
 
 
 class Lesson(NamedTuple):
@@ -38,6 +41,7 @@ class Lesson(NamedTuple):
 class Played:
     state: State  # as the hook would keep it of a session that is over and was told nothing
     lessons: list[Lesson]
+    unsettled_from: float  # From this moment on, the rest of the turn may change the rows.
 
 
 @dataclass
@@ -48,12 +52,18 @@ class Reading:
 
 
 def read(transcript: Transcript) -> Reading:
-    reading = Reading(transcript)
+    """A file that cannot be read whole is passed over, so that the others are still learnt."""
     try:
-        events = READERS[transcript.agent].events(transcript.path, reading.passed_over)
-    except OSError:
-        reading.passed_over[UNREADABLE] += 1
-        return reading
+        return _read(transcript)
+    except transcripts.LineTooLong:
+        return Reading(transcript, passed_over=Counter([transcripts.TOO_LONG]))
+    except (OSError, MemoryError, RecursionError):
+        return Reading(transcript, passed_over=Counter([UNREADABLE]))
+
+
+def _read(transcript: Transcript) -> Reading:
+    reading = Reading(transcript)
+    events = READERS[transcript.agent].events(transcript.path, reading.passed_over)
     by_session: dict[str, list[Event]] = {}
     for event in events:
         if event.agent == transcript.agent:  # Pi and oh-my-pi may share a folder.
@@ -80,7 +90,25 @@ def _played(events: list[Event]) -> Played:
         last_prompt=state.last_prompt,
         turns=state.turns,
     )
-    return Played(over, lessons)
+    return Played(over, lessons, _unsettled_from(events, clock.now()))
+
+
+def _unsettled_from(events: list[Event], now: float) -> float:
+    """A turn may go on after what looks like its end, and may yet wait for a call that runs on."""
+    moment = inf
+    if now - (events[-1].at or 0) > LONGEST_JOB:
+        return moment
+    for event in events:
+        at = (event.at or 0) - 0.001  # A row's time is rounded to the millisecond.
+        if event.subagent:
+            continue
+        if event.kind == "turn_end":
+            moment = at if now - at < LONGEST_PAUSE else inf
+        elif event.kind == "prompt" and not event.joins_turn:
+            moment = inf
+        elif event.finished_call and event.finished_call.outcome == "running":
+            moment = min(moment, at)
+    return moment
 
 
 class _Player:
@@ -92,6 +120,10 @@ class _Player:
         self._count = 0
 
     def play(self, event: Event) -> Iterator[Lesson]:
+        if transcripts.is_unexplained(event):
+            at = event.at or 0
+            yield from _lessons(HandledEvent(at=at, event=event, ended_waits=[_unknown(event, at)]))
+            return
         self._count += 1
         event.can_speak = False
         around = Surroundings(now=event.at or 0, zone=self._zone, payload_hash=str(self._count))
@@ -114,13 +146,16 @@ class _Player:
         around.repository = self.state.repository or project.repository(folder)
 
 
+def _unknown(event: Event, now: float) -> Wait:
+    """Without a row of its own, the event's time would pass for the model's."""
+    return Wait(subagent=event.subagent, began=event.began(now), ended=now, is_exact=False)
+
+
 def _lessons(handled: HandledEvent) -> Iterator[Lesson]:
     call, now = handled.event.finished_call, handled.at
     is_unaccounted = call and call.was_held and not (call.delegates or handled.ended_waits)
-    if is_unaccounted and now - (began := handled.event.began(now)) >= QUICKEST_PERSON:
-        # Otherwise the time would pass for the model's.
-        whose = handled.event.subagent
-        handled.ended_waits = [Wait(subagent=whose, began=began, ended=now, is_exact=False)]
+    if is_unaccounted and now - handled.event.began(now) >= QUICKEST_PERSON:
+        handled.ended_waits = [_unknown(handled.event, now)]
     decision = Decision(events=[handled], note="")
     rows, runs = recording.rows(decision), projects.runs_in(decision)
     waits = [row for row in rows if row["kind"] == "wait"]

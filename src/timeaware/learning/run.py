@@ -16,14 +16,14 @@ from timeaware.runtime.base.errors import TimeawareError, explained
 
 from . import playing, sources, workers
 from .keeping import Keeper
-from .playing import Played, Reading
+from .playing import Lesson, Played, Reading
 from .sources import Transcript
 
 Progress = Callable[[Sequence[Transcript], str], Iterable[Transcript]]
 ROWS_AT_ONCE = 10_000
 NOT_UNDERSTOOD = "files in which nothing was understood"
 NOT_RECORDED = "sessions where the settings forbid a ledger"
-LEFT_TO_THE_HOOK = "open sessions whose latest turn is the hook's to record"
+LEFT_FOR_LATER = "sessions whose latest turn may still go on"
 NOT_STORED = "sessions whose own files are damaged or newer"
 
 
@@ -138,20 +138,25 @@ class _AgentRun:
             result.passed_over[NOT_STORED] += 1
             self._fail(explained(error))
             return None
-        rows = [lesson.row for lesson in news.lessons if lesson.row["kind"] == "call"]
-        if news.lessons:
-            self._sessions.add(played.state.session)
-        result.sessions, result.calls = len(self._sessions), result.calls + len(rows)
-        result.calls_without_duration += sum(row["duration_ms"] is None for row in rows)
+        if self._dry_run:
+            self._count(news.lessons)
         if news.has_later:
-            result.passed_over[LEFT_TO_THE_HOOK] += 1
+            result.passed_over[LEFT_FOR_LATER] += 1
             return None
         return self._earliest if news.has_earlier else 0
 
     def _store(self) -> None:
         if not self._dry_run:
-            self._keeper.store()
+            for lessons in self._keeper.store():
+                self._count(lessons)
             self._bookmarks.save()
+
+    def _count(self, lessons: list[Lesson]) -> None:
+        calls = [lesson.row for lesson in lessons if lesson.row["kind"] == "call"]
+        self._sessions.update(lesson.row["session"] for lesson in lessons)
+        self.result.sessions = len(self._sessions)
+        self.result.calls += len(calls)
+        self.result.calls_without_duration += sum(row["duration_ms"] is None for row in calls)
 
     def _fail(self, error: TimeawareError) -> None:
         if str(error) not in self.result.errors:

@@ -9,7 +9,7 @@ from ...base.record import Record
 from ...base.values import members, seconds, text
 from ...core.event import Event
 from ...core.waits import QUICKEST_PERSON
-from .. import claude_format
+from .. import claude_format, transcripts
 from . import job_ends, rows
 
 TYPE_CHECKING = False
@@ -88,6 +88,8 @@ class Calls:
             self._add(use, _stopped(use, at), row)
         elif row.get("toolDenialByPerson"):
             self.events.append(_wait(use))
+        elif at - use.due >= QUICKEST_PERSON:  # Older versions word a refusal and Esc alike.
+            self.events.append(transcripts.unexplained(_wait(use), use.due, at))
         return True
 
     def finish(self) -> list[Event]:

@@ -10,7 +10,7 @@ from ...base.values import identifier, json_object, members, seconds, text
 from ...core.event import Call, Event
 from ...core.waits import QUICKEST_PERSON
 from .. import transcripts
-from . import counting, rows
+from . import counting, rows, unexplained
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -47,6 +47,7 @@ def events(path: str, passed_over: Counter[str]) -> list[Event]:
     reading.leave_commands_running()
     if reading.scripts and about.get("history_mode") != "paginated":
         passed_over[transcripts.UNTOLD] += reading.scripts
+    reading.account_for_time()
     return sorted((each for each in reading.events if each.session), key=lambda e: e.at or 0)
 
 
@@ -66,6 +67,7 @@ class _Reading:
         self._asked: dict[str, Asked] = {}
         self._jobs: set[str] = set()
         self._finished: set[str] = set()
+        self._requests: dict[str, unexplained.Request] = {}
 
     def take(self, kind: str, record: Payload, at: float) -> None:
         what, item = text(record.get("type")), members(record.get("item"))
@@ -74,6 +76,7 @@ class _Reading:
         if self._is_copy:
             return
         self._reviewer = rows.reviewer(record) or self._reviewer
+        unexplained.keep_track(self._requests, record, at)
         if kind == "turn_context":
             self._folder = text(record.get("cwd")) or self._folder
         elif what in ("function_call", "custom_tool_call"):
@@ -99,6 +102,15 @@ class _Reading:
             if asked.end:
                 self._end_command(call_id, asked.end[1], asked.end[0])
         self._asked = {}
+
+    def account_for_time(self) -> None:
+        """Adds events for the time that tools took and no other event shows."""
+        for request, gaps in list(unexplained.gaps(self._requests, self.events)):
+            if request.is_tools_time:
+                call = calls.describe(request.tool, {}, duration_ms=1000 * request.length)
+                self.events.append(self._event("call", request.answered, request.id, call))
+            else:
+                self.events += [transcripts.unexplained(self._event("wait", 0), *g) for g in gaps]
 
     def _start_turn(self, record: Payload, at: float) -> None:
         self.leave_commands_running()
