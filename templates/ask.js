@@ -119,6 +119,19 @@ export function tellIfSlow(tell, id, call) {
   };
 }
 
+/**
+ * Makes a function that runs each task after those that it was given earlier. A task that fails
+ * gives undefined.
+ * @returns {(task: () => any) => Promise<any>}
+ */
+export function queue() {
+  let latest = Promise.resolve();
+  return (task) => {
+    latest = latest.then(guarded(task));
+    return latest;
+  };
+}
+
 /** A map that forgets its oldest entries, for hosts that run for weeks. */
 export class Recent extends Map {
   /** @param {any} key @param {any} value */

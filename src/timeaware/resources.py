@@ -66,9 +66,17 @@ def filled(name: str, values: dict[str, str]) -> str:
 @cache
 def template(name: str) -> str:
     """With shared parts written in, so that each installed file stands alone."""
+    return _with_parts(name, included=set())
+
+
+def _with_parts(name: str, included: set[str]) -> str:
+    """A part that several others import is written in once."""
 
     def part(include: re.Match[str]) -> str:
-        body = FRONT_MATTER.sub("", template(include[1] or include[2]))
+        if (part_name := include[1] or include[2]) in included:
+            return ""
+        included.add(part_name)
+        body = FRONT_MATTER.sub("", _with_parts(part_name, included))
         return re.sub(r"^export ", "", body, flags=re.M)
 
     return INCLUDE.sub(part, (TEMPLATES / name).read_text(encoding="utf-8"))

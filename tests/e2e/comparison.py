@@ -5,7 +5,7 @@ from itertools import groupby
 
 NOTE = r'\[timeaware\] [A-Z0-9][^"<\n]*'
 SKILL_LISTINGS = (
-    r" *<skill>\s*<name>\s*timeaware\s*</name>(?s:.*?)</skill>\n",
+    r" *<skill>\s*(<id>timeaware</id>\s*)?<name>\s*timeaware\s*</name>(?s:.*?)</skill>\n",
     r"(?m)^( +timeaware:\n)? *- timeaware: .*\n",
     r"'timeaware', |, 'timeaware'",  # in the description of a tool that loads skills
 )
@@ -14,7 +14,7 @@ IDS = (
     r"\b[0-9a-f]{64}\b",
     r"(?<=call)_?\d{4}",
     r"(?<=Chunk ID: )\w+|(?<=PGID: )\d+|(?<=shellId: )\d+|(?<=session_id: )\w+",
-    r"(?<=tool-output/tool_)\w+|(?<=pi-bash-)\w+|(?<=tool-results/)\w+",
+    r"(?<=tool-output/tool_)\w+|(?<=pi-bash-)\w+|(?<=tool-results/)\w+|(?<=/sh_)\w+",
     r"(?<=run_shell_command_)[0-9a-f]{12}(?!\d)",  # A thirteenth digit makes it a time.
     r"(?<=Saved to:)\s(?s:.*?)\.\s*t\s*x\s*t",  # It may be wrapped anywhere.
 )

@@ -14,6 +14,7 @@ FORKS = {
     "kilo": "--continue --fork",
     "omp": "--fork SESSION",
     "opencode": "--continue --fork",
+    "opencode2": "--continue --fork",
     "pi": "--fork SESSION",
     "qwen": "--continue --fork-session",
 }
@@ -22,7 +23,7 @@ FORKS = {
 @pytest.mark.parametrize("name", FORKS)
 def test_a_fork_is_told_its_gap(box, start, name):
     agent = start(name)
-    box.timeaware("setup", name, "--yes", "--trust")
+    box.timeaware("setup", agent.id, "--yes", "--trust")
     box.configure(gap=f"{GAP}s")
     assert "since the last activity" not in notes(agent.turn()[0])[-1]
     (first,) = box.rows("prompt")

@@ -30,7 +30,7 @@ def fresh(box, start, name):
     box.home.mkdir()
     agent = start(name)
     agent.environ["DOTS"] = ".\n" * 2100
-    place = Place(box, name)
+    place = Place(box, agent.id)
     for skill in (edit for edit in place.edits if edit.is_skill):
         box.write(place.folder / skill.path.replace("timeaware", "tidy"), THEIR_SKILL)
     return agent

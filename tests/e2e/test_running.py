@@ -31,7 +31,7 @@ def doing(box):
     return [row.words for row in session_rows.read(str(box.install), DAY)]
 
 
-@pytest.mark.parametrize("name", ["copilot", "hermes", "omp", "opencode"])
+@pytest.mark.parametrize("name", ["copilot", "hermes", "omp", "opencode", "opencode2"])
 def test_a_running_call_is_named(box, start, name):
     def shows(words):
         deadline = time.monotonic() + 3 * PATIENCE
@@ -40,7 +40,7 @@ def test_a_running_call_is_named(box, start, name):
             time.sleep(0.2)
 
     agent, may_reply = start(name), threading.Event()
-    box.timeaware("setup", name, "--yes")
+    box.timeaware("setup", agent.id, "--yes")
     make = box.program("make", HELD).rename(box.project / "make")  # Copilot asks for any outside.
     with ThreadPoolExecutor() as pool:
         turn = pool.submit(agent.turn, agent.shell(f"{make} check"), may_reply.wait)
@@ -54,7 +54,7 @@ def test_a_running_call_is_named(box, start, name):
         turn.result()
 
 
-@pytest.mark.parametrize("name", ["hermes", "omp", "opencode", "pi"])
+@pytest.mark.parametrize("name", ["hermes", "omp", "opencode", "opencode2", "pi"])
 def test_esc_during_a_tool_that_is_no_shell_is_no_failure(box, start, open_terminal, name):
     agent = start(name)
     agent.environ["TMPDIR"] = str(box.folder.parent)  # Hermes' socket needs a short path.
@@ -64,13 +64,14 @@ def test_esc_during_a_tool_that_is_no_shell_is_no_failure(box, start, open_termi
         "hermes": [Use("execute_code", {"code": code})],
         "omp": [Use("eval", {"language": "js", "title": "wait", "code": JAVASCRIPT})],
         "opencode": [Use("task", {**CHILD, "subagent_type": "general"}), agent.shell(HELD)],
+        "opencode2": [Use("subagent", {**CHILD, "agent": "general"}), agent.shell(HELD)],
         "pi": [Use("fetch", {})],
     }[name]
     session = Watched(agent, open_terminal, *["--yolo"] * (name == "hermes"))
     session.terminal.prompt("go", *script)
     session.wait_for_file("began")
     session.terminal.press("\x03" if name == "hermes" else ESCAPE)
-    if name == "opencode":
+    if agent.id == "opencode":
         session.terminal.wait_for("again to interrupt")
         session.terminal.press(ESCAPE)
     session.wait_for_status("interrupted")

@@ -7,19 +7,19 @@ import pytest
 from tests.install.places import HOOKED
 from tests.support.host import Host
 
-from .agents import RECIPES
+from .agents import RECIPES, agent_id
 from .conversation import notes
 
 pytestmark = pytest.mark.tools
 
 
-@pytest.mark.parametrize("name", [name for name in RECIPES if (name, "system") in HOOKED])
+@pytest.mark.parametrize("name", [name for name in RECIPES if (agent_id(name), "system") in HOOKED])
 def test_a_system_install_delivers_with_no_step_by_the_user(box, start, name):
     agent = start(name)
     host = Host(box, ["pat"])
     timeaware = [sys.executable, "-m", "timeaware"]
     system = ["--scope", "system", "--yes"]
-    host.run([*timeaware, "setup", name, "--set", "timezone=Asia/Kathmandu", *system])
+    host.run([*timeaware, "setup", agent.id, "--set", "timezone=Asia/Kathmandu", *system])
 
     # No HOME, as a service may start it. The account's entry names the home.
     agent.prefix = [*host.as_user("pat"), "env", "--unset=HOME"]

@@ -19,7 +19,7 @@ def until_exists(name):
 class Watched:
     def __init__(self, agent, open_terminal, *arguments, trust=True):
         self.agent, self.box = agent, agent.box
-        self.box.timeaware("setup", agent.name, "--yes", *["--trust"] * trust)
+        self.box.timeaware("setup", agent.id, "--yes", *["--trust"] * trust)
         self.box.configure(gap=f"{GAP}s", slow_call="1s", midrun="on")
         self._open = lambda: open_terminal(agent, *arguments)
         self.reopen()
