@@ -104,6 +104,20 @@ def test_a_purge_leaves_no_state_file_of_any_kind(box, state_dir):
     assert set(box.home.rglob("*")) <= {box.home / "elsewhere"}
 
 
+@pytest.mark.parametrize("was_there", [False, True])
+def test_a_purge_takes_the_states_parent_only_if_the_hook_made_it(box, monkeypatch, was_there):
+    """Setup's records lie apart from the hook's state, as they always do on macOS and Windows."""
+    monkeypatch.setenv("XDG_STATE_HOME", str(box.home / "records"))
+    if was_there:
+        box.state.parent.mkdir(parents=True)
+    before = set(box.home.rglob("*"))
+    box.timeaware("setup", "claude", "--yes")
+    box.hook("claude", stdin=payload("claude/UserPromptSubmit"))
+    assert box.state.exists()
+    box.timeaware("uninstall", "--purge", "--yes")
+    assert set(box.home.rglob("*")) == before
+
+
 def test_a_purge_is_refused_while_the_place_of_the_ledgers_cannot_be_read(box):
     box.timeaware("setup", "claude", "--yes")
     box.write(".config/timeaware/config.json", '{"state_dir": "~/elsewhere",}')

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from timeaware.runtime.base import paths
+
 from .. import record_format
 from ..change import Change
 from ..machine import Target
@@ -14,6 +16,11 @@ def missing(wanted: Iterable[Path]) -> set[Path]:
     parents = {folder.resolve() for folder in named}
     around = {folder for parent in parents for folder in (parent, *parent.parents)}
     return {folder for folder in around if not folder.exists()}
+
+
+def hooks_will_make(target: Target) -> set[Path]:
+    """The folders around the hook's state. On macOS and Windows, setup writes nothing there."""
+    return set() if target.is_system else missing([target.machine.home / paths.USER_STATE])
 
 
 def made(target: Target) -> set[Path]:
@@ -31,7 +38,9 @@ def changes(target: Target, folders: set[Path]) -> list[Change]:
 def worth_remembering(target: Target, folders: set[Path]) -> set[Path]:
     """None, once nothing else of ours is left. Until then, a purge may yet empty them."""
     kept = set(target.records.iterdir()) - {record(target), target.lock}
-    return set(filter(Path.exists, folders)) if kept or target.settings.exists() else set()
+    if not (kept or target.settings.exists()):
+        return set()
+    return set(filter(Path.exists, folders)) | hooks_will_make(target)
 
 
 def record(target: Target) -> Path:
