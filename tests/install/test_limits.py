@@ -7,7 +7,7 @@ import time
 
 import pytest
 
-from tests.support.sandbox import REPOSITORY, payload, posix_only
+from tests.support.sandbox import REPOSITORY, WINDOWS, payload, posix_only
 from timeaware import resources
 from timeaware.install.launcher import interpreter
 from timeaware.runtime import hook
@@ -73,7 +73,8 @@ def test_doctor_tells_the_errors_of_the_last_day(box, age, is_told):
     Place(box, "claude").setup()
     row = {"v": 1, "at": clock.utc(time.time() - age), "agent": "claude", "error": "KeyError"}
     box.write(box.state / "errors.log", json.dumps(row) + "\n")
-    assert ("KeyError" in box.timeaware("doctor").said) is is_told
+    # On Windows the sandbox has no shell to probe the hook with, which doctor calls a problem.
+    assert ("KeyError" in box.timeaware("doctor", code=None if WINDOWS else 0).said) is is_told
 
 
 @posix_only
