@@ -1,17 +1,19 @@
 """What `uninstall --purge` also deletes. File by file, since `state_dir` may hold other things."""
 
 import re
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from timeaware.runtime import settings
 from timeaware.runtime.base import files, paths
 from timeaware.runtime.base.errors import TimeawareError, TooNew
-from timeaware.runtime.store import sessions
-from timeaware.runtime.store.formats import project
+from timeaware.runtime.store import deadline_for_all, recent, sessions, upkeep
+from timeaware.runtime.store.formats import project, read_object
 
 from ..change import Change, Role, files_under, read
 from ..machine import Target
-from ..records import folders
+from ..records import backups, folders
 from . import settings_plan
 
 USERS_KEEP_THEIRS = (
@@ -35,6 +37,7 @@ def changes(target: Target) -> list[Change]:
     for error in settings_plan.in_force(target).unreadable if target.is_system else ():
         if isinstance(error, TooNew):
             raise error
+    _refuse_if_newer(lambda: backups.listed(target.machine))
     found = [target.settings] if target.settings.exists() else []
     found += files_under(target.backups) + files_under(target.records / "receipts")
     if not target.is_system:  # State is each user's own.
@@ -60,9 +63,31 @@ def _state_files(target: Target) -> list[Path]:
     # The usual folder is ours alone, unless it is a link. Setup clears its own two files last.
     found = [] if usual.is_symlink() else files_under(usual)
     for folder in sorted({usual, *map(Path, settings.state_folders(paths.SYSTEM_INSTALL))}):
+        _refuse_newer_state(str(folder))
         inner = [path for name in SUBFOLDERS for path in files_under(folder / name)]
         found += [path for path in [*folder.glob("*"), *inner] if _is_ours(path, folder)]
     return [path for path in found if path not in (target.lock, folders.record(target))]
+
+
+def _refuse_newer_state(folder: str) -> None:
+    """Only a later release knows which other files its records need, so all of them stay."""
+    for _, session in sessions.newest_first(folder):
+        _refuse_if_newer(session.load)
+        _refuse_if_newer(session.ledger.last_time)
+    histories = (path for each in project.every(folder) for path in files_under(Path(each.folder)))
+    versions = dict.fromkeys(histories, project.VERSION)
+    versions |= {Path(folder, own.FILE): own.VERSION for own in (deadline_for_all, recent, upkeep)}
+    for path, version in versions.items():
+        _refuse_if_newer(partial(read_object, str(path), version, project.LARGEST))
+
+
+def _refuse_if_newer(reading: Callable[[], object]) -> None:
+    try:
+        reading()
+    except TooNew:
+        raise
+    except (OSError, TimeawareError):
+        return  # A damaged file is purged like any other.
 
 
 def _is_ours(path: Path, folder: Path) -> bool:

@@ -87,14 +87,14 @@ def _changes(path: Path, wanted: Layers, *, kept: Layers | None) -> list[Change]
         return []
     before = after = read(path)
     check_size(path, len(before or b""))
-    old = settings.parse_file(before or b"", str(path))
+    old = settings.parse_file(before, str(path))
     unwanted = {} if kept is None else _all_but(kept, old)
     for agent, values in [*unwanted.items(), *wanted.items()]:
         after = editing.with_values(after, str(path), values, agent) if values else after
     if after == before:
         return []
     # This file is ours, so its diff hides nothing that changes.
-    ours = [old, settings.parse_file(after or b"", str(path))]
+    ours = [old, settings.parse_file(after, str(path))]
     change = Change(path, before, after, Role.SETTINGS, syntax="json", ours=ours)
     change.back_up = any(unwanted.values())
     change.summary = [

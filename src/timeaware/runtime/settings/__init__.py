@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from .. import AGENTS
-from ..base import files, paths, project
+from ..base import paths, project
 from ..base.errors import TimeawareError, TooNew
 from .file import LARGEST_FILE as LARGEST_FILE
 from .file import parse_file as parse_file
@@ -31,16 +31,10 @@ class Settings(Values):
     ignored: list[tuple[str, str, object]]  # where, key, value
     refused: list[TimeawareError]  # left out for where it was said; never a reason to fall silent
     too_new: bool = False  # Even where state goes is then unknown, so the hook does nothing at all.
-    has_empty_file: bool = False
 
     @property
     def has_slip(self) -> bool:
         return bool(self.unreadable or self.ignored)
-
-    @property
-    def is_in_doubt(self) -> bool:
-        """A crash or a full disk may leave a file empty."""
-        return self.has_slip or self.has_empty_file
 
     @property
     def retention_in_environment(self) -> int | None:
@@ -85,8 +79,6 @@ def from_files(
         layers += _team_layers(team, agent, refused, unreadable)
     settings = resolve([*layers, *(environment or []), *locks])
     settings.unreadable, settings.refused, settings.too_new = unreadable, refused, too_new
-    empty = [path for _, path, values in documents if not values and os.path.exists(path)]
-    settings.has_empty_file = any(b"{" not in (files.read(path) or b"") for path in empty)
     return settings
 
 

@@ -59,7 +59,7 @@ def with_values(
     content: bytes | None, path: str, values: dict[str, Any], agent: str = ""
 ) -> bytes | None:
     """The file's content with these values, where None removes one. All else is kept."""
-    old = settings.parse_file(content or b"", path)
+    old = settings.parse_file(content, path)
     new = json.loads(json.dumps(old))
     layer = new.setdefault("agents", {}).setdefault(agent, {}) if agent else new
     for key, value in values.items():

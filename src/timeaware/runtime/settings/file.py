@@ -31,7 +31,10 @@ def read_file(path: str) -> dict[str, Any]:
         raise from_os_error(error, path) from None
 
 
-def parse_file(content: bytes, path: str) -> dict[str, Any]:
+def parse_file(content: bytes | None, path: str) -> dict[str, Any]:
+    """None stands for a file that is not there."""
+    if content is None:
+        return {}
     document = json_object(content) or _parsed_or_explained(content, path)
     if isinstance(document, dict) and is_newer(document, VERSION):
         raise TooNew(path)
@@ -48,7 +51,10 @@ def _parsed_or_explained(content: bytes, path: str) -> Any:
     fix = "Correct it (plain JSON, with no comments or trailing commas), or delete it."
     try:
         text = content.decode(json.detect_encoding(content))
-        return json.loads(text) if text.strip() else {}
+        if not text.strip():  # A crash or a full disk may have left it so.
+            fix = "Put back the settings that it held, or delete it to use the defaults."
+            raise TimeawareError("has nothing in it", fix, path)
+        return json.loads(text)
     except json.JSONDecodeError as error:
         raise TimeawareError(f"line {error.lineno} is not valid JSON", fix, path) from None
     except UnicodeDecodeError:

@@ -27,7 +27,7 @@ class Rules:
         # An agent that we do not know may be a misspelt one.
         strangers = [chosen for agent, chosen in zip(agents, every[1:]) if agent not in AGENTS]
         self._at_least = max(
-            [FOR_EVER if chosen.is_in_doubt else 0 for chosen in every]
+            [FOR_EVER if chosen.has_slip else 0 for chosen in every]
             + [_seconds(chosen) for chosen in strangers if "," in chosen.sources["retention"]]
         )
         rules = [self.of(agent) for agent in ["", *agents]]
