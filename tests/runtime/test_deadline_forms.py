@@ -64,6 +64,15 @@ def test_a_task_after_a_phrasing_never_changes_its_moment(task):
         ("30m max retries must be 3", "14T14:40", "max retries must be 3"),
         ("at 5 a new test", "14T17:00", "a new test"),
         ("5pm the tests must pass", "14T17:00", "the tests must pass"),
+        ("9am: sun icon is missing", "15T09:00", "sun icon is missing"),
+        ("9am sun: icon is missing", "20T09:00", "icon is missing"),
+        ("9am on sun fix the icon", "20T09:00", "fix the icon"),
+        ("9am sunday fix the icon", "20T09:00", "fix the icon"),
+        ("5pm: SAST scan fails", "14T17:00", "SAST scan fails"),
+        ("30m CI is red", "14T14:40", "CI is red"),
+        ("5pm start the server", "14T17:00", "start the server"),
+        ("5pm fix the time parser", "14T17:00", "fix the time parser"),
+        ("5pm Fix this bug: it crashes", "14T17:00", "Fix this bug: it crashes"),
     ],
 )
 def test_the_time_is_the_longest_that_the_line_starts_with(line, meant, task):
@@ -78,6 +87,39 @@ def test_a_line_that_may_mean_two_things_is_refused():
     for line in "|".join([goes_on, zones, numbers, dates]).split("|"):
         with pytest.raises(Unclear):
             print(line, when.at_start(line, december("14T14:10"), HERE))
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *("5pm SAST fix the tests", "5pm sast fix it", "5pm (NPT) fix it", "5pm, EAT: fix it"),
+        *("5pm in Germany fix it", "5pm Germany: fix it", "5pm south african time fix it"),
+        *("5pm end of week: ship it", "5pm end of the month ship it", "5pm EOW ship it"),
+        *("5pm release day: ship it", "5pm the following monday", "2h starting at noon"),
+        *("9am sun icon is missing", "5pm the 2nd test fails", "5pm 3/15 tests fail"),
+        *("5pm central config is wrong", "5pm z index is wrong", "at 5 night mode is broken"),
+    ],
+)
+def test_words_that_may_be_the_times_or_the_tasks_get_a_question(line):
+    with pytest.raises(Unclear, match="put a colon after"):
+        print(when.at_start(line, december("14T14:10"), HERE))
+
+
+@pytest.mark.parametrize(
+    ("given", "hours"),
+    [
+        ("monday 5pm PT", 1.5),
+        ("today 5pm PT", 1.5),
+        ("tonight at 9 PT", 5.5),
+        ("tomorrow 9am PT", 17.5),
+        ("the 14th 5pm America/Los_Angeles", 1.5),
+        ("monday 23:45 UTC", 0.25),
+        ("monday 5pm", 6 * 24 + 16.5),
+    ],
+)
+def test_a_day_goes_with_the_zone_that_it_was_given_in(given, hours):
+    tuesday = moment("2026-12-15T00:30+01:00")
+    assert when.moment(given, tuesday, Zone("Europe/Berlin")) == tuesday + hours * HOUR
 
 
 @pytest.mark.parametrize(
@@ -163,6 +205,8 @@ def test_anything_else_is_no_deadline():
         ("America/New_York", "2026-11-01T01:40-04:00", "01:30", "2026-11-01T01:30-05:00"),
         ("America/New_York", "2026-11-01T01:10-05:00", "01:30", "2026-11-01T01:30-05:00"),
         ("America/New_York", "2026-11-01T01:10-05:00", "2026-11-01T01:30", "2026-11-01T06:30Z"),
+        ("America/New_York", "2026-11-01T00:10-04:00", "1:30am est", "2026-11-01T01:30-05:00"),
+        ("America/New_York", "2026-11-01T00:10-04:00", "1:30am edt", "2026-11-01T01:30-04:00"),
         ("America/New_York", "2026-10-31T22:00-04:00", "tomorrow 9am", "2026-11-01T09:00-05:00"),
         ("America/New_York", "2026-03-08T01:10-05:00", "02:30", "2026-03-08T03:30-04:00"),
         ("America/New_York", "2026-03-08T01:10-05:00", "2h", "2026-03-08T04:10-04:00"),

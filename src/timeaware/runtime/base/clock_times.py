@@ -38,8 +38,10 @@ def moment(text: str, start: float, zone: Zone) -> float | None:
         raise Unclear("needs a time of day")
     if parts["time"][0] == text and text.isdecimal() and len(text) <= 2:
         raise Unclear(f"needs a unit, as in {text}m, or am or pm")
-    offset, today = _offset(parts, zone), zone.day(start)
-    days, times = _days(parts, today), _times_of_day(parts, start + zone.offset(start))
+    offset = _offset(parts, zone)
+    wall_now = start + offset(start)  # A day goes with the zone that it was given in.
+    today = int(wall_now // DAY)
+    days, times = _days(parts, today), _times_of_day(parts, wall_now)
     if len(times) > 1 and days and today not in days:
         times = [each for each in times if DAWN + HOUR <= each < DUSK - HOUR]
         if not times:
@@ -48,7 +50,7 @@ def moment(text: str, start: float, zone: Zone) -> float | None:
         each
         for day in days or range(today - 1, today + 3)
         for time in times
-        for each in _when_clocks_show(day * DAY + time, offset)
+        for each in _when_clocks_show(day * DAY + time, offset, _named_offset(parts))
     ]
     due = min((each for each in moments if each > start), default=max(moments))
     if len(times) > 1 and due - start > SOON and not DAWN <= (due + offset(due)) % DAY < DUSK:
@@ -180,15 +182,26 @@ def _may_be_a_range(parts: Parts, end: int) -> bool:
     return parts["zone"]["sign"] == "-" and is_later and not parts["date"].groupdict().get("iso")
 
 
+def _named_offset(parts: Parts) -> int | None:
+    """What a name such as EST stands for. ET and a region stand for no one offset."""
+    name = parts["zone"].groupdict().get("name") if "zone" in parts else None
+    hours = time_forms.ZONES[name][1] if name else None
+    return None if hours is None else hours * HOUR
+
+
 def _check_zone_name(parts: Parts, offset: int) -> None:
     """People say EST in July too, and some of them mean it."""
-    name = parts["zone"].groupdict().get("name") if "zone" in parts else None
-    if name and (hours := time_forms.ZONES[name][1]) is not None and hours * HOUR != offset:
-        region = time_forms.ZONES[name][0]
+    if _named_offset(parts) not in (None, offset):
+        name = parts["zone"]["name"]
+        region, hours = time_forms.ZONES[name]
         raise Unclear(f"is not in {name.upper()} on that day, so write {region} or UTC{hours:+}")
 
 
-def _when_clocks_show(wall: float, offset: Offset) -> list[float]:
-    """Twice on the night that they go back. A time that they skip is read as if they had not."""
+def _when_clocks_show(wall: float, offset: Offset, named_offset: int | None) -> list[float]:
+    """Twice on the night that they go back, unless a name such as EST says which.
+
+    A time that they skip is read as if they had not.
+    """
     before, after = wall - offset(wall - DAY), wall - offset(wall + DAY)
-    return [each for each in {before, after} if each + offset(each) == wall] or [before]
+    shown = [each for each in {before, after} if each + offset(each) == wall] or [before]
+    return [each for each in shown if offset(each) == named_offset] or shown

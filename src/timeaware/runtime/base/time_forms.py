@@ -95,12 +95,23 @@ PARTS = (
 PADDING = "a p about around roughly sharp please max time left and"
 # What would be more of the time if it followed one, and the words that may lead up to it.
 JOINERS = "at by on in of or to and but the a an before after until till from plus minus - + /"
-JOINERS += " next this last my our your"
+JOINERS += " next this last my our your that same following coming upcoming every each"
+JOINERS += " end start starting beginning close middle mid early late"
 MORE_TIME = (
     rf"[-+\u2013]?\d.*|{WEEKDAY}|{MONTH}|{'|'.join(ZONES)}|[ap]m|utc|gmt"
-    r"|cst|ist|kst|sgt|hkt|msk|eet|eest|wet|brt|aest|aedt|nzst|nzdt|hst|ast|aoe"
     r"|today|tomorrow|overmorrow|tonight|yesterday|morning|afternoon|evening|night|noon|midnight"
-    r"|ago|later|earlier|more|extra|half|quarter|time|week|weekend|month|year|lunch|eod|hours?|minutes?|mins?|days?"
+    r"|ago|later|earlier|more|extra|half|quarter|time|week|weekend|month|year|lunch|hours?|minutes?|mins?|days?"
+    r"|eo[bdmwy]|cob|business|sprint|weekday|workday|christmas|xmas|easter"
+    r"|(?:end-of|mid)-?\w*(?:day|week|month)"
+)
+# A zone that is not understood is known by its capitals. These are known in lower case too.
+OTHER_ZONES = (
+    "acdt acst adt aedt aest aet akdt akst aoe art ast awst brt cst eest eet gst hkt hst ict idt "
+    "ist kst mesz mez msk ndt nst nyc nzdt nzst nzt pht pkt sast sgt trt uk wat wet wib wita"
+)
+# A task may begin with what could also end a time: `9am sun icon is missing`, `5pm 2nd test fails`.
+MAY_BEGIN_A_TASK = (
+    r" (?:the )?(?:sun|sat|wed|mon|central|mountain|z|night|\d+(?:st|nd|rd|th|/\d+| may))$"
 )
 OFTEN_MISSPELT = "today tomorrow tonight monday tuesday wednesday thursday friday saturday sunday"
 
