@@ -10,6 +10,7 @@ from . import day as core
 from .claude_session import begun
 
 PYTEST_FAILED = "FAILED test_a.py::test_b - assert 1 == 2\n==== 1 failed, 7 passed in 0.04s ===="
+PYTEST_PASSED = "==== 8 passed in 0.04s ===="
 QUIET = {"interval": "off", "hourly": False, "midnight": False, "unattended": "off"}
 
 
@@ -27,10 +28,41 @@ def test_a_failure_behind_a_pipe_is_one_and_is_told_when_it_repeats(box):
     assert results(session.calls()) == [
         *[("pytest", "failed", False)] * 2,
         ("npm run build", "unknown", None),
-        ("cat", "ok", True),
+        ("cat", "unknown", None),
     ]
     assert len(session.calls("--failed")) == 2
     assert [len(session.calls("--tool", name)) for name in ("pytest", "uv run")] == [2, 2]
+
+
+def test_a_summary_of_passes_behind_a_pipe_is_shown_but_is_no_success(box):
+    session = begun(box)
+    for output in PYTEST_FAILED, PYTEST_PASSED, PYTEST_FAILED:
+        assert session.run("pytest | tail", output=output) == ""
+    calls = session.calls()
+    assert results(calls)[1] == ("pytest", "unknown", None)
+    assert [call["says_passed"] for call in calls] == [False, True, False]
+    assert box.hook("ledger", "--session", "s").out.splitlines()[-2].endswith("  says passed")
+
+
+@pytest.mark.parametrize(
+    ("command", "output", "expected"),
+    [
+        ("pytest | tail", PYTEST_PASSED, ("unknown", True)),
+        ("pytest | tail", PYTEST_FAILED, ("failed", False)),
+        ("pytest | tail", "ValueError: no such user", ("unknown", False)),
+        ("pytest", PYTEST_PASSED, ("ok", False)),
+        ("make check | tail", PYTEST_PASSED, ("unknown", True)),
+        ("cargo run | tail", PYTEST_FAILED, ("unknown", False)),
+        ("ruff check --exit-zero | tail", "Found 2 errors.", ("unknown", False)),
+    ],
+)
+def test_a_job_is_judged_by_the_words_of_its_own_tool(box, command, output, expected):
+    begins = {"job": "a", "tool": "bash", "args": {"command": command}, "cut_short": "running"}
+    ends = {"job": "a", "exit_code": 0, "output": output}
+    for kind, call in ("call", begins), ("job_end", ends):
+        box.hook("shim", "omp", stdin={"session": "s", "id": "1", "kind": kind, "call": call})
+    call = box.hook("ledger", "--session", "s", "--json").json
+    assert (call["outcome"], call["says_passed"]) == expected
 
 
 def test_a_calls_own_run_does_not_use_up_the_retry_window():
@@ -138,13 +170,13 @@ def test_a_job_is_lost_with_the_process_that_started_it():
 def test_a_job_that_fails_again_is_told_with_the_next_note():
     day, notes = core.begun(**QUIET, slow_call="off"), []
     for job in "ab":
-        day.call(120, "make check | tail", took=120, cut_short="running", job=job)
+        day.call(120, "npm test | tail", took=120, cut_short="running", job=job)
         end = job_end(job, exit_code=0, duration_ms=720_000, output=PYTEST_FAILED)
         day.event("job_end", 600, call=end)
         notes.append(day.prompt(human=False))
     assert notes == [
         "",
-        "Same call failed the same way 12m ago (2 times): make check, in the background.",
+        "Same call failed the same way 12m ago (2 times): npm test, in the background.",
     ]
 
 

@@ -25,7 +25,7 @@ def test_the_prompt_event_after_tools_is_no_prompt(box):
     ("command", "output", "code", "outcome"),
     [
         ("cat log", "Error: (none)\nExit Code: 9", 0, "ok"),
-        ("grep x file", "(empty)", 1, "ok"),
+        ("grep x file", "(empty)", 1, "unknown"),
         ("pytest | tail -1", "1 failed, 7 passed in 3.02s", 0, "failed"),
     ],
 )

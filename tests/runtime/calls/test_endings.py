@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from timeaware.runtime.calls import endings, job_end, shell, steps
+from timeaware.runtime.calls import describe, endings, shell, steps
 from timeaware.runtime.core.facts.repeat import are_alike
 
 # The last lines of real runs, each with its tool's version.
@@ -17,7 +17,9 @@ GO_OK = "ok  \texample.com/a\t0.05s\n"
 
 def outcome(command, exit_code=0, output=""):
     script = shell.parse(command)
-    return endings.outcome(script, steps.of(script), exit_code, output)
+    found, says_passed = endings.outcome(script, steps.of(script), exit_code, output)
+    assert found == "unknown" or not says_passed
+    return "says passed" if says_passed else found
 
 
 class fingerprint:
@@ -30,40 +32,42 @@ class fingerprint:
         return are_alike(self.text, other.text)
 
 
-def can_be_known(run):
-    """npm 11 adds nothing to a script's own words, and yarn's later versions do not either."""
-    return not run["command"].startswith(("npm run build", "yarn build", "yarn run build")) or (
-        run["exit_code"] and "npm" not in run["command"].split()
-    )
+def has_summary(run):
+    """These say nothing when they pass, and npm 11 adds nothing when a script fails."""
+    silent = ("tsc", "go build", "go vet", "go test ./b", "make build", "just build", "yarn build")
+    is_silent = run["command"].startswith(silent) or run["command"].endswith("run build")
+    unheard = ("npm run build", "pnpm --filter good exec")
+    return not (run["command"].startswith(unheard) if run["exit_code"] else is_silent)
 
 
 @pytest.mark.parametrize("run", RUNS, ids=lambda run: f"{run['command']}: {run['exit_code']}")
 def test_a_real_run_is_judged_by_its_summary_where_its_code_is_hidden(run):
     truth = "failed" if run["exit_code"] else "ok"
     assert outcome(run["command"], run["exit_code"], run["tail"]) == truth
-    expected = truth if can_be_known(run) else "unknown"
+    said = "failed" if run["exit_code"] else "says passed"
+    expected = said if has_summary(run) else "unknown"
     for hiding in " 2>&1 | tail -12", " || true", "; echo $?":
         assert outcome(run["command"] + hiding, 0, run["tail"]) == expected
     assert outcome(run["command"] + " | tail", 0, run["tail"].replace("\n", "\r\n")) == expected
-    assert outcome("cat log | tail", 0, run["tail"]) == "ok"
+    assert outcome("cat log | tail", 0, run["tail"]) == "unknown"
 
 
 @pytest.mark.parametrize(
     ("command", "exit_code", "output", "expected"),
     [
-        ("grep x f", 1, "", "ok"),
+        ("grep x f", 1, "", "unknown"),
         ("grep x f", 2, "", "failed"),
         ("grep x f", None, "", "unknown"),
         ("make", None, "", "failed"),
-        ("cat f | rg x", 1, "", "ok"),
-        ("diff a b", 1, "< a", "ok"),
-        ("[ -f a ] && cat a", 1, "", "ok"),
-        ("git -C lib diff --quiet", 1, "", "ok"),
+        ("cat f | rg x", 1, "", "unknown"),
+        ("diff a b", 1, "< a", "unknown"),
+        ("[ -f a ] && cat a", 1, "", "unknown"),
+        ("git -C lib diff --quiet", 1, "", "unknown"),
         ("git diff", 1, "", "failed"),
-        ("gh pr checks", 8, "", "ok"),
+        ("gh pr checks", 8, "", "unknown"),
         ("gh pr checks", 1, "", "failed"),
         ("cat f", 1, "", "failed"),
-        ("cd api && grep x f", 1, "", "ok"),
+        ("cd api && grep x f", 1, "", "unknown"),
         ("cd api && grep x f", 1, "bash: line 1: cd: api: No such file or directory", "failed"),
         ("make && grep x f", 1, "", "unknown"),
         ("grep -q x f && pytest", 1, FAILED, "failed"),
@@ -86,10 +90,10 @@ def test_an_exit_code_that_is_an_answer_is_no_failure(command, exit_code, output
         ("pytest > log 2>&1; tail log", FAILED, "failed"),
         ("pytest > log; grep FAILED old.log", FAILED, "unknown"),
         ("grep FAILED log", FAILED, "ok"),
-        ("git log | head", FAILED, "ok"),
+        ("git log | head", FAILED, "unknown"),
         ("pytest", FAILED, "ok"),
         ("pytest && echo fine", "", "ok"),
-        ("pytest -s | tail", FAILED + PASSED, "ok"),
+        ("pytest -s | tail", FAILED + PASSED, "unknown"),
         ("pytest | tail", "", "unknown"),
         ("pytest | tail", FAILED + "more\n" * 100, "unknown"),
         ("pytest | tail; mypy | tail", PASSED, "unknown"),
@@ -98,44 +102,52 @@ def test_an_exit_code_that_is_an_answer_is_no_failure(command, exit_code, output
         ("go test ./... | head -1", GO_OK, "unknown"),
         ("npm run check | tail", PASSED + "something else\n" * 6, "unknown"),
         ("make -j4 2>&1 | tail", "cc other.c\n" * 10, "unknown"),
-        ("make 2>&1 | tail", "cc other.c\n" * 9, "ok"),
-        ("make -k 2>&1 | tail", "make: Target 'all' not remade because of errors.", "unknown"),
-        ("just lint 2>&1 | tail -3", "a\nb\nc", "ok"),
+        ("make 2>&1 | tail", "cc other.c\n" * 9, "unknown"),
+        ("make -k 2>&1 | tail", "make: Target 'all' not remade because of errors.", "failed"),
+        ("just lint 2>&1 | tail -3", "a\nb\nc", "unknown"),
         ("just lint 2>&1 | head -3", "a\nb\nc", "unknown"),
         ("just lint 2>/dev/null | tail", "a", "unknown"),
         ("rtk bun run test 2>&1 | tail", "error: unrecognized subcommand 'bun'", "unknown"),
         ("cargo run 2>&1 | tail", "no", "unknown"),
-        ("go build ./... 2>&1 | tail", "", "ok"),
+        ("go build ./... 2>&1 | tail", "", "unknown"),
         ("go build ./... 2>&1 | tail", None, "unknown"),
         ("go build ./... 2>&1 | grep x", "", "unknown"),
         ("go build ./... &>log; echo done", "done", "unknown"),
         ("timeout 9 go build ./... | tail", "", "unknown"),
         ("go build ./... | tail", "pattern ./...: no main module", "unknown"),
-        ("go vet | head && echo fine && go test | tail", "fine\n" + GO_OK, "ok"),
-        ("npm run types 2>&1 | head", "\n> app@1.0.0 types\n> tsc --noEmit\n", "ok"),
+        ("go vet | head && echo fine && go test | tail", "fine\n" + GO_OK, "unknown"),
+        ("npm run types 2>&1 | head", "\n> app@1.0.0 types\n> tsc --noEmit\n", "unknown"),
         ("npm run types 2>&1 | head", "\n> app@1.0.0 types\n> ./check.sh\n", "unknown"),
-        ("go test ./... | head -2", GO_OK, "ok"),
+        ("go test ./... | head -2", GO_OK, "unknown"),
         ('wsl.exe -d U -- bash -lc "cd src && go test ./a 2>&1 | head -60"', "FAIL", "failed"),
-        ("golangci-lint run | tail", "0 issues.", "ok"),
+        ("golangci-lint run | tail", "0 issues.", "says passed"),
         ("golangci-lint run | tail", "2 issues:\n* errcheck: 2", "failed"),
-        ("npx markdownlint-cli2 a.md | tail", "Linting: 1 file(s)\nSummary: 0 error(s)", "ok"),
+        (
+            "npx markdownlint-cli2 a.md | tail",
+            "Linting: 1 file(s)\nSummary: 0 error(s)",
+            "says passed",
+        ),
         ("markdownlint a.md | tail", "a.md:3:1 MD004/ul-style Unordered list style", "failed"),
-        ("biome check | tail", "Checked 9 files in 8ms. No fixes applied.", "ok"),
+        ("biome check | tail", "Checked 9 files in 8ms. No fixes applied.", "says passed"),
         (
             "biome check | tail",
             "Checked 9 files in 8ms. No fixes applied.\nFound 1 warning.",
             "unknown",
         ),
-        ('./ci.sh; echo "Exit: $?"', "Exit: 0", "ok"),
+        ('./ci.sh; echo "Exit: $?"', "Exit: 0", "says passed"),
         ('mypy; echo "Exit: $?"', "Exit: 2", "failed"),
-        ("go test ./... > log 2>&1; tail -5 log", GO_OK, "ok"),
-        ('go test ./... 2>&1 | grep -v "^ok\\|no test files" | head; echo done', "done", "ok"),
+        ("go test ./... > log 2>&1; tail -5 log", GO_OK, "says passed"),
+        ('go test ./... 2>&1 | grep -v "^ok\\|no test files" | head; echo done', "done", "unknown"),
         ("go test ./... 2>&1 | grep -v ^ok", "FAIL\texample.com/a\t0.1s\nFAIL", "failed"),
         ('out=$(pytest); echo "$out" | tail -1', FAILED, "failed"),
         ("bun test 2>&1 | grep '(fail)'", "(fail) a [0.24ms]", "failed"),
         ("bun run tsc 2>&1 | grep -v tests/", 'error: "tsc" exited with code 1', "failed"),
-        ("pnpm test:unit 2>&1 | tail", "all is well", "ok"),
-        ("vitest run --coverage | tail -80", f"  Tests  4 passed (4)\n{COVERAGE * 60}", "ok"),
+        ("pnpm test:unit 2>&1 | tail", "all is well", "unknown"),
+        (
+            "vitest run --coverage | tail -80",
+            f"  Tests  4 passed (4)\n{COVERAGE * 60}",
+            "says passed",
+        ),
         ("./ci.sh | tail", FAILED, "unknown"),
         ("set -o pipefail; pytest | tail", "", "ok"),
         ("set -euo pipefail\nmake | tail\necho fine", "", "ok"),
@@ -148,6 +160,13 @@ def test_an_exit_code_that_is_an_answer_is_no_failure(command, exit_code, output
         ("make & wait", "", "unknown"),
         ("echo 'a &'", "", "ok"),
         ("", "", "ok"),
+        ("cat absent | tail", "cat: absent: No such file or directory", "unknown"),
+        ("git checkout nope 2>&1 | tail -1; echo done", "done", "unknown"),
+        ("cd api; mkdir -p out; make", "", "ok"),
+        ("echo a; echo b", "a\nb", "ok"),
+        ("make test 2>&1 | tail; echo done", PASSED + "done", "says passed"),
+        ("pytest | grep passed", PASSED, "says passed"),
+        ("for each in a b; do pytest $each; done | tail", PASSED, "unknown"),
     ],
 )
 def test_an_exit_code_of_0_is_believed_only_where_it_is_the_checks(command, output, expected):
@@ -231,17 +250,42 @@ def test_too_little_coverage_fails_a_run_whose_tests_passed(command, output):
     assert outcome(f"{command} 2>&1 | tail", 0, output) == "failed"
 
 
-def test_a_short_tail_may_have_cut_off_the_verdict_on_coverage():
-    assert outcome("pytest --cov=app | tail -1", 0, PASSED) == "unknown"
-    assert outcome("pytest --cov=app | tail -20", 0, PASSED) == "ok"
-    assert outcome("pytest | tail -1", 0, PASSED) == "ok"
+@pytest.mark.parametrize(
+    ("command", "output"),
+    [
+        ("cargo run 2>&1 | tail", "     Running `target/debug/a`\nerror: failed to read a.toml\n"),
+        ("cargo test 2>&1 | tail", "error: test failed, said a test\ntest result: ok. 1 passed\n"),
+        ("make 2>&1 | tail", FAILED),
+        ("npm test | tail", f"> pytest || true\n\n{FAILED}"),
+        ("npm test | tail", f"{FAILED}Going on all the same.\n"),
+        ("make clean || true; make", "make: *** No rule to make target 'clean'.  Stop.\n"),
+        ("ruff check; pytest", f"Found 2 errors.\n{PASSED}"),
+        ("(pytest || pytest --lf) | tail", FAILED + PASSED),
+    ],
+)
+def test_what_a_program_or_an_ignored_step_printed_is_no_failure(command, output):
+    assert outcome(command, 0, output) == "unknown"
+
+
+@pytest.mark.parametrize(
+    ("command", "output", "expected"),
+    [
+        ("pytest 2>&1 | head -20", "a line\n" * 19, True),
+        ("pytest 2>&1 | head -20", "a line\n" * 5, False),
+        ("pytest 2>&1 | head -20", None, True),
+        ("pytest 2>&1 | head -20", "a line\n" * 19 + PASSED, False),
+        ("pytest | head -20 | tail -1", "a line\n", True),
+        ("pytest | tee log | grep -m1 FAILED", "", True),
+        ("pytest | sed 5q", "", True),
+        ("pytest | grep -v slow | tail", "", False),
+        ("pytest > log; cat log | head -1", "a line\n", False),
+    ],
+)
+def test_a_filter_that_stops_reading_may_have_cut_a_run_off(command, output, expected):
+    call = describe("Bash", {"command": command}, exit_code=0, output=output)
+    assert call.hides_exit_code and call.may_be_cut_off == expected
 
 
 @pytest.mark.parametrize("command", ["script/test", "timeout 60 ./test", "/src/app/bin/test -v"])
 def test_a_script_named_test_is_not_the_shells_own(command):
-    assert outcome(command, 1) == "failed" and outcome("/usr/bin/test -f a", 1) == "ok"
-
-
-def test_a_jobs_hidden_result_takes_a_summary_to_be_known():
-    assert job_end("a", exit_code=0, output="ValueError: no such user\n").summary == "unknown"
-    assert job_end("a", exit_code=0, output=PASSED).summary == "ok"
+    assert outcome(command, 1) == "failed" and outcome("/usr/bin/test -f a", 1) == "unknown"

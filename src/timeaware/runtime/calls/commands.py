@@ -29,29 +29,46 @@ def describe(call: Call, command: str, given_folders: list[str], output: str | N
         call.form = digest(task.form) if task.form else ""
         call.folder = (task.folder or start) if task.memorable else ""
         call.limit, call.sleep, call.only_waits = task.limit, task.sleep, task.only_waits
+    _add_ending(call, script, every, exit_code, output)
+
+
+def _add_ending(
+    call: Call, script: shell.Script, every: list[Step], exit_code: int | None, output: str | None
+) -> None:
+    call.hides_exit_code = endings.outcome(script, every, 0, None)[0] != "ok"
     if call.outcome == "running":
-        # The command is not kept, so what its exit code will mean is worked out now.
-        call.hides_exit_code = endings.outcome(script, every, 0, None) != "ok"
-        meanings = {endings.outcome(script, every, code, None) for code in ANSWERING_CODES}
-        call.may_answer = meanings != {"failed"}
+        _prepare_for_job_end(call, script, every)
+        output = None  # It is not all there yet.
     elif call.outcome in ("ok", "failed"):
-        call.outcome = endings.outcome(script, every, exit_code, output)
+        call.outcome, call.says_passed = endings.outcome(script, every, exit_code, output)
     if call.reached_its_limit:
-        call.outcome = "timed-out"
+        call.outcome, call.says_passed = "timed-out", False
     elif call.outcome == "failed":
         call.failure = endings.fingerprint(every, output or "")
+    if call.outcome != "ok" and not call.says_passed and any(step.piped for step in every):
+        from . import filters
+
+        call.may_be_cut_off = filters.may_cut_off(every, output)
+
+
+def _prepare_for_job_end(call: Call, script: shell.Script, every: list[Step]) -> None:
+    """The command is not kept, so what its exit code and its summary will mean is settled now."""
+    meanings = {endings.outcome(script, every, code, None)[0] for code in ANSWERING_CODES}
+    call.may_answer = meanings != {"failed"}
+    if call.hides_exit_code and script.understood:
+        from . import summaries
+
+        call.judge = summaries.judge_of_job(endings.hidden_steps(every), every)
 
 
 def describe_end(call: Call, output: str) -> None:
-    """For a job, whose command is not kept. It is read as a runner, which may show any summary.
+    """For a job, whose command is not kept. The core knows which tool's verdict counts."""
+    from . import summaries
 
-    Unlike make, npm need not say that it failed, so the lack of a complaint proves nothing.
-    """
-    script = shell.parse("npm test | tail")
-    every = steps.of(script)
-    call.summary = endings.outcome(script, every, 0, output)
-    if "failed" in (call.outcome, call.summary):
-        call.failure = endings.fingerprint(every, output)
+    call.verdicts = summaries.by_each_judge(output)
+    if "failed" in (call.outcome, *call.verdicts.values()):
+        any_tool = steps.of(shell.parse("npm test"))  # A runner may show the summary of any.
+        call.failure = endings.fingerprint(any_tool, output)
 
 
 def _may_switch_branch(step: Step) -> bool:

@@ -12,32 +12,42 @@ if TYPE_CHECKING:
     from ..core.event import Outcome
 
 LINE_HASH = 4
+CANNOT_FAIL = ": date echo export for printf pwd set sleep true unset"
 
 
 def outcome(
     script: Script, every: list[Step], exit_code: int | None, output: str | None
-) -> Outcome:
-    """An `exit_code` of None stands for a failure that came with no code.
+) -> tuple[Outcome, bool]:
+    """The outcome, and whether a summary says that a run with a hidden status has passed.
 
-    An `output` of None is not known, which is not the same as silence.
+    An `exit_code` of None stands for a failure that came with no code.
     """
     if not every or not script.understood:
-        return _by_exit_code(script, exit_code)
+        return _by_exit_code(script, exit_code), False
     if exit_code != 0:
         from . import answers
 
-        if (meaning := answers.meaning(every, exit_code, output or "")) != "ok":
-            return meaning
+        return answers.meaning(every, exit_code, output or ""), False
     if _leaves_running(every):
-        return "running"
-    hidden = [step for step in every if step.hidden and step.weight >= programs.WORK]
-    if all(step.program != "wait" for step in every):  # A job left to run has no result yet.
-        hidden = [step for step in hidden if not step.background]
+        return "running", False
+    hidden = hidden_steps(every)
     if not hidden:
-        return "ok"
+        return "ok", False
+    if not output or all(step.weight < programs.WORK for step in hidden):
+        return "unknown", False  # There is no summary to read.
     from . import summaries
 
-    return "unknown" if output is None else summaries.verdict(hidden, every, output)
+    verdict = summaries.verdict(hidden, every, output)
+    return "failed" if verdict == "failed" else "unknown", verdict == "passed"
+
+
+def hidden_steps(every: list[Step]) -> list[Step]:
+    """Those whose failure the exit code would not show. Beside real work, chores do not count."""
+    is_waited_for = any(step.program == "wait" for step in every)
+    ended = [step for step in every if is_waited_for or not step.background]
+    work = [step for step in ended if step.weight >= programs.WORK]
+    fallible = work or [step for step in ended if step.program not in CANNOT_FAIL.split()]
+    return [step for step in fallible if step.hidden or step.background]
 
 
 def fingerprint(every: list[Step], output: str) -> str:

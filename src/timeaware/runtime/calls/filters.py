@@ -1,32 +1,45 @@
-"""Says how much of a check's output gets past the pipes, files and filters after it."""
+"""What the filters in a script may have done to a tool's run, and to its output."""
 
 from __future__ import annotations
 
 from . import programs
 from .steps import Step
 
-EVERY_LINE = float("inf")
+KEEP_THE_END = ("cat", "tail", "tee", "Out-String", "Tee-Object")
+READ_TO_THE_END = (*KEEP_THE_END, "cut", "jq", "nl", "sort", "tr", "uniq", "wc")
+GREPS = ("egrep", "fgrep", "grep", "rg")
 BLANK_LINES = 3  # at the ends of an output, which `head` counts and an agent strips
-# `go test` says FAIL for each package that fails, and these only for one that does not.
-GO_HAS_NOTHING_WRONG = ("^ok", "no test files")
+LONGEST_WHOLE_OUTPUT = 8000  # characters. Of a longer one, an agent may pass on only a part.
 
 
-def last_lines_shown(check: Step, every: list[Step], length: int) -> float:
-    """How many of its last lines reach an output of `length` lines. 0 if any may be missing."""
-    if check.captured:
-        return 0
-    pipeline = _pipeline_from(check, every)
-    files = {file for step in pipeline for file in step.writes}
-    if pipeline[-1].program == "tee" and pipeline[-1].writes:
-        files.update(pipeline[-1].rest)
-    later = every[every.index(pipeline[-1]) + 1 :]
-    readers = (step for step in later if prints_a_file(step) and not files.isdisjoint(step.rest))
-    read_back = (_let_through(_pipeline_from(step, every), length) for step in readers)
-    piped = [step for step in pipeline[1:] if not _drops_only_passes(step, check)]
-    return min(_let_through(piped, length), max(read_back, default=EVERY_LINE))
+def may_cut_off(every: list[Step], output: str | None) -> bool:
+    """Whether a reader may have closed its pipe early, which ends the work that writes to it."""
+    is_fed_by_work = False
+    for step in every:
+        if step.piped and is_fed_by_work and not _read_to_the_end(step, every, output):
+            return True
+        is_fed_by_work = step.weight >= programs.WORK or (step.piped and is_fed_by_work)
+    return False
 
 
-def prints_a_file(step: Step) -> bool:
+def keep_the_end(every: list[Step]) -> bool:
+    """Whether the last lines in sight are the last that the work printed."""
+    readers = (step for step in every if step.piped or _prints_a_file(step))
+    return all(step.program in KEEP_THE_END or "-Last" in step.rest for step in readers)
+
+
+def shows_other_text(every: list[Step]) -> bool:
+    """Whether a file is printed that this script did not write. It may hold an old summary."""
+    written = {file for step in every for file in step.writes}
+    written.update(word for step in every if step.program == "tee" for word in step.rest)
+    for step, following in zip(every, [*every[1:], None]):
+        feeds_work = following and following.piped and following.weight >= programs.WORK
+        if _prints_a_file(step) and not feeds_work and written.isdisjoint(step.rest):
+            return True
+    return False
+
+
+def _prints_a_file(step: Step) -> bool:
     if step.name in ("git show", "git grep", "gh run view"):
         return True
     in_place = step.program == "sed" and any(word.startswith("-i") for word in step.rest)
@@ -34,33 +47,20 @@ def prints_a_file(step: Step) -> bool:
     return reads and not in_place and "-q" not in step.rest
 
 
-def _pipeline_from(first: Step, every: list[Step]) -> list[Step]:
-    pipeline = [first]
-    for step in every[every.index(first) + 1 :]:
-        if not step.piped:
-            break
-        pipeline.append(step)
-    return pipeline
+def _read_to_the_end(reader: Step, every: list[Step], output: str | None) -> bool:
+    options = [word for word in reader.rest if word.startswith("-")]
+    if reader.program in GREPS:  # With -l, -m or -q it stops at a match.
+        return not any(word.startswith("--") or set(word) & set("lmq") for word in options)
+    if reader.program == "head":
+        is_in_sight = reader is every[-1] and not (reader.writes or reader.captured)
+        return is_in_sight and output is not None and _had_room(reader, output)
+    return reader.program in READ_TO_THE_END or "-Last" in options
 
 
-def _let_through(filters: list[Step], length: int) -> float:
-    shown = EVERY_LINE
-    for step in filters:
-        words = (word.removeprefix("--lines=").lstrip("-n") for word in step.rest)
-        most = next((int(word[:9]) for word in words if word.isdecimal()), 10)
-        is_by_line = not any(word.startswith(("-c", "--bytes")) for word in step.rest)
-        has_room = is_by_line and (length + BLANK_LINES < most or length <= most / 2)
-        if step.program == "tail" or (step.program == "Select-Object" and "-Last" in step.rest):
-            shown = min(shown, most if is_by_line else 1)
-        elif step.program not in ("cat", "tee") and not (step.program == "head" and has_room):
-            return 0
-    return shown
-
-
-def _drops_only_passes(step: Step, check: Step) -> bool:
-    """As in `go test ./... | grep -v '^ok'`."""
-    if check.name != "go test" or step.program != "grep" or len(step.rest) != 2:
+def _had_room(head: Step, output: str) -> bool:
+    """Whether `head` printed fewer lines than it was asked for."""
+    if any(word.startswith(("-c", "--bytes")) for word in head.rest):
         return False
-    options, pattern = step.rest
-    dropped = pattern.replace("\\|", "|").split("|")
-    return options in ("-v", "-vE", "-Ev") and all(each in GO_HAS_NOTHING_WRONG for each in dropped)
+    numbers = (word.removeprefix("--lines=").lstrip("-n") for word in head.rest)
+    most = next((int(word[:9]) for word in numbers if word.isdecimal()), 10)
+    return len(output) < LONGEST_WHOLE_OUTPUT and len(output.splitlines()) + BLANK_LINES < most

@@ -10,7 +10,7 @@ NOISE = (
     r"\b\d{4}-\d\d-\d\dT?|(?<!\d)\d\d?:\d\d:\d\d(?:[.,]\d+)?|(?<![:.\w])\d\d?:\d\d\b"
     r"|\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b|\b0x[0-9a-f]+|\b(?=[a-f]*\d)[0-9a-f]{7,}\b"
     r"|\b(?:\d{1,9}(?:\.\d{1,20})? ?(?:[nuµm]?s|[mh]|(?:milli)?sec(?:ond)?s?|min(?:ute)?s?)){1,4}\b"
-    r"|\d{4,}"
+    r"|\bduration_ms:? [\d.]{1,30}|\d{4,}"
 )
 # A number that counts tries or names a process. One that counts failures is no noise.
 COUNTER = (

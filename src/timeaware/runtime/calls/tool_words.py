@@ -1,23 +1,40 @@
 """How well-known tools say that they have failed or passed."""
 
+NEVER = r"(?!)"
+CARGO_DID_NOT_BUILD = r"error\[E\d+\]: |error: could not (?:compile|find) `"
 COUNTS = r"(?:, \d+ [a-z ]{1,20})*(?: in [\d.]+s.*| =+)?$"
 # For each tool: how a line starts when it has failed, and when it has passed.
 TOOLS = {
     "pytest": (
-        rf"(?:=+ )?(?:\d+ [a-z]+, )*[1-9]\d* (?:failed|errors?){COUNTS}|(?:FAILED|ERROR) \S+\.py\b",
+        rf"(?:=+ )?(?:\d+ [a-z]+, )*[1-9]\d* (?:failed|errors?){COUNTS}|(?:FAILED|ERROR) \S+\.py\b"
+        r"|FAIL Required test coverage(?:.*\n)*.*",  # which comes before the count of passes
         rf"(?:=+ )?\d+ passed{COUNTS}",
     ),
     "unittest": (r"FAILED \((?:failures|errors|unexpected successes)=", r"OK(?: \(.*=\d+\))?$"),
     "go test": (r"FAIL(?:$|\t)|--- FAIL: ", r"ok +\t\S+\s+(?:[\d.]+s|\(cached\))"),
     "cargo": (
-        r"test result: FAILED\.|test \S+ \.\.\. FAILED$|error\[E\d+\]: |error: (?:could not "
-        r"(?:compile|find)|(?:doc)?test failed|\d+ targets? fail|package ID spec|no test target"
-        r"|failed to )",
+        rf"{CARGO_DID_NOT_BUILD}|test result: FAILED\.|test \S+ \.\.\. FAILED$"
+        r"|error: (?:(?:doc)?test failed|\d+ targets? fail|package ID spec|no test target)",
         r"test result: ok\.",
     ),
-    "jest": (r"(?:Tests|Test Suites): +[1-9]\d* failed", r"Tests: .*\d passed, \d+ total"),
+    "cargo build": (
+        rf"{CARGO_DID_NOT_BUILD}|error: failed to (?:run custom|parse manifest|select a version)",
+        r" +Finished .*target\(s\) in ",
+    ),
+    "cargo run": (CARGO_DID_NOT_BUILD, NEVER),  # All else is the program's.
+    "cargo nextest": (
+        rf"{CARGO_DID_NOT_BUILD}|error: test run failed"
+        r"| +Summary \[.*\] .* run: .*[1-9]\d* (?:failed|timed out)",
+        r" +Summary \[.*\] \d+ tests? run: \d+ passed(?: \(.*\))?, \d+ skipped$",
+    ),
+    "go build": (r"(?:vet(?:\.exe)?: )?\S+\.go:\d+:\d+: ", NEVER),
+    "jest": (
+        r'(?:Tests|Test Suites): +[1-9]\d* failed|Jest: (?:"|Coverage |Uncovered )',
+        r"Tests: .*\d passed, \d+ total",
+    ),
     "vitest": (
-        r" *(?:Tests|Test Files) +[1-9]\d* failed| +Errors +[1-9]\d* error",
+        r" *(?:Tests|Test Files) +[1-9]\d* failed| +Errors +[1-9]\d* error"
+        r"|ERROR: (?:Coverage for|Uncovered) ",
         r" *Tests +\d+ passed",
     ),
     "playwright test": (
@@ -35,7 +52,8 @@ TOOLS = {
         r"✖ \d+ problems? \(0 errors",
     ),
     "ruff": (
-        r"Found \d+ errors?(?:\.$| \(\d+ fixed, [1-9])|\d+ files? would be reformatted",
+        r"Found \d+ errors?(?:\.$| \(\d+ fixed, [1-9])|\d+ files? would be reformatted"
+        r"|error: Failed to parse ",
         r"All checks passed!|\d+ files? (?:already formatted|reformatted|left unchanged)"
         r"|Found \d+ errors? \(\d+ fixed, 0 remaining",
     ),
@@ -62,46 +80,51 @@ TOOLS = {
         r"\d+ examples?, 0 failures(?:, \d+ pending)?$",
     ),
     "vite": (r"error during build:", r"\u2713 built in [\d.]+m?s"),
+    "tox": (
+        r"  evaluation failed :\( |ERROR: +\S+: commands failed$",
+        r"  congratulations :\)",
+    ),
+    "nox": (
+        r"nox > (?:Session \S+ failed\b|\* \S+: failed\b)",
+        r"nox > (?:Session \S+ was successful|\* \S+: success)",
+    ),
+    # A make that another one started may yet be ignored. It says `make[1]: ***`, but of a Makefile
+    # that does not parse, every make says `Makefile:2: ***`, so neither is a verdict.
+    "make": (r"g?make: (?:\*\*\* |Target .* not remade because of errors)", NEVER),
+    "just": (r"error: [Rr]ecipe `.*` failed", NEVER),
+    "mise": (r"(?:mise )?ERROR task failed", NEVER),
+    "npm": (r"npm (?:error|ERR!)(?: |$)", NEVER),
+    "pnpm": (r"[^\w\n]{0,3}(?:ELIFECYCLE\b|ERR_PNPM_)", NEVER),
+    "yarn": (r"error Command failed with exit code", NEVER),
+    "bun": (r'error: (?:script )?".*" exited with code', NEVER),
 }
-RUNNER_FAILED = (
-    r"g?make(?:\[\d+\])?: \*\*\* |npm (?:error|ERR!) |\W{0,3}ELIFECYCLE\b"
-    r'|error Command failed with exit code|error: (?:script )?".*" exited with code'
-    r"|error: [Rr]ecipe `.*` failed|(?:mise )?ERROR task failed"
-)
-# Each fails a run, whatever its tool went on to say.
-ALWAYS_FATAL = (
-    "\u2009ERR_PNPM_",
-    "FAIL Required test coverage",
-    'Jest: "',  # up to Jest 29, which begins with the threshold's name
-    "Jest: Coverage ",
-    "Jest: Uncovered ",
-    "ERROR: Coverage for ",
-    "ERROR: Uncovered ",
-)
-GO_COMPLAINED = r"(?:vet(?:\.exe)?: )?\S+\.go:\d+:\d+: "
-CARGO_BUILT = r" +Finished .*target\(s\) in "
-NEVER = r"(?!)"
-# These print one summary, at the very end, so a filter cannot leave half of the story.
-SUM_UP_ONCE = ("eslint", "mypy", "pytest", "ruff", "unittest")
+OTHER_NAMES = {
+    **dict.fromkeys(("cargo build", "cargo check", "cargo clippy", "cargo doc"), "cargo build"),
+    "go vet": "go build",
+    "gradlew": "gradle",
+    "mvnw": "mvn",
+    "markdownlint-cli2": "markdownlint",
+}
+# A runner such as npm may run any of the tools.
+ANY_FAILURE = "|".join(failed for failed, _ in TOOLS.values())
+ANY_PASS = "|".join(passed for _, passed in TOOLS.values())
 
-OTHER_NAMES = {"gradlew": "gradle", "mvnw": "mvn", "markdownlint-cli2": "markdownlint"}
-# Each prints something whenever it fails.
-SILENT_WHEN_CONTENT = (
-    "actionlint, eslint, flake8, go build, go test, go vet, golangci-lint, markdownlint, "
-    "markdownlint-cli2, shellcheck, staticcheck, tsc"
+# These runners never fail without a word of their own, so the words of what they ran do not count.
+ALWAYS_ANNOUNCE_FAILURE = ("gradle", "just", "make", "mise", "mvn", "turbo")
+# These run code that may print anything, and sum up after all of it.
+LAST_WORD_COUNTS = (
+    *("cargo", "cargo build", "cargo nextest", "go test"),
+    *("gradle", "mvn", "pytest", "rspec", "tox", "unittest"),
 )
-# Each ends with a line of its own whenever it fails, whatever it ran.
-ANNOUNCE_FAILURE = (
-    r"(?:bun|mise|pnpm) run .+|pnpm (?:build|lint|test|typecheck)(?::.+)?|(?:just|make)(?: .+)?"
-    r"|cargo (?:bench|build|check|clippy|doc|test)"
-)
-MAY_GO_ON = ("cargo", "make", "mise")  # after that line, with its causes or with other jobs
-SOUNDS_WRONG = (
-    r"(?i)\W*(?:error|fatal|usage|panic|killed|terminated|caused by)\b"
-    r"|.*(?:err_|not remade|not found|no such file|permission denied|truncated|too large)"
-)
-# What a runner, an agent or a passing tool prints that says nothing of how it went.
-SAYS_NOTHING = (
-    r"[$>] \S|\((?:no output|empty|Bash completed with no output)\)$|Shell cwd was reset to "
-    r"|\? +\t\S+\s+\[no test files\]|go: downloading |yarn run v|Done in [\d.]+s"
+# These give a word of success for each package or session, or one that warnings may yet undo.
+PASS_IN_PARTS = ("biome", "cargo", "dotnet", "go test", "nox")
+
+# pytest counts its passes after Ctrl-C or `pytest.exit` too. A make may report a part that broke.
+STOPPED_EARLY = r"!{3,} |\S+: \*\*\* "
+EXIT_CODE_WAIVED = r"\|\||--exit-zero\b|--issues-exit-code[= ]0\b"
+# What a tool or its runner prints after a summary: details, which are indented, and closing lines.
+TRAILER = (
+    r"$|\s|[#\u2139\u2716] |test at |(?:Tests|Snapshots|Time|Cached):|Ran (?:all|\d+) test"
+    r"|\[\*\] |No fixes available|\? +\t|\[vite|\w*Error: |Done in |info Visit |Time Elapsed "
+    r"|g?make(?:\[\d+\])?: Leaving |npm notice|Shell cwd was reset to "
 )

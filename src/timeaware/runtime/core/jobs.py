@@ -8,7 +8,7 @@ from .state import SessionFields, State, memory_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .event import Outcome
+    from .event import Outcome, Verdict
 
 MOST_JOBS = 16
 
@@ -84,15 +84,21 @@ def to_keep(call: Call) -> Call:
 def _finished(job: Job, end: Call, now: float | None) -> Call:
     call = copy_of(job.call)
     call.outcome, call.exit_code, call.duration = _outcome(call, end), end.exit_code, end.duration
+    call.says_passed = end.says_passed or _verdict(call, end) == "passed"
     if call.duration is None and now is not None and end.end_is_reported:
         call.duration = max(0, now - job.started)
     if call.reached_its_limit:
-        call.outcome, end.failure = "timed-out", "timed-out"
+        call.outcome, call.says_passed, end.failure = "timed-out", False, "timed-out"
     call.failure = end.failure if call.outcome in ("failed", "timed-out") else ""
     return call
 
 
 def _outcome(call: Call, end: Call) -> Outcome:
     if end.outcome == "ok" and call.hides_exit_code:
-        return end.summary
+        return "failed" if _verdict(call, end) == "failed" else "unknown"
     return "unknown" if end.outcome == "failed" and call.may_answer else end.outcome
+
+
+def _verdict(call: Call, end: Call) -> Verdict:
+    """What the job's own summary says, where the job hides its status."""
+    return end.verdicts.get(call.judge, "") if end.outcome == "ok" else ""

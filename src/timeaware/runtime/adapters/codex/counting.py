@@ -24,7 +24,7 @@ def note_heard(event: Event, state: State, now: float) -> None:
     memory, call = memory_in(state, Memory), event.call
     if call and memory.recalled_calls.get(key(event.id)) == call.args_hash:
         # It was counted when it outlived its turn, and the model has now asked after it.
-        event.kind, event.call = "job_end", _as_end(call, event.id)
+        event.kind, call.job = "job_end", key(event.id)
     else:
         memory.hooked_calls = with_newest(memory.hooked_calls, key(event.id), now, MOST_CALLS)
 
@@ -41,8 +41,3 @@ def is_counted(call_id: str, at: float, state: State) -> bool:
     hooked = memory.hooked_calls
     is_forgotten = len(hooked) >= MOST_CALLS and at <= min(hooked.values())
     return is_forgotten or key(call_id) in hooked or key(call_id) in memory.recalled_calls
-
-
-def _as_end(call: Call, call_id: str) -> Call:
-    call.job, call.summary = key(call_id), call.outcome
-    return call

@@ -49,7 +49,7 @@ def are_alike(failure: str, other: str) -> bool:
 def _count(call: Call, began: float, context: Context) -> tuple[float, int] | None:
     """If this failure is to be told: when the last like it was, and how many there have been."""
     memory, key = memory_in(context.state, Memory), f"{context.event.subagent} {call.identity}"
-    if call.outcome == "ok":
+    if call.outcome == "ok" or call.says_passed:
         memory.edits += 1 if call.edits else 0
         memory.failing = without(memory.failing, key)
     if not call.failure:

@@ -41,7 +41,8 @@ def _remember(context: Context, slow: int, note: Note) -> None:
     session = memory_in(context.state, Memory)
     # A subagent's own notice gives its time.
     for call in (call for call in context.ended_jobs if not call.delegates):
-        if call.duration is not None and call.duration >= slow and call.outcome in ("ok", "failed"):
+        ran_to_its_end = call.outcome in ("ok", "failed") or call.says_passed
+        if call.duration is not None and call.duration >= slow and ran_to_its_end:
             note.timed_tasks.append(call.task)
             session.ended_jobs = [*session.ended_jobs, (_name(call), call.duration)][-MOST_NAMED:]
     if jobs.known(context.state):

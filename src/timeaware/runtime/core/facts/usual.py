@@ -96,7 +96,7 @@ def _after_a_mostly_quick_run(
 ) -> None:
     """Only the session remembers these: a history would cost every `git status` some files."""
     is_timed = not (call.was_held or call.includes_wait)  # A wait would be most of its time.
-    if call.duration is None or not is_timed or call.outcome not in ("ok", "failed"):
+    if call.duration is None or not is_timed or call.outcome not in ("ok", "failed", "unknown"):
         return
     shared, task = memory_in(context.state, Memory), call.task or ""
     lengths = [*shared.quick_runs.get(task, []), round(call.duration, 1)][-QUICK_RUNS_KEPT:]
