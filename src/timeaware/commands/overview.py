@@ -1,10 +1,15 @@
 """What bare `timeaware` prints: how things stand, and what to do next."""
 
 import argparse
+from contextlib import suppress
 
+from timeaware.health import silence
 from timeaware.install import request, status
+from timeaware.install.agents import manifest
+from timeaware.install.machine import SCOPES, Machine, Target
 from timeaware.install.planning import plan
 from timeaware.runtime.base.durations import DAY
+from timeaware.runtime.base.errors import TimeawareError
 from timeaware.runtime.commands import lookup, session_rows, session_status
 from timeaware.terminal import count, wrap
 
@@ -21,9 +26,8 @@ OTHER_STATES = {
 def run(install: str) -> int:
     parser = argparse.ArgumentParser()
     status_command.add_arguments(parser)
-    found = status.of_status(
-        plan.setup(request.from_options(parser.parse_args([]), read_only=True))
-    )
+    asked = request.from_options(parser.parse_args([]), read_only=True)
+    found = status.of_status(plan.setup(asked))
     wired = [agent.name for agent in found.agents if agent.state == "current"]
     others = [agent for agent in found.agents if agent.state not in ("current", "unsupported")]
     lines = list(found.warnings)
@@ -38,9 +42,24 @@ def run(install: str) -> int:
     if others or not wired:
         needs_only_setup = all(agent.state != "needs-action" for agent in found.agents)
         next_step = "timeaware setup" if needs_only_setup else "timeaware status"
+    if silent := [agent.name for agent in found.agents if _is_silent(agent, asked.target.machine)]:
+        lines.append(f"Its hook never ran in the newest session of {', '.join(silent)}.")
+        next_step = "timeaware doctor"
     print(*map(wrap, lines + about_sessions), sep="\n")
     print(f"\nNext: {next_step}\nEvery command: timeaware --help")
     return 0
+
+
+def _is_silent(agent: status.AgentResult, machine: Machine) -> bool:
+    """The agent's state is that of user scope, but this project or the system may wire it too."""
+    for scope in SCOPES:
+        if scope == "user" and agent.state == "absent":
+            continue
+        plugin = agent.plugin if scope == "user" else None
+        with suppress(TimeawareError):  # Doctor names what cannot be read.
+            if silence.unheard_session(manifest.load(agent.id), Target(machine, scope), plugin):
+                return True
+    return False
 
 
 def _sessions(install: str) -> tuple[list[str], str]:

@@ -18,10 +18,8 @@ from timeaware.runtime import settings
 from timeaware.runtime.base.errors import TimeawareError
 from timeaware.runtime.store import traces
 
-from . import probe, surroundings
+from . import probe, silence, surroundings, versions
 from .live import LiveCheck
-
-NOT_RUN_YET = "The agent has not run the hook yet"
 
 
 @dataclass
@@ -80,7 +78,9 @@ def run(
         checkup.live = _live_checks(examined, go_live)
         working = {check.name for check in checkup.live if check.note}
         for health in (health for health in checkup.agents if health.name in working):
-            health.warnings = [each for each in health.warnings if each.problem != NOT_RUN_YET]
+            health.warnings = [
+                each for each in health.warnings if each.problem != silence.NOT_RUN_YET
+            ]
     if not checkup.agents and not checkup.problems:
         checkup.problems.append(Finding("No agent was found", "Name one: timeaware setup claude"))
     return checkup
@@ -148,10 +148,12 @@ def _examine(agent: AgentPlan, found: status.AgentResult) -> AgentHealth:
         health.problems += found.problems
         _probe_plugin(wiring, found.plugin, health)
         _examine_hook(wiring, health)
+        _examine_use(wiring, found.plugin, health)
     elif agent.needs_runtime and found.state != "absent":
         health.problems += agent.findings.obstacles
         _probe(wiring, health)
         _examine_hook(wiring, health)
+        _examine_use(wiring, None, health)
     return health
 
 
@@ -164,19 +166,31 @@ def _examine_hook(wiring: Wiring, health: AgentHealth) -> None:
             health.problems.append(finding)
         elif chosen.midrun == "auto":
             health.warnings.append(finding)
+    of_version = versions.findings(wiring.manifest, wiring.target.machine)
+    health.problems += of_version.obstacles
+    health.warnings += of_version.warnings
     checks = [
-        probe.too_old(wiring),
         surroundings.why_paused(chosen, health.id),
         surroundings.why_no_state(chosen.state_folder),
     ]
     health.problems += [finding for finding in checks if finding]
     health.problems += code.of(health.id).diagnose(wiring)
     health.warnings += surroundings.recent_errors(chosen.state_folder, health.id)
-    if not health.last_fired:
-        fix = "Start the agent, and have it run a tool."
-        if flags := "; ".join(wiring.manifest.off_flags):
-            fix += f" If it still does not, these also turn it off: {flags}."
-        health.warnings.append(Finding(NOT_RUN_YET, fix))
+
+
+def _examine_use(wiring: Wiring, plugin: Plugin | None, health: AgentHealth) -> None:
+    """Whether the agent really runs the hook."""
+    manifest, unheard = wiring.manifest, None
+    try:
+        unheard = silence.unheard_session(manifest, wiring.target, plugin)
+    except TimeawareError as error:
+        found = Finding.of(error)
+        problem = f"{found.problem}, so a session with no hook would go unnoticed"
+        health.warnings.append(Finding(problem, found.fix))
+    if unheard:
+        health.problems.append(silence.finding(manifest, unheard))
+    elif not health.last_fired:
+        health.warnings.append(silence.not_run_yet(manifest))
 
 
 def _probe(wiring: Wiring, health: AgentHealth) -> None:

@@ -1,18 +1,14 @@
-"""Runs what is installed as the agent would, with a scratch state folder, and asks its version."""
+"""Runs what is installed as the agent would, with a scratch state folder."""
 
 import json
-import re
 import shlex
 import subprocess
 import tempfile
-from pathlib import Path
 from string import Template
 
-from timeaware.install.agents import detect
 from timeaware.install.agents.code import Plugin
 from timeaware.install.agents.wiring import Wiring
 from timeaware.install.edits import Hooks
-from timeaware.install.finding import Finding
 from timeaware.install.launcher import hook_command
 from timeaware.runtime.core.note import LABEL
 
@@ -52,29 +48,6 @@ def _why_no_note(command: list[str] | None, wiring: Wiring, **variables: str) ->
     return None if result.stdout.rstrip().endswith(b"}") else "its answer is not JSON"
 
 
-def too_old(wiring: Wiring) -> Finding | None:
-    manifest = wiring.manifest
-    program = manifest.oldest and detect.binary(manifest, wiring.target.machine)
-    if not program:
-        return None
-    try:
-        output = subprocess.run(
-            [program, "--version"],
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            timeout=WAIT,
-            cwd=Path(program).parent,  # A program may load files from the folder that it starts in.
-        )
-    except (OSError, subprocess.TimeoutExpired):
-        return Finding(f"{program} does not run", f"Install {manifest.name} again.")
-    found = re.search(r"\d+\.\d+\.\d+", output.stdout.decode(errors="replace"))
-    if found and _numbers(found[0]) < _numbers(manifest.oldest):
-        return Finding(
-            f"{manifest.name} {found[0]} is too old", f"Upgrade it to {manifest.oldest} or later."
-        )
-    return None
-
-
 def _command(wiring: Wiring) -> list[str] | None:
     manifest, target = wiring.manifest, wiring.target
     windows = target.machine.os == "windows"
@@ -94,7 +67,3 @@ def _in_shell(line: str, wiring: Wiring) -> list[str] | None:
         if shell := wiring.target.machine.program(Template(name).safe_substitute(environ)):
             return [shell, *flags, line]
     return None
-
-
-def _numbers(version: str) -> list[int]:
-    return list(map(int, version.split(".")))

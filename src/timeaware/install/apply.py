@@ -14,8 +14,8 @@ from .launcher import interpreter, runtime_copy, scripts
 from .planning import tidying
 from .planning.agent_plan import AgentPlan
 from .planning.plan import Applied, Plan, Written
-from .records import folders
-from .writer import back_up, exclusive, write, write_all
+from .records import folders, receipt
+from .writer import back_up, exclusive, touch, write, write_all
 
 
 def apply(plan: Plan, replan: Callable[[], Plan] | None = None) -> Applied:
@@ -79,6 +79,8 @@ def _apply_agent(agent: AgentPlan, verb: str) -> Written:
         for change in ordered:
             write(change)
             done.append(change)
+        if done:  # By the receipt's time, doctor knows which sessions began since this setup.
+            touch(receipt.path_of(agent.wiring.target, agent.id))
     except TimeawareError as error:
         return Written(done, error)
     return Written(done)

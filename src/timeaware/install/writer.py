@@ -3,7 +3,8 @@
 import os
 import signal
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
 from timeaware.runtime.base import files
 from timeaware.runtime.base.errors import TimeawareError, from_os_error
@@ -51,6 +52,12 @@ def write(change: Change) -> None:
 def write_all(changes: Iterable[Change]) -> None:
     for change in changes:
         write(change)
+
+
+def touch(path: Path) -> None:
+    """Only the time changes. A missing file stays missing."""
+    with suppress(OSError):
+        os.utime(path)
 
 
 def back_up(target: Target, change: Change, reason: str) -> None:

@@ -38,8 +38,7 @@ def as_text(checkup: Checkup) -> str:
         rows = [row for check in checkup.live for row in _live_rows(check) + _place_rows(check)]
         rows.append(_tagged("info", "dim", NOT_A_RUN))
         blocks.append([paint("Live check", "bold"), table(rows, "  ")])
-    problems = checkup.problem_count
-    blocks.append([f"Found {count(problems, 'problem')}." if problems else "Found no problem."])
+    blocks.append([wrap(_summary(checkup))])
     return "\n\n".join("\n".join(block) for block in blocks)
 
 
@@ -51,6 +50,19 @@ def as_json(checkup: Checkup) -> str:
             agent[name] = agent[name] and clock.utc(agent[name])
     about = {"schema": SCHEMA, "version": __version__, "healthy": checkup.is_healthy}
     return json.dumps(about | report, indent=2)
+
+
+def _summary(checkup: Checkup) -> str:
+    """It says "no problem" only where nothing is in doubt."""
+    if checkup.problem_count:
+        return f"Found {count(checkup.problem_count, 'problem')}."
+    warnings = sum(len(agent.warnings) for agent in checkup.agents)
+    sentences = [f"Found {count(warnings, 'warning')}."] if warnings else []
+    if skipped := ", ".join(check.name for check in checkup.live if check.outcome == "skipped"):
+        sentences.append(
+            f"The live check was skipped for {skipped}, so it is not known whether notes arrive there."
+        )
+    return " ".join(sentences) or "Found no problem."
 
 
 def _vital_signs(agent: AgentHealth) -> list[Row]:

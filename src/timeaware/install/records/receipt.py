@@ -23,14 +23,14 @@ class Receipt:
 
 
 def load(target: Target, agent: str) -> Receipt:
-    fields = target.stored.load(_path(target, agent), RECEIPT)
+    fields = target.stored.load(path_of(target, agent), RECEIPT)
     fields.pop("project", None)
     return Receipt(**fields)
 
 
 def changes(target: Target, agent: str, receipt: Receipt) -> list[Change]:
     fields = None if receipt == Receipt() else asdict(receipt) | target.about
-    return record_format.changes(_path(target, agent), fields) + _handed_on(target, agent)
+    return record_format.changes(path_of(target, agent), fields) + _handed_on(target, agent)
 
 
 def installed(target: Target) -> list[Path]:
@@ -47,7 +47,7 @@ def installed(target: Target) -> list[Path]:
 
 def _handed_on(target: Target, agent: str) -> list[Change]:
     """Scopes may add to one file. The last to leave must know what the first one made there."""
-    own_path, own = _path(target, agent), load(target, agent).undo
+    own_path, own = path_of(target, agent), load(target, agent).undo
     found = []
     for path in sorted(set(own_path.parent.glob(f"{agent}.*.json")) - {own_path}):
         fields = target.stored.load(path, RECEIPT)
@@ -65,5 +65,5 @@ def _around(inner: Undo, known: Undo) -> Undo:
     return {key: source for key, source in known.items() if key in containers}
 
 
-def _path(target: Target, agent: str) -> Path:
+def path_of(target: Target, agent: str) -> Path:
     return target.own_record(target.records / "receipts", f"{agent}.*.json", RECEIPT)

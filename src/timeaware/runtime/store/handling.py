@@ -38,6 +38,9 @@ def handle(hook: Hook) -> str:
     try:
         if is_paused(hook):
             _pause(session)
+            # Doctor must tell a paused hook from a dead one. After a slip, nothing is written.
+            if not chosen.has_slip:
+                traces.mark(chosen.state_folder, event.agent, "fired", clock.now())
             return ""
         with files.Lock(session.lock_file, LOCK_WAIT):
             note = _advance(hook, session)

@@ -134,7 +134,7 @@ class _Reading:
             self._answer = None
         elif rows.is_interruption(row):
             self._answer = event_of("Interrupt", self._about(row), at)
-        elif _is_prompt(row, said):
+        elif is_prompt(row, said):
             self._end_turn()
             self._add_unanswered(self._prompt(said, row, row, at))
 
@@ -179,7 +179,7 @@ class _Reading:
         self._answer = None
 
 
-def _is_prompt(row: Payload, said: str) -> bool:
+def is_prompt(row: Payload, said: str) -> bool:
     # Of what the person never sees, only a timer's prompt has a permission mode.
     is_aside = row.get("isCompactSummary") or (row.get("isMeta") and "permissionMode" not in row)
     return not is_aside and not said.lstrip().startswith(NOT_A_PROMPT)

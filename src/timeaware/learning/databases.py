@@ -1,0 +1,50 @@
+"""Finds the databases in which some agents keep their sessions, and opens them to read only."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from timeaware.install.agents import code, manifest
+from timeaware.install.machine import Machine, Target
+from timeaware.runtime.base.errors import TimeawareError
+
+if TYPE_CHECKING:
+    from sqlite3 import Connection
+
+AGENTS = ("hermes", "kilo", "opencode")
+LOCK_WAIT = 1  # seconds
+
+
+def of(agent: str, machine: Machine) -> list[Path]:
+    """Hermes has one for each profile. OpenCode and Kilo have one for each release channel."""
+    if agent == "hermes":
+        homes = code.folders(manifest.load(agent), Target(machine, "user"))
+        found = [home / "state.db" for home in homes]
+    else:
+        data = machine.expand(["$XDG_DATA_HOME", "~/.local/share"], machine.home) / agent
+        chosen = machine.environ.get(f"{agent.upper()}_DB")
+        found = [data / chosen] if chosen else sorted(data.glob(f"{agent}*.db"))
+    return [path for path in found if path.is_file()]
+
+
+@contextmanager
+def opened(path: Path) -> Iterator["Connection"]:
+    """Safe beside a running agent. What SQLite cannot read is raised as a TimeawareError."""
+    import sqlite3  # Late, since some builds of Python lack it.
+
+    real = path.resolve()
+    # With no write-ahead log, nothing has the database open. Even a reader would then create
+    # that log and leave it behind, unless it is told that the file will not change.
+    is_in_use = Path(f"{real}-wal").exists()
+    address = f"{real.as_uri()}?{'mode=ro' if is_in_use else 'immutable=1'}"
+    try:
+        with closing(sqlite3.connect(address, uri=True, timeout=LOCK_WAIT)) as database:
+            yield database
+    except sqlite3.Error as error:
+        fix = "If the agent itself works, upgrade timeaware."
+        raise TimeawareError(f"cannot be read ({error})", fix, path) from None
+
+
+def tables(database: "Connection") -> set[str]:
+    return {name for (name,) in database.execute("SELECT name FROM sqlite_master")}
