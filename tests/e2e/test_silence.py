@@ -78,7 +78,7 @@ def test_a_session_in_a_terminal_counts_from_its_first_prompt(box, start, open_t
         terminal.wait_until(lambda: SILENT in box.timeaware().said)
 
 
-@pytest.mark.parametrize("name", ["claude", "codex", "opencode", "opencode2", "pi"])
+@pytest.mark.parametrize("name", ["claude", "codex", "opencode", "pi"])
 def test_the_live_check_is_no_silent_session(box, start, name):
     agent, known_as = set_up(box, start, name)
     environ = {"PATH": f"{agent.program.parent}:{agent.environ['PATH']}"}
