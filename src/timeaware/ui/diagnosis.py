@@ -4,7 +4,8 @@ import json
 from dataclasses import asdict
 
 from timeaware import __version__
-from timeaware.health.checkup import AgentHealth, Checkup
+from timeaware.health.agent_health import AgentHealth
+from timeaware.health.checkup import Checkup
 from timeaware.health.live import LiveCheck
 from timeaware.install.finding import Finding
 from timeaware.runtime.base import clock, durations
@@ -59,9 +60,7 @@ def _summary(checkup: Checkup) -> str:
     warnings = sum(len(agent.warnings) for agent in checkup.agents)
     sentences = [f"Found {count(warnings, 'warning')}."] if warnings else []
     if skipped := ", ".join(check.name for check in checkup.live if check.outcome == "skipped"):
-        sentences.append(
-            f"The live check was skipped for {skipped}, so it is not known whether notes arrive there."
-        )
+        sentences.append(f"The live check was skipped for {skipped}, so delivery is not proved.")
     return " ".join(sentences) or "Found no problem."
 
 
