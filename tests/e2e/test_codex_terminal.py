@@ -91,7 +91,8 @@ def test_commands_that_outlive_their_call_are_listed_once(box, codex, model):
 
     codex.turn("polled in the next turn", run(held("b"), yield_time_ms=500))
     codex.turn("now", (box.project / "b").touch, poll)
-    assert [call["outcome"] for call in codex.calls()] == ["failed", "ok", "ok"]
+    endings = [(call["outcome"], call["exit_code"]) for call in codex.calls()]
+    assert endings == [("failed", 1), ("ok", 0), ("unknown", 0)], "A `;` hides touch's status."
 
     failing = [run("ls nothing", workdir=str(folder)) for folder in (box.bin, box.project)]
     codex.turn("in two folders", *failing)
