@@ -5,11 +5,10 @@ import threading
 import time
 from typing import Any
 
-from . import calls
+from . import calls, notices
 from .events import ask, guarded, memories, memory_of, tell
 
 NOT_PEOPLE = ("cron", "curator", "subagent")
-NOT_TYPED = ("[ASYNC DELEGATION", "[IMPORTANT: Background process", "[Continuing toward ")
 SUMMARY = "[CONTEXT COMPACTION"
 # Hermes shortens the request and tries again.
 TOO_LARGE = ("context_overflow", "payload_too_large", "image_too_large", "long_context_tier")
@@ -41,8 +40,8 @@ def _prompt(
     memory_of(session_id).update(platform=platform, in_turn=True)
     _notice_shrinking(session_id, conversation_history)
     is_text = isinstance(user_message, str)  # With an image, Hermes drops our context.
-    human = platform not in NOT_PEOPLE and not (is_text and user_message.startswith(NOT_TYPED))
-    if is_text and (job := calls.notified_end(user_message)):
+    human = platform not in NOT_PEOPLE and not (is_text and notices.is_one(user_message))
+    for job in notices.job_ends(user_message if is_text else ""):
         tell(session_id, kind="job_end", call=job)
     note = tell(
         session_id,

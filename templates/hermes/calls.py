@@ -1,8 +1,7 @@
 # Written by timeaware setup, checksum 000000000000.
-"""Times each tool call, and reads how it or its job ended in the words of Hermes 0.19.0."""
+"""Times each tool call, and reads how it or its job ended in the words of Hermes."""
 
 import json
-import re
 import sys
 import threading
 import time
@@ -12,13 +11,13 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any
 
-from .events import guarded, tell
+from .events import OUTPUT_KEPT, guarded, memory_of, tell
 
-OUTPUT_KEPT = 16000  # enough to hold a tool's summary
 SLOW_SECONDS = 1
+JOB_TOOLS = ("process", "process_manage")  # up to 0.19, and since
+JOBS_KEPT = 100
 JOB_ENDS = ("exited", "already_exited", "killed")
 SHORTEST_WAIT = 2  # A wait that took this long came back as the job ended.
-NOTIFIED = re.compile(r"\[IMPORTANT: Background process (\S+) (.{1,80}) \(exit code (-?\d+)[,)]")
 
 
 @dataclass
@@ -84,11 +83,15 @@ def _with_note(
         parsed = json.loads(result)
     # Only as a key inside the object: text after it turns off Hermes' own loop detection.
     outcome = parsed if isinstance(parsed, dict) else {}
-    if tool_name == "process" and (job := _polled_end(args, outcome, seconds)):
+    if tool_name in JOB_TOOLS and (job := _polled_end(args, outcome, seconds)):
+        job["job"] = _full_name(call.session_id, job["job"])
         tell(call.session_id, kind="job_end", call=job)
     ended = {"cut_short": "interrupted"} if call.refused else _ending(tool_name, args, outcome)
     if ended.get("success") is False and _was_stopped():
         ended = {"cut_short": "interrupted"}
+    if "job" in ended:
+        known = memory_of(call.session_id)
+        known["jobs"] = [*known.get("jobs", ()), ended["job"]][-JOBS_KEPT:]
     note = tell(
         call.session_id,
         kind="call",
@@ -112,11 +115,12 @@ def _ending(tool: str, args: dict[str, Any], result: dict[str, Any]) -> dict[str
     if not result or result.get("approval_pending"):
         return {}
     output = _output(result)
-    if tool == "process":  # The exit code is the job's.
+    if tool in JOB_TOOLS:  # The exit code is the job's.
         return {"success": not result.get("error"), "output": output}
     code = result.get("exit_code")
     if tool == "terminal":
-        if args.get("background") and result.get("session_id"):
+        # Hermes also makes a job unasked: for a long timeout, a trailing &, or a person's message.
+        if result.get("session_id"):
             wakes = bool(result.get("notify_on_complete"))
             return {"cut_short": "running", "job": result["session_id"], "wakes_agent": wakes}
         # A command may exit with either code by itself.
@@ -128,7 +132,7 @@ def _ending(tool: str, args: dict[str, Any], result: dict[str, Any]) -> dict[str
 
 
 def _polled_end(args: dict[str, Any], result: dict[str, Any], seconds: float) -> dict[str, Any]:
-    """Empty unless the `process` tool says how the job ended."""
+    """Empty unless the tool for jobs says how the job ended."""
     status, job = result.get("status"), args.get("session_id")
     if status not in JOB_ENDS or "completion_reason" not in result:
         return {}
@@ -144,17 +148,11 @@ def _polled_end(args: dict[str, Any], result: dict[str, Any], seconds: float) ->
     }
 
 
-def notified_end(prompt: str) -> dict[str, Any]:
-    """Such a prompt waits for the turn to end, so it does not say when the job did."""
-    found = NOTIFIED.match(prompt)
-    if not found:
-        return {}
-    job, how, code = found.groups()
-    if how.startswith("terminated"):
-        return {"job": job, "cut_short": "interrupted"}
-    if how.startswith("marked lost"):
-        return {"job": job}
-    return {"job": job, "exit_code": int(code), "output": prompt[-OUTPUT_KEPT:].removesuffix("]")}
+def _full_name(session_id: str, job: Any) -> Any:
+    """After 0.19, the model may name a job by its first characters, with or without `proc_`."""
+    start = "proc_" + str(job).strip().removeprefix("proc_")
+    matches = [name for name in memory_of(session_id).get("jobs", ()) if name.startswith(start)]
+    return matches[0] if len(matches) == 1 else job
 
 
 def _output(result: dict[str, Any]) -> str:

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 TIMEOUT = 3
+OUTPUT_KEPT = 16000  # enough to hold a tool's summary
 
 # One gateway serves many sessions from many threads. Tool calls name only their session's id.
 _sessions: dict[str, dict[str, Any]] = {}

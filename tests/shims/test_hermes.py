@@ -33,6 +33,11 @@ class Gateway:
             "context", ""
         )
 
+    def manage(self, result, **args):
+        """The tool for jobs, by its name after 0.19."""
+        fields = {"tool_name": "process_manage", "args": args, "tool_call_id": "m"}
+        self.handlers["tool_execution"](lambda: json.dumps(result), session_id="s", **fields)
+
     def tool(self, session="s", result='{"output": "no", "exit_code": 1}', call_id="c", **args):
         fields = {"tool_name": "terminal", "args": {"command": "make", **args}}
         run = result if callable(result) else lambda: result
@@ -175,3 +180,100 @@ def test_a_gateways_restart_ends_no_session(box, gateway):
     assert box.rows("session_end") == []
     gateway.handlers["on_session_finalize"](session_id="s", reason="session_expired")
     assert len(box.rows("session_end")) == 1
+
+
+# The shapes from here on are those of Hermes after 0.19, as its source gives them.
+STARTED = {"output": "Background process started", "exit_code": 0, "error": None, "pid": 7}
+YIELDED = {"status": "yielded_to_background", "exit_code": None, "notify_on_complete": True}
+EXITED = {"status": "exited", "exit_code": 4, "completion_reason": "exited", "output": "no"}
+
+
+def start_job(gateway, job, result=STARTED):
+    gateway.tool(result=json.dumps(result | {"session_id": job}), call_id=job)
+
+
+def ends(box):
+    return [(row["tool_use_id"], row["outcome"], row["exit_code"]) for row in box.rows("call_end")]
+
+
+def notice(job, how, code):
+    return f"[IMPORTANT: Background process {job} {how} (exit code {code}).\nOutput:\nsome]"
+
+
+@pytest.mark.parametrize(
+    "result",
+    [STARTED | {"promoted_from_foreground": "."}, STARTED | {"auto_backgrounded": "."}, YIELDED],
+)
+def test_a_command_that_hermes_moves_to_the_background_runs_until_its_real_end(
+    box, gateway, result
+):
+    start_job(gateway, "proc_1", result)
+    assert [row["outcome"] for row in box.rows()] == ["running"]
+    gateway.prompt(message=notice("proc_1", "exited", 4))
+    assert ends(box) == [("proc_1", "failed", 4)]
+
+
+@pytest.mark.parametrize("named", ["proc_4dae56", "proc_4dae", "4dae"])
+def test_a_wait_for_a_job_that_fails_is_itself_no_failure(box, gateway, named):
+    start_job(gateway, "proc_4dae56")
+    start_job(gateway, "proc_77b0c2")
+    gateway.manage(EXITED, action="wait", session_id=named)
+    assert ends(box) == [("proc_4dae56", "failed", 4)]
+    assert (box.rows()[-1]["tool"], box.rows()[-1]["outcome"]) == ("process_manage", "ok")
+
+
+def test_a_long_wait_for_a_job_is_not_called_slow(gateway):
+    clock = gateway.plugin.calls.time = mock.Mock()
+    gateway.prompt()
+
+    def ten_minutes():
+        clock.time.return_value += 600
+        return '{"status": "timeout"}'
+
+    for tool, is_told in ("process_manage", False), ("browser", True):
+        clock.time.return_value = 1000
+        fields = {"tool_name": tool, "args": {}, "tool_call_id": tool, "session_id": "s"}
+        assert ("10m" in gateway.handlers["tool_execution"](ten_minutes, **fields)) == is_told
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        [
+            "[IMPORTANT: 3 background processes completed. One batch.]",
+            notice("proc_1", "completed normally", 0),
+            notice("proc_2", "terminated by Hermes", "-15, SIGTERM"),
+            notice("proc_3", "exited", None),
+        ],
+        [
+            "[IMPORTANT: 3 background processes completed for this session.\nOne batch.",
+            "- proc_1: exit_code=0, reason=exited\nsome",
+            "- proc_2: exit_code=-15, reason=killed",
+            "- proc_3: exit_code=None, reason=exited\nThe end.]",
+        ],
+    ],
+    ids=["terminal", "gateway"],
+)
+def test_one_prompt_ends_several_jobs(box, gateway, parts):
+    for job in "proc_1", "proc_2", "proc_3":
+        start_job(gateway, job)
+    gateway.prompt(message="\n\n".join(parts))
+    assert [outcome for _, outcome, _ in ends(box)] == ["ok", "interrupted", "unknown"]
+    assert not box.rows("prompt")[0]["human"]
+
+
+@pytest.mark.parametrize(
+    ("opening", "human"),
+    [
+        ("[Background process proc_1 heartbeat #2 — still running after 4m", False),
+        ("[Heartbeat — recurring instruction, fires every 30m]", False),
+        ("[/loop wakeup #4, every 5m]", False),
+        ("[IMPORTANT: Watch patterns disabled for process proc_1", False),
+        ('[IMPORTANT: The user has invoked the "review" skill', True),
+        ("What does this mean?", True),
+    ],
+)
+def test_a_timer_is_no_person_and_a_quoted_end_ends_no_job(box, gateway, opening, human):
+    start_job(gateway, "proc_1")
+    gateway.prompt(message=f"{opening}\n\n{notice('proc_1', 'exited', 4)}")
+    assert box.rows("prompt")[0]["human"] == human and not ends(box)

@@ -31,7 +31,7 @@ class Switch(NamedTuple):
     key: list[str] = []  # a step may give other names: "new|old"
     variable: str = ""
     registry: str = ""  # a key under HKEY_LOCAL_MACHINE whose Settings value is JSON
-    equals: bool | None = None
+    equals: bool | str | None = None  # a word is compared in any case
     unless: Any = None
     default: Any = None  # what the agent takes a missing key for
     lists: str = ""  # a list with an item that matches this pattern, or true for all
@@ -48,6 +48,8 @@ class Switch(NamedTuple):
             value = self.default
         if self.unless is not None:
             return bool(value != self.unless)
+        if isinstance(self.equals, str):
+            return str(value).strip().lower() == self.equals
         if self.equals is not None:
             return value is self.equals
         if self.lists:
@@ -76,6 +78,7 @@ class Manifest(NamedTuple):
     next_step: str
     tested: str = ""
     shares_project_folder: bool = False  # so that folder is no sign of the agent
+    ignores_parent_folders: bool = False  # so a project's hooks do not run in its subfolders
     borrowed_variables: list[str] = []  # another agent's: no sign either
     oldest: str = ""
     command: dict[str, str] = {}  # by posix or windows

@@ -23,7 +23,10 @@ QUESTIONS = (
     "question ask_user ask clarify"
 )
 DELEGATES = "agent task delegate_task invoke_agent"
-WAITS = "await bashoutput process read_bash read_powershell sleep taskoutput wait wait_agent"
+WAITS = (
+    "await bashoutput process process_manage read_bash read_powershell sleep taskoutput wait "
+    "wait_agent"
+)
 PATH_ARGUMENTS = ("file_path", "filePath", "path", "notebook_path", "target_file")
 INCIDENTAL_ARGUMENTS = ("description", "explanation", "justification", "timeout", "initial_wait")
 FOLDER_ARGUMENTS = ("workdir", "cwd", "dir_path", "directory", "working_directory")
