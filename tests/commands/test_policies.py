@@ -67,7 +67,7 @@ def test_without_prune_a_policy_only_adds_and_a_flag_decides(box):
     assert box.timeaware("config", "gap").out == "30m\n"
     (backup,) = box.timeaware("backups", "--json").json["backups"]
     box.timeaware("restore", backup["id"], "--yes")
-    assert "names nothing" in with_policy(box, "setup", "", "--prune", code=2).said
+    assert "names nothing" in with_policy(box, "setup", "v = 1", "--prune", code=2).said
     assert box.timeaware("config", "gap").out == "1h\n"
 
 
@@ -239,7 +239,7 @@ def test_a_machines_policy_that_names_no_agent_takes_all_that_it_can(box):
     }
 
 
-@pytest.mark.parametrize("text", ["", 'scope = "system"\nagents = ["pi"]'])
+@pytest.mark.parametrize("text", ["v = 1", 'scope = "system"\nagents = ["pi"]'])
 def test_a_rollout_with_nothing_to_do_fails(box, text):
     assert with_policy(box, "setup", text, "--json", code=1).json["errors"]
     assert list(drift(box, text)) == [("agent", "all")]
@@ -318,3 +318,15 @@ def test_a_users_hooks_that_know_no_locks_are_drift(box, release):
         assert drift(box, unlocked, code=0) == {}
     else:
         assert drift(box, TIGHT, code=0) == {}
+
+
+@pytest.mark.parametrize("command", ["setup", "status"])
+@pytest.mark.parametrize("text", ["", " \r\n", "\ufeff", "# Cut off after its head\n"])
+def test_an_empty_policy_is_refused(box, command, text):
+    box.timeaware("setup", "claude", "--yes")
+    assert "policy.toml: the policy is empty" in with_policy(box, command, text, code=2).said
+    with_policy(box, command, f"{text}v = 1\n")
+
+
+def test_a_pipe_that_brought_no_policy_is_refused(box):
+    assert "the policy is empty" in box.spawn("status", "--policy", "-", code=2).said

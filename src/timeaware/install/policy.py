@@ -89,6 +89,9 @@ def _read_stdin() -> bytes:
 
 
 def _check(given: dict[str, Any]) -> None:
+    if not given:  # A failed download leaves such a file, and a check against it would pass.
+        fix = f"Fetch it again. For a policy of the defaults, write: v = {VERSION}"
+        raise TimeawareError("the policy is empty", fix)
     if isinstance(given.get("v"), int) and given["v"] != VERSION:
         raise TimeawareError("is for a newer timeaware", "Upgrade timeaware.")
     for key, value in given.items():
