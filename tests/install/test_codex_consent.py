@@ -45,3 +45,22 @@ def test_a_teammates_new_entries_stay_and_stop_no_notes(box):
     agent = box.timeaware("setup", *place.flags, "--yes", "--json").agent("codex")
     assert agent["state"] == "current" and "three more hooks" in str(agent["warnings"])
     assert len(place.entries()) == 7 and config.read_bytes() == own_trust
+
+
+@pytest.mark.parametrize("shared", [["config.toml"], ["config.toml", "hooks.json"]])
+def test_a_second_home_that_links_to_the_first_ones_files_is_trusted_at_once(
+    box, monkeypatch, shared
+):
+    config = box.write(".codex/config.toml", 'model = "mine"\n')
+    Place(box, "codex").setup()
+    second = box.home / "second"
+    second.mkdir()
+    for name in shared:
+        (second / name).symlink_to(config.parent / name)
+    monkeypatch.setenv("CODEX_HOME", str(second))
+    place = Place(box, "codex")
+    place.setup()
+    assert [config.read_text().count(f"{home}/") for home in (config.parent, second)] == [7, 7]
+    assert place.state() == "current"
+    place.uninstall()
+    assert config.read_text() == 'model = "mine"\n'

@@ -108,7 +108,9 @@ def _outdated_keys(
 
 def _keys_from_another_home(wiring: Wiring, folder: Path, config: Document) -> list[str]:
     """Trust that we gave before the home was copied or moved. A shared config still needs it."""
-    wired = [folder, *map(wiring.target.from_portable, wiring.draft.receipt.homes)]
+    remembered = map(wiring.target.from_portable, wiring.draft.receipt.homes)
+    # A home that this run wires for the first time is not in the receipt yet.
+    wired = [folder, wiring.manifest.home(wiring.target), *remembered]
     here = set(map(os.path.realpath, wired))
     is_shared = not config.path.resolve().is_relative_to(wiring.target.machine.home.resolve())
     return [
