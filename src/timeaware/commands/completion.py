@@ -5,10 +5,14 @@ import argparse
 from timeaware import resources
 from timeaware.runtime.settings.keys import KEYS
 
+# A line for a shell's own file must do nothing once timeaware is gone.
 EXAMPLES = """
-  eval "$(timeaware completion bash)"                in ~/.bashrc
-  timeaware completion zsh > ~/.zfunc/_timeaware     with ~/.zfunc in fpath
-  timeaware completion fish | source                 in config.fish
+  in ~/.bashrc:
+    ! command -v timeaware >/dev/null || eval "$(timeaware completion bash)"
+  in config.fish:
+    not type -q timeaware; or timeaware completion fish | source
+  once, with ~/.zfunc in fpath:
+    timeaware completion zsh > ~/.zfunc/_timeaware
 """
 
 

@@ -8,13 +8,7 @@ from ..agents import switches
 from ..agents.wiring import Wiring
 from ..edits.status_line import KEY, StatusLine
 from ..finding import Finding
-from ..launcher import hook_command
-from ..machine import Target
-
-BY_HAND = {"posix": 'sh "{launcher}" statusline', "windows": "{launcher_word} statusline"}
-HOW_TO_COMBINE = (
-    "To add ours, pipe your script's input to this, or make it a custom command in ccstatusline:"
-)
+from . import status_line_advice as advice
 
 
 def is_possible(wiring: Wiring) -> bool:
@@ -31,7 +25,11 @@ def plan(wiring: Wiring, folder: Path, *, asked: bool | None) -> list[Finding]:
         problem = "The status line is left out, since at this scope it would hide people's own"
         return [Finding(problem, "Each can run: timeaware setup --status-line")] if asked else []
     if asked is False or not wiring.with_hooks:
-        return list(filter(None, [edit.remove(draft, folder)]))
+        found = list(filter(None, [edit.remove(draft, folder)]))
+        if draft.is_leaving and isinstance(edit, StatusLine):
+            slots = _theirs(edit, [f"{{user}}/{edit.path}", *edit.above, *edit.below], wiring)
+            found += advice.calls_left_behind(slots, wiring.target.machine)
+        return found
     if not asked and not draft.receipt.status_line:
         return []
     if not isinstance(edit, StatusLine):
@@ -47,16 +45,14 @@ def _fill_slot(edit: StatusLine, wiring: Wiring, folder: Path) -> list[Finding]:
         edit.remove(wiring.draft, folder)
     else:
         edit.add(wiring.draft, folder)
-    kept = hidden + _theirs(edit, [f"{{user}}/{edit.path}", *edit.above], wiring)
-    return [_how_to_combine(path, wiring.target) for path in list(dict.fromkeys(kept))[:1]]
+    kept = hidden | _theirs(edit, [f"{{user}}/{edit.path}", *edit.above], wiring)
+    return [advice.how_to_combine(path, wiring.target) for path in list(kept)[:1]]
 
 
-def _theirs(edit: StatusLine, patterns: list[str], wiring: Wiring) -> list[Path]:
+def _theirs(edit: StatusLine, patterns: list[str], wiring: Wiring) -> dict[Path, object]:
+    """The person's own status lines, by file."""
     held = switches.agents_files(patterns, edit.syntax, wiring)
     slots = {path: values.at(content, (KEY,)) for path, content in held.items()}
-    return [path for path, slot in slots.items() if slot is not None and not edit.is_ours(slot)]
-
-
-def _how_to_combine(path: Path, target: Target) -> Finding:
-    command = hook_command.forms(BY_HAND, target, "")["{command}"]
-    return Finding(f"{path}: its status line is kept", f"{HOW_TO_COMBINE}\n{command}")
+    return {
+        path: slot for path, slot in slots.items() if slot is not None and not edit.is_ours(slot)
+    }
