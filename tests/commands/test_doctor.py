@@ -33,7 +33,7 @@ SWITCHES = [
     ("claude", "user", {"$CLAUDE_CODE_SAFE_MODE": "1"}, "CLAUDE_CODE_SAFE_MODE is set"),
     ("claude", "user", {"$TZ": "Europe/Pariss"}, "TZ=Europe/Pariss is not a time zone, so notes give UTC. Did you mean Europe/Paris?"),
     ("claude", "user", {".claude/settings.json": {"permissions": []}}, "permissions is not valid"),
-    ("claude", "user", {".claude/settings.json": {"hooks": {"PreToolUse": [{"command": "x"}]}}}, "PreToolUse is not valid"),
+    ("claude", "user", {".claude/settings.json": {"hooks": {"PreToolUse": [{"command": "x"}]}}}, "PreToolUse[0].hooks is not valid"),
     ("claude", "user", {".claude/settings.json": "// mine\n{}"}, "a comment"),
     ("codex", "user", {".codex/config.toml": ""}, "until you trust them"),
     ("codex", "user", {".codex/config.toml": "features.codex_hooks = false"}, "hooks are switched off under [features]"),
@@ -47,6 +47,7 @@ SWITCHES = [
     ("cursor", "user", {".cursor/hooks.json": {"hooks": {"onSave": []}}}, "onSave is not an event"),
     ("hermes", "user", {".hermes/config.yaml": "plugins: {disabled: [timeaware]}"}, "plugins.disabled lists timeaware"),
     ("hermes", "user", {"/etc/hermes/config.yaml": "plugins: {enabled: []}"}, "this managed plugins.enabled replaces yours"),
+    ("hermes", "user", {".hermes/config.yaml": "plugins: {enabled: [timeaware], isolation: Host}"}, "plugins.isolation is host, so Hermes after 0.19 keeps tool calls from our plugin"),
     ("hermes", "user", {"$HERMES_SAFE_MODE": "1"}, "HERMES_SAFE_MODE is set"),
     ("opencode", "user", {"$OPENCODE_PURE": "true"}, "OPENCODE_PURE is set"),
     ("opencode", "project", {"$OPENCODE_DISABLE_PROJECT_CONFIG": "1"}, "OPENCODE_DISABLE_PROJECT_CONFIG is set"),
@@ -343,3 +344,13 @@ def test_a_systems_status_answers_for_the_machines_settings_alone(box):
 def test_setup_names_a_zone_that_does_not_exist(box):
     said = box.spawn("setup", "claude", "--yes", environ={"TZ": "Europe/Pariss"}).said
     assert "TZ=Europe/Pariss is not a time zone" in said and "The zone is" not in said
+
+
+def test_project_scope_alone_is_a_problem_in_a_subfolder(box, monkeypatch):
+    box.git("init")
+    assert "in a subfolder" in Place(box, "claude", "project").setup().said
+    assert "subfolder" not in box.timeaware("doctor", "claude").said
+    monkeypatch.chdir(box.write(box.project / "web/README", "").parent)
+    assert f"Start it in {box.project}, or also run" in problems(box, "claude")
+    Place(box, "claude").setup()
+    assert not problems(box, "claude")

@@ -227,6 +227,11 @@ def test_status_and_doctor_know_it_and_write_nothing(box, plugin):
     ("file", "content", "state"),
     [
         ("project/.claude/settings.local.json", {"enabledPlugins": {NAME: False}}, "absent"),
+        (
+            "my home/.claude/settings.json",
+            {"enabledPlugins": {NAME: True}, "model": 1},
+            "needs-action",
+        ),
         ("my home/.claude/plugins/installed_plugins.json", {"plugins": {NAME: [7]}}, "absent"),
         ("my home/.claude/plugins/installed_plugins.json", "{cut short", "absent"),
         ("root/etc/claude-code/managed-settings.json", {"disableAllHooks": True}, "needs-action"),

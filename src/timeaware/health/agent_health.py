@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from timeaware.install import status
-from timeaware.install.agents import code, switches
+from timeaware.install.agents import code, subfolders, switches
 from timeaware.install.agents.code import Plugin
 from timeaware.install.agents.wiring import Wiring
 from timeaware.install.finding import Finding
@@ -68,6 +68,7 @@ def _examine_hook(wiring: Wiring, health: AgentHealth) -> None:
     checks = [
         surroundings.why_paused(chosen, health.id),
         surroundings.why_no_state(chosen.state_folder),
+        subfolders.why_silent_here(wiring),
     ]
     health.problems += [finding for finding in checks if finding]
     health.problems += code.of(health.id).diagnose(wiring)

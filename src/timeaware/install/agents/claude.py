@@ -8,20 +8,10 @@ from timeaware.formats import values
 
 from ..finding import Finding, Findings
 from . import switches
+from .claude_settings import why_ignored
 from .code import CHECK_NAME, CHECK_PROMPT, Code, Invocation, Live, LiveRun, Plugin
 from .wiring import Wiring
 
-# A wrong type makes it ignore the whole file. These are the keys that people most often type.
-KEY_TYPES: dict[str, Any] = {
-    "permissions": dict,
-    "env": dict,
-    "statusLine": dict,
-    "enabledPlugins": dict,
-    "model": str,
-    "cleanupPeriodDays": int | float,
-    "disableAllHooks": bool,
-    "includeCoAuthoredBy": bool,
-}
 REGISTRY = "{user}/plugins/installed_plugins.json"
 # A later file outranks an earlier one, and a managed one all the others.
 SETTINGS = ["{user}/settings.json", "{project}/settings.json", "{project}/settings.local.json"]
@@ -53,29 +43,8 @@ def after_edits(wiring: Wiring, folder: Path, findings: Findings) -> None:
         fix = f"To remove it, run: claude plugin uninstall {name}"
         findings.warnings.append(Finding(problem, fix))
     document = wiring.draft.opened(folder / "settings.json")
-    if not wiring.with_hooks or document is None:
-        return
-    faults = [
-        key for key, kind in KEY_TYPES.items() if not isinstance(document.get(key), kind | None)
-    ]
-    groups = document.get("hooks", "PreToolUse")
-    if isinstance(groups, list) and not all(map(_is_valid_group, groups)):
-        faults.append("hooks.PreToolUse")
-    if faults:
-        problem = (
-            f"{document.path}: Claude Code ignores this whole file, since {faults[0]} is not valid"
-        )
-        findings.obstacles.append(Finding(problem, "Correct it; `claude doctor` has the details."))
-
-
-def _is_valid_group(group: object) -> bool:
-    handlers = group.get("hooks") if isinstance(group, dict) else None
-    return isinstance(handlers, list) and all(
-        isinstance(handler, dict)
-        and handler.get("type")
-        and (handler["type"] != "command" or "command" in handler)
-        for handler in handlers
-    )
+    if wiring.with_hooks and document:
+        findings.obstacles += filter(None, [why_ignored(document.path, document.value or {})])
 
 
 def plugin(wiring: Wiring) -> Plugin | None:
@@ -90,6 +59,7 @@ def plugin(wiring: Wiring) -> Plugin | None:
         for switch, finding in switches.findings(wiring, situational=False)
         if not switch.spares_plugin and (not is_managed or "system" in switch.scopes)
     ]
+    obstacles += _ignored_choice(name, wiring)
     if not hook.is_file():
         fix = f"Run: claude plugin uninstall {name}, and then: claude plugin install {name}"
         obstacles.append(Finding(f"{root}: the plugin's files are missing", fix))
@@ -122,6 +92,17 @@ def _is_on(name: str, patterns: list[str], wiring: Wiring) -> bool:
     files = switches.agents_files(patterns, "json", wiring).values()
     choices = (values.at(content, ("enabledPlugins", name)) for content in reversed(files))
     return next((choice for choice in choices if choice is not None), None) is True
+
+
+def _ignored_choice(name: str, wiring: Wiring) -> list[Finding]:
+    """The plugin is off if Claude Code ignores every file that turns it on."""
+    reasons = [
+        why_ignored(path, content)
+        for path, content in switches.agents_files(SETTINGS, "json", wiring).items()
+        if values.at(content, ("enabledPlugins", name)) is True
+    ]
+    is_off = all(reasons) and not _is_on(name, MANAGED, wiring)
+    return list(filter(None, reasons)) if is_off else []
 
 
 def _applies(install: Any, folder: Path) -> bool:

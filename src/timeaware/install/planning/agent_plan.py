@@ -9,7 +9,7 @@ from timeaware import __version__
 from timeaware.runtime.base.errors import TimeawareError, explained
 from timeaware.runtime.settings import LARGEST_FILE
 
-from ..agents import code, manifest, switches
+from ..agents import code, manifest, subfolders, switches
 from ..agents.manifest import Manifest
 from ..agents.wiring import Wiring
 from ..change import LARGEST_WITH_OURS, Change
@@ -79,6 +79,8 @@ def _add(about: Manifest, request: Request) -> AgentPlan:
     _edit(plan, folders, request, with_skill=True)
     if plan.needs_runtime:
         plan.findings.obstacles += _switches(plan.wiring)
+        if not request.read_only:
+            plan.findings.warnings += filter(None, [subfolders.limit(plan.wiring)])
     plan.changes = draft_changes.changes(draft)
     if not request.read_only:
         draft_changes.check_writable(plan.wiring, folders, plan.changes)
