@@ -5,6 +5,7 @@ import json
 from tests.support.sandbox import MONDAY, posix_only
 from timeaware.install.agents import manifest
 from timeaware.runtime.base.durations import DAY
+from timeaware.runtime.store.formats.key import Key
 
 SESSION = "sessions/claude-db5bda0c50d9"
 STATE = {
@@ -41,7 +42,8 @@ def test_settings_state_and_ledger(box):
     box.write(box.state / f"{SESSION}.jsonl", json.dumps(ROW) + "\n")
     prompt = {"hook_event_name": "UserPromptSubmit", "session_id": "s"}
     assert "-08:00. 1d since" in box.hook("claude", stdin=prompt, at=MONDAY + DAY).out
-    assert box.timeaware("ledger", "--failed", "--json").json.items() >= ROW.items()
+    keyed = ROW | {"args_hash": Key(str(box.state)).keyed(ROW["args_hash"])}
+    assert box.timeaware("ledger", "--failed", "--json").json.items() >= keyed.items()
 
 
 def test_hook_commands():

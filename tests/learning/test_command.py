@@ -89,7 +89,7 @@ def test_nothing_is_kept_where_the_settings_forbid_it(box, claude, setting):
     else:
         file = box.write(".config/timeaware/config.json", {setting: False})
     assert "the settings forbid" in box.timeaware("learn").said
-    assert not any(path.is_file() for path in box.state.rglob("*"))
+    assert {path.name for path in box.state.rglob("*") if path.is_file()} <= {"key.json", "upkeep"}
     file.unlink()
     assert learn(box)["calls"] == 3
 

@@ -141,7 +141,8 @@ def test_after_a_stop_at_any_write_the_next_run_ends_the_same(box, monkeypatch):
         claude.turn("make lint")
 
     def stored():
-        found = {path: path.read_bytes() for path in box.state.rglob("*") if path.is_file()}
+        kept = (path for path in box.state.rglob("*") if path.name != "key.json")
+        found = {path: path.read_bytes() for path in kept if path.is_file()}
         for path in found:
             path.unlink()
         return found

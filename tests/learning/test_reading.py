@@ -216,10 +216,14 @@ def places(value):
 def test_no_value_of_another_shape_stops_the_reading(box, agent):
     path, original = sample(box, agent)
     chance = random.Random(1)
-    assert playing.read(sources.Transcript(agent, str(path), 0, 0)).sessions[0].lessons
+    assert (
+        playing.read(sources.Transcript(agent, str(path), 0, 0), str(box.install))
+        .sessions[0]
+        .lessons
+    )
     for holder, key in places(original):
         kept = holder[key]
         for holder[key] in chance.sample(ODD, 5):
             path.write_text("".join(json.dumps(row) + "\n" for row in original))
-            playing.read(sources.Transcript(agent, str(path), 0, 0))
+            playing.read(sources.Transcript(agent, str(path), 0, 0), str(box.install))
         holder[key] = kept

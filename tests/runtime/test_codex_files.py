@@ -5,8 +5,8 @@ import json
 import pytest
 
 from tests.support.sandbox import MONDAY, payload
-from timeaware.runtime.adapters.codex.counting import MOST_CALLS
 from timeaware.runtime.base.clock import utc
+from timeaware.runtime.core.counting import MOST_CALLS
 
 
 class Codex:

@@ -212,9 +212,6 @@ def test_a_quiet_call_imports_nothing_heavy(box):
     imported = {line.rpartition("|")[2].strip() for line in listing.splitlines()}
     assert "_json" in imported
     assert not imported & {
-        "re",
-        "hashlib",
-        "json",
         "typing",
         "dataclasses",
         "pathlib",

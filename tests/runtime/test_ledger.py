@@ -7,6 +7,7 @@ import pytest
 
 from tests.support.sandbox import MONDAY
 from timeaware.runtime import calls
+from timeaware.runtime.store.formats.key import Key
 
 
 def record(
@@ -52,9 +53,10 @@ def test_each_filter(box):
     assert labels("--failed") == labels("--tool", "git push") == ["git push"]
     assert labels("--tool", "shell") == ["ls"]
     assert labels("--since", "10 min") == labels("--last") == ["pytest"]
-    assert labels("--args-hash", calls.describe("bash", {"command": "pytest"}).args_hash) == [
-        "pytest"
-    ]
+    assert labels(
+        "--args-hash",
+        Key(str(box.state)).keyed(calls.describe("bash", {"command": "pytest"}).args_hash),
+    ) == ["pytest"]
     assert labels("--agent", "codex") == []
     assert query(box, "--count", "--tool", "bash") == [2]
     assert os.path.isfile(box.hook("ledger", "--path").out.strip())

@@ -17,7 +17,7 @@ from timeaware.runtime.core.state import (
 )
 from timeaware.runtime.store.formats import state as state_format
 
-SINCE_THE_LAST_RELEASE = set()
+SINCE_THE_LAST_RELEASE = {"is_keyed"}
 SLIPS = """
 settings.gapp
 state.last_activty = 1

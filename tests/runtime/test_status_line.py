@@ -80,5 +80,5 @@ def test_it_imports_nothing_heavy(box):
     command = [sys.executable, "-X", "importtime", *box.hook_command("statusline")[1:]]
     imported = {row.rpartition("|")[2].strip() for row in box.run(command, STATUS).err.splitlines()}
     assert "_json" in imported
-    heavy = {"argparse", "typing", "pathlib", "datetime", "gzip", "subprocess", "hashlib"}
+    heavy = {"argparse", "typing", "pathlib", "datetime", "gzip", "subprocess"}
     assert not imported & heavy

@@ -11,6 +11,7 @@ from timeaware.runtime.core import usual_time
 from timeaware.runtime.core.context import FileEdit
 from timeaware.runtime.core.note import file_names
 from timeaware.runtime.store import edits, recent, watch
+from timeaware.runtime.store.formats.key import Key
 from timeaware.runtime.store.history import History
 
 from .day import begun
@@ -127,8 +128,8 @@ def test_a_files_name_may_have_sixty_characters(box, figure, holds):
 @both_sides(2**20 + 1, 2**20)
 def test_a_file_of_up_to_a_mebibyte_is_compared_by_content(box, figure, holds):
     paths = [str(box.write(name, letter * figure)) for name, letter in ("ax", "by")]
-    seen = watch.look(dict.fromkeys(paths), "").files
-    assert all(len(seen[path][2]) == 12 for path in paths) == holds
+    seen = watch.look(dict.fromkeys(paths), "", Key(str(box.state))).files
+    assert all(len(seen[path][2]) == 16 for path in paths) == holds
 
 
 @both_sides(12 * HOUR, 12 * HOUR - 1)

@@ -13,6 +13,7 @@ from tests.support.sandbox import MONDAY, posix_only
 from timeaware.runtime.adapters import cursor
 from timeaware.runtime.base.durations import DAY
 from timeaware.runtime.store import watch
+from timeaware.runtime.store.formats.key import Key
 
 from .day import Day
 
@@ -149,12 +150,12 @@ def test_a_file_that_is_slow_to_open_costs_only_its_own_name(box, session):
     signal.signal(signal.SIGIO, handler)
 
 
-def test_a_folder_that_never_answers_is_given_up_and_no_longer_watched(monkeypatch):
+def test_a_folder_that_never_answers_is_given_up_and_no_longer_watched(box, monkeypatch):
     never = threading.Event()
     monkeypatch.setattr(watch, "_fingerprint", lambda *_: never.wait())
     day = Day()
     day.state.watched = {"/dead/file": [1, 1, "x"]}
-    day.prompt(sighting=watch.look(day.state.watched, ""))
+    day.prompt(sighting=watch.look(day.state.watched, "", Key(str(box.state))))
     never.set()
     assert day.state.watched == {}
 

@@ -10,6 +10,7 @@ import tomli
 from tests import homes
 from tests.learning import transcripts
 from tests.support.sandbox import payload, posix_only
+from timeaware.runtime.store.formats.key import Key
 
 pytestmark = posix_only
 MINUTE, DAY = 60, 86400
@@ -86,6 +87,8 @@ def test_settings_sessions_durations_and_ledgers_read_as_they_did(box, either):
     for session, old in either["ledgers"].items():
         lines = box.timeaware("ledger", "--session", session, "--json").out.splitlines()
         for row in old:
+            for field in filter(row.get, ("args_hash", "part")):
+                row[field] = Key(str(box.state)).keyed(row[field])
             if row["exit_code"] == 127:  # Its name may have been part of a value.
                 row.update(label=None, task=None)
         assert old and as_far_as(old, list(map(json.loads, lines))) == old

@@ -2,7 +2,7 @@
 
 import argparse
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from timeaware.install import status
 from timeaware.install.agents import detect
@@ -35,6 +35,7 @@ def carry_out(make_plan: Callable[[], Plan], options: argparse.Namespace) -> int
         if result.changed or recompiling or (options.yes and tidying.is_needed(plan)):
             applied = apply.apply(plan, replan=make_plan if options.yes else None)
             plan, result = applied.plan, status.of_run(applied)
+            _migrate_history(plan)
     if _may_learn(plan, options):
         return _end_with_learning(result, plan, options)
     print(json_report.as_json(result) if options.json else _ending(result, plan))
@@ -65,6 +66,17 @@ def errors_as_json(options: argparse.Namespace) -> Iterator[None]:
         if options.json:
             print(json_report.as_json(status.of_error(explained(error))))
         raise
+
+
+def _migrate_history(plan: Plan) -> None:
+    """What this leaves, as for each user of a machine, the hook's upkeep does bit by bit."""
+    from timeaware.runtime.store import sessions, upkeep
+
+    if not (plan.removing or plan.request.target.is_system):
+        with suppress(OSError, TimeawareError):
+            for folder in settings.state_folders(str(plan.request.target.install)):
+                if sessions.newest_first(folder):  # An unused home gets no key, as in an image.
+                    upkeep.finish_migration(folder)
 
 
 def _may_learn(plan: Plan, options: argparse.Namespace) -> bool:

@@ -16,7 +16,7 @@ from timeaware.runtime.commands import session_status
 from timeaware.runtime.core import jobs
 from timeaware.runtime.core.state import State
 from timeaware.runtime.settings import Settings
-from timeaware.runtime.store import sessions
+from timeaware.runtime.store import migration, sessions
 from timeaware.runtime.store.formats.ledger import call_key
 from timeaware.runtime.store.history import History
 from timeaware.runtime.store.sessions import Session
@@ -87,6 +87,8 @@ class Keeper:
 
     def _update_state(self, session: Session, learnt: list[State]) -> None:
         state = session.load()
+        if not state.is_keyed:
+            migration.upgrade_state(session, state)
         is_over = _left_to_the_hook_from(state, self._now) == inf
         for each in learnt:
             state = _with_its_past(state, each, is_over=is_over)

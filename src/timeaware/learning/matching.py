@@ -22,6 +22,11 @@ def _same_call(row: "Row") -> Hashable | None:
     return (_same_id(row), row.get("args_hash")) if row.get("tool_use_id") else None
 
 
+def _same_run(row: "Row") -> Hashable | None:
+    """For rows whose hashes were made with a key that has since been lost."""
+    return (_same_id(row), row.get("tool"), row.get("exit_code")) if _same_id(row) else None
+
+
 def _same_id(row: "Row") -> Hashable | None:
     """Another hook may have rewritten the arguments."""
     return (row["tool_use_id"], row.get("subagent")) if row.get("tool_use_id") else None
@@ -46,9 +51,10 @@ IN_ITS_SESSION: list[Rule] = [
     (_same_arguments, HOOK_DELAY),
     (_same_kind, HOOK_DELAY),
     (_same_kind_of_moment, HOUR),
+    (_same_run, DAY),
 ]
 # A parent goes on after a fork, so only what is very close can be the same.
-IN_A_RELATIVE: list[Rule] = [(_same_call, HOOK_DELAY), (_same_kind_of_moment, 1)]
+IN_A_RELATIVE: list[Rule] = [(_same_call, HOOK_DELAY), (_same_run, 1), (_same_kind_of_moment, 1)]
 
 
 def time_of(row: "Row") -> float:
@@ -98,22 +104,22 @@ class Relatives:
 
     def add(self, session: str, rows: Iterable["Row"]) -> None:
         for row in rows:
-            if mark := _mark(row):
+            for mark, _ in _marks(row):
                 self._holders.setdefault(hash(mark), []).append((time_of(row), session))
 
     def of(self, session: str, rows: list["Row"]) -> list[str]:
         found = {
             holder
             for row in rows
-            if (mark := _mark(row))
+            for mark, most_apart in _marks(row)
             for at, holder in self._holders.get(hash(mark), ())
-            if holder != session and abs(at - time_of(row)) <= HOOK_DELAY
+            if holder != session and abs(at - time_of(row)) <= most_apart
         }
         return sorted(found)
 
 
-def _mark(row: "Row") -> Hashable | None:
-    """What no two sessions have by chance."""
-    if row["kind"] == "call":
-        return _same_call(row)
-    return row["at"] if row["kind"] == "prompt" else None
+def _marks(row: "Row") -> list[tuple[Hashable, float]]:
+    """What no two sessions have by chance, each with how far apart their times may be."""
+    if row["kind"] == "call" and row.get("tool_use_id"):
+        return [(_same_call(row), HOOK_DELAY), ((_same_run(row), row.get("task")), 1)]
+    return [(row["at"], 0)] if row["kind"] == "prompt" else []

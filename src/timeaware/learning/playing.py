@@ -17,6 +17,7 @@ from timeaware.runtime.core.state import State
 from timeaware.runtime.core.step import Decision, HandledEvent, step
 from timeaware.runtime.core.waits import QUICKEST_PERSON, Wait
 from timeaware.runtime.store import projects, recording
+from timeaware.runtime.store.screening import Screen
 
 from .sources import READERS, Transcript
 
@@ -51,29 +52,30 @@ class Reading:
     passed_over: Counter[str] = field(default_factory=Counter)
 
 
-def read(transcript: Transcript) -> Reading:
+def read(transcript: Transcript, install: str) -> Reading:
     """A file that cannot be read whole is passed over, so that the others are still learnt."""
     try:
-        return _read(transcript)
+        return _read(transcript, install)
     except transcripts.LineTooLong:
         return Reading(transcript, passed_over=Counter([transcripts.TOO_LONG]))
     except (OSError, MemoryError, RecursionError):
         return Reading(transcript, passed_over=Counter([UNREADABLE]))
 
 
-def _read(transcript: Transcript) -> Reading:
+def _read(transcript: Transcript, install: str) -> Reading:
     reading = Reading(transcript)
     events = READERS[transcript.agent].events(transcript.path, reading.passed_over)
+    screen = Screen(transcript.agent, install, settings.load(transcript.agent, install))
     by_session: dict[str, list[Event]] = {}
     for event in events:
         if event.agent == transcript.agent:  # Pi and oh-my-pi may share a folder.
             by_session.setdefault(event.session, []).append(event)
-    reading.sessions = [_played(own) for own in by_session.values()]
+    reading.sessions = [_played(own, screen) for own in by_session.values()]
     return reading
 
 
-def _played(events: list[Event]) -> Played:
-    player = _Player()
+def _played(events: list[Event], screen: Screen) -> Played:
+    player = _Player(screen)
     lessons = [lesson for event in events for lesson in player.play(event)]
     state, last = player.state, events[-1]
     if clock.now() - (last.at or 0) > LONGEST_JOB:
@@ -112,8 +114,8 @@ def _unsettled_from(events: list[Event], now: float) -> float:
 
 
 class _Player:
-    def __init__(self) -> None:
-        self.state = State()
+    def __init__(self, screen: Screen) -> None:
+        self.state, self._screen = State(), screen
         self._settings = settings.resolve([])  # They shape notes, and none is sent.
         self._zone = clock.Zone("UTC")
         self._trees: dict[str, str] = {}
@@ -130,7 +132,7 @@ class _Player:
         if not paths.could_be_one(event.folder):
             event.folder = ""
         self._locate(event, around)
-        projects.place(event, around.tree)
+        self._screen.admit(event, self.state.folder_after(event), around.tree)
         decision = step(event, self.state, self._settings, around)
         for handled in decision.events if decision else ():
             yield from _lessons(handled)

@@ -13,16 +13,23 @@ from timeaware.runtime import settings
 from timeaware.runtime.adapters import transcripts
 from timeaware.runtime.base import clock, files, paths
 from timeaware.runtime.base.errors import TimeawareError, explained
+from timeaware.runtime.core.state import State
+from timeaware.runtime.store import permission, sessions, upkeep
+from timeaware.runtime.store.formats.key import Key
+from timeaware.runtime.store.permission import Permission
 
 from . import playing, sources, workers
 from .keeping import Keeper
 from .playing import Lesson, Played, Reading
+from .removed_folders import KnownProjects, is_removed
 from .sources import Transcript
 
 Progress = Callable[[Sequence[Transcript], str], Iterable[Transcript]]
 ROWS_AT_ONCE = 10_000
 NOT_UNDERSTOOD = "files in which nothing was understood"
 NOT_RECORDED = "sessions where the settings forbid a ledger"
+RAN_UNRECORDED = "sessions that ran while timeaware or its ledger was off"
+MAY_BE_FORBIDDEN = "sessions in a removed folder, which may be of a project that forbids a ledger"
 LEFT_FOR_LATER = "sessions whose latest turn may still go on"
 NOT_STORED = "sessions whose own files are damaged or newer"
 
@@ -45,9 +52,10 @@ def learn(
     agents: list[str], install: str, since: float | None, progress: Progress, *, dry_run: bool
 ) -> list[Result]:
     results = [Result(agent) for agent in agents]
+    projects = KnownProjects(install)
     for result in results:
         try:
-            _AgentRun(result, install, since, dry_run=dry_run).learn(progress)
+            _AgentRun(result, install, since, projects, dry_run=dry_run).learn(progress)
         except (OSError, TimeawareError) as error:
             result.errors.append(str(explained(error)))
     return results
@@ -56,7 +64,7 @@ def learn(
 def is_new(agent: str, install: str) -> bool:
     """Whether it has past sessions that may be learnt, and none has been yet."""
     chosen = settings.load(agent, install)
-    if not _is_allowed(chosen) or os.path.exists(
+    if not permission.is_on(chosen) or os.path.exists(
         sources.bookmarks_file(chosen.state_folder, agent)
     ):
         return False
@@ -68,12 +76,16 @@ def _earliest(since: float | None, chosen: settings.Settings, now: float) -> flo
     return now - min((limit for limit in (since, chosen.retention) if limit), default=now)
 
 
-def _is_allowed(chosen: settings.Settings) -> bool:
-    return chosen.enabled and chosen.ledger
-
-
 class _AgentRun:
-    def __init__(self, result: Result, install: str, since: float | None, *, dry_run: bool) -> None:
+    def __init__(
+        self,
+        result: Result,
+        install: str,
+        since: float | None,
+        projects: KnownProjects,
+        *,
+        dry_run: bool,
+    ) -> None:
         self.result, agent = result, result.agent
         self._agent, self._install, self._dry_run = agent, install, dry_run
         self._settings, now = _usable_settings(agent, install), clock.now()
@@ -82,33 +94,42 @@ class _AgentRun:
         self._present = sources.transcripts(agent, Machine.current())
         self._bookmarks = sources.Bookmarks(self._settings.state_folder, agent, self._present)
         self._sessions: set[str] = set()
+        self._permission, self._projects = Permission(agent, install, self._settings), projects
 
     def learn(self, progress: Progress) -> None:
         recent = [each for each in self._present if each.modified >= self._earliest]
         unread = [each for each in recent if not self._bookmarks.has(each, self._earliest)]
         self.result.files = len(recent)
-        if unread and not _is_allowed(self._settings):
+        if unread and not permission.is_on(self._settings):
             self.result.passed_over[NOT_RECORDED] += len(unread)
         elif unread:
             with ExitStack() as held:
                 if not self._dry_run:
                     _lock_out_other_runs(held, self._settings.state_folder, self._agent)
+                    Key(self._settings.state_folder).create_if_missing()
+                    upkeep.finish_migration(self._settings.state_folder)
                 self._learn(unread, progress)
 
     def _learn(self, unread: list[Transcript], progress: Progress) -> None:
         strange: list[Transcript] = []
+        in_removed_folders: list[Reading] = []
         is_understood = False
         name = manifest.load(self._agent).name
-        for reading in _readings(unread, progress(unread, f"Reading sessions of {name}")):
+        shown = progress(unread, f"Reading sessions of {name}")
+        for reading in _readings(unread, self._install, shown):
             self.result.files_read += 1
             self.result.passed_over += reading.passed_over
             is_understood |= bool(reading.sessions)
             if _is_strange(reading):
                 strange.append(reading.transcript)
+            elif any(is_removed(played.state.folder) for played in reading.sessions):
+                in_removed_folders.append(reading)  # Later transcripts may show whose they were.
             else:
                 self._take(reading)
             if self._keeper.rows_pending >= ROWS_AT_ONCE:
                 self._store()
+        for reading in in_removed_folders:
+            self._take(reading)
         self.result.passed_over += Counter({NOT_UNDERSTOOD: len(strange)})
         if strange and not is_understood:
             problem = "nothing in it was understood, so the agent may have changed its format"
@@ -129,8 +150,8 @@ class _AgentRun:
         chosen = settings.load(self._agent, self._install, played.state.folder)
         for error in chosen.unreadable:
             self._fail(error)
-        if not _is_allowed(chosen):
-            result.passed_over[NOT_RECORDED] += 1
+        if reason := self._why_not_learnt(played.state):
+            result.passed_over[reason] += 1
             return None
         try:
             news = self._keeper.take(played, self._earliest)
@@ -144,6 +165,19 @@ class _AgentRun:
             result.passed_over[LEFT_FOR_LATER] += 1
             return None
         return self._earliest if news.has_earlier else 0
+
+    def _why_not_learnt(self, state: State) -> str | None:
+        if not is_removed(state.folder):
+            self._projects.add(state.folder)
+        if not self._permission.in_session(state.folder, state.repository):
+            return NOT_RECORDED
+        if not self._permission.to_learn(sessions.session_name(self._agent, state.session)):
+            return RAN_UNRECORDED
+        if is_removed(state.folder) and not self._projects.all_allow(
+            state.folder, self._permission
+        ):
+            return MAY_BE_FORBIDDEN
+        return None
 
     def _store(self) -> None:
         if not self._dry_run:
@@ -163,9 +197,11 @@ class _AgentRun:
             self.result.errors.append(str(error))
 
 
-def _readings(unread: list[Transcript], shown: Iterable[Transcript]) -> Iterator[Reading]:
+def _readings(
+    unread: list[Transcript], install: str, shown: Iterable[Transcript]
+) -> Iterator[Reading]:
     try:
-        for _, reading in zip(shown, workers.readings(unread), strict=True):
+        for _, reading in zip(shown, workers.readings(unread, install), strict=True):
             yield reading
     except BrokenProcessPool:
         problem = "a process that read transcripts was killed, perhaps for want of memory"

@@ -17,19 +17,19 @@ BYTES_FOR_A_WORKER = 16 * 2**20  # Starting one takes about as long as reading a
 READ_AHEAD = 4  # for each worker
 
 
-def readings(transcripts: list[Transcript]) -> Iterator[Reading]:
+def readings(transcripts: list[Transcript], install: str) -> Iterator[Reading]:
     """In the order given."""
     enough_for = sum(each.size for each in transcripts) // BYTES_FOR_A_WORKER
     workers = min(MOST_WORKERS, os.cpu_count() or 1, enough_for, len(transcripts))
     if workers < 2:
-        yield from map(playing.read, transcripts)
+        yield from (playing.read(each, install) for each in transcripts)
         return
     # A fork would copy our locks, and the progress bar's thread.
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _end_with_the_parent)
     try:
         ahead: deque[Future[Reading]] = deque()
         for transcript in transcripts:
-            ahead.append(pool.submit(playing.read, transcript))
+            ahead.append(pool.submit(playing.read, transcript, install))
             if len(ahead) >= READ_AHEAD * workers:
                 yield ahead.popleft().result()
         while ahead:

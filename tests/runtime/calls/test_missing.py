@@ -40,6 +40,12 @@ def names(command, exit_code=None, output="", **more):
         ("mvn -Dpassword= Zq9secret deploy", 0, ""),
         ("./gradlew -Ppassword=ab Zq9secret", 1, "Task 'Zq9secret' not found in root project"),
         ("make A=b Zq9secret", 2, "make: *** No rule to make target 'Zq9secret'.  Stop."),
+        ("mvn -Dpassword Zq9secret deploy 2>&1 | tail -3", 0, "[ERROR] [Help 1] http://x"),
+        ("mvn -q -Dpassword Zq9secret deploy >log", 1, ""),
+        ("mvn -D password Zq9secret deploy | tail", 0, ""),
+        ("./gradlew --password=ab Zq9secret | tail -1", 0, ""),
+        ("yarn --token=ab Zq9secret publish | head", 0, ""),
+        ("make test || mvn -Dpassword Zq9secret deploy", 0, ""),
         ("npm run Zq9secret | tail", 0, 'npm error Missing script: "Zq9secret"'),
     ],
 )
@@ -58,6 +64,20 @@ def test_what_was_found_keeps_its_name():
     assert names("make CC=clang test | tail", 0)[0] == "make test"
     assert names("CI=1 uv run mytool | tail", 0)[0] == "mytool"
     assert names("pytest", 127, "bash: pytest: command not found") == (None, None)
+
+
+def test_a_word_that_may_be_a_value_is_kept_once_the_project_shows_it_to_be_a_task(box):
+    box.write(box.project / "Makefile", "firmware: main.c\n")
+    box.write(box.project / "package.json", {"scripts": {"storybook": "x"}})
+
+    def task(command):
+        return names(f"{command} | tail", 0, folder=str(box.project))[0]
+
+    assert task("make CC=clang firmware") == "make firmware"
+    assert task("make CC=clang bootloader") == "make"
+    assert task("make -j8 bootloader") == "make bootloader"
+    assert task("pnpm --filter web storybook") == "pnpm storybook"
+    assert task("pnpm --filter web test:unit") == "pnpm test:unit"
 
 
 def test_the_scripts_inside_a_command_share_its_budget(monkeypatch):

@@ -8,8 +8,8 @@ from pathlib import Path
 from timeaware.runtime import settings
 from timeaware.runtime.base import files, paths
 from timeaware.runtime.base.errors import TimeawareError, TooNew
-from timeaware.runtime.store import deadline_for_all, recent, sessions, upkeep
-from timeaware.runtime.store.formats import project, read_object
+from timeaware.runtime.store import deadline_for_all, permission, recent, sessions, upkeep
+from timeaware.runtime.store.formats import erased, key, project, read_object
 
 from ..change import Change, Role, files_under, read
 from ..machine import Target
@@ -20,15 +20,15 @@ USERS_KEEP_THEIRS = (
     f"Each user's ledgers and settings stay, by default in ~/{paths.USER_STATE} and "
     f"~/{paths.USER_SETTINGS}. To delete them, each runs: timeaware uninstall --purge"
 )
-SUBFOLDERS = ("sessions", "projects", "agents")
+SUBFOLDERS = ("sessions", "projects", "agents", permission.UNRECORDED)
 # What is ours in a `state_dir`: by its name, where nobody else would choose that...
 OUR_NAMES = re.compile(
     rf"sessions/\.?{sessions.NAME}\..+|projects/{project.FOLDER}/.+"
-    rf"|.+{re.escape(files.TEMPORARY)}"
+    rf"|{permission.UNRECORDED}/{sessions.NAME}|.+{re.escape(files.TEMPORARY)}"
 )
 # ...and else by its name and its content, which is nothing or a record with a version.
 LIKELY_NAMES = re.compile(
-    r"agents/\w+\.\w+|(upkeep|recent|deadline|errors\.log|debug\.log)(\.\w+)*"
+    r"agents/\w+\.\w+|(upkeep|recent|deadline|key|erased|errors\.log|debug\.log)(\.\w+)*"
 )
 OUR_CONTENT = re.compile(rb'\Z|\{"v": ?\d+, ?"')
 
@@ -76,7 +76,8 @@ def _refuse_newer_state(folder: str) -> None:
         _refuse_if_newer(session.ledger.last_time)
     histories = (path for each in project.every(folder) for path in files_under(Path(each.folder)))
     versions = dict.fromkeys(histories, project.VERSION)
-    versions |= {Path(folder, own.FILE): own.VERSION for own in (deadline_for_all, recent, upkeep)}
+    small_files = deadline_for_all, erased, key, recent, upkeep
+    versions |= {Path(folder, own.FILE): own.VERSION for own in small_files}
     for path, version in versions.items():
         _refuse_if_newer(partial(read_object, str(path), version, project.LARGEST))
 

@@ -9,14 +9,16 @@ if TYPE_CHECKING:
     from typing import Any
 
 LONGEST_ID = 80
+PLAIN_HASH_LENGTH = 12
 
 
 def digest(*values: object) -> str:
+    """A plain hash, which confirms a guess. A `Key` must key one of anything private."""
     return digest_of_bytes(quick_json.dumps(values, quick_json.SPACED, sort_keys=True).encode())
 
 
 def digest_of_bytes(content: bytes) -> str:
-    return quick_hash.sha256(content)[:12]
+    return quick_hash.sha256(content)[:PLAIN_HASH_LENGTH]
 
 
 def json_object(raw: bytes | str | None) -> dict[str, Any]:

@@ -21,7 +21,7 @@ def describe(call: Call, command: str, given_folders: list[str], output: str | N
         from . import missing
 
         missing.unname(every, exit_code, output or "")
-    call.label = _label(every)
+    call.label, call.folders = _label(every), tuple({step.folder for step in every})
     call.may_switch_branch = any(map(_may_switch_branch, every))
     if task := tasks.find(script, every, call.duration):
         call.task, call.is_memorable = task.name, task.memorable

@@ -7,11 +7,14 @@ from __future__ import annotations
 
 import os
 
+from ..base import files
 from ..core.event import NOT_FOUND
-from . import programs
+from . import options, programs
 from .steps import Step
 
 MOST_CHARACTERS = 8000  # at each end of the output
+TASK_FILES = "Makefile makefile GNUmakefile justfile package.json deno.json composer.json"
+LARGEST_TASK_FILE = 2**18
 SAYS_SO = (
     "not found|not recognized|no such file|no such command|no such subcommand|missing script"
     "|no rule to make|unknown command|unknown lifecycle|unknown task|not contain recipe|n't find"
@@ -31,7 +34,7 @@ def unname(every: list[Step], exit_code: int | None, output: str) -> None:
             step.program = step.name = step.written = ""
         elif task == step.program or programs.is_subcommand(task):
             continue
-        elif _is_no_task(task, complaints) or (not has_passed and _follows_a_value(task, step)):
+        elif _is_no_task(task, complaints) or _may_be_a_value(task, step, has_passed=has_passed):
             step.name = step.name.removesuffix(f" {task}")
 
 
@@ -62,10 +65,25 @@ def _is_no_task(task: str, complaints: str) -> bool:
     return bool(re.search(named, complaints))
 
 
-def _follows_a_value(task: str, step: Step) -> bool:
-    """As in `make PASSWORD=ab xyz`, whose complaint may be out of sight."""
+def _may_be_a_value(task: str, step: Step, *, has_passed: bool) -> bool:
+    """As in `make PASSWORD=ab xyz` or `mvn -Dpassword xyz`, whose complaint may be out of sight."""
     before = "".join(step.arguments[: step.arguments.index(task)][-1:])
-    return "=" in before and not before.startswith("--")
+    if before in ("", *step.name.split()) or options.takes_no_value(step.program, before):
+        return False
+    if has_passed or programs.is_subcommand(task.replace("-", ":").partition(":")[0]):
+        return False
+    return not _is_declared(task, step.folder)
+
+
+def _is_declared(task: str, folder: str) -> bool:
+    """Whether a file of the project's tasks has it as a target or a key."""
+    marks = f"\n{task}:".encode(), f'"{task}":'.encode()
+    try:
+        paths = [os.path.join(folder, name) for name in TASK_FILES.split() if folder]
+        contents = [b"\n" + (files.read(path, LARGEST_TASK_FILE) or b"") for path in paths]
+    except (OSError, ValueError):
+        return False
+    return any(mark in content for content in contents for mark in marks)
 
 
 def _is_doubtful(step: Step) -> bool:

@@ -73,6 +73,13 @@ def skip(program: str, words: list[str], place: int = 0) -> int:
     return min(place, len(words))
 
 
+def takes_no_value(program: str, word: str) -> bool:
+    """Whether the word is options that are known to take none, or only a count as in `-j8`."""
+    without = KNOWN.get(program, ("", ""))[1].split()
+    letters = word.rstrip("0123456789")[1:] if word.startswith("-") else "?"
+    return word in without or word.isdigit() or all(f"-{each}" in without for each in letters)
+
+
 def _is_number(word: str) -> bool:
     return word.isdigit() or word.startswith("$")
 

@@ -14,6 +14,7 @@ class Step(programs.Run):
     may_be_value = False  # A value with a space or an `&` in it would have put a word here.
     abuts = False  # It follows an operator with no space, as in `a=b||c`.
     hidden = False  # It can fail, and the script still exit with 0.
+    may_be_skipped = False  # It follows `||`.
     piped = False  # It reads the output of the step before.
     captured = False  # Its output goes into a variable.
     looped = False
@@ -25,7 +26,7 @@ class Step(programs.Run):
     @property
     def shows_that_it_ran(self) -> bool:
         """If the script exits with 0."""
-        return not (self.hidden or self.background or self.abuts)
+        return not (self.hidden or self.background or self.abuts or self.may_be_skipped)
 
 
 def of(script: Script, folder: str = folders.UNKNOWN) -> list[Step]:
@@ -52,8 +53,11 @@ class _Walk:
         while deciding > 0 and pipelines[deciding - 1].then == "&&":
             deciding -= 1
         for place, pipeline in enumerate(pipelines):
-            stops_the_script = self.errexit and pipeline.then == ";"
+            first, stops_the_script = len(self.steps), self.errexit and pipeline.then == ";"
             self.pipeline(pipeline, hidden or (place < deciding and not stops_the_script))
+            is_fallback = place > 0 and pipelines[place - 1].then == "||"
+            for step in self.steps[first:]:
+                step.may_be_skipped |= is_fallback
 
     def pipeline(self, pipeline: Pipeline, hidden: bool) -> None:
         first = len(self.steps)

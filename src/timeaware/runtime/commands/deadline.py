@@ -60,7 +60,7 @@ def _for_one(session: Session, given: str, install: str, now: float) -> None:
     state = session.load()
     folder = f" in {state.folder}" if state.folder else ""
     print(printable(f"{session.agent} session {state.session or session.name}{folder}"))
-    print(session_deadline.in_words(state, session_deadline.state_folder_of(session), now, zone))
+    print(session_deadline.in_words(state, session.state_folder, now, zone))
     if given and session_status.of(state, now).status == "ended":
         print("That session has ended, so this counts only if you resume it.")
     if not settings.load(session.agent, install, state.folder).enabled:

@@ -1,10 +1,11 @@
-"""List how long this project's tasks take, or forget some."""
+"""List how long this project's tasks take, or forget or erase some."""
 
 from __future__ import annotations
 
 import argparse
 import json
 import os
+import sys
 from typing import TYPE_CHECKING
 
 from .. import settings
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 EXAMPLES = """
   timeaware durations                       the longest first
   timeaware durations --forget make check   if its figure is wrong
+  timeaware durations --erase hunter2       if a secret was taken for a name
   timeaware durations --json                for a program
 """
 NO_TASKS = "No task has run to its end in this project yet. Run this in the folder that you mean."
@@ -36,11 +38,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_mutually_exclusive_group().add_argument
     add("--forget", metavar="TASK", nargs="+", help="forget this task's runs so far")
     add("--forget-all", action="store_true", help="forget every task of this project")
+    add("--erase", metavar="NAME", nargs="+", help="blank this name in all that is stored")
     add("--json", action="store_true", help="print JSON")
 
 
 def run(options: argparse.Namespace) -> int:
     lookup.warn_of_slips(options.install)
+    if options.erase:
+        return _erase(" ".join(" ".join(options.erase).split()), options.install)
     repository, now = project.repository(os.getcwd()), clock.now()
     stored = histories(repository, options.install, now)
     tasks = pooled(stored)
@@ -90,6 +95,21 @@ def _forget(task: str | None, known: list[str], stored: list[History]) -> None:
     for history in stored:
         history.forget(task)
     print(printable(f"Forgot {task or 'every task of this project'}. New runs count from now."))
+
+
+def _erase(name: str, install: str) -> int:
+    from ..store import erasing
+
+    if not name:
+        raise usage_error("--erase needs a name", "Give a task, or one word of it.")
+    editing.refuse_foreign_home()
+    results = [erasing.erase(name, folder) for folder in sorted(settings.state_folders(install))]
+    errors = [error for result in results for error in result.errors]
+    for error in errors:
+        print(printable(f"timeaware: the name may still be here: {error}"), file=sys.stderr)
+    rows = sum(result.rows for result in results)
+    print(f"Erased that name from {rows:,} row{'s' * (rows != 1)}. It will not be stored again.")
+    return int(bool(errors))
 
 
 def _told(usual: dict[str, Usual], stored: list[History], install: str) -> dict[str, str | None]:

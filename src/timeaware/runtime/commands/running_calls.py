@@ -79,15 +79,17 @@ def _asleep(state: State) -> float:
 def _usual(call: Call, state: State, chosen: settings.Settings, now: float) -> Usual | None:
     from ..core import usual_time  # A status line is mostly drawn with no call to time.
     from ..store import projects
+    from ..store.formats.key import Key
 
-    projects.place_call(call, state.agent, state.tree)
+    projects.place_call(call, state.tree)
     if not (call.task and call.repository):
         return None
     try:
         forms = projects.history(call.repository, chosen, now).runs(call.task)
     except (TooNew, OSError):
         return None
-    if call.form not in forms and usual_time.WHOLE not in forms:
+    form = Key(chosen.state_folder).keyed(call.form)
+    if form not in forms and usual_time.WHOLE not in forms:
         return None  # Other parts of a task say nothing of this one.
-    usual = usual_time.of_form(forms, call.form)
+    usual = usual_time.of_form(forms, form)
     return usual if usual and usual.is_settled else None

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import errno
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -45,7 +44,7 @@ def understood(given: str, now: float, zone: Zone) -> tuple[float | None, str]:
 
 def change(session: Session, due: float | None, now: float, typed: Event | None = None) -> None:
     """Changes nothing else, so the session looks no more recent or active than it did."""
-    folder = state_folder_of(session)
+    folder = session.state_folder
     with _writing(folder, typed), files.Lock(session.lock_file, LOCK_WAIT):
         state, variable = session.load(), ""
         if typed:  # It may be the first that we hear of the session, and of its variable.
@@ -76,10 +75,6 @@ def in_words(state: State, state_folder: str, now: float, zone: Zone) -> str:
     if sum(each.due > now for each in known) > 1:
         lines.append("The earliest holds.")
     return "\n".join(lines) or "No deadline."
-
-
-def state_folder_of(session: Session) -> str:
-    return os.path.dirname(os.path.dirname(session.state_file))
 
 
 @contextmanager

@@ -41,7 +41,7 @@ def answer(hook: Hook) -> Answer:
     name = sessions.session_name(event.agent, event.session)
     session, given = sessions.Session(settings.state_folder, name), asked[1] if asked else ""
     try:
-        if activity.is_from_timer(event, session.load()):
+        if activity.is_from_timer(session.key.keyed(event.prompt_hash), session.load()):
             return Answer(starts_turn=True)
         task = _obey(given, hook, session, now, zone)
         lines = [session_deadline.in_words(session.load(), settings.state_folder, now, zone)]

@@ -62,8 +62,8 @@ def follow_clock_back(state: State, now: float) -> float:
     return jump
 
 
-def is_from_timer(event: Event, state: State) -> bool:
-    return event.prompt_hash in memory_in(state, Memory).scheduled
+def is_from_timer(prompt_hash: str, state: State) -> bool:
+    return prompt_hash in memory_in(state, Memory).scheduled
 
 
 def joins_running_turn(event: Event, state: State) -> bool:

@@ -47,7 +47,9 @@ class Call(Record):
     form: str = ""  # empty for the whole task, and equal for two like parts of it
     is_memorable: bool = False  # Its duration says something about the task's next run.
     is_mostly_quick: bool = False  # So it has no history, but a large project may make it slow.
-    folder: str = ""  # where the command says that it ran. It is never stored.
+    folder: str = ""  # where the command says that its task ran. It is never stored.
+    folders: tuple[str, ...] = ()  # where any of its steps ran. These are never stored either.
+    is_off_record: bool = False  # It touched a project that turns `ledger` off.
     repository: str = ""  # whose history it belongs in
     is_elsewhere: bool = False  # That is not the session's own.
     limit: float | None = None  # that the command gave itself, as in `timeout 100`
@@ -71,7 +73,6 @@ class Call(Record):
     end_is_reported: bool = False  # The agent will tell of the job's end without being asked.
     wakes_agent: bool = False  # It will between turns, at least.
     may_answer: bool = False  # An exit code other than 0 need not be a failure.
-    summary: Outcome = "unknown"  # what a job's last output says of how it ended
     judge: str = ""  # the tool whose summary may show how a job with a hidden status has ended
     verdicts: dict[str, Verdict] = {}  # of a job's last output, as each tool's summary would read
 
@@ -121,6 +122,7 @@ class Event(Record):
     call: Call | None = None
     ending: Ending = "done"  # of a turn
     covers: tuple[float, float] | None = None  # a summary's first and last moment
+    is_off_record: bool = False  # It happened in a project that turns `ledger` off.
 
     # Of a prompt.
     human: bool = False

@@ -44,7 +44,7 @@ def keep_track(event: Event, state: State, now: float) -> None:
     memory, call = memory_in(state, Memory), event.finished_call
     if call and call.outcome == "running" and call.job and call.job not in memory.jobs:
         started, call_id = now if call.was_held else event.began(now), event.id[:200]
-        job = Job(started=started, subagent=event.subagent, call_id=call_id, call=to_keep(call))
+        job = Job(started=started, subagent=event.subagent, call_id=call_id, call=copy_of(call))
         job.process = event.process
         memory.jobs = with_newest(memory.jobs, call.job, job, MOST_JOBS)
     if event.human and memory.jobs:
@@ -73,12 +73,6 @@ def _is_lost(job: Job, event: Event) -> bool:
     """The agent that could have told how it ended is gone, and the next may use its name again."""
     is_another_process = bool(job.process and event.process and job.process != event.process)
     return is_another_process or event.kind in ("start", "session_end")
-
-
-def to_keep(call: Call) -> Call:
-    kept = copy_of(call)
-    kept.folder = ""
-    return kept
 
 
 def _finished(job: Job, end: Call, now: float | None) -> Call:

@@ -78,6 +78,7 @@ class State(SessionFields):
     status_file: str = ""
     terminal: str = ""  # where a person finds it
     own_retention: int | None = None  # from its environment, which upkeep may lack. 0 is for ever.
+    is_keyed: bool = False  # Releases up to 0.3 stored hashes with no key.
     readers: dict[str, Reader] = {}
 
     def reader(self, name: str, now: float) -> Reader:

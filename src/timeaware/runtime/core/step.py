@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..base.record import Record, copy_of
 from ..settings import Settings
-from . import activity, delivery, facts, jobs, suspends, waits
+from . import activity, counting, delivery, facts, jobs, suspends, waits
 from .context import Context, Surroundings
 from .event import Call, Event
 from .note import Note
@@ -36,7 +36,9 @@ def step(
     for earlier in [*surroundings.recalled, *delivery.news_in(event, state)]:
         then = copy_of(surroundings)
         then.now, then.sighting = min(earlier.at or then.now, then.now), None
+        earlier = counting.counted_once(earlier, state, then.now)
         events.append(_play(earlier, state, settings, then, Note(is_heard=False)))
+    event = counting.counted_once(event, state, surroundings.now)
     note = Note(is_heard=_may_speak(event, settings))
     events.append(_play(event, state, settings, surroundings, note))
     return Decision(events=events, note=note.text())
@@ -70,7 +72,7 @@ def _play(
 
 def _completed(event: Event, state: State, now: float, slept: float) -> HandledEvent:
     event = copy_of(event)
-    event.human = event.human and not activity.is_from_timer(event, state)
+    event.human = event.human and not activity.is_from_timer(event.prompt_hash, state)
     event.joins_turn = event.joins_turn or activity.joins_running_turn(event, state)
     if event.call:
         event.call = delivery.with_duration(event.call, event, state, now)

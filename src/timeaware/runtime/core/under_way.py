@@ -39,7 +39,7 @@ def keep_track(event: Event, state: State, now: float) -> None:
     if event.kind == "prompt" and event.tells_running != memory.tells_running:
         memory.tells_running = event.tells_running
     if event.kind == "running" and event.call:
-        job = jobs.begun(jobs.to_keep(event.call), now - event.ago)
+        job = jobs.begun(event.call, now - event.ago)
         job.subagent = event.subagent
         memory.under_way = with_newest(memory.under_way, key, job, MOST_CALLS)
     elif memory.under_way and event.kind in ("running", "call"):

@@ -7,8 +7,10 @@ import os
 from .. import settings
 from ..base import clock, files, paths
 from ..base.errors import TooNew
+from ..core.state import State
 from ..core.step import Decision, HandledEvent, step
-from . import projects, recording, surroundings, traces
+from . import permission, projects, recording, surroundings, traces
+from .screening import Screen
 from .sessions import Session, session_name
 from .surroundings import Hook
 
@@ -38,6 +40,7 @@ def handle(hook: Hook) -> str:
     try:
         if is_paused(hook):
             _pause(session)
+            _keep_from_learning(hook, session)
             # Doctor must tell a paused hook from a dead one. After a slip, nothing is written.
             if not chosen.has_slip:
                 traces.mark(chosen.state_folder, event.agent, "fired", clock.now())
@@ -58,10 +61,15 @@ def handle(hook: Hook) -> str:
 
 def _advance(hook: Hook, session: Session) -> str:
     state, now = session.load(), clock.now()
-    if (folder := state.folder_after(hook.event)) != hook.event.folder:
-        # A team's settings are those of where the agent started, wherever the model has gone.
-        hook.settings = settings.load(hook.event.agent, hook.install, folder)
-    decision = step(hook.event, state, hook.settings, surroundings.read(hook, session, state, now))
+    screen = _screen_for(hook, state)
+    if not state.is_keyed:
+        from . import migration
+
+        migration.upgrade_state(session, state)
+    found = surroundings.read(hook, session, state, screen, now)
+    if not hook.settings.ledger or any(e.is_off_record for e in (*found.recalled, hook.event)):
+        _keep_from_learning(hook, session)
+    decision = step(hook.event, state, hook.settings, found)
     if decision is None:
         return ""
     state.own_retention = hook.settings.retention_in_environment
@@ -74,6 +82,22 @@ def _advance(hook: Hook, session: Session) -> str:
     if hook.event.kind in ("prompt", "wait", "turn_end", "session_end"):
         _without_failing(hook, lambda: _list_as_recent(hook, session, now))
     return decision.note
+
+
+def _screen_for(hook: Hook, state: State) -> Screen:
+    """Also settles the session's settings, and whether they let it be recorded."""
+    if (folder := state.folder_after(hook.event)) != hook.event.folder:
+        # A team's settings are those of where the agent started, wherever the model has gone.
+        hook.settings = settings.load(hook.event.agent, hook.install, folder)
+    screen = Screen(hook.event.agent, hook.install, hook.settings)
+    hook.settings.ledger = screen.permission.in_session(folder, state.repository)
+    screen.key.create_if_missing()
+    return screen
+
+
+def _keep_from_learning(hook: Hook, session: Session) -> None:
+    if not hook.settings.has_slip:  # Else it was a mistake, and no choice, that stopped us.
+        permission.keep_from_learning(session.state_folder, session.name)
 
 
 def _list_as_recent(hook: Hook, session: Session, now: float) -> None:
@@ -97,13 +121,13 @@ def _record_without_state(hook: Hook, session: Session) -> None:
     if event.is_activity and event.kind != "prompt":
         files.touch(session.missed_file, now)
     state = session.load()
-    chosen = settings.load(event.agent, hook.install, state.folder_after(event))
-    if chosen.ledger:
+    screen = _screen_for(hook, state)
+    if hook.settings.ledger:
         alone = Decision(events=[HandledEvent(at=now, event=event)], note="")
         state.folder, state.tree = state.folder_after(event), projects.tree_of(event, state)
-        projects.place(event, state.tree)
+        screen.admit(event, state.folder, state.tree)
         session.ledger.append(recording.rows(alone))
-        projects.remember(alone, state, chosen, session.name)
+        projects.remember(alone, state, hook.settings, session.name)
 
 
 def _pause(session: Session) -> None:
@@ -124,4 +148,5 @@ def _leave_traces(hook: Hook, session: Session, note: str) -> None:
         traces.mark(folder, event.agent, "spoke", now)
     if hook.settings.debug:
         about = {"agent": event.agent, "kind": event.kind, "can_speak": event.can_speak}
-        traces.log(folder, "debug", now, session=session.name, **about, note=note)
+        kept = note if hook.settings.ledger else ""  # A note may name a task or a file.
+        traces.log(folder, "debug", now, session=session.name, **about, note=kept)

@@ -13,7 +13,7 @@ from ..core.event import Call, Event
 from ..core.facts import other_sessions, usual
 from ..core.state import State
 from ..core.step import Decision
-from ..settings import Settings, load
+from ..settings import Settings
 from . import edits
 
 TYPE_CHECKING = False
@@ -24,19 +24,11 @@ if TYPE_CHECKING:
     from .history import History
 
 
-def place(event: Event, tree: str) -> None:
-    for each in (*event.earlier, event):
-        place_call(each.finished_call, event.agent, tree)
-
-
-def place_call(call: Call | None, agent: str, tree: str) -> None:
-    """Settles the repository that it ran in, and its form there."""
-    if not (call and call.is_memorable and tree) or call.repository:
+def place_call(call: Call, tree: str) -> None:
+    """Settles the repository that a call ran in, and its form there."""
+    if not (call.is_memorable and tree) or call.repository:
         return
     top = _where(call.folder, tree)
-    if top != tree and not load(agent, folder=top).ledger:
-        call.is_memorable = False
-        return
     call.repository = project.repository(top)
     call.is_elsewhere = top != tree and call.repository != project.repository(tree)
     below = _path_below(top, call.folder)
@@ -49,8 +41,6 @@ def recall(
 ) -> None:
     """Adds to the surroundings what the facts may need of it."""
     tree, now = surroundings.tree, surroundings.now
-    for each in (*surroundings.recalled, event):
-        place(each, tree)
     if not (settings.ledger and tree):
         return
     try:

@@ -15,8 +15,8 @@ if TYPE_CHECKING:
 
 def rows(decision: Decision) -> list[Row]:
     found = [row for handled in decision.events for row in _rows(handled)]
-    if decision.note:
-        last = decision.events[-1]
+    last = decision.events[-1]
+    if decision.note and not last.event.is_off_record:
         note: Row = {"kind": "note", "at": utc(last.at), "text": decision.note}
         found.append(_signed(note, last.event, last.event.subagent))
     return found
@@ -26,8 +26,9 @@ def _rows(handled: HandledEvent) -> list[Row]:
     event, now = handled.event, handled.at
     found = [_signed(_wait_row(wait), event, wait.subagent) for wait in handled.ended_waits]
     for job, call in handled.ended_jobs:
-        found.append(_signed(_job_row(job, call, now), event, job.subagent))
-    if row := _own_row(event, now):
+        if not call.is_off_record:
+            found.append(_signed(_job_row(job, call, now), event, job.subagent))
+    if not event.is_off_record and (row := _own_row(event, now)):
         found.append(_signed(row, event, event.subagent))
     return found
 

@@ -8,6 +8,7 @@ from ..base import files
 from ..base.values import digest
 from ..core.state import State
 from .formats import state as state_format
+from .formats.key import Key
 from .formats.ledger import Ledger
 
 NAME = r"[a-z0-9]+-[0-9a-f]{12}"
@@ -15,13 +16,14 @@ NAME = r"[a-z0-9]+-[0-9a-f]{12}"
 
 class Session:
     def __init__(self, state_folder: str, name: str) -> None:
-        self.name = name
+        self.state_folder, self.name = state_folder, name
         self.agent = name.partition("-")[0]
         stem = os.path.join(sessions_folder(state_folder), name)
         self.state_file = f"{stem}.json"
         self.lock_file = f"{stem}.lock"
         self.missed_file = f"{stem}.missed"  # Its time is that of an event that was not recorded.
-        self.ledger = Ledger(stem)
+        self.key = Key(state_folder)
+        self.ledger = Ledger(stem, self.key)
 
     def load(self) -> State:
         return state_format.read(self.state_file)

@@ -14,6 +14,8 @@ from ..core.facts import changes, deadline
 from ..core.state import State, memory_in
 from ..settings import Settings
 from . import deadline_for_all, projects, traces, watch
+from .formats.key import Key
+from .screening import Screen
 from .sessions import Session
 
 TYPE_CHECKING = False
@@ -30,17 +32,22 @@ class Hook(Record):
     install: str  # the launcher's folder
 
 
-def read(hook: Hook, session: Session, state: State, now: float) -> Surroundings:
+def read(hook: Hook, session: Session, state: State, screen: Screen, now: float) -> Surroundings:
     event, settings = hook.event, hook.settings
     recalled = event.recall(event, state, now) if event.recall else []
     folder, tree = state.folder_after(event), projects.tree_of(event, state)
-    _locate(event, tree)
+    for each in (*recalled, event):
+        screen.admit(each, folder, tree)
+    if event.kind in ("start", "prompt"):
+        from . import terminals
+
+        event.terminal = terminals.of(event)
     is_new_folder = folder and (folder != state.folder or not state.repository)
     found = Surroundings(
         now=now,
         slept=clock.slept(),
         zone=clock.choose_zone(settings.timezone, event.zone),
-        payload_hash=hook.payload_hash,
+        payload_hash=screen.key.keyed(hook.payload_hash),
         deadline=deadline_variable(),
         deadline_origin=_deadline_origin(hook, state, now),
         deadline_before_clear=_deadline_before_clear(hook, state, now),
@@ -48,7 +55,7 @@ def read(hook: Hook, session: Session, state: State, now: float) -> Surroundings
         ledger_path=session.ledger.file if settings.ledger else "",
         install=hook.install,
         installed_at=_installed_at(hook.install, event.agent),
-        sighting=_sighting(event, state, settings, tree),
+        sighting=_sighting(event, state, settings, tree, screen.key),
         tree=tree,
         recalled=recalled,
         place=processes.place() if event.process else "",
@@ -59,15 +66,6 @@ def read(hook: Hook, session: Session, state: State, now: float) -> Surroundings
     projects.recall(event, state, settings, session.name, found)
     found.usual_before_deadline = _usual_before_deadline(hook, state, found)
     return found
-
-
-def _locate(event: Event, tree: str) -> None:
-    if event.kind == "running":  # Its folder is not kept, so its repository is settled now.
-        projects.place_call(event.call, event.agent, tree)
-    elif event.kind in ("start", "prompt"):
-        from . import terminals
-
-        event.terminal = terminals.of(event)
 
 
 def deadline_variable() -> str:
@@ -119,7 +117,9 @@ def _installed_at(install: str, agent: str) -> int:
     return 0
 
 
-def _sighting(event: Event, state: State, settings: Settings, tree: str) -> Sighting | None:
+def _sighting(
+    event: Event, state: State, settings: Settings, tree: str, key: Key
+) -> Sighting | None:
     if not (event.is_activity and settings.changes and settings.gap):
         return None
-    return watch.look(changes.to_look_at(event, state), tree)
+    return watch.look(changes.to_look_at(event, state), tree, key)

@@ -46,6 +46,11 @@ def errors_since(state_folder: str, agent: str, since: float) -> list[str]:
     return found
 
 
+def delete_log(state_folder: str, name: str) -> None:
+    for ending in "", ".1":
+        files.remove(log_file(state_folder, name) + ending)
+
+
 def log_file(state_folder: str, name: str) -> str:
     return os.path.join(state_folder, f"{name}.log")
 

@@ -22,8 +22,9 @@ if TYPE_CHECKING:
 
 VERSION = 1
 FILE = "upkeep"
+LARGEST = 2**16
 MOST_SECONDS = 0.4
-LARGEST_COMPRESSED = 32 * 2**20  # More would take longer than a hook has.
+LARGEST_REWRITTEN = 32 * 2**20  # More would take longer than a hook has.
 FINISHED = "~"  # After every name.
 
 
@@ -31,7 +32,7 @@ class Progress(Record):
     days: list[float] = []
     reached: str = ""  # the last session or project of today's round that was seen to
     longest_own: int = 0  # retention that a session in this round had from its environment
-    has_dropped_names: bool = False  # See `Ledger.calls_not_found`.
+    migrated: str = ""  # the last session or project that `migration` has seen to
 
 
 def run_if_due(state_folder: str, install: str, now: float) -> None:
@@ -51,6 +52,20 @@ def run_if_due(state_folder: str, install: str, now: float) -> None:
         return  # Another hook is at it, or a later release is.
 
 
+def finish_migration(state_folder: str) -> None:
+    """For a command that has time for all of it."""
+    from . import migration
+
+    path = os.path.join(state_folder, FILE)
+    if read_object(path, VERSION, LARGEST).get("migrated") != FINISHED:
+        migration.run(state_folder)
+        with files.Lock(f"{path}.lock", 2 * MOST_SECONDS, temporary=True):
+            saved = read_object(path, VERSION, LARGEST)
+            files.replace(
+                path, quick_json.dumps({"v": VERSION, **saved, "migrated": FINISHED}).encode()
+            )
+
+
 class _Round:
     def __init__(self, state_folder: str, install: str, progress: Progress, now: float) -> None:
         self.state_folder = state_folder
@@ -60,6 +75,8 @@ class _Round:
 
     def steps(self) -> Iterator[str]:
         """Sees to each in turn, and gives its place in the round."""
+        if self.progress.migrated != FINISHED:
+            yield from self._migrate()
         start, listed = self.progress.reached, self._listed()
         for name in sorted(name for name in listed if f"1 {name}" > start):
             if sessions.is_name(name):
@@ -68,7 +85,6 @@ class _Round:
                 except (OSError, TimeawareError):
                     pass  # It is in use, newer, damaged or cannot be changed. The others go on.
                 yield f"1 {name}"
-        self.progress.has_dropped_names = True
         for stored in project.every(self.state_folder):
             if (place := f"2 {os.path.basename(stored.folder)}") > start:
                 try:
@@ -77,6 +93,14 @@ class _Round:
                     pass
                 yield place
         yield FINISHED
+
+    def _migrate(self) -> Iterator[str]:
+        from . import migration
+
+        for place in migration.steps(self.state_folder, self.progress.migrated, LARGEST_REWRITTEN):
+            self.progress.migrated = place
+            yield self.progress.reached
+        self.progress.migrated = FINISHED
 
     def _listed(self) -> dict[str, list[str]]:
         """Each session's files, with any that a killed hook had half written."""
@@ -92,11 +116,9 @@ class _Round:
         used, rule = os.path.getmtime(witness), self.rules.of(session.agent)
         if self.now - used > rule.here and self._delete_if_expired(session, used, paths):
             return
-        if not self.progress.has_dropped_names:
-            self._drop_names(session)
         is_idle = rule.compress_after and self.now - used > rule.compress_after
         plain = session.ledger.file
-        if is_idle and plain in paths and os.path.getsize(plain) <= LARGEST_COMPRESSED:
+        if is_idle and plain in paths and os.path.getsize(plain) <= LARGEST_REWRITTEN:
             with _locked(session):
                 session.ledger.compress()
 
@@ -117,17 +139,6 @@ class _Round:
                 if path != session.lock_file:
                     os.unlink(path)
         return True
-
-    def _drop_names(self, session: sessions.Session) -> None:
-        if not (calls := session.ledger.calls_not_found()):
-            return
-        with files.Lock(session.lock_file, MOST_SECONDS):
-            tasks = session.ledger.drop_names(calls)
-        for stored in project.every(self.state_folder):
-            with stored.lock():
-                for task in tasks:
-                    if all(failed for runs in stored.runs(task).values() for _, _, failed in runs):
-                        stored.save_runs(task, {}, self.now)
 
     def _see_to_project(self, stored: project.ProjectFiles) -> None:
         retention = max(self.rules.longest, self.progress.longest_own)
@@ -156,14 +167,15 @@ def _last_recorded(session: sessions.Session) -> float:
 
 def _next(path: str, now: float) -> Progress:
     """As it was left, or at the start of a round if this is a new day."""
-    saved = read_object(path, VERSION, 2**16)
+    saved = read_object(path, VERSION, LARGEST)
     listed = saved.get("days")
     days = [day for day in listed if seconds(day)] if isinstance(listed, list) else []
     progress = Progress(
         days=days_of_use.with_today(days, now),
-        has_dropped_names=saved.get("has_dropped_names") is True,
+        migrated=text(saved.get("migrated")),
     )
-    if progress.days == days or saved.get("reached") != FINISHED:
+    is_same_round = progress.days == days and progress.migrated == FINISHED
+    if is_same_round or saved.get("reached") != FINISHED:
         progress.reached = text(saved.get("reached"))
         progress.longest_own = int(seconds(saved.get("longest_own")) or 0)
     return progress

@@ -8,6 +8,7 @@ import stat
 from ..base import files, project, time_limits
 from ..base.values import digest_of_bytes
 from ..core.context import Sighting
+from .formats.key import Key
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,9 +18,9 @@ LONGEST_LOOK = 0.5  # The session is locked meanwhile, and the next hook waits f
 LARGEST_HASHED = 2**20
 
 
-def look(known: dict[str, Fingerprint | None], folder: str) -> Sighting:
+def look(known: dict[str, Fingerprint | None], folder: str, key: Key) -> Sighting:
     def sighting() -> Sighting:
-        found = {path: _fingerprint(path, old) for path, old in known.items()}
+        found = {path: _fingerprint(path, old, key) for path, old in known.items()}
         return Sighting(files=found, head=_head(folder), branch=folder and project.branch(folder))
 
     try:
@@ -28,7 +29,7 @@ def look(known: dict[str, Fingerprint | None], folder: str) -> Sighting:
         return Sighting(timed_out=True)
 
 
-def _fingerprint(path: str, known: Fingerprint | None) -> Fingerprint | None:
+def _fingerprint(path: str, known: Fingerprint | None, key: Key) -> Fingerprint | None:
     try:
         found = os.stat(path)
         if not stat.S_ISREG(found.st_mode):
@@ -40,7 +41,7 @@ def _fingerprint(path: str, known: Fingerprint | None) -> Fingerprint | None:
                 return known
         if size > LARGEST_HASHED:
             return modified, size, str([modified, size])
-        return modified, size, digest_of_bytes(files.read(path) or b"")
+        return modified, size, key.keyed(digest_of_bytes(files.read(path) or b""))
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError:

@@ -12,7 +12,7 @@ from ...base import processes, quick_json
 from ...base.values import identifier, members, text
 from ...core.event import Call, Event
 from .. import Adapter, Observation, claude_format, transcripts, with_answer
-from . import counting, rows
+from . import rows
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -71,8 +71,6 @@ def _process() -> int | None:
 
 
 def _recall(event: Event, state: State, now: float) -> list[Event]:
-    if event.kind == "call":
-        counting.note_heard(event, state, now)
     if event.kind in ("call", "wait"):
         return []  # The hooks of calls beside it may be yet to come.
     from . import own_files

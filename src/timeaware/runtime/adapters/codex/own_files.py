@@ -7,10 +7,11 @@ Esc, a command runs on.
 from __future__ import annotations
 
 from ...base.values import json_object, members, text
+from ...core import counting
 from ...core.event import Call, Event
 from ...core.state import State, memory_in
 from .. import Observation, transcripts
-from . import counting, rows
+from . import rows
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -100,7 +101,6 @@ def _commands(records: Rows, event: Event, state: State) -> list[Event]:
         found.append(Event(kind="job_end", call=rows.end(call_id, item), **_about(event, at)))
     for call_id, (at, call) in starts.items():
         if not counting.is_counted(call_id, ends[call_id][0] if call_id in ends else at, state):
-            counting.note_recalled(call_id, call, state)
             call.job = counting.key(call_id)
             found.insert(0, Event(kind="call", id=call_id, call=call, **_about(event, at)))
     return found

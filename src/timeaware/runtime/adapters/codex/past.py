@@ -7,10 +7,11 @@ from collections import Counter
 from ... import calls
 from ...base.record import Record
 from ...base.values import identifier, json_object, members, seconds, text
+from ...core import counting
 from ...core.event import Call, Event
 from ...core.waits import QUICKEST_PERSON
 from .. import transcripts
-from . import counting, rows, unexplained
+from . import rows, unexplained
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -7,8 +7,8 @@ import os
 from ... import calls
 from ...base.record import Record
 from ...base.values import members, seconds, text
+from ...core import counting
 from ...core.event import Call
-from . import counting
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

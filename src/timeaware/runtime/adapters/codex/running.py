@@ -7,11 +7,11 @@ from __future__ import annotations
 
 from ... import calls
 from ...base.values import json_object, members, text
-from ...core import jobs
+from ...core import counting, jobs
 from ...core.jobs import Job
 from ...core.state import State, memory_in
 from .. import transcripts
-from . import counting, rows
+from . import rows
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

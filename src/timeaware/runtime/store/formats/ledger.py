@@ -13,10 +13,12 @@ from ...base.clock import from_utc, utc
 from ...base.errors import TimeawareError, TooNew
 from ...base.values import is_newer, json_object
 from ...core.event import NOT_FOUND
+from .key import Key
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
+    from collections.abc import Callable, Iterable, Iterator
+    from re import Pattern
     from typing import Any, BinaryIO, Literal, TypedDict
 
     from ...core.event import Ending, Outcome
@@ -74,13 +76,16 @@ TIMES = {
 OUTCOMES = (None, "ok", "failed", "timed-out", "interrupted", "running", "unknown")
 LARGEST_NUMBER = 2**53
 END_TIME = rb'"(?:finished_)?at": ?"([^"]*)"'
+PLAIN_HASH = rb'("(?:args_hash|part)": ?")([0-9a-f]{12})(?![0-9a-f])'
+ERASED = "[erased]"  # in place of a name in a note
 GZIP_TRAILER = 8  # bytes: the checksum and the length of what was compressed last
 
 
 class Ledger:
     """Changing it, other than to append, takes the session's lock."""
 
-    def __init__(self, stem: str) -> None:
+    def __init__(self, stem: str, key: Key) -> None:
+        self._key = key
         self.file = f"{stem}.jsonl"
         self.compressed_file = f"{stem}.jsonl.gz"
 
@@ -135,44 +140,64 @@ class Ledger:
 
     def insert(self, rows: list[Row]) -> None:
         """Rows from the past, each in its place by time. It is all of them or none."""
-        import gzip
         from heapq import merge
 
-        is_compressed = os.path.exists(self.compressed_file)
-        while is_compressed and os.path.exists(self.file):
-            self.compress()
         new = [(ended_at(row), _line(row)) for row in sorted(rows, key=ended_at)]
-        changed = files.modified(self.file)
-        lines = merge(_with_times(self._lines()), new, key=lambda timed: timed[0])
-        content = b"".join(line for _, line in lines)
-        if files.modified(self.file) != changed:  # A hook that could not get the lock appended.
-            self.insert(rows)
-        elif is_compressed:
-            files.replace(self.compressed_file, gzip.compress(content, 3), careful=True)
-        else:
-            files.replace(self.file, content, careful=True)
 
-    def calls_not_found(self) -> set[tuple[object, ...]]:
+        def with_new_rows(lines: Iterator[bytes]) -> Iterable[bytes]:
+            return (line for _, line in merge(_with_times(lines), new, key=lambda timed: timed[0]))
+
+        self._rewrite(with_new_rows)
+
+    def erase(self, name: Pattern[str]) -> int:
+        """Blanks a name, and returns the number of rows that held it."""
+        self.last_time()  # This refuses a ledger of a later release.
+        count = sum(_without_name(line, name) != line for line in self._lines())
+        if count:
+            self._rewrite(lambda lines: (_without_name(line, name) for line in lines))
+        return count
+
+    def migrate(self) -> set[str]:
+        """Keys the plain hashes of earlier releases, and drops the names that they should not have
+        kept. Returns the tasks among those names.
+        """
+        import re
+
+        unfound, tasks = self._calls_not_found(), set()
+
+        def migrated(line: bytes) -> bytes:
+            row: Any = json_object(line) if unfound else {}
+            if row.get("kind") == "call" and _is_sound(row) and call_key(row) in unfound:
+                tasks.add(row.get("task") or "")
+                line = _line(_without_names(row))
+            keyed = self._key.keyed
+            return re.sub(PLAIN_HASH, lambda at: at[1] + keyed(at[2].decode()).encode(), line)
+
+        if unfound or any(re.search(PLAIN_HASH, line) for line in self._lines()):
+            self.last_time()  # This refuses a ledger of a later release.
+            self._rewrite(lambda lines: map(migrated, lines))
+        return tasks - {""}
+
+    def _calls_not_found(self) -> set[tuple[object, ...]]:
         """Before 0.3, a word that the shell could not find was kept. It may be a password's."""
         marks = [str(code).encode() for code in NOT_FOUND]
         suspects = (line for line in self._lines() if any(mark in line for mark in marks))
         return {call_key(row) for row in map(json_object, suspects) if _was_not_found(row)}
 
-    def drop_names(self, calls: set[tuple[object, ...]]) -> set[str]:
-        """Their rows stay. Gives the tasks that they had."""
+    def _rewrite(self, change: Callable[[Iterator[bytes]], Iterable[bytes]]) -> None:
         import gzip
 
-        if os.path.exists(self.file):
+        is_compressed = os.path.exists(self.compressed_file)
+        while is_compressed and os.path.exists(self.file):
             self.compress()
-        dropped, lines = set(), []
-        for line in self._lines():
-            row: Any = json_object(line)
-            if row.get("kind") == "call" and _is_sound(row) and call_key(row) in calls:
-                dropped.add(row.get("task") or "")
-                line = _line(_without_names(row))
-            lines.append(line)
-        files.replace(self.compressed_file, gzip.compress(b"".join(lines), 3), careful=True)
-        return dropped - {""}
+        changed = files.modified(self.file)
+        content = b"".join(change(self._lines()))
+        if files.modified(self.file) != changed:  # A hook that could not get the lock appended.
+            self._rewrite(change)
+        elif is_compressed:
+            files.replace(self.compressed_file, gzip.compress(content, 3), careful=True)
+        else:
+            files.replace(self.file, content, careful=True)
 
     def _rows(self, lines: Iterable[bytes]) -> Iterator[Row]:
         for line in lines:
@@ -180,6 +205,8 @@ class Ledger:
             if is_newer(row, VERSION):
                 raise TooNew(self.existing_files()[-1])
             if _is_sound(row):
+                for field in filter(row.get, ("args_hash", "part")):
+                    row[field] = self._key.keyed(row[field])
                 yield _upgraded(row)
 
     def _lines(self) -> Iterator[bytes]:
@@ -270,6 +297,24 @@ def _was_not_found(row: Any) -> bool:
 def _without_names(row: Row) -> Row:
     outcome = row.get("outcome") or "failed"
     return {**row, "label": None, "task": None, "part": None, "outcome": outcome, "counts": False}
+
+
+def _without_name(line: bytes, name: Pattern[str]) -> bytes:
+    row: Any = json_object(line)
+    if not _is_sound(row):  # Nothing can read the line, so only its bytes matter.
+        return name.sub("", line.decode(errors="surrogateescape")).encode(errors="surrogateescape")
+    fields = [field for field in ("label", "task", "text") if name.search(row.get(field) or "")]
+    if "text" in fields:
+        row["text"] = name.sub(ERASED, row["text"])
+        return _line(row)
+    if not fields:
+        return line
+    row = _upgraded(row)
+    if name.search(row.get("task") or ""):
+        row["task"], row["counts"] = None, False
+    if "label" in fields:
+        row["label"] = None
+    return _line(row)
 
 
 def call_key(row: Any) -> tuple[object, ...]:

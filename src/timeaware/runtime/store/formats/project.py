@@ -8,11 +8,13 @@ writer of that file takes it in.
 from __future__ import annotations
 
 import os
+import time
 
 from ...base import files, quick_json
 from ...base.values import digest, members, seconds, text
 from ...core.context import FileEdit
 from . import read_object
+from .key import Key
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,7 +36,7 @@ LOCK_WAIT = 0.1
 
 
 def of(state_folder: str, project: str) -> ProjectFiles:
-    return ProjectFiles(os.path.join(state_folder, "projects", digest(os.path.normcase(project))))
+    return ProjectFiles(state_folder, digest(os.path.normcase(project)))
 
 
 def every(state_folder: str) -> list[ProjectFiles]:
@@ -42,15 +44,16 @@ def every(state_folder: str) -> list[ProjectFiles]:
 
     projects = os.path.join(state_folder, "projects")
     names = [name for name in files.names_in(projects) if re.fullmatch(FOLDER, name)]
-    return [ProjectFiles(os.path.join(projects, name)) for name in sorted(names)]
+    return [ProjectFiles(state_folder, name) for name in sorted(names)]
 
 
 class ProjectFiles:
     """`save_` needs the lock, and `leave_` is for when that cannot be had. Readers need none."""
 
-    def __init__(self, folder: str) -> None:
-        self.folder = folder
-        self._waiting = os.path.join(folder, "waiting")
+    def __init__(self, state_folder: str, name: str) -> None:
+        self.folder = os.path.join(state_folder, "projects", name)
+        self._key = Key(state_folder)
+        self._waiting = os.path.join(self.folder, "waiting")
         self._seen_waiting: dict[str, list[str]] = {}  # by the file that they belong in
 
     def lock(self, wait: float = LOCK_WAIT, *, temporary: bool = False) -> files.Lock:
@@ -94,20 +97,36 @@ class ProjectFiles:
 
     def forgotten_until(self, task: str | None) -> float:
         """When the person last had this task forgotten, or all of them."""
-        moments = members(self._records(FORGOTTEN)[0].get("until"))
-        return max(seconds(moments.get(key)) or 0 for key in (EVERY_TASK, digest(task)))
+        moments = self._forgotten()
+        names = EVERY_TASK, self._forgotten_name(task)
+        return max(seconds(moments.get(name)) or 0 for name in names)
 
     def forget(self, task: str | None, now: float) -> None:
         """Needs the lock. Not even the name stays."""
-        moments = members(self._records(FORGOTTEN)[0].get("until")) if task else {}
-        self._save(
-            FORGOTTEN, {"until": {**moments, digest(task) if task else EVERY_TASK: now}}, now
-        )
+        self._key.create_if_missing()
+        moments = self._forgotten() if task else {}
+        self._save(FORGOTTEN, {"until": {**moments, self._forgotten_name(task): now}}, now)
+        self.remove(task)
+
+    def remove(self, task: str | None) -> None:
+        """Needs the lock. None is every task."""
         for name in self._names():
             is_its_own = name == _file_of(task) if task else name.startswith("task-")
             if is_its_own or name in (INDEX, EARLIER_INDEX):
                 self._records(name)
-                self._save(name, {}, now)
+                self._save(name, {}, 0)
+
+    def key_hashes(self) -> None:
+        """Needs the lock. Saves each file again, since reading keys any plain hashes."""
+        for name in self._names():
+            changed = files.modified(os.path.join(self.folder, name)) or time.time()
+            if name == FORGOTTEN:
+                self._save(name, {"until": self._forgotten()}, changed)
+            elif name == EARLIER_INDEX:
+                self._save(name, {}, changed)
+            elif name.startswith("task-"):
+                task, forms = self._task(name)
+                self._save(name, {"task": task, "runs": forms} if forms else {}, changed)
 
     def may_have_edits(self, since: float) -> bool:
         changed = files.modified(os.path.join(self.folder, EDITS)) or 0
@@ -157,8 +176,16 @@ class ProjectFiles:
             task = task or text(record.get("task"))
             for form, saved in members(record.get("runs")).items():
                 if runs := list(filter(None, map(_run, _items(saved)))):
-                    forms[form] = forms.get(form, []) + runs
+                    forms.setdefault(self._key.keyed(form), []).extend(runs)
         return task, forms
+
+    def _forgotten(self) -> dict[str, object]:
+        """When each task was forgotten, by the keyed hash of its name."""
+        saved = members(self._records(FORGOTTEN)[0].get("until"))
+        return {self._key.keyed(name): moment for name, moment in saved.items()}
+
+    def _forgotten_name(self, task: str | None) -> str:
+        return self._key.keyed(digest(task)) if task else EVERY_TASK
 
     def _names(self) -> list[str]:
         import re

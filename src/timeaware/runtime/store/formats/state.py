@@ -8,17 +8,27 @@ from __future__ import annotations
 
 from ...base import files, paths, project, quick_json
 from ...base.errors import TooNew
-from ...base.values import digest_of_bytes, is_newer, json_object, process_id, seconds
-from ...core import facts, jobs, under_way, waits
+from ...base.values import (
+    PLAIN_HASH_LENGTH,
+    digest_of_bytes,
+    is_newer,
+    json_object,
+    process_id,
+    seconds,
+)
+from ...core import counting, facts, jobs, under_way, waits
 from ...core.event import Call
-from ...core.facts import deadline, stamp
+from ...core.facts import changes, deadline, repeat, stamp
 from ...core.state import READER_FIELDS, SESSION_FIELDS, Reader, State, memory_in
+from .key import Key
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
 VERSION = 1
+FIELDS_WITH_HASHES = {"durations", "open_waits", "running", "scheduled", "told_slow"}
+SHORT_LIVED_HASHES = ("like_calls", "seen")
 HEAD = b'{"checksum":"%s",'
 HEAD_LENGTH = len(HEAD % digest_of_bytes(b"").encode())
 
@@ -42,6 +52,40 @@ def write(path: str, state: State) -> None:
     fields = quick_json.dumps({**vars(state), "v": VERSION})
     rest = fields[1:].encode()
     files.replace(path, _head(rest) + rest)
+
+
+def key_hashes(state: State, key: Key) -> None:
+    """Releases up to 0.3 stored plain hashes."""
+    import re
+
+    for record in state, *state.readers.values():
+        for field in FIELDS_WITH_HASHES & vars(record).keys():
+            saved = quick_json.dumps(getattr(record, field))
+            keyed = re.sub(r"\b[0-9a-f]{12}\b", lambda plain: key.keyed(plain[0]), saved)
+            setattr(record, field, quick_json.loads(keyed))
+    for field in SHORT_LIVED_HASHES:
+        vars(state).pop(field, None)
+    counted = memory_in(state, counting.Memory)
+    counted.recalled_calls = {name: key.keyed(of) for name, of in counted.recalled_calls.items()}
+    files_seen = memory_in(state, changes.Memory).watched
+    for path, (modified, size, content) in files_seen.items():
+        files_seen[path] = modified, size, key.keyed(content)
+    memory = memory_in(state, repeat.Memory)
+    memory.failing = {
+        call[:-PLAIN_HASH_LENGTH] + key.hash(call[-PLAIN_HASH_LENGTH:]): (
+            key.keyed_failure(failure),
+            at,
+            count,
+            edits,
+        )
+        for call, (failure, at, count, edits) in memory.failing.items()
+    }
+    for job in [
+        *jobs.known(state).values(),
+        *memory_in(state, under_way.Memory).under_way.values(),
+    ]:
+        key.key_call(job.call)
+    state.is_keyed = True
 
 
 def _head(rest: bytes) -> bytes:

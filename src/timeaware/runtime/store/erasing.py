@@ -1,0 +1,72 @@
+"""Blanks a name in all that a state folder holds. Rows stay, with their times."""
+
+from __future__ import annotations
+
+import json
+import re
+
+from ..base import files
+from ..base.errors import TimeawareError, explained
+from ..base.record import Record
+from ..core import jobs, under_way
+from ..core.state import Reader, State, memory_in
+from . import sessions, traces
+from .formats import project
+from .formats.erased import ErasedNames
+from .formats.key import Key
+from .sessions import Session
+
+LOCK_WAIT = 10
+
+
+class Erased(Record):
+    rows: int = 0
+    errors: list[TimeawareError] = []  # one for each session or project that may still hold it
+
+
+def erase(name: str, state_folder: str) -> Erased:
+    key, result = Key(state_folder), Erased(errors=[])
+    key.create_if_missing()
+    ErasedNames(state_folder, key).add(name)  # First, so that no hook stores it again meanwhile.
+    pattern = re.compile(rf"(?<![\w.:+-]){re.escape(name)}(?![\w+-]|[.:]\w)")
+    for _, session in sessions.newest_first(state_folder):
+        try:
+            result.rows += _erase_in_session(pattern, session)
+        except (OSError, TimeawareError) as error:
+            result.errors.append(explained(error))
+    for stored in project.every(state_folder):
+        try:
+            with stored.lock(LOCK_WAIT):
+                for task in [task for task, _ in stored.tasks() if pattern.search(task)]:
+                    stored.remove(task)
+        except (OSError, TimeawareError) as error:
+            result.errors.append(explained(error))
+    traces.delete_log(state_folder, "debug")  # It quotes notes.
+    return result
+
+
+def _erase_in_session(pattern: re.Pattern[str], session: Session) -> int:
+    with files.Lock(session.lock_file, LOCK_WAIT):
+        state = session.load()
+        before = _as_text(state)
+        _erase_in_state(pattern, state)
+        if _as_text(state) != before:
+            session.save(state, files.modified(session.state_file) or 0)
+        return session.ledger.erase(pattern)
+
+
+def _erase_in_state(pattern: re.Pattern[str], state: State) -> None:
+    """A job must still be followed to its end. Any other memory of the name can simply go."""
+    running = [*jobs.known(state).values(), *memory_in(state, under_way.Memory).under_way.values()]
+    for call in (job.call for job in running):
+        if pattern.search(f"{call.label} {call.task}"):
+            call.label, call.task, call.is_memorable = None, None, False
+    kept = {*State.__annotations__, *Reader.__annotations__, "jobs"}
+    for record in state, *state.readers.values():
+        for field, value in list(vars(record).items()):
+            if field not in kept and pattern.search(_as_text(value)):
+                delattr(record, field)
+
+
+def _as_text(value: object) -> str:
+    return json.dumps(value, default=vars, ensure_ascii=False)
