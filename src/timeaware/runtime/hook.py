@@ -8,7 +8,7 @@ import sys
 from . import LAUNCHER_COMMANDS, adapters, settings
 from .base import clock, paths, quick_json, time_limits
 from .base.values import digest_of_bytes
-from .store import handling, traces
+from .store import handling, shared_server, traces
 from .store.surroundings import Hook, deadline_variable
 
 TYPE_CHECKING = False
@@ -75,6 +75,7 @@ def _serve(arguments: list[str], install: str) -> None:
     if event is None or not event.session:
         _print(adapter.answer(payload, adapters.Reply()))
         return
+    shared_server.drop_foreign_settings(event, install)
     chosen = settings.load(event.agent, install, event.folder)
     hook = Hook(event=event, payload_hash=digest_of_bytes(raw), settings=chosen, install=install)
     shown, goes_on = _for_the_person(hook)

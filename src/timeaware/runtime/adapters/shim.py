@@ -51,6 +51,7 @@ def read(payload: Payload, arguments: list[str]) -> Event | None:
         ago=seconds(payload.get("ago")) or 0,
         joins_turn=payload.get("joins_turn") is True,
         process=process_id(payload.get("process")),
+        server=text(payload.get("server")),
         time_limit=seconds(payload.get("time_limit")),
         last_activity=seconds(payload.get("last_activity")),
         covers=_span(payload.get("covers")),

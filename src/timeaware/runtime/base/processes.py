@@ -16,6 +16,7 @@ class Process(Record):
     name: str  # its id and when it began, since ids are used again
     parent: int
     program: str
+    executable: str  # the name of the program's own file, where `program` may be that of a link
     command: str
 
 
@@ -64,12 +65,12 @@ def ancestors() -> list[Process]:
     return found
 
 
-def running(program: str) -> list[Process]:
+def running(executable: str) -> list[Process]:
     if sys.platform == "linux":
         listed = [_from_proc(int(entry)) for entry in os.listdir("/proc") if entry.isdecimal()]
     else:
         listed = list(table_from_ps().values())
-    return [process for process in listed if process and process.program == program]
+    return [process for process in listed if process and process.executable == executable]
 
 
 def arguments(process_id: int) -> list[str]:
@@ -99,6 +100,7 @@ def table_from_ps() -> dict[int, Process]:
                 name=f"{own} {began}",
                 parent=int(parent),
                 program=program,
+                executable=program,
                 command=" ".join(words),
             )
     return table
@@ -118,5 +120,13 @@ def _from_proc(process_id: int) -> Process | None:
         name=f"{process_id} {rest.split()[19]}",
         parent=int(rest.split()[1]),
         program=program,
+        executable=_executable(process_id) or program,
         command=command.decode(errors="replace").replace("\0", " "),
     )
+
+
+def _executable(process_id: int) -> str:
+    try:
+        return os.path.basename(os.readlink(f"/proc/{process_id}/exe")).removesuffix(" (deleted)")
+    except OSError:
+        return ""  # The process is another user's.

@@ -7,7 +7,6 @@ session that the person takes for the same one.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import dropwhile
 
 from ..base import processes
 from ..base.errors import TooNew
@@ -15,16 +14,16 @@ from ..core import deadlines
 from ..core.context import Origin
 from ..core.event import Event
 from ..core.state import State, memory_in
-from . import sessions
+from . import sessions, shared_server
 
 MOST_SESSIONS = 500
 AT_ONCE = 10  # seconds between one session's end and the next one's start
 
 
 def of(given: str, event: Event, state_folder: str, now: float) -> Origin:
-    line = _agent_and_above()
+    line = shared_server.agent_and_above()
     agent = line[0].name if line else str(event.process or "")
-    if event.server and _may_be_another_terminals(event.server, line):
+    if shared_server.has_foreign_variables(event):
         return Origin(process=agent, is_own=False)
     outer, callers = {each.name for each in line[1:]}, sessions.callers()
     own_name = sessions.session_name(event.agent, event.session)
@@ -57,31 +56,12 @@ def before_clear(event: Event, state_folder: str, now: float) -> deadlines.Deadl
     if not has_given_way:
         if not event.follows_clear:
             return None
-        is_shared = _may_be_another_terminals(event.server, _agent_and_above())
-        if (not process or (event.server and is_shared)) and list(alike):
+        if (not process or shared_server.has_foreign_variables(event)) and list(alike):
             return None  # Any of them may be the one.
     memory, due = memory_in(last, deadlines.Memory), deadlines.own_due(last)
     if not memory.deadline_by_command or due is None or due <= now:
         return None
     return deadlines.Deadline(due=due, set_at=memory.deadline_set or now)
-
-
-def _agent_and_above() -> list[processes.Process]:
-    # The shells that run the hook's own command lie between it and the agent.
-    return list(dropwhile(lambda each: "timeaware-hook" in each.command, processes.ancestors()))
-
-
-def _may_be_another_terminals(server: str, line: list[processes.Process]) -> bool:
-    """A shared server keeps the environment of the terminal that started it.
-
-    That is known to be this session's only while it still runs, and no other terminal does.
-    """
-    if not line:
-        return True
-    if server not in line[0].command:
-        return False
-    terminals = [each for each in processes.running(line[0].program) if server not in each.command]
-    return len(line) < 2 or [each.name for each in terminals] != [line[1].name]
 
 
 def _newest_first(state_folder: str, agent: str = "") -> Iterator[tuple[str, State]]:
