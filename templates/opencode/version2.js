@@ -1,5 +1,5 @@
 // Maps the hooks and events of OpenCode 2 to timeaware's events, and places the notes.
-import { endOf, guarded, textOf } from "../ask.js";
+import { endOf, guarded, Recent, textOf } from "../ask.js";
 import { callTracker, messenger } from "../opencode/shared.js";
 
 /**
@@ -7,7 +7,9 @@ import { callTracker, messenger } from "../opencode/shared.js";
  *   ctx: any,
  *   calls: ReturnType<typeof callTracker>,
  *   turns: Set<string>,
+ *   jobs: Recent,
  * }} Folder What is kept for one folder. `turns` has the ids of its sessions that are at work.
+ * `jobs` has null for a job whose start was told, and the end of one that ended before that.
  */
 
 /** @param {any} ctx */
@@ -49,14 +51,17 @@ function endingOfCall({ tool, status, result, error }) {
 }
 
 /** @param {Folder} folder @param {any} ended */
-async function afterCall({ calls }, ended) {
+async function afterCall({ calls, jobs, tell }, ended) {
   const { sessionID, id: callID, tool, input: args, result } = ended;
   // The calls that a script of the `execute` tool makes come with the script's own id.
   if (calls.toolOf({ sessionID, callID }) !== tool) return;
   const content = result?.content;
   const blocks = typeof content === "string" ? [{ type: "text", text: content }] : content;
   const call = { args, ...endingOfCall(ended) };
-  const text = await calls.finish({ sessionID, callID }, call, blocks?.length > 0);
+  const answer = calls.finish({ sessionID, callID }, call, blocks?.length > 0);
+  if (jobs.get(call.job)) tell(sessionID, { kind: "job_end", call: jobs.get(call.job) });
+  if (call.job) jobs.set(call.job, null);
+  const text = await answer;
   if (!text) return;
   const note = { type: "text", text };
   // Any result but a shell's is truncated after this hook, so there the note goes first.
@@ -72,26 +77,28 @@ function endingOfJob({ source, state, exit, signal, timeout }) {
 }
 
 /** @param {Folder} folder @param {any} enqueued */
-function onMessage({ tell }, { sessionID, inboxID, item }) {
+function onMessage({ jobs, tell }, { sessionID, inboxID, item }) {
   const { text, metadata } = item.payload;
   const job = item.type === "synthetic" && (metadata?.jobID ?? metadata?.childID);
   if (!job) return;
   const output = endOf(text).replace(/(\n\nExited with code \d+)?\n<\/\w+>$/, "");
   const call = { job, output, end_is_reported: true, ...endingOfJob(metadata) };
+  // Another plugin's slow hook can hold the call's result back until after the job's end.
+  if (!jobs.delete(job)) jobs.set(job, call);
   return tell(sessionID, { kind: "job_end", id: inboxID, call });
 }
 
-/** @param {Folder} folder @returns {Record<string, (data: any) => unknown>} */
+/** @param {Folder} folder @returns {Record<string, (data: any, eventID: string) => unknown>} */
 function eventHandlers(folder) {
   const { calls, turns, tell } = folder;
-  /** @param {string} ending @returns {(data: any) => unknown} */
+  /** @param {string} ending @returns {(data: any, id: string) => unknown} */
   const endTurn =
     (ending) =>
-    ({ sessionID }) => {
+    ({ sessionID }, id) => {
       // These events are also sent for a manual compaction, and for other folders' sessions.
       if (!turns.delete(sessionID)) return;
       if (ending !== "done") calls.interrupt(sessionID);
-      return tell(sessionID, { kind: "turn_end", ending });
+      return tell(sessionID, { kind: "turn_end", id, ending });
     };
   /** @param {boolean} refused @returns {(form: any) => unknown} */
   const closeForm = (refused) => (form) => calls.answered({ ...form, requestID: form.id }, refused);
@@ -111,7 +118,7 @@ function eventHandlers(folder) {
     },
 
     // A job's end begins a turn with no prompt.
-    "session.step.started": ({ sessionID, assistantMessageID: id }) => {
+    "session.step.started": ({ sessionID }, id) => {
       if (turns.has(sessionID)) return;
       turns.add(sessionID);
       return tell(sessionID, { kind: "prompt", id });
@@ -121,7 +128,7 @@ function eventHandlers(folder) {
     "session.execution.interrupted": endTurn("interrupted"),
     "session.inbox.enqueued": (enqueued) => onMessage(folder, enqueued),
     // The note waits for the next prompt or result, since a message sent now could cost a request.
-    "session.compaction.ended": ({ sessionID }) => tell(sessionID, { kind: "compaction" }),
+    "session.compaction.ended": ({ sessionID }, id) => tell(sessionID, { kind: "compaction", id }),
   };
 }
 
@@ -130,8 +137,8 @@ function eventHandlers(folder) {
 async function listen(folder, signal) {
   const { event, location: here } = folder.ctx;
   const handlers = eventHandlers(folder);
-  const handle = guarded(({ type, data, location }) => {
-    if (!location || location.directory === here.directory) return handlers[type]?.(data);
+  const handle = guarded(({ type, id, data, location }) => {
+    if (!location || location.directory === here.directory) return handlers[type]?.(data, id);
   });
   for await (const each of event.subscribe({ signal })) handle(each);
 }
@@ -141,7 +148,7 @@ export const setup = guarded(async (ctx) => {
   if (!ctx.session || !ctx.tool) return; // OpenCode 1.19 calls it too, without those.
   const messages = messenger(hostOfVersion2(ctx));
   const calls = callTracker(messages.tell);
-  const folder = { ctx, calls, turns: new Set(), ...messages };
+  const folder = { ctx, calls, turns: new Set(), jobs: new Recent(), ...messages };
   const beforeCall = guarded(({ sessionID, id: callID, tool, input: args }) => {
     if (!calls.toolOf({ sessionID, callID })) calls.begin({ sessionID, callID, tool, args });
   });

@@ -27,7 +27,7 @@ INTERACTIVE = {
     "codex": Interactive("--no-daemon", "mock default", "/quit"),
     "pi": Interactive("--model mock/mock", "(auto)", "/quit"),
     "opencode": Interactive("", "Ask anything", "/exit"),
-    "opencode2": Interactive("--standalone", "Ask anything", "/exit"),
+    "opencode2": Interactive("--standalone", "Build · mock mock", "/exit"),
     "copilot": Interactive("", "/ commands", "/exit"),
     "gemini": Interactive("-m gemini-2.5-flash --skip-trust", "Type your message", "/quit"),
     "hermes": Interactive("chat --provider custom -m mock", "Welcome to Hermes", "/quit"),

@@ -52,8 +52,12 @@ EVERY_HANDLER = """
 const { default: plugin } = await import(process.argv[1]);
 const handlers = [];
 const keep = (...values) => handlers.push(values.at(-1).handler ?? values.at(-1));
-if (plugin.server) handlers.push(...Object.values(await plugin.server({})));
-else if (plugin.register) plugin.register({ on: keep });
+if (plugin.server) {
+  handlers.push(plugin.setup, ...Object.values(await plugin.server({})));
+  const subscribe = () => [null, { type: "form.created" }, { type: "session.tool.failed" }];
+  const hooks = { hook: keep };
+  await plugin.setup({ location: {}, session: hooks, tool: hooks, event: { subscribe } });
+} else if (plugin.register) plugin.register({ on: keep });
 else {
   plugin({});
   plugin({ on: keep, registerCommand: keep, registerEntryRenderer() {} });

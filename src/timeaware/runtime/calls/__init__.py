@@ -22,7 +22,7 @@ QUESTIONS = (
     "askuserquestion ask_user_question exitplanmode exit_plan_mode plan_exit request_user_input "
     "question ask_user ask clarify"
 )
-DELEGATES = "agent task delegate_task invoke_agent"
+DELEGATES = "agent task subagent delegate_task invoke_agent"
 WAITS = (
     "await bashoutput process process_manage read_bash read_powershell sleep taskoutput wait "
     "wait_agent"
