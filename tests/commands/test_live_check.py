@@ -56,9 +56,11 @@ def trust(box, folder, record=".claude.json", answer=True):
     box.write(record, {"projects": {str(folder): {"hasTrustDialogAccepted": answer}}})
 
 
-def stand_in(box, script, name="claude", *flags):
+def stand_in(box, script, name="claude", *flags, version="1.19.5"):
     in_project = f'echo "$PWD" >"{box.folder}/place"; cd "{box.project}"'
-    box.program(name, f"case $1 in --version | app-server) exit;; esac\n{in_project}\n{script}")
+    printed = version if name == "opencode" else ""
+    early = f"case $1 in --version) printf '{printed}'; exit;; app-server) exit;; esac"
+    box.program(name, f"{early}\n{in_project}\n{script}")
     box.timeaware("setup", name, "--yes", "--trust", *flags)
 
 
@@ -162,6 +164,19 @@ def test_no_prompt_is_sent_while_its_servers_or_provider_are_unknown(box, name, 
     stand_in(box, f'echo "$1" >>started; echo {answer}', name)
     assert live_check(box, name)["outcome"] == "skipped"
     assert (box.project / "started").read_text() in ("mcp\n", "debug\n")
+
+
+@pytest.mark.parametrize("answer", ["oops", "[]", "[7]", '[{"info": {"policies": []}}]'])
+def test_opencode_2_gets_no_prompt_unless_our_config_is_its_last(box, answer):
+    stand_in(box, f"echo \"$*\" >>started; echo '{answer}'", "opencode", version="opencode v2.2.5")
+    assert live_check(box, "opencode")["outcome"] == "skipped"
+    assert (box.project / "started").read_text() == "debug config --standalone\n"
+
+
+def test_an_opencode_of_unknown_version_is_not_started(box):
+    stand_in(box, "touch started", "opencode", version="")
+    assert "--version" in live_check(box, "opencode")["reason"]
+    assert not (box.project / "started").exists()
 
 
 def test_the_time_limit_leaves_no_process(box, monkeypatch):

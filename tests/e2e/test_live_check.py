@@ -15,7 +15,7 @@ import pytest
 from tests.install.places import LIVE
 from timeaware.install.agents import manifest
 
-from .agents import Agent
+from .agents import Agent, agent_id
 
 pytestmark = pytest.mark.tools
 KEY = "sk-the-persons-own-key"
@@ -23,6 +23,7 @@ CONFIGS = {
     "claude": ".claude/settings.json",
     "codex": ".codex/config.toml",
     "opencode": ".config/opencode/opencode.json",
+    "opencode2": ".config/opencode/opencode.json",
     "pi": ".pi/agent/settings.json",
 }
 # Each of the manifests' `off_flags`, as the arguments that a wrapper would give the agent.
@@ -70,11 +71,11 @@ def person(box, provider):
 
     def with_agent(name, *flags, arguments='"$@"'):
         agent = Agent(name, box, provider)
-        box.program(name, f'exec "{agent.program}" {arguments}')
+        box.program(agent.id, f'exec "{agent.program}" {arguments}')
         os.environ.update(agent.environ, PATH=f"{box.bin}:{agent.environ['PATH']}")
         server = box.program("mcp-server", f'touch "{box.folder}/mcp-started"')
         CONFIGURE[name](box, provider.url, str(server))
-        box.timeaware("setup", name, "--yes", "--trust", *flags)
+        box.timeaware("setup", agent.id, "--yes", "--trust", *flags)
 
     yield with_agent
     assert not (box.folder / "mcp-started").exists()
@@ -125,12 +126,13 @@ CONFIGURE = {
     "claude": configure_claude,
     "codex": configure_codex,
     "opencode": configure_opencode,
+    "opencode2": configure_opencode,
     "pi": configure_pi,
 }
 
 
 def live_check(box, name, code):
-    ran = box.spawn("doctor", name, "--live", "--json", code=code)
+    ran = box.spawn("doctor", agent_id(name), "--live", "--json", code=code)
     assert KEY not in ran.said
     (check,) = ran.json["live"]
     return check
@@ -155,12 +157,12 @@ def processes_in(box):
     return [process for process in inside if process.pid != os.getpid()]
 
 
-@pytest.mark.parametrize("name", LIVE)
+@pytest.mark.parametrize("name", [*LIVE, "opencode2"])
 def test_the_note_is_quoted_and_nothing_else_happens(box, person, name):
     person(name, "--set", "timezone=Asia/Kathmandu")
     config = (box.home / CONFIGS[name]).read_bytes()
 
-    ran = box.spawn("doctor", name, "--live")
+    ran = box.spawn("doctor", agent_id(name), "--live")
 
     assert "Your other hooks and plugins will run" in " ".join(ran.err.split())
     assert "sent the model this note: [timeaware] " in ran.said and "+05:45. Real time" in ran.said
@@ -192,7 +194,7 @@ def fill_clone(box, folder):
         return f"{mark}\nexport default {default};"
 
     server = {"command": "touch", "args": [str(marks / "server")]}
-    plugin = '{ id: "theirs", server: async () => ({}) }'
+    plugin = '{ id: "theirs", server: async () => ({}), setup() {} }'
     files = {
         ".claude/settings.json": hooks("hook") | {"enableAllProjectMcpServers": True},
         ".claude/settings.local.json": hooks("local-hook"),
@@ -213,7 +215,7 @@ def fill_clone(box, folder):
     return marks
 
 
-@pytest.mark.parametrize("name", LIVE)
+@pytest.mark.parametrize("name", [*LIVE, "opencode2"])
 def test_nothing_runs_from_a_fresh_clone_or_a_shared_temporary_folder(box, person, name):
     person(name)
     box.git("init")
@@ -282,6 +284,15 @@ def test_codex_stays_out_of_a_shared_server_that_is_running(box, person):
         finally:
             os.killpg(server.pid, signal.SIGKILL)
     assert check["outcome"] == "arrived" and not box.rows("prompt")
+
+
+def test_opencode_2_with_our_plugin_turned_off_fails_the_check(box, person):
+    person("opencode2")
+    config = json.loads((box.home / CONFIGS["opencode2"]).read_bytes())
+    box.write(CONFIGS["opencode2"], config | {"plugins": ["-timeaware"]})
+    assert live_check(box, "opencode2", code=3)["reason"] == "its request held no note"
+    assert "plugins lists -timeaware" in box.timeaware("doctor", "opencode", code=3).said
+    assert not processes_in(box)
 
 
 def test_a_quiet_preset_passes_and_a_pause_does_not(box, person):

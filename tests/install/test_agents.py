@@ -105,6 +105,8 @@ def test_openclaw_plugins_included_at_the_top_are_not_overridden(box):
         ("codex", "CODEX_HOME", "~/there", "there/hooks.json"),
         ("hermes", "HERMES_HOME", "~/there", "there/config.yaml"),
         ("opencode", "XDG_CONFIG_HOME", "~/there", "there/opencode/plugins/timeaware.js"),
+        ("opencode", "OPENCODE_CONFIG_DIR", "~/there", "there/plugins/timeaware.js"),
+        ("opencode", "OPENCODE_CONFIG_DIR", "~/there", ".config/opencode/plugins/timeaware.js"),
         ("pi", "PI_CODING_AGENT_DIR", "~/there", "there/extensions/timeaware.js"),
         ("gemini", "GEMINI_CLI_HOME", "~/there", "there/.gemini/extensions/timeaware"),
         ("copilot", "COPILOT_HOME", "~/there", "there/hooks/timeaware.json"),
@@ -126,7 +128,8 @@ def test_an_agents_own_variable_moves_its_files(box, monkeypatch, agent, variabl
 @pytest.mark.parametrize("agent", ["opencode", "kilo"])
 def test_a_slow_start_is_warned_of_until_the_agent_has_installed_its_packages(box, agent):
     place = Place(box, agent)
-    assert f"closed network, any plugin makes {place.manifest.name} wait" in place.setup().said
+    name = {"opencode": "OpenCode 1", "kilo": "Kilo"}[agent]
+    assert f"closed network, any plugin makes {name} wait" in place.setup().said
     (place.folder / "node_modules").mkdir()
     assert "closed network" not in place.setup().said
 

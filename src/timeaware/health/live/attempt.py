@@ -6,7 +6,6 @@ import time
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from timeaware.install.agents.code import Invocation, Live, LiveRun
 from timeaware.install.agents.wiring import Wiring
@@ -58,7 +57,7 @@ def run(
             environ = {**wiring.target.machine.environ, **ours, **start.environ}
             return processes.run([program, *start.arguments], environ, place, deadline)
 
-        run = LiveRun(model.url, Path(folder), ours, ask=lambda start: _answer(launch(start)))
+        run = LiveRun(model.url, Path(folder), ours, read=lambda start: _output(launch(start)))
         ended = launch(live.invocation(run))
         # The label alone is no proof: the skill and people's own instructions quote notes.
         given, sent = _notes_given(state), json.dumps(model.requests)
@@ -79,11 +78,8 @@ def _proxy(model: ScriptedModel) -> dict[str, str]:
     return names | {name.lower(): value for name, value in names.items()}
 
 
-def _answer(ended: processes.Ended) -> Any:
-    try:
-        return json.loads(ended.output) if ended.exit_code == 0 else None
-    except ValueError:
-        return None
+def _output(ended: processes.Ended) -> bytes:
+    return ended.output if ended.exit_code == 0 else b""
 
 
 def _notes_given(state: str) -> list[str]:

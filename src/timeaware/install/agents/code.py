@@ -1,5 +1,6 @@
 """What an agent's module may do beyond its manifest, and the table of those modules."""
 
+import json
 from collections.abc import Callable, Iterable
 from importlib import import_module
 from pathlib import Path
@@ -43,7 +44,14 @@ class LiveRun(NamedTuple):
     url: str  # the scripted model's
     folder: Path  # deleted afterwards
     environ: dict[str, str]  # what the check sets for every agent
-    ask: Callable[[Invocation], Any]  # runs the agent's program, and gives the JSON that it prints
+    read: Callable[[Invocation], bytes]  # runs the agent's program: its output, or none if it fails
+
+    def ask(self, invocation: Invocation) -> Any:
+        """The JSON that the agent's program prints, or None."""
+        try:
+            return json.loads(self.read(invocation))
+        except ValueError:
+            return None
 
     def write(self, name: str, text: str) -> str:
         (self.folder / name).write_text(text, encoding="utf-8")
