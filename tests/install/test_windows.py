@@ -54,3 +54,13 @@ def test_a_policy_in_the_registry_is_read(box, monkeypatch):
         assert "hide the drop-in" in str(next(switches.findings(wiring, situational=False))[1])
     finally:
         winreg.DeleteKey(winreg.HKEY_CURRENT_USER, name)
+
+
+def test_the_status_line_advised_for_cmd_answers_and_then_does_nothing(box):
+    place = Place(box, "claude")
+    box.write(place.folder / "settings.json", {"statusLine": {"type": "command", "command": "x"}})
+    (advice,) = place.setup("--status-line", "--json").agent("claude")["warnings"]
+    command = f'{os.environ["COMSPEC"]} /d /s /c "{advice.splitlines()[-1]}"'
+    assert ":" in box.run(command, {"session_id": "s"}).out
+    place.uninstall()
+    assert box.run(command, {"session_id": "s"}) == (0, "", "")

@@ -53,3 +53,9 @@ def test_machine_wide_from_a_git_url(box, source):
     }
     assert fleet.play(timeaware_state="absent", timeaware_purge=True) == {"ann": "changed"}
     assert list(box.root.iterdir()) == [] and not (box.folder / "opt").exists()
+
+
+def test_the_role_needs_no_policy(box, wheels):
+    fleet = Fleet(box, ["ann"], timeaware_wheels=str(wheels), timeaware_policy={})
+    assert fleet.play() == {"ann": "changed"}
+    assert "timeaware-hook" in (fleet.homes["ann"] / ".claude/settings.json").read_text()

@@ -21,7 +21,7 @@ BY_HAND = {
     "posix": 'sh "{launcher}" statusline 2>/dev/null || true',
     "windows": "{launcher_word} statusline 2>/dev/null || true\n"
     "try { $payload | {launcher_word} statusline } catch {}\n"
-    "{launcher_word} statusline 2>nul || ver >nul",
+    "{launcher_word} statusline 2>nul || cmd /d /c exit 0",
 }
 WINDOWS_SHELLS = " (for Git Bash, PowerShell and cmd, in that order)"
 # A call of ours with no || or catch after it, on a line that is not a comment.
