@@ -69,7 +69,7 @@ def _off_flags(manifest: Manifest) -> str:
 def _set_up_at(manifest: Manifest, target: Target, plugin: Plugin | None) -> float | None:
     """When the install last changed. None if it has no hooks here, or nothing says when."""
     if plugin:
-        dated = [plugin.hook, manifest.home(target) / "settings.json"]
+        dated = [plugin.hook, *plugin.recorded_in]
     else:
         record = receipt.path_of(target, manifest.id)
         if not (markers.path_of(target, manifest.id).exists() and record.exists()):

@@ -70,6 +70,7 @@ def plugin(wiring: Wiring) -> Plugin | None:
         probe_environ={"CLAUDE_PLUGIN_DATA": "", "CLAUDE_PROJECT_DIR": ""},
         is_projects=bool(install.get("projectPath")) or not is_on_elsewhere,
         obstacles=obstacles,
+        recorded_in=list(switches.agents_files([REGISTRY, *SETTINGS, *MANAGED], "json", wiring)),
     )
 
 

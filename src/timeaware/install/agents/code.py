@@ -74,6 +74,7 @@ class Plugin(NamedTuple):
     probe_environ: dict[str, str]  # with which that hook writes nothing
     is_projects: bool  # no session outside this project would load it
     obstacles: list[Finding]
+    recorded_in: list[Path]  # the agent's files that say whether it is installed and switched on
 
 
 class Code(NamedTuple):
