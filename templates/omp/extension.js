@@ -3,7 +3,7 @@
 import { ask, endOf, guarded, Recent, tellIfSlow, textOf } from "../ask.js";
 
 const ABILITIES = { ends_waits: true, tells_running: true };
-const STOPPED = /(Operation|Command) aborted\]?$/;
+const START_SENT = 1000;
 
 /** @typedef {(name: string, handler: (event: any, ctx: any) => any) => void} On */
 /** @typedef {(ctx: any, event: object) => Promise<string>} Tell */
@@ -103,29 +103,17 @@ function reportTurns(on, tell) {
   });
 }
 
-/** @param {any} result */
-function howItEnded({ toolName, content, details, isError }) {
-  const text = textOf(content) ?? "";
-  if (details?.async?.state === "running") {
-    return { cut_short: "running", job: details.async.jobId, end_is_reported: true };
-  }
-  if (toolName !== "bash" && isError && STOPPED.test(text.slice(-200))) {
-    return { cut_short: "interrupted" };
-  }
-  if (toolName !== "bash") return { success: !isError, output: isError ? endOf(text) : "" };
-  if (details?.timedOut) return { cut_short: "timed-out" };
-  if (isError && /^\[Command cancelled\]|Command aborted\]?$/.test(text)) {
-    return { cut_short: "interrupted" };
-  }
-  if (isError && !details) return {}; // It was refused, or stopped after some output.
-  const exit_code = details?.exitCode ?? (isError ? null : 0);
-  return { success: !isError, exit_code, output: withoutFooter(text) };
+/** oh-my-pi says how a command ended before its output, or after.
+ * @param {string} [text] */
+function bothEnds(text = "") {
+  return text.slice(0, START_SENT) + endOf(text.slice(START_SENT));
 }
 
-/** @param {string} text A command's output, which oh-my-pi follows with words of its own. */
-function withoutFooter(text) {
-  const footer = text.lastIndexOf("\nWall time: ");
-  return endOf(footer < 0 ? text : text.slice(0, footer));
+/** The result as it is, less what may be large. @param {any} result */
+function slim({ content, details, isError }) {
+  const { async, exitCode, timedOut, wallTimeMs } = details ?? {};
+  const text = bothEnds(textOf(content));
+  return { isError, text, details: { async, exitCode, timedOut, wallTimeMs } };
 }
 
 /** @param {On} on @param {Tell} tell */
@@ -153,7 +141,7 @@ function reportCalls(on, tell) {
     const isModels = begun?.toolName === toolName && running.delete(toolCallId);
     if (isModels) begun.over();
     const duration_ms = details?.wallTimeMs ?? (isModels ? Date.now() - begun.started : null);
-    const call = { tool: toolName, args: input, duration_ms, ...howItEnded(result) };
+    const call = { tool: toolName, args: input, duration_ms, result: slim(result) };
     if (toolName === "hub") await reportJobs(tell, ctx, details?.jobs ?? []);
     const text = await tell(ctx, { kind: "call", id: toolCallId, call, can_speak: isModels });
     if (text) return { content: [...content, { type: "text", text }] };
@@ -165,8 +153,9 @@ function reportCalls(on, tell) {
     const resultText = jobs.length === 1 ? textOf(message.content) : "";
     const recent = /** @type {any[]} */ (ctx.getAsyncJobSnapshot()?.recent ?? []);
     /** @param {any} job */
-    const ended = ({ jobId: id, durationMs }) => ({
+    const ended = ({ jobId: id, type, durationMs }) => ({
       id,
+      type,
       durationMs,
       resultText,
       status: recent.find((job) => job.id === id)?.status,
@@ -177,23 +166,11 @@ function reportCalls(on, tell) {
 
 /** @param {Tell} tell @param {any} ctx @param {any[]} jobs As the `hub` tool lists them. */
 async function reportJobs(tell, ctx, jobs) {
-  for (const { id, status, durationMs, resultText, errorText } of jobs) {
+  for (const { id, type, status, durationMs, resultText, errorText } of jobs) {
     if (status === "running") continue;
-    const text = errorText ?? resultText ?? "";
-    const ended = { output: withoutFooter(text), ...howTheJobEnded(status, text) };
-    await tell(ctx, { kind: "job_end", id, call: { job: id, duration_ms: durationMs, ...ended } });
+    const result = { type, status, text: bothEnds(errorText ?? resultText) };
+    await tell(ctx, { kind: "job_end", id, call: { job: id, duration_ms: durationMs, result } });
   }
-}
-
-/** @param {string | undefined} status @param {string} output */
-function howTheJobEnded(status, output) {
-  if (status === "completed") return { success: true };
-  if (status === "cancelled") return { cut_short: "interrupted" };
-  if (status !== "failed") return {};
-  const lastLines = output.slice(-200);
-  const code = /\nCommand exited with code (\d+)/.exec(lastLines)?.[1];
-  if (code) return { exit_code: Number(code) };
-  return lastLines.includes("Command timed out") ? { cut_short: "timed-out" } : { success: false };
 }
 
 /** @param {any} omp */

@@ -1,7 +1,7 @@
 // Written by timeaware setup, checksum 000000000000.
 // Maps Pi's events to timeaware's. A note is saved as a field of its message and only turned into
 // text on the way out, so retries, forks and resumed sessions send the same bytes.
-import { ask, guarded, Recent, tellIfSlow, textOf } from "../ask.js";
+import { ask, endOf, guarded, Recent, tellIfSlow, textOf } from "../ask.js";
 
 const MENU = {
   interval: ["5m", "10m", "30m", "1h", "every message"],
@@ -10,7 +10,6 @@ const MENU = {
 };
 
 const ABILITIES = { ends_waits: true, tells_running: true };
-const OUTPUT_SENT = 16000;
 const LONGEST_START_MS = 30_000;
 // Shared, since a user's and a project's copy may both be loaded.
 const IN_OUR_MENU = Symbol.for("timeaware.menu");
@@ -39,17 +38,6 @@ function tell(ctx, event) {
   lastSent = answer;
   lastSession = about.session;
   return answer;
-}
-
-/** How a call ended. A command's output is sent even after a success, which a pipe may feign.
- * @param {any} result */
-function outcome({ toolName, isError, content }) {
-  const isCommand = ["bash", "powershell"].includes(toolName);
-  const output = isError || isCommand ? String(textOf(content) ?? "").slice(-OUTPUT_SENT) : "";
-  const last = isError ? output.slice(output.lastIndexOf("\n") + 1) : "";
-  const ended = { success: !isError, output };
-  if (/^(Command|Operation) aborted$/.test(last)) return { ...ended, cut_short: "interrupted" };
-  return /^Command timed out after /.test(last) ? { ...ended, cut_short: "timed-out" } : ended;
 }
 
 /** @param {any} settled @param {any} ctx */
@@ -104,10 +92,11 @@ function reportEvents(pi) {
   reportRunning(on);
   let isMidTurn = false;
 
-  /** @param {any} result A tool result, or the event that ends a nested call. */
-  function callEvent(result) {
-    const { toolCallId, toolName: tool, durationMs } = result;
-    const call = { tool, duration_ms: durationMs, ...outcome(result), ...calls.get(toolCallId) };
+  /** @param {any} ended A tool result, or the event that ends a nested call. */
+  function callEvent({ toolCallId, toolName: tool, durationMs, isError, content }) {
+    const { aborted, ...known } = calls.get(toolCallId) ?? {};
+    const result = { isError, aborted, text: endOf(textOf(content)) };
+    const call = { tool, duration_ms: durationMs, result, ...known };
     calls.delete(toolCallId);
     return { kind: "call", id: toolCallId, call };
   }
@@ -119,12 +108,9 @@ function reportEvents(pi) {
     calls.set(toolCallId, { args });
   });
   on("tool_execution_end", async (event, ctx) => {
-    const exit_code = event.result?.structuredContent?.exit_code;
     // A dialog before the tool runs is not in its duration, but the tool's own is.
     const includes_wait = dialogs.lastOpenedAt >= Date.now() - event.durationMs - 5;
-    // Each tool words Esc in its own way.
-    const stopped = event.isError && ctx.signal?.aborted ? { cut_short: "interrupted" } : {};
-    const ended = { exit_code, includes_wait, ...stopped };
+    const ended = { includes_wait, aborted: ctx.signal?.aborted }; // Each tool words Esc its own way.
     calls.set(event.toolCallId, { ...calls.get(event.toolCallId), ...ended });
     if (event.parentToolCallId) await tell(ctx, callEvent({ ...event, ...event.result }));
   });

@@ -10,7 +10,7 @@ from timeaware.runtime.store import sessions
 
 from . import protocols
 from .model import Use
-from .terminal import ENTER
+from .terminal import ENTER, ESCAPE
 from .watched import Watched
 
 pytestmark = pytest.mark.tools
@@ -69,7 +69,7 @@ def assert_learnt_as_recorded(box, agent, *expected):
     assert (again["sessions"], again["passed_over"]) == (0, {})
 
     shutil.rmtree(box.state / "sessions")
-    shutil.rmtree(box.state / "projects")
+    shutil.rmtree(box.state / "projects", ignore_errors=True)  # There is none if no run counted.
     (box.state / "agents" / f"{agent}.learnt").unlink()
     box.timeaware("learn", agent)
     learnt = calls(box)
@@ -77,7 +77,8 @@ def assert_learnt_as_recorded(box, agent, *expected):
     # A transcript may tell more than the hook was told.
     for (name, mine, code), (_, hooks, hooks_code) in zip(learnt, recorded, strict=True):
         assert hooks_code in (None, code), name
-        assert hooks is None or mine == pytest.approx(hooks, abs=1000), name
+        is_untimed = mine is None and name[1] == "interrupted"  # oh-my-pi writes no time for one.
+        assert hooks is None or is_untimed or mine == pytest.approx(hooks, abs=1000), name
     assert {each["task"] for each in remembered(box)} == tasks
     assert len([row for row in rows(box, "prompt") if row["human"]]) == len(prompts)
     listed = box.timeaware("sessions", "--json").json["sessions"]
@@ -156,6 +157,21 @@ def test_codex_remembers_a_task_that_outlasts_its_call_in_an_oddly_named_folder(
     assert_learnt_as_recorded(box, "codex", ("make test", "ok", False))
 
 
+def test_a_script_of_codexs_code_mode_is_the_tools_time(box, start, monkeypatch):
+    def script(use):
+        call = {"type": "custom_tool_call", "namespace": "functions"}
+        return {**call, "name": use.tool, "input": use.arguments}
+
+    monkeypatch.setattr(protocols, "_function", script)
+    agent = start("codex")
+    config = box.home / ".codex/config.toml"
+    config.write_text(config.read_text().replace('model = "mock"\n', ""))  # Its own has code mode.
+    agent.turn(Use("exec", "await new Promise((done) => setTimeout(done, 7000))"))
+    box.timeaware("learn", "codex")
+    assert [name[:2] for name, _, _ in calls(box)] == [("exec", "unknown")]
+    assert box.timeaware("report", "--json").json["tool_seconds"] >= 7
+
+
 def test_pi_and_its_fork(box, start):
     """It has no jobs, approvals or subagents of its own."""
     agent = start("pi")
@@ -185,6 +201,23 @@ def test_oh_my_pi(box, start, open_terminal, model):
     agent.turn(bash("pytest", **{"async": True}), task, bash("sleep 7"), prompt="main-task")
     failures = ("pytest", "failed", False), ("pytest", "failed", True)
     assert_learnt_as_recorded(box, "omp", *failures, ("task", "ok", False))
+
+
+@pytest.mark.parametrize("name", ["pi", "omp", "omp with no jobs"])
+def test_a_command_that_was_stopped_after_much_output(box, start, open_terminal, name):
+    box.program("pytest", "seq 1000; sleep 2; touch began; sleep 50")
+    agent = start(name.split()[0])
+    if name == "omp with no jobs":
+        no_jobs = {"async": {"enabled": False}, "bash": {"autoBackground": {"enabled": False}}}
+        box.write(".omp/agent/config.yml", no_jobs)
+    session = Watched(agent, open_terminal)
+    session.turn("go", agent.shell("pytest"), until="working")
+    session.wait_for_file("began")
+    session.terminal.press(ESCAPE)
+    session.wait_for_status("interrupted")
+    session.terminal.leave()
+    assert_learnt_as_recorded(box, agent.id, ("pytest", "interrupted", False))
+    assert remembered(box) == []
 
 
 def test_copilot_cli(box, start, open_terminal, model):

@@ -26,16 +26,9 @@ OF_NO_USE = """
 """
 KINDS = frozenset(f"{READ} {OF_NO_USE}".split())
 ENDINGS = {"stop": "done", "length": "done", "aborted": "interrupted", "error": "error"}
-SHELLS = ("bash", "powershell")
-FOOTER = "\nWall time: "  # oh-my-pi's own words, after a command's output
 OUR_NOTE = "[timeaware] "
-EXITED = re.compile(r"(?m)^Command exited with code (\d{1,5})$")
-STOPPED = re.compile(r"^\[Command cancelled\]|(Command|Operation) aborted\]?$")
-TIMED_OUT = re.compile(r"(?m)^\[?Command timed out")
 JOB_HEADING = re.compile(r"(?m)^── Job ")
-SUBAGENT_STATUS = re.compile(r'<task-result [^>]*status="(\w+)')
 AT_ONCE = 5
-LAST_WORDS = 200  # of a result, where the agent says how it ended
 
 
 def parts(path: str) -> list[str]:
@@ -124,7 +117,7 @@ class _Reading:
             "tool": message.get("toolName"),
             "args": arguments,
             "duration_ms": took if is_timed else 1000 * max(0, at - asked_at),
-            **_how_it_ended(message, details),
+            "result": {**message, "text": _words(message)},
         }
         for job in _jobs(details):
             if job.get("status") != "running":
@@ -145,13 +138,7 @@ class _Reading:
 
     def _end_job(self, job: Payload, said: str, at: float) -> None:
         end = {"job": job.get("jobId") or job.get("id"), "duration_ms": job.get("durationMs")}
-        of_subagent = SUBAGENT_STATUS.search(said) if job.get("type") == "task" else None
-        status = of_subagent[1] if of_subagent else job.get("status")
-        if status in ("cancelled", "aborted"):
-            end["cut_short"] = "interrupted"
-        elif status or FOOTER in said:
-            end |= _how_a_command_ended(said, has_failed=status not in (None, "completed"))
-        self._add("job_end", at, call=end)
+        self._add("job_end", at, call={**end, "result": {**job, "text": said}})
 
     def _add(self, kind: str, at: float, **fields: object) -> Event:
         session = self._parent if at < self._forked_at else self.session
@@ -161,32 +148,6 @@ class _Reading:
         event.at = at
         self.events.append(event)
         return event
-
-
-def _how_it_ended(message: Payload, details: Payload) -> Payload:
-    said, has_failed = _words(message), message.get("isError") is True
-    job = members(details.get("async"))
-    if job.get("state") == "running":
-        return {"cut_short": "running", "job": job.get("jobId"), "end_is_reported": True}
-    if details.get("timedOut"):
-        return {"cut_short": "timed-out"}
-    if has_failed and STOPPED.search(said[-LAST_WORDS:]):
-        return {"cut_short": "interrupted"}
-    if message.get("toolName") not in SHELLS:
-        return {"success": not has_failed, "output": said if has_failed else ""}
-    output = said.rpartition(FOOTER)[0] if "wallTimeMs" in details else said
-    if not has_failed:
-        return {"exit_code": 0, "output": output}
-    return {**_how_a_command_ended(said, has_failed=True), "output": output}
-
-
-def _how_a_command_ended(said: str, *, has_failed: bool) -> Payload:
-    last_words, output = said[-LAST_WORDS:], said.rpartition(FOOTER)[0] or said
-    if exited := EXITED.findall(last_words):
-        return {"exit_code": int(exited[-1]), "output": output}
-    if TIMED_OUT.search(last_words):
-        return {"cut_short": "timed-out"}
-    return {"success": not has_failed, "output": output}
 
 
 def _jobs(details: Payload) -> list[Payload]:

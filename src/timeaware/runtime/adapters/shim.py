@@ -45,7 +45,7 @@ def read(payload: Payload, arguments: list[str]) -> Event | None:
         subagent=subagent,
         id=text(payload.get("id")),
         folder=text(payload.get("folder")),
-        call=_call(payload),
+        call=_call(payload, agent),
         ending=ENDINGS.get(text(payload.get("ending")), "done"),
         human=payload.get("human") is True and not subagent,
         ago=seconds(payload.get("ago")) or 0,
@@ -70,8 +70,19 @@ def answer(_: Payload, reply: Reply) -> Payload:
     return {"text": reply.note, "visible": reply.visible}
 
 
-def _call(payload: Payload) -> Call | None:
+def _with_ending(payload: Payload, agent: str) -> Payload:
+    """The call as it was sent. For Pi and oh-my-pi, its raw `result` is read here."""
     sent = members(payload.get("call"))
+    if agent not in ("pi", "omp") or "result" not in sent:
+        return sent
+    from . import pi_results
+
+    is_job = payload["kind"] == "job_end"
+    return sent | (pi_results.of_job(sent) if is_job else pi_results.of_call(agent, sent))
+
+
+def _call(payload: Payload, agent: str) -> Call | None:
+    sent = _with_ending(payload, agent)
     cut_short = CUT_SHORT.get(text(sent.get("cut_short")))
     output = sent.get("output")
     if payload["kind"] == "job_end":
