@@ -157,12 +157,14 @@ def test_codex_remembers_a_task_that_outlasts_its_call_in_an_oddly_named_folder(
     assert_learnt_as_recorded(box, "codex", ("make test", "ok", False))
 
 
-def test_a_script_of_codexs_code_mode_is_the_tools_time(box, start, monkeypatch):
+def test_a_script_of_codexs_code_mode_is_the_tools_time(box, start, model, monkeypatch):
     def script(use):
         call = {"type": "custom_tool_call", "namespace": "functions"}
         return {**call, "name": use.tool, "input": use.arguments}
 
     monkeypatch.setattr(protocols, "_function", script)
+    next_step = model.next_step  # In code mode, the tools are offered in the first input.
+    model.next_step = lambda request: next_step(request | {"tools": request["input"][0]["tools"]})
     agent = start("codex")
     config = box.home / ".codex/config.toml"
     config.write_text(config.read_text().replace('model = "mock"\n', ""))  # Its own has code mode.
