@@ -183,7 +183,7 @@ class _AgentRun:
         if not self._dry_run:
             for lessons in self._keeper.store():
                 self._count(lessons)
-            self._bookmarks.save()
+            self._bookmarks.save(has_learnt=bool(self._sessions))
 
     def _count(self, lessons: list[Lesson]) -> None:
         calls = [lesson.row for lesson in lessons if lesson.row["kind"] == "call"]

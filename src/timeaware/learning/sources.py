@@ -77,8 +77,9 @@ class Bookmarks:
     def add(self, transcript: Transcript, read_from: float) -> None:
         self._read[_key(transcript)] = read_from
 
-    def save(self) -> None:
-        if self._read != self._saved:
+    def save(self, *, has_learnt: bool) -> None:
+        """Once anything is learnt, even an empty file tells setup not to offer learning again."""
+        if self._read != self._saved or (has_learnt and not os.path.exists(self._path)):
             content = {"v": 1, "release": __version__, "read": self._read}
             files.replace(self._path, json.dumps(content).encode())
             self._saved = dict(self._read)
