@@ -11,13 +11,13 @@ const COMMON = {
 
 /** @typedef {(sessionID: string, event: object) => Promise<string>} Tell */
 
-/** Names the process that a session ends with. A server's sessions go on after a restart. */
+/** Names the process that a session ends with. A plain `serve` or `web` ends no session. */
 function aboutThisProcess() {
   const has = (/** @type {string} */ word) => process.argv.includes(word);
   if (!has("serve") && !has("web")) return { process: process.pid };
   // Version 2 always runs in a server: either one client's own, or the service that all share.
   if (has("--stdio")) return { process: process.ppid };
-  return has("--service") ? { server: " --service" } : {};
+  return has("--service") ? { process: process.pid, server: " --service" } : {};
 }
 
 /** OpenCode's answer to a request of ours, unless it is slow to come.

@@ -3,6 +3,10 @@
 import json
 import os
 import shlex
+import signal
+import socket
+import subprocess
+import time
 
 import pytest
 
@@ -12,12 +16,13 @@ from timeaware.runtime.base.durations import MINUTE
 from .conversation import assert_only_appended, last_text, notes
 from .model import Use
 from .readings import PIPED_FAILURE, calls, endings, fake_pytest, status
-from .terminal import ENTER, ESCAPE
+from .terminal import ENTER, ESCAPE, INTERACTIVE
 from .watched import until_exists
 
 pytestmark = pytest.mark.tools
 CHILD = {"agent": "general", "description": "look", "prompt": "child task"}
 ASKS_BEFORE_TOUCH = {"permission": {"bash": {"touch *": "ask"}}}
+SERVICE_RECORD = ".local/state/opencode/service.json"
 SLOW_HOOK = 'await ctx.tool.hook("execute.after", () => new Promise((go) => setTimeout(go, 1000)));'
 PING_TOOL = """
 const input = { type: "object", properties: {} };
@@ -206,6 +211,16 @@ def test_its_own_config_folder_is_wired(box, start):
     assert "Real time" in notes(agent.turn()[0])[0]
 
 
+@pytest.fixture
+def service_port(box):
+    """By default every service takes one fixed port, which the machine's own may hold."""
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    box.write(".config/opencode/service.json", {"port": port})
+    yield
+    assert f":{port}" in (box.home / SERVICE_RECORD).read_text()
+
+
 def alone(box, agent, script):
     """Its own process table hides other tests' OpenCodes, and ends the service with the test."""
     opencode = shlex.quote(str(agent.program))
@@ -213,6 +228,7 @@ def alone(box, agent, script):
     return box.program("alone", f"exec unshare -pf --mount-proc --kill-child '{inner}'")
 
 
+@pytest.mark.usefixtures("service_port")
 def test_the_service_keeps_each_clients_project_deadline_and_settings_apart(box, agent, model):
     """The second client comes while the first is at work, and the third when both are gone."""
     other = box.write(box.folder / "other/.timeaware.json", {"stamp": "iso"}).parent
@@ -236,3 +252,24 @@ def test_the_service_keeps_each_clients_project_deadline_and_settings_apart(box,
     folders = sorted(state["folder"] for state in states)
     assert folders == [str(other), str(box.project), str(box.project)]
     assert [len(box.rows(kind)) for kind in ("prompt", "call", "turn_end")] == [3, 3, 3]
+
+
+@pytest.mark.usefixtures("service_port")
+def test_under_the_service_a_session_outlives_its_terminal(box, agent, open_terminal, monkeypatch):
+    how = INTERACTIVE["opencode2"]._replace(arguments="")
+    monkeypatch.setitem(INTERACTIVE, "opencode2", how)
+    command = [agent.program, "serve", "--service"]
+    apart = {"stdin": subprocess.DEVNULL, "start_new_session": True}
+    with subprocess.Popen(command, env=os.environ | agent.environ, **apart) as service:
+        try:
+            while not (box.home / SERVICE_RECORD).exists():
+                assert service.poll() is None
+                time.sleep(0.05)
+            terminal = open_terminal(agent)
+            assert "Real time" in notes(terminal.prompt("hello there"))[0]
+            reaches(terminal, "waiting")
+            terminal.kill()
+            assert status(agent) == "waiting"
+        finally:
+            os.killpg(service.pid, signal.SIGKILL)
+    assert status(agent) == "ended"

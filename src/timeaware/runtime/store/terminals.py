@@ -6,6 +6,7 @@ import os
 import sys
 
 from ..core.event import Event
+from . import shared_server
 
 
 def of(event: Event) -> str:
@@ -15,7 +16,7 @@ def of(event: Event) -> str:
     pane = os.environ.get("TMUX_PANE", "")
     in_tmux = f"tmux {pane}" if pane[:1] == "%" and pane[1:].isdecimal() and len(pane) <= 10 else ""
     if sys.platform != "linux":
-        return in_tmux
+        return "" if in_tmux and shared_server.has_foreign_variables(event) else in_tmux
     device = os.path.realpath(f"/proc/{event.process}/fd/0")
     if device.rstrip("0123456789") not in ("/dev/pts/", "/dev/tty") or not device[-1].isdigit():
         return ""
