@@ -146,6 +146,14 @@ export function textOf(content) {
   return Array.isArray(content) ? content.map((block) => block?.text ?? "").join("\n") : content;
 }
 
+/** When the model last replied, in Pi or oh-my-pi. A fork has a new id, so only its branch knows.
+ * @param {any} ctx */
+export function lastReplyAt(ctx) {
+  const entries = /** @type {any[]} */ (ctx.sessionManager.getBranch());
+  const reply = entries.findLast((entry) => entry.message?.role === "assistant");
+  return reply && Date.parse(reply.timestamp) / 1000;
+}
+
 /** Enough of a call's output to hold a tool's summary.
  * @param {any} output */
 export function endOf(output) {

@@ -1,6 +1,6 @@
 // Written by timeaware setup, checksum 000000000000.
 // Maps oh-my-pi's events to timeaware's. It saves a note with the conversation by itself.
-import { ask, endOf, guarded, Recent, tellIfSlow, textOf } from "../ask.js";
+import { ask, endOf, guarded, lastReplyAt, queue, Recent, tellIfSlow, textOf } from "../ask.js";
 
 const ABILITIES = { ends_waits: true, tells_running: true };
 const START_SENT = 1000;
@@ -19,21 +19,12 @@ function whose({ sessionManager }) {
 /** Sends events in order, since oh-my-pi does not wait for every handler.
  * @returns {Tell} */
 function messenger() {
-  let latest = Promise.resolve("");
+  const inOrder = queue();
   return (ctx, event) => {
     const about = { ...whose(ctx), folder: ctx.cwd, process: process.pid, ...ABILITIES };
     const whole = { name: "oh-my-pi", id: ctx.sessionManager.getLeafId(), ...about, ...event };
-    latest = latest.then(async () => (await ask("omp", whole)).text);
-    return latest;
+    return inOrder(async () => (await ask("omp", whole)).text);
   };
-}
-
-/** A fork has a new id, so only the branch knows how long ago it was last used.
- * @param {any} ctx */
-function lastReplyAt(ctx) {
-  const entries = /** @type {any[]} */ (ctx.sessionManager.getBranch());
-  const reply = entries.findLast((entry) => entry.message?.role === "assistant");
-  return reply && Date.parse(reply.timestamp) / 1000;
 }
 
 /** The seconds left of `--max-time`. It counts from a moment soon after the process's start. */

@@ -1,7 +1,7 @@
 // Written by timeaware setup, checksum 000000000000.
 // Maps Pi's events to timeaware's. A note is saved as a field of its message and only turned into
 // text on the way out, so retries, forks and resumed sessions send the same bytes.
-import { ask, endOf, guarded, Recent, tellIfSlow, textOf } from "../ask.js";
+import { ask, endOf, guarded, lastReplyAt, queue, Recent, tellIfSlow, textOf } from "../ask.js";
 
 const MENU = {
   interval: ["5m", "10m", "30m", "1h", "every message"],
@@ -15,8 +15,7 @@ const LONGEST_START_MS = 30_000;
 const IN_OUR_MENU = Symbol.for("timeaware.menu");
 /** @type {any} */
 const shared = globalThis;
-/** @type {Promise<unknown>} */
-let lastSent = Promise.resolve();
+const inOrder = queue();
 let lastSession = ""; // that timeaware has heard of
 let typedTask = ""; // that followed a deadline on its line
 
@@ -29,13 +28,10 @@ const messageTimes = (entries) =>
 
 /** @param {any} ctx @param {object} event */
 function tell(ctx, event) {
-  // A fork has a new id, so only the branch knows how long ago it was last used.
-  const replies = branch(ctx).filter((entry) => entry.message?.role === "assistant");
-  const known = { folder: ctx.cwd, last_activity: messageTimes(replies).at(-1) };
+  const known = { folder: ctx.cwd, last_activity: lastReplyAt(ctx) };
   const about = { session: ctx.sessionManager.getSessionId(), process: process.pid, ...known };
   // Pi does not wait for a dialog's events, and they must not overtake each other.
-  const answer = lastSent.then(() => ask("pi", { ...about, ...ABILITIES, ...event }));
-  lastSent = answer;
+  const answer = inOrder(() => ask("pi", { ...about, ...ABILITIES, ...event }));
   lastSession = about.session;
   return answer;
 }
