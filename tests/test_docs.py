@@ -59,7 +59,8 @@ def test_the_tested_version_is_the_one_that_ci_installs(agent):
     about = manifest.load(agent)
     listed = page("docs/agents-and-systems.md")
     assert re.search(rf"^\| {about.name} \|.*{about.tested}", listed, re.M)
-    assert about.tested in page(".ci/package.json") + page(".ci/tools")
+    pinned = page(".ci/package.json") + page(".ci/tools")
+    assert all(version in pinned for version in about.tested.split(" and "))
 
 
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
