@@ -52,7 +52,8 @@ def test_notes_arrive_in_copilots_sandbox_with_the_lines_that_doctor_gives(box, 
     request = agent.turn(agent.shell("echo out$((6 * 7))"))[-1]
     assert "out42" in last_text(request) and notes(request) == []
 
-    (hidden,) = copilot_problems(box, code=3)
+    hidden, silent = copilot_problems(box, code=3)
+    assert "never ran in" in silent["problem"]
     assert "sandbox is on" in hidden["problem"]
     where, _, lines = hidden["fix"].partition("\n")
     assert f"sandbox.userPolicy.filesystem in {settings}" in where
@@ -60,8 +61,10 @@ def test_notes_arrive_in_copilots_sandbox_with_the_lines_that_doctor_gives(box, 
     assert all(line in shown for line in lines.splitlines()), "they can be copied as they are"
     policy = {"filesystem": json.loads("{" + lines + "}")}
     box.write(settings, {"sandbox": {"enabled": True, "userPolicy": policy}})
-    assert copilot_problems(box, code=0) == []
+    (still_silent,) = copilot_problems(box, code=3)
+    assert "never ran in" in still_silent["problem"]
     assert len(notes(agent.turn(agent.shell("true"))[-1])) == 2
+    assert copilot_problems(box, code=0) == []
 
     box.state.rename(box.folder / "state")
     assert copilot_problems(box, code=3)[0]["fix"] == f"Make the folder {box.state}"

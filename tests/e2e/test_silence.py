@@ -78,10 +78,19 @@ def test_a_session_in_a_terminal_counts_from_its_first_prompt(box, start, open_t
         terminal.wait_until(lambda: SILENT in box.timeaware().said)
 
 
-@pytest.mark.parametrize("name", ["claude", "codex", "opencode", "pi"])
+@pytest.mark.parametrize("name", ["claude", "codex", "opencode", "opencode2", "pi"])
 def test_the_live_check_is_no_silent_session(box, start, name):
     agent, known_as = set_up(box, start, name)
     environ = {"PATH": f"{agent.program.parent}:{agent.environ['PATH']}"}
     checked = box.spawn("doctor", known_as, "--live", "--json", environ=environ)
     assert checked.json["live"][0]["outcome"] == "arrived"
     assert SILENT not in box.timeaware("doctor", known_as).said
+
+
+@pytest.mark.parametrize("name", [*PLUGINS, *WITH_COMMAND_HOOKS])
+def test_the_version_that_is_tested_here_is_not_called_untested(box, start, name):
+    agent, known_as = set_up(box, start, name)
+    environ = {"PATH": f"{agent.program.parent}:{agent.environ['PATH']}"}
+    before = box.tree(box.home / ".gemini")
+    assert "major version" not in box.spawn("doctor", known_as, environ=environ).said
+    assert box.tree(box.home / ".gemini") == before  # Its --version leaves temporary files.

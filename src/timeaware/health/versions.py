@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+import tempfile
 from pathlib import Path
 
 from timeaware import __version__
@@ -19,7 +20,9 @@ def findings(manifest: Manifest, machine: Machine) -> Findings:
     if not (program and manifest.tested):
         return Findings()
     try:
-        version = _ask(program)
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+            moved = {manifest.scratch_variable: scratch} if manifest.scratch_variable else {}
+            version = _ask(program, {**machine.environ, **moved})
     except (OSError, subprocess.TimeoutExpired):
         return Findings([Finding(f"{program} does not run", f"Install {manifest.name} again.")])
     if version is None:
@@ -38,12 +41,13 @@ def findings(manifest: Manifest, machine: Machine) -> Findings:
     return Findings(warnings=[Finding(problem, fix)])
 
 
-def _ask(program: str) -> str | None:
+def _ask(program: str, environ: dict[str, str]) -> str | None:
     answer = subprocess.run(
         [program, "--version"],
         stdin=subprocess.DEVNULL,
         capture_output=True,
         timeout=WAIT,
+        env=environ,
         cwd=Path(program).parent,  # A program may load files from the folder that it starts in.
     )
     found = VERSION.search(answer.stdout.decode(errors="replace"))

@@ -81,6 +81,7 @@ class Manifest(NamedTuple):
     ignores_parent_folders: bool = False  # so a project's hooks do not run in its subfolders
     borrowed_variables: list[str] = []  # another agent's: no sign either
     oldest: str = ""
+    scratch_variable: str = ""  # moves its folder aside for --version, which leaves files there
     command: dict[str, str] = {}  # by posix or windows
     shell: dict[str, list[list[str]]] = {}  # the agent's choices, in order
     probe: dict[str, Any] = {}  # a first prompt, for doctor
