@@ -18,7 +18,11 @@ function launcherCommand(agent) {
     .find((path) => isAbsolute(path) && existsSync(path));
   if (!launcher) throw new Error("timeaware is not installed");
   const stdio = ["pipe", "pipe", "ignore"];
-  if (!windows) return { program: "/bin/sh", words: [launcher, "shim", agent], options: { stdio } };
+  if (!windows) {
+    // On exit, OpenCode 2 signals its server's whole process group, which would lose a last event.
+    const options = { stdio, detached: true };
+    return { program: "/bin/sh", words: [launcher, "shim", agent], options };
+  }
   return {
     program: process.env.ComSpec ?? "cmd.exe",
     words: ["/d", "/s", "/c", `""${launcher}" shim ${agent}"`],

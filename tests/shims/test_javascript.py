@@ -98,6 +98,13 @@ def test_a_launcher_that_hangs_or_talks_nonsense_costs_only_the_note(box, script
     assert openclaw_result(box, shim) == ["out"]
 
 
+def test_a_signal_to_the_agents_process_group_spares_the_hook(box):
+    shim = installed(box, "openclaw")
+    leads_a_group = "[ $(cut -d' ' -f5 /proc/$$/stat) = $$ ]"
+    box.launcher.write_text(f"""{leads_a_group} && echo '{{"text": "apart"}}'""")
+    assert openclaw_result(box, shim) == ["out", "apart"]
+
+
 def test_with_an_empty_home_variable_no_launcher_is_taken_from_the_project(box):
     shim = installed(box, "openclaw")
     box.write(box.project / box.launcher.relative_to(box.home), 'echo \'{"text": "theirs"}\'')
