@@ -1,4 +1,4 @@
-"""A quiet tool call through the installed command, ledger row included; and the status line."""
+"""A quiet call and a piped check through the installed command, with their rows; and the status line."""
 
 import json
 import os
@@ -11,9 +11,15 @@ from timeaware.runtime.adapters import claude
 from timeaware.runtime.base.clock import Zone
 from timeaware.runtime.core.context import Surroundings
 from timeaware.runtime.core.step import step
-from timeaware.runtime.store import recording, sessions
+from timeaware.runtime.handling import recording
+from timeaware.runtime.store import sessions
 
 from .measure import NUMBERS, medians, peak_memory, seconds
+
+PIPED_CHECK = {
+    "tool_input": {"command": "cd . && uv run pytest -q tests 2>&1 | tail -20"},
+    "tool_response": {"stdout": "." * 70 + "\n70 passed in 3.21s"},
+}
 
 
 def call(box, session, **changes):
@@ -85,6 +91,7 @@ def run(box):
         150,
         bare=lambda: seconds(bare),
         local=first_quiet_call,
+        piped=lambda: first_quiet_call(changes=PIPED_CHECK),
         named=lambda: first_quiet_call(TIMEAWARE_TIMEZONE="Europe/Paris"),
         long=lambda: hook("long"),
         crowded=lambda: first_quiet_call(folder=box.folder / "crowded"),
@@ -95,6 +102,7 @@ def run(box):
         time["local"] / time["bare"],
         1.35,
     )
+    yield "piped check", time["piped"] / time["bare"], 1.35
     yield "quiet call, named zone", time["named"] / time["bare"], 1.55
     yield "after 100,000 calls, against the first", time["long"] / time["local"], 1.1
     yield "with 10,000 old sessions, against none", time["crowded"] / time["local"], 1.1

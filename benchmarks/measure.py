@@ -11,8 +11,8 @@ from statistics import median
 
 from tests.support.sandbox import Sandbox
 from timeaware.runtime import settings
-from timeaware.runtime.store import handling
-from timeaware.runtime.store.surroundings import Hook
+from timeaware.runtime.handling import handler
+from timeaware.runtime.handling.surroundings import Hook
 
 NUMBERS = count()
 
@@ -27,7 +27,7 @@ def in_process(event, now):
     """All that the hook does with an event, without starting one. Returns the note."""
     os.environ["TIMEAWARE_NOW"] = f"{now:.3f}"
     hook = Hook(event=event, payload_hash=str(next(NUMBERS)), settings=settings.load(), install="")
-    return handling.handle(hook)
+    return handler.handle(hook)
 
 
 def seconds(command, stdin=b"", **environ):

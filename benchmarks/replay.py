@@ -11,7 +11,7 @@ from collections import Counter
 from pathlib import Path
 from statistics import median
 
-from timeaware.runtime.adapters.claude import past
+from timeaware.learning.readers import claude
 from timeaware.runtime.base import durations
 from timeaware.runtime.core import usual_time
 
@@ -75,28 +75,32 @@ def play(events):
     """Each event with its note. In old recordings most times may hold an approval, so all count."""
     os.environ.update(TIMEAWARE_RETENTION="off", TIMEAWARE_TIMEZONE="UTC")
     for event in sorted(events, key=lambda event: event.at):
-        at, event.at, was_held = event.at, None, bool(event.call and event.call.was_held)
-        if was_held:
-            event.call.was_held = event.call.includes_wait = False
-        yield event, was_held, in_process(event, at)
+        at, event.at, duration_unreliable = (
+            event.at,
+            None,
+            bool(event.call and event.call.duration_unreliable),
+        )
+        if duration_unreliable:
+            event.call.duration_unreliable = event.call.includes_wait = False
+        yield event, duration_unreliable, in_process(event, at)
 
 
 def tally(played):
     found, told = Tally(), {}
-    for event, was_held, note in played:
+    for event, duration_unreliable, note in played:
         known, call = told.setdefault(event.session, {}), event.finished_call
         found.counts.update(characters=len(note), calls=bool(call))
         if call and call.tool == "Bash":
-            _count(call, was_held, known.get(call.task), found)
+            _count(call, duration_unreliable, known.get(call.task), found)
         known.update(ranges_in(note, call))
     return found
 
 
-def _count(call, was_held, told, found):
+def _count(call, duration_unreliable, told, found):
     if usual_time.is_check(call.task or "") and call.outcome in ("ok", "failed", "unknown"):
         found.counts.update(checks=1, unknown=call.outcome == "unknown")
     if (call.duration or 0) > SLOW:
-        found.counts.update(slow=1, held=was_held, tasks=call.is_memorable)
+        found.counts.update(slow=1, held=duration_unreliable, tasks=call.is_memorable)
         found.counts["told tasks"] += bool(told) and call.is_memorable
         if told:
             low, high = told
@@ -107,7 +111,7 @@ def _count(call, was_held, told, found):
 def events_in(folder, stage):
     """A fork copies its parent's rows, which are played once."""
     events = (
-        event for path in recordings.staged(folder, stage) for event in past.events(str(path))
+        event for path in recordings.staged(folder, stage) for event in claude.events(str(path))
     )
     return {(event.at, event.kind, event.id): event for event in events}.values()
 

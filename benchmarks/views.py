@@ -8,7 +8,7 @@ from tests.support import week
 from tests.support.sandbox import MONDAY, payload
 from timeaware.runtime.base.clock import utc
 from timeaware.runtime.base.durations import DAY
-from timeaware.runtime.commands import session_rows
+from timeaware.runtime.sessions import session_rows
 
 from .measure import medians, peak_memory, seconds
 

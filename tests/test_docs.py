@@ -51,7 +51,7 @@ def test_help_has_examples_that_parse(box, command):
     )
     assert any(example.startswith(command) for example in examples)
     for example in examples:
-        cli.parsing.parse(cli.build_parser(), example.split())
+        cli.command_line.parse(cli.build_parser(), example.split())
 
 
 @pytest.mark.parametrize("agent", AGENTS)

@@ -17,7 +17,9 @@ LAYERS = {
         status drift unlocked export apply restore writer planning agents edits launcher records
         request policy machine record_format release change finding
     """,
-    "timeaware.runtime": "hook commands adapters calls store core settings base bundle",
+    "timeaware.runtime": """
+        hook commands sessions handling adapters calls store core when settings base bundle
+    """,
 }
 
 

@@ -7,9 +7,8 @@ from importlib import import_module
 
 from timeaware import __version__
 from timeaware.install import release
-from timeaware.runtime.base import paths
+from timeaware.runtime.base import command_line, output, paths
 from timeaware.runtime.base.errors import suggestion
-from timeaware.runtime.commands import output, parsing
 
 OWN, SHARED = "timeaware.commands", "timeaware.runtime.commands"
 GROUPS = {
@@ -38,7 +37,7 @@ def build_parser(asked: str = "") -> argparse.ArgumentParser:
     """Imports take most of a run, so a command is loaded alone unless it lists the others."""
     names = [asked] if asked in COMMANDS and asked != "completion" else list(COMMANDS)
     commands = {name: import_module(f"{COMMANDS[name]}.{name}") for name in names}
-    parser = parsing.parser_for(commands, "timeaware", ABOUT)
+    parser = command_line.parser_for(commands, "timeaware", ABOUT)
     parser.add_argument("--version", action="version", version=f"timeaware {__version__}")
     parser.set_defaults(install=paths.SYSTEM_INSTALL, parser=parser, run=_show_overview)
     return parser
@@ -59,7 +58,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         with output.forgiving():
             for notice in release.notices():
                 print(f"timeaware: {notice}", file=sys.stderr)
-    return parsing.run(build_parser(asked), words)
+    return command_line.run(build_parser(asked), words)
 
 
 def _help() -> str:

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from timeaware import resources
-from timeaware.runtime.commands.table import printable
+from timeaware.runtime.base.table import printable
 
 if TYPE_CHECKING:
     from rich.console import Console

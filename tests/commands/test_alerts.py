@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.sandbox import MONDAY, posix_only
 from timeaware.runtime.base.durations import DAY, MINUTE
-from timeaware.runtime.commands import session_rows
+from timeaware.runtime.sessions import session_rows
 from timeaware.ui import calling
 from timeaware.views import alerts
 

@@ -225,7 +225,7 @@ def test_last_fired_last_spoke_and_errors_are_reported(box):
         "2023-11-14T22:13:20.000Z",
         "2023-11-14T22:14:20.000Z",
     )
-    assert "ValueError" in agent["notes"][0]["problem"]
+    assert "JSONDecodeError" in agent["notes"][0]["problem"]
 
 
 def test_a_damaged_error_log_gives_its_sound_rows_or_is_named(box):
@@ -239,7 +239,7 @@ def test_a_damaged_error_log_gives_its_sound_rows_or_is_named(box):
     changes = [{"at": None}, {"at": 5}, {"error": []}, {"error": "\x1b[2J"}, {"error": "\ud800"}]
     rows = [sound, {"agent": "claude"}, [], *(sound | change for change in changes)]
     log.write_bytes("\n".join(map(json.dumps, rows)).encode() + b'\n\xff\0\n{"at": "20')
-    assert "1 error(s) in the last day, most recently ValueError" in first_note()
+    assert "1 error(s) in the last day, most recently JSONDecodeError" in first_note()
     for make in os.mkfifo, os.mkdir:
         log.unlink()
         make(log)

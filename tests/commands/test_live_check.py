@@ -106,7 +106,7 @@ def test_only_live_starts_the_agent_and_it_says_so_first(box):
         (
             f"{HOOK.replace('echo ', 'echo broken')}; echo {{}} | {SEND}",
             "held no note",
-            "The hook failed with ValueError",
+            "The hook failed with JSONDecodeError",
         ),
         ("echo sk-secret; echo sk-secret >&2; exit 7", "exited 7 and sent no request", "an error"),
     ],

@@ -11,7 +11,6 @@ from tests.runtime.claude_session import begun
 from tests.support import week
 from tests.support.sandbox import MONDAY, ZONE, payload, posix_only
 from tests.support.tools import chromium
-from timeaware.runtime.base import quick_json
 from timeaware.runtime.base.durations import DAY, HOUR, MINUTE
 
 TIMES = "active", "model", "tool", "approval", "waiting"
@@ -153,8 +152,8 @@ def test_only_the_rows_that_were_asked_about_are_parsed(box, monkeypatch):
     for _ in range(120):
         session.call("make", HOUR)
     session.save()
-    parsed, parse = [], quick_json.loads
-    monkeypatch.setattr(quick_json, "loads", lambda text: parsed.append(text) or parse(text))
+    parsed, parse = [], json.loads
+    monkeypatch.setattr(json, "loads", lambda text: parsed.append(text) or parse(text))
     assert "make" in box.timeaware("report", "--since", "2h").out and 2 < len(parsed) < 12
 
 

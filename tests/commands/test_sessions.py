@@ -11,9 +11,9 @@ from tests.support.sandbox import MONDAY, payload, posix_only
 from timeaware.runtime import settings
 from timeaware.runtime.base.clock import utc
 from timeaware.runtime.base.durations import DAY, HOUR, MINUTE
-from timeaware.runtime.commands import session_rows, session_table
-from timeaware.runtime.commands.table import width
-from timeaware.runtime.store import projects
+from timeaware.runtime.base.table import width
+from timeaware.runtime.handling import projects
+from timeaware.runtime.sessions import session_rows, session_table
 
 
 @pytest.fixture

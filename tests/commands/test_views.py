@@ -13,8 +13,9 @@ from timeaware.runtime import calls
 from timeaware.runtime.base.durations import DAY, MINUTE
 from timeaware.runtime.core.event import Event
 from timeaware.runtime.core.step import Decision, HandledEvent
+from timeaware.runtime.handling import recording
 from timeaware.runtime.settings.keys import PRESETS
-from timeaware.runtime.store import recording, sessions
+from timeaware.runtime.store import sessions
 
 HOSTILE = "<img src=x onerror=\"document.title='pwned'\">\x1b[2J"
 

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from timeaware.runtime.base.durations import DAY
-from timeaware.runtime.commands import session_rows
+from timeaware.runtime.sessions import session_rows
 
 from .model import Use
 from .terminal import ESCAPE, PATIENCE

@@ -9,7 +9,7 @@ from contextlib import ExitStack, closing
 import pytest
 
 from timeaware.runtime import settings
-from timeaware.runtime.store import projects
+from timeaware.runtime.handling import projects
 
 from .agents import Agent
 from .model import Model, Use

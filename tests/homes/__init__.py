@@ -55,7 +55,7 @@ class Home:
             path = Path(name)
             path.parent.mkdir(parents=True, exist_ok=True)
             if "text" in file:
-                path.write_bytes(file["text"].encode())
+                path.write_bytes(_with_its_checksum(file["text"]).encode())
             elif "base64" in file:
                 path.write_bytes(base64.b64decode(file["base64"]))
             else:
@@ -105,6 +105,14 @@ def words_for(box):
 def digest(path):
     """What the runtime stores in place of a path."""
     return hashlib.sha256(json.dumps([str(path)]).encode()).hexdigest()[:12]
+
+
+def _with_its_checksum(text):
+    """Filling in this sandbox's folders has changed a state, as if 0.3 had written it here."""
+    if not (head := re.match(r'\{"checksum":"\w{12}",', text)):
+        return text
+    rest = text[head.end() :]
+    return f'{{"checksum":"{hashlib.sha256(rest.encode()).hexdigest()[:12]}",{rest}'
 
 
 def _read(name):

@@ -73,7 +73,7 @@ def test_it_runs_from_its_sources_where_it_cannot_be_mended(box, package):
 
 def test_an_error_is_logged_with_its_place(box, package):
     assert answer(box, b"{") == ""
-    assert re.search(r"Error in quick_json\.py:\d", (box.state / "errors.log").read_text())
+    assert re.search(r"Error in hook\.py:\d", (box.state / "errors.log").read_text())
 
 
 @posix_only

@@ -12,7 +12,7 @@ from timeaware import resources
 from timeaware.install.launcher import interpreter
 from timeaware.runtime import hook
 from timeaware.runtime.base import clock, files
-from timeaware.runtime.store import handling
+from timeaware.runtime.handling import handler
 
 from .places import Place
 
@@ -120,7 +120,7 @@ def test_the_times_in_the_pages_are_those_of_the_code():
         "when-no-notes-arrive"
     )
     assert hook.LONGEST_RUN == 1.8 and "| 2 s in all" in page("safety-and-stored-data")
-    assert f"| {handling.LOCK_WAIT} s of waiting for another hook" in page("safety-and-stored-data")
+    assert f"| {handler.LOCK_WAIT} s of waiting for another hook" in page("safety-and-stored-data")
     seconds = int(re.search(r"A plugin waits at most (\d+) s", page("safety-and-stored-data"))[1])
     assert f"\nconst TIMEOUT_MS = {seconds}000;" in resources.template("ask.js")
     assert f"\nTIMEOUT = {seconds}\n" in resources.template("hermes/events.py")

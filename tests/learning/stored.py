@@ -2,7 +2,8 @@
 
 from timeaware.runtime import settings
 from timeaware.runtime.base import clock
-from timeaware.runtime.store import projects, sessions
+from timeaware.runtime.handling import projects
+from timeaware.runtime.store import sessions
 
 
 def learn(box, *arguments, agent="claude", code=0):

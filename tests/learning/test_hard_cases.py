@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from tests.support.sandbox import MONDAY
-from timeaware.runtime.adapters import transcripts
+from timeaware.learning.readers import logs
 from timeaware.runtime.base import files
 from timeaware.runtime.base.clock import utc
 from timeaware.runtime.base.durations import DAY, HOUR
@@ -73,7 +73,7 @@ def test_a_line_at_the_limit_is_read(box, monkeypatch, over, calls):
     claude = Claude(box)
     claude.run("make test", 10, "x" * 5000)
     longest = max(map(len, claude.path.read_bytes().splitlines(keepends=True)))
-    monkeypatch.setattr(transcripts, "LONGEST_LINE", longest - over)
+    monkeypatch.setattr(logs, "LONGEST_LINE", longest - over)
     assert learn(box)["calls"] == calls
 
 

@@ -7,7 +7,7 @@ from tests.support.sandbox import MONDAY, ZONE
 from timeaware.runtime import calls, settings
 from timeaware.runtime.base.clock import Zone
 from timeaware.runtime.core.context import Surroundings
-from timeaware.runtime.core.event import Event
+from timeaware.runtime.core.event import Abilities, Event
 from timeaware.runtime.core.state import State
 from timeaware.runtime.core.step import step
 
@@ -35,7 +35,9 @@ class Day:
             payload_hash=str(next(self.payloads)),
             **{"deadline": self.deadline, **outside},
         )
+        able = {key: fields.pop(key) for key in Abilities.__annotations__ if key in fields}
         fields = {
+            "abilities": Abilities(**able),
             "agent": "test",
             "session": "s1",
             "can_speak": kind in ("prompt", "call"),

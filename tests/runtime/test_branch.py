@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.sandbox import posix_only
-from timeaware.runtime.commands.table import table
+from timeaware.runtime.base.table import table
 
 from .claude_session import begun
 

@@ -8,7 +8,7 @@ import pytest
 from tests.support.sandbox import payload
 from timeaware.runtime.base.clock import utc
 from timeaware.runtime.base.durations import DAY, HOUR, MINUTE
-from timeaware.runtime.commands import session_status
+from timeaware.runtime.sessions import doing
 from timeaware.runtime.store.sessions import Session, session_name
 
 from .claude_session import begun
@@ -80,7 +80,7 @@ def test_the_status_file_is_believed_where_it_is_this_turns(box, told, after, st
     usual = {"sessionId": "s", "statusUpdatedAt": (session.now + 5) * 1000}
     box.write(f"moved/sessions/{os.getpid()}.json", usual | told)
     state = Session(str(box.state), session_name("claude", "s")).load()
-    assert session_status.of(state, session.now + after).status == status
+    assert doing.status(doing.of(state, "", session.now + after), state) == status
 
 
 def test_a_long_timers_prompt_is_known_by_its_start(box):

@@ -7,10 +7,10 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from timeaware.runtime.base import when
+from timeaware.runtime import when
 from timeaware.runtime.base.clock import Zone
-from timeaware.runtime.base.clock_times import Unclear
 from timeaware.runtime.base.durations import DAY, HOUR
+from timeaware.runtime.when.clock_times import Unclear
 
 from .day import moment
 

@@ -7,7 +7,7 @@ import pytest
 from tests.support.sandbox import MONDAY
 from timeaware.runtime.base.durations import DAY, HOUR, MINUTE
 from timeaware.runtime.calls import describe, job_end
-from timeaware.runtime.core.context import Sighting
+from timeaware.runtime.core.context import FileSnapshot
 
 from .day import Day, begun
 
@@ -62,10 +62,12 @@ def test_only_five_plain_names_are_given():
     names = [os.path.abspath(f"/project/{name}") for name in names]
     day = begun()
     day.state.folder = os.path.abspath("/project")
-    before, after = (Sighting(files=dict.fromkeys(names, (0, 0, n)), head=(0, 0, n)) for n in "12")
+    before, after = (
+        FileSnapshot(files=dict.fromkeys(names, (0, 0, n)), head=(0, 0, n)) for n in "12"
+    )
     for name in reversed(names):
-        day.event("call", call=describe("Read", {"path": name}), sighting=before)
-    note = day.prompt(DAY, sighting=after)
+        day.event("call", call=describe("Read", {"path": name}), snapshot=before)
+    note = day.prompt(DAY, snapshot=after)
     assert note.endswith(
         "Changed since: `src/api.py`, `a`, `b`, `c`, `d` and 4 other files; git HEAD moved."
     )

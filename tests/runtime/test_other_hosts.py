@@ -82,7 +82,7 @@ def test_claude_code_that_devins_hook_started_is_still_claude_code(box):
 @posix_only
 def test_a_new_host_name_keeps_no_dead_agent_alive(monkeypatch):
     with subprocess.Popen(["true"]) as agent:
-        seen_in = processes.place()
+        seen_in = processes.pid_namespace()
     monkeypatch.setattr(os, "uname", lambda: SimpleNamespace(nodename="on-another-network"))
     assert processes.is_gone(agent.pid, seen_in)
     assert not processes.is_gone(os.getpid(), seen_in)

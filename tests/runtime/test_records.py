@@ -10,9 +10,9 @@ from tests import homes
 from tests.support.sandbox import REPOSITORY
 from timeaware import runtime
 from timeaware.runtime.core.state import (
-    READER_FIELDS,
+    MODEL_CONTEXT_FIELDS,
     SESSION_FIELDS,
-    ReaderFields,
+    ModelContextFields,
     SessionFields,
 )
 from timeaware.runtime.store.formats import state as state_format
@@ -46,7 +46,11 @@ settings: Settings; state: State; event: Event; row: Row; adapter: Adapter
 def declared():
     for module in walk_packages(runtime.__path__, f"{runtime.__name__}."):
         import_module(module.name)
-    return set(SESSION_FIELDS), set(READER_FIELDS)
+    return set(SESSION_FIELDS), set(MODEL_CONTEXT_FIELDS)
+
+
+def as_stored(fields):
+    return {state_format.STORED_AS.get(name, name) for name in fields}
 
 
 def test_every_field_that_a_release_stored_is_still_read_under_its_name():
@@ -55,20 +59,22 @@ def test_every_field_that_a_release_stored_is_still_read_under_its_name():
     readers = [reader for state in states for reader in state["readers"].values()]
     stored = [{name for record in records for name in record} for records in (states, readers)]
     session_fields, reader_fields = declared()
-    assert stored[0] - {"v", "checksum"} == session_fields - SINCE_THE_LAST_RELEASE
+    assert stored[0] - {"v", "checksum"} == as_stored(session_fields) - SINCE_THE_LAST_RELEASE
     assert stored[1] - {"failures"} == reader_fields - SINCE_THE_LAST_RELEASE
 
 
-@pytest.mark.parametrize(("kind", "name"), [(SessionFields, "durations"), (ReaderFields, "gap")])
+@pytest.mark.parametrize(
+    ("kind", "name"), [(SessionFields, "durations"), (ModelContextFields, "gap")]
+)
 def test_a_name_cannot_be_taken_twice(kind, name):
     declared()
     with pytest.raises(TypeError, match=name):
         type("Memory", (kind,), {"__annotations__": {name: "int"}})
 
 
-def test_each_stored_state_has_the_declared_types(box):
-    declared()
+def test_each_stored_state_opens(box):
     for number, saved in enumerate(homes.state_files()):
+        saved.pop("checksum", None)  # It held for other paths than this sandbox's.
         path = box.write(f"{number}.json", {**saved, "folder": str(box.project)})
         assert state_format.read(str(path)).session == saved["session"]
 

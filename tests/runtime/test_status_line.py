@@ -5,7 +5,7 @@ import pytest
 
 from tests.support.sandbox import MONDAY, MORE_TIME_FOR_STATUS, payload
 from timeaware.runtime.base.durations import DAY, HOUR, MINUTE
-from timeaware.runtime.store import recent
+from timeaware.runtime.store import names, recent
 
 from .claude_session import ClaudeSession, begun
 
@@ -64,10 +64,10 @@ def test_a_pause_or_an_error_prints_nothing(box):
 
 
 def test_the_list_of_sessions_is_bounded_mends_itself_and_leaves_a_newer_one(box):
-    folder, listing = str(box.state), box.write(box.state / recent.FILE, "{")
+    folder, listing = str(box.state), box.write(box.state / names.RECENT, "{")
     for number in range(40):
         recent.update(folder, f"s{number}", MONDAY, is_open=True)
-    assert recent.names(folder, MONDAY) == [f"s{number}" for number in range(8, 40)]
+    assert recent.session_names(folder, MONDAY) == [f"s{number}" for number in range(8, 40)]
     recent.update(folder, "new", MONDAY + DAY, is_open=True)
     assert json.loads(listing.read_text()) == {"v": 1, "sessions": {"new": MONDAY + DAY}}
     box.write(listing, '{"v": 2}')

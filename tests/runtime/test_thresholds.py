@@ -10,7 +10,8 @@ from timeaware.runtime.base.durations import DAY, HOUR, MINUTE
 from timeaware.runtime.core import usual_time
 from timeaware.runtime.core.context import FileEdit
 from timeaware.runtime.core.note import file_names
-from timeaware.runtime.store import edits, recent, watch
+from timeaware.runtime.handling import projects, watch
+from timeaware.runtime.store import recent
 from timeaware.runtime.store.formats.key import Key
 from timeaware.runtime.store.history import History
 
@@ -135,17 +136,17 @@ def test_a_file_of_up_to_a_mebibyte_is_compared_by_content(box, figure, holds):
 @both_sides(12 * HOUR, 12 * HOUR - 1)
 def test_the_status_line_counts_sessions_of_the_last_twelve_hours(box, figure, holds):
     recent.update(str(box.state), "a", MONDAY, is_open=True)
-    assert bool(recent.names(str(box.state), MONDAY + figure)) == holds
+    assert bool(recent.session_names(str(box.state), MONDAY + figure)) == holds
 
 
 def test_how_much_is_kept(box):
     folder, tree = str(box.state), str(box.project)
     for number in range(40):
         recent.update(folder, str(number), MONDAY, is_open=True)
-    assert len(recent.names(folder, MONDAY)) == 32
+    assert len(recent.session_names(folder, MONDAY)) == 32
     made = [FileEdit(path=f"{tree}/{n}", at=MONDAY, session="a", agent_name="") for n in range(250)]
-    edits.add(folder, tree, made)
-    assert len(edits.by_others(folder, tree, "b", MONDAY - DAY)) == 200
+    projects.add_edits(folder, tree, made)
+    assert len(projects.edits_by_others(folder, tree, "b", MONDAY - DAY)) == 200
     history, counts = History(tree, settings.load(), MONDAY), []
     history.merge("make", {"": [(MONDAY - n, 1, False) for n in range(30)]})
     assert history.usual("make").runs == 20

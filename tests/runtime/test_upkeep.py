@@ -12,9 +12,10 @@ from timeaware.runtime import calls, settings
 from timeaware.runtime.base import clock
 from timeaware.runtime.base.durations import DAY
 from timeaware.runtime.core.event import Event
-from timeaware.runtime.store import handling, sessions, upkeep
+from timeaware.runtime.handling import handler
+from timeaware.runtime.handling.surroundings import Hook
+from timeaware.runtime.store import sessions, upkeep
 from timeaware.runtime.store.history import History
-from timeaware.runtime.store.surroundings import Hook
 
 FILE = ".config/timeaware/config.json"
 
@@ -33,7 +34,7 @@ def happen(box, day, kind, session, agent="pi", command="make"):
     event.id, event.call = os.urandom(4).hex(), call if kind == "call" else None
     chosen = settings.load(agent, str(box.install), str(box.project))
     hook = Hook(event=event, payload_hash=event.id, settings=chosen, install=str(box.install))
-    handling.handle(hook)
+    handler.handle(hook)
     if kind == "prompt" and chosen.enabled:
         upkeep.run_if_due(chosen.state_folder, hook.install, now)
     return event.id

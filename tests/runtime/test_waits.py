@@ -7,9 +7,9 @@ import pytest
 from tests.support.sandbox import MONDAY
 from timeaware.runtime.base.durations import HOUR, MINUTE
 from timeaware.runtime.calls import describe, job_end
-from timeaware.runtime.commands import session_status
-from timeaware.runtime.core.context import Sighting
+from timeaware.runtime.core.context import FileSnapshot
 from timeaware.runtime.core.event import Event
+from timeaware.runtime.sessions import doing
 
 from . import day as core
 from .claude_session import begun
@@ -25,7 +25,7 @@ def bash(command, seconds=None, **fields):
 
 
 def status(day):
-    return session_status.of(day.state, day.now).status
+    return doing.status(doing.of(day.state, "", day.now), day.state)
 
 
 def test_an_approval_is_a_gap_and_the_persons_input_and_gets_no_answer(box):
@@ -91,15 +91,17 @@ def test_a_timers_prompt_is_no_person_and_is_kept_only_as_a_hash(box):
 def test_an_interruption_that_is_heard_of_late_is_no_gap_and_its_edit_no_strangers():
     day, path = core.begun(**QUIET), os.path.abspath("/project/a.py")
     day.event(
-        "call", call=describe("Read", {"path": path}), sighting=Sighting(files={path: (0, 0, "1")})
+        "call",
+        call=describe("Read", {"path": path}),
+        snapshot=FileSnapshot(files={path: (0, 0, "1")}),
     )
     then = {"agent": "test", "session": "s1", "at": day.now + 40 * MINUTE}
     earlier = (
         Event(kind="call", call=bash("make", 40 * MINUTE, outcome="interrupted"), **then),
         Event(kind="turn_end", ending="interrupted", **then),
     )
-    edited = Sighting(files={path: (day.now + 60, 0, "2")})
-    note = day.prompt(40 * MINUTE + HOUR, earlier=earlier, sighting=edited)
+    edited = FileSnapshot(files={path: (day.now + 60, 0, "2")})
+    note = day.prompt(40 * MINUTE + HOUR, earlier=earlier, snapshot=edited)
     assert note.endswith(". 1h since the last activity; what you saw may be out of date.")
     assert day.prompt(1, earlier=earlier) == "" and status(day) == "working"
 
@@ -143,4 +145,4 @@ def test_a_resumed_session_has_waited_since_it_was_resumed():
     day = core.begun(**QUIET)
     day.event("turn_end")
     day.event("start", 72 * HOUR)
-    assert session_status.of(day.state, day.now + 5).waiting_since == day.now
+    assert doing.waiting_since(doing.of(day.state, "", day.now + 5), day.state) == day.now

@@ -12,7 +12,7 @@ import pytest
 from tests.support.sandbox import MONDAY, posix_only
 from timeaware.runtime.adapters import cursor
 from timeaware.runtime.base.durations import DAY
-from timeaware.runtime.store import watch
+from timeaware.runtime.handling import watch
 from timeaware.runtime.store.formats.key import Key
 
 from .day import Day
@@ -155,7 +155,7 @@ def test_a_folder_that_never_answers_is_given_up_and_no_longer_watched(box, monk
     monkeypatch.setattr(watch, "_fingerprint", lambda *_: never.wait())
     day = Day()
     day.state.watched = {"/dead/file": [1, 1, "x"]}
-    day.prompt(sighting=watch.look(day.state.watched, "", Key(str(box.state))))
+    day.prompt(snapshot=watch.look(day.state.watched, "", Key(str(box.state))))
     never.set()
     assert day.state.watched == {}
 

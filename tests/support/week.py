@@ -8,7 +8,8 @@ from timeaware.runtime.core.event import Event
 from timeaware.runtime.core.state import State
 from timeaware.runtime.core.step import Decision, HandledEvent
 from timeaware.runtime.core.waits import Wait
-from timeaware.runtime.store import recording, sessions
+from timeaware.runtime.handling import recording
+from timeaware.runtime.store import sessions
 
 from .sandbox import MONDAY
 

@@ -3,8 +3,8 @@
 import argparse
 import json
 
+from timeaware.runtime.base import command_line
 from timeaware.runtime.base.errors import usage_error
-from timeaware.runtime.commands import parsing
 
 from . import flags
 
@@ -18,7 +18,12 @@ EXAMPLES = """
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("words", metavar="AGENT", nargs="*", help="claude, codex, copilot, omp, pi")
-    add("--since", metavar="30d", type=parsing.duration, help="how far back; default: retention")
+    add(
+        "--since",
+        metavar="30d",
+        type=command_line.duration,
+        help="how far back; default: retention",
+    )
     flags.add(parser, "--dry-run", "--json")
 
 

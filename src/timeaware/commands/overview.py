@@ -10,7 +10,8 @@ from timeaware.install.machine import SCOPES, Machine, Target
 from timeaware.install.planning import plan
 from timeaware.runtime.base.durations import DAY
 from timeaware.runtime.base.errors import TimeawareError
-from timeaware.runtime.commands import lookup, session_rows, session_status
+from timeaware.runtime.core.doing_kinds import AT_WORK
+from timeaware.runtime.sessions import lookup, session_rows
 from timeaware.terminal import count, wrap
 
 from . import status as status_command
@@ -68,7 +69,7 @@ def _sessions(install: str) -> tuple[list[str], str]:
         return [], "timeaware learn"
     rows = session_rows.read(install, DAY)
     waiting = sum(row.needs_you for row in rows)
-    working = sum(row.status in session_status.AT_WORK and not row.needs_you for row in rows)
+    working = sum(row.status in AT_WORK and not row.needs_you for row in rows)
     if not (waiting or working):
         return ["No session needs you or is at work."], "timeaware report"
     words = f"{count(waiting, 'session')} waiting for you, and {working} at work."

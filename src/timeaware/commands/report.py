@@ -5,10 +5,10 @@ import json
 from pathlib import Path
 
 from timeaware.runtime import settings
-from timeaware.runtime.base import clock
+from timeaware.runtime.base import clock, command_line
 from timeaware.runtime.base.durations import DAY
-from timeaware.runtime.commands import lookup, parsing
-from timeaware.runtime.commands.table import printable
+from timeaware.runtime.base.table import printable
+from timeaware.runtime.sessions import lookup
 
 from . import flags
 
@@ -21,7 +21,7 @@ EXAMPLES = """
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--since", metavar="7d", type=parsing.duration, default=7 * DAY, help="how far back")
+    add("--since", metavar="7d", type=command_line.duration, default=7 * DAY, help="how far back")
     add("--html", metavar="FILE", type=Path, help="write a self-contained page")
     flags.add(parser, "--json")
 

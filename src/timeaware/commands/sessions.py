@@ -6,9 +6,10 @@ import shutil
 import sys
 
 from timeaware.runtime import settings
+from timeaware.runtime.base import command_line
 from timeaware.runtime.base.durations import DAY
 from timeaware.runtime.base.errors import TimeawareError, usage_error
-from timeaware.runtime.commands import lookup, parsing
+from timeaware.runtime.sessions import lookup
 from timeaware.runtime.settings.keys import command_words
 
 from . import flags
@@ -23,7 +24,7 @@ EXAMPLES = """
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--since", metavar="1d", type=parsing.duration, default=DAY, help="how far back")
+    add("--since", metavar="1d", type=command_line.duration, default=DAY, help="how far back")
     add("--all", action="store_true", help="also list sessions that have ended")
     add("--watch", action="store_true", help="keep the table up to date and send alerts")
     add("--test-alert", action="store_true", help="send one alert now")
@@ -31,7 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from timeaware.runtime.commands import session_rows, session_table
+    from timeaware.runtime.sessions import session_rows, session_table
 
     def read() -> list[session_rows.Row]:
         return session_rows.read(options.install, options.since)

@@ -4,10 +4,10 @@ import argparse
 from pathlib import Path
 
 from timeaware.runtime import settings
-from timeaware.runtime.base import clock
+from timeaware.runtime.base import clock, command_line
 from timeaware.runtime.base.errors import TimeawareError
-from timeaware.runtime.commands import lookup, parsing
-from timeaware.runtime.commands.table import printable
+from timeaware.runtime.base.table import printable
+from timeaware.runtime.sessions import lookup
 
 EXAMPLES = """
   timeaware timeline                      the newest session in this folder
@@ -18,7 +18,9 @@ EXAMPLES = """
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--session", metavar="ID", help="its id, or the start of it")
-    parser.add_argument("--since", metavar="1d", type=parsing.duration, help="only this recent")
+    parser.add_argument(
+        "--since", metavar="1d", type=command_line.duration, help="only this recent"
+    )
     parser.add_argument("--html", metavar="FILE", type=Path, help="write a self-contained page")
 
 

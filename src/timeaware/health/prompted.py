@@ -11,11 +11,12 @@ from timeaware.install.agents import code
 from timeaware.install.agents.manifest import Manifest
 from timeaware.install.machine import Machine, Target
 from timeaware.learning import databases
-from timeaware.runtime.adapters import pi_past, transcripts
-from timeaware.runtime.adapters.claude import past as claude_past
+from timeaware.learning.readers import claude as claude_past
+from timeaware.learning.readers import codex as codex_past
+from timeaware.learning.readers import copilot as copilot_past
+from timeaware.learning.readers import pi
+from timeaware.runtime.adapters import transcripts
 from timeaware.runtime.adapters.claude import rows as claude_rows
-from timeaware.runtime.adapters.codex import past as codex_past
-from timeaware.runtime.adapters.copilot import past as copilot_past
 from timeaware.runtime.base import files
 from timeaware.runtime.base.values import json_object, members, seconds, text
 
@@ -138,7 +139,7 @@ def _about_copilot(row: Row) -> Row:
 def _pi_log(first_type: str) -> Log:
     """Pi and oh-my-pi may share a folder. Only oh-my-pi keeps a first row for the title."""
     return Log(
-        pi_past.FILES,
+        pi.FILES,
         is_prompt=lambda row: members(row.get("message")).get("role") == "user",
         id_key="id",
         counts=lambda first_row: first_row.get("type") == first_type,

@@ -10,8 +10,8 @@ from timeaware.install.agents.wiring import Wiring
 from timeaware.install.finding import Finding, in_settings
 from timeaware.install.launcher import interpreter, scripts
 from timeaware.install.machine import Target
-from timeaware.runtime import settings
-from timeaware.runtime.base import clock, when
+from timeaware.runtime import settings, when
+from timeaware.runtime.base import clock
 from timeaware.runtime.base.durations import DAY
 from timeaware.runtime.commands import config
 from timeaware.runtime.store import sessions, traces

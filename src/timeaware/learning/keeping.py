@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING
 from timeaware.runtime.base import files
 from timeaware.runtime.base.clock import from_utc
 from timeaware.runtime.base.errors import TimeawareError
-from timeaware.runtime.commands import session_status
 from timeaware.runtime.core import jobs
 from timeaware.runtime.core.state import State
+from timeaware.runtime.sessions import doing
 from timeaware.runtime.settings import Settings
 from timeaware.runtime.store import migration, sessions
 from timeaware.runtime.store.formats.ledger import call_key
@@ -119,7 +119,7 @@ class Keeper:
 
 def _left_to_the_hook_from(state: State, now: float) -> float:
     """In a session that may be open, the hook is yet to hear of the present turn."""
-    if state.started is None or session_status.of(state, now).status == "ended":
+    if state.started is None or doing.has_ended(state):
         return inf
     return state.turn_started or state.last_activity or state.started
 

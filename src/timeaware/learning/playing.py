@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from math import inf
 from typing import TYPE_CHECKING, NamedTuple
 
+from timeaware.learning.readers import logs
 from timeaware.runtime import settings
-from timeaware.runtime.adapters import transcripts
 from timeaware.runtime.base import clock, paths, project
 from timeaware.runtime.base.durations import DAY, HOUR
 from timeaware.runtime.core.context import Surroundings
@@ -16,8 +16,8 @@ from timeaware.runtime.core.event import Event
 from timeaware.runtime.core.state import State
 from timeaware.runtime.core.step import Decision, HandledEvent, step
 from timeaware.runtime.core.waits import QUICKEST_PERSON, Wait
-from timeaware.runtime.store import projects, recording
-from timeaware.runtime.store.screening import Screen
+from timeaware.runtime.handling import projects, recording
+from timeaware.runtime.handling.screening import Screen
 
 from .sources import READERS, Transcript
 
@@ -56,8 +56,8 @@ def read(transcript: Transcript, install: str) -> Reading:
     """A file that cannot be read whole is passed over, so that the others are still learnt."""
     try:
         return _read(transcript, install)
-    except transcripts.LineTooLong:
-        return Reading(transcript, passed_over=Counter([transcripts.TOO_LONG]))
+    except logs.LineTooLong:
+        return Reading(transcript, passed_over=Counter([logs.TOO_LONG]))
     except (OSError, MemoryError, RecursionError):
         return Reading(transcript, passed_over=Counter([UNREADABLE]))
 
@@ -122,7 +122,7 @@ class _Player:
         self._count = 0
 
     def play(self, event: Event) -> Iterator[Lesson]:
-        if transcripts.is_unexplained(event):
+        if logs.is_unexplained(event):
             at = event.at or 0
             yield from _lessons(HandledEvent(at=at, event=event, ended_waits=[_unknown(event, at)]))
             return
@@ -155,7 +155,9 @@ def _unknown(event: Event, now: float) -> Wait:
 
 def _lessons(handled: HandledEvent) -> Iterator[Lesson]:
     call, now = handled.event.finished_call, handled.at
-    is_unaccounted = call and call.was_held and not (call.delegates or handled.ended_waits)
+    is_unaccounted = (
+        call and call.duration_unreliable and not (call.delegates or handled.ended_waits)
+    )
     if is_unaccounted and now - handled.event.began(now) >= QUICKEST_PERSON:
         handled.ended_waits = [_unknown(handled.event, now)]
     decision = Decision(events=[handled], note="")

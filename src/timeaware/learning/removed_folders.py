@@ -10,8 +10,8 @@ from pathlib import Path
 
 from timeaware.runtime.base import paths, project
 from timeaware.runtime.base.errors import TimeawareError
-from timeaware.runtime.commands import lookup
-from timeaware.runtime.store.permission import Permission
+from timeaware.runtime.handling.permission import Permission
+from timeaware.runtime.sessions import lookup
 
 
 def is_removed(folder: str) -> bool:

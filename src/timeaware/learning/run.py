@@ -9,14 +9,15 @@ from dataclasses import dataclass, field
 
 from timeaware.install.agents import manifest
 from timeaware.install.machine import Machine
+from timeaware.learning.readers import logs
 from timeaware.runtime import settings
-from timeaware.runtime.adapters import transcripts
 from timeaware.runtime.base import clock, files, paths
 from timeaware.runtime.base.errors import TimeawareError, explained
 from timeaware.runtime.core.state import State
-from timeaware.runtime.store import permission, sessions, upkeep
+from timeaware.runtime.handling import permission
+from timeaware.runtime.handling.permission import Permission
+from timeaware.runtime.store import sessions, upkeep
 from timeaware.runtime.store.formats.key import Key
-from timeaware.runtime.store.permission import Permission
 
 from . import playing, sources, workers
 from .keeping import Keeper
@@ -229,5 +230,5 @@ def _lock_out_other_runs(held: ExitStack, state_folder: str, agent: str) -> None
 
 def _is_strange(reading: Reading) -> bool:
     """A session that has just begun may have only one row, or half of one."""
-    odd_rows = reading.passed_over.total() - reading.passed_over[transcripts.UNTOLD]
+    odd_rows = reading.passed_over.total() - reading.passed_over[logs.UNTOLD]
     return not reading.sessions and odd_rows > 1

@@ -8,13 +8,11 @@ from typing import NamedTuple, Protocol
 from timeaware import __version__
 from timeaware.install.agents import code, manifest
 from timeaware.install.machine import Machine, Target
-from timeaware.runtime.adapters import pi_past
-from timeaware.runtime.adapters.claude import past as claude_past
-from timeaware.runtime.adapters.codex import past as codex_past
-from timeaware.runtime.adapters.copilot import past as copilot_past
 from timeaware.runtime.base import files
 from timeaware.runtime.base.values import digest, json_object, members
 from timeaware.runtime.core.event import Event
+
+from .readers import claude, codex, copilot, pi
 
 
 class Reader(Protocol):
@@ -29,11 +27,11 @@ class Reader(Protocol):
 
 
 READERS: dict[str, Reader] = {
-    "claude": claude_past,
-    "codex": codex_past,
-    "copilot": copilot_past,
-    "omp": pi_past,
-    "pi": pi_past,
+    "claude": claude,
+    "codex": codex,
+    "copilot": copilot,
+    "omp": pi,
+    "pi": pi,
 }
 
 

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import json
 import os
 import sys
 
 from . import LAUNCHER_COMMANDS, adapters, settings
-from .base import clock, paths, quick_json, time_limits
+from .base import clock, paths, time_limits
 from .base.values import digest_of_bytes
-from .store import handling, shared_server, traces
-from .store.surroundings import Hook, deadline_variable
+from .handling import handler, shared_server
+from .handling.surroundings import Hook, deadline_variable
+from .store import traces
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -63,7 +65,7 @@ def _serve(arguments: list[str], install: str) -> None:
         return
     if not raw:
         return
-    payload = quick_json.loads(raw.decode(errors="replace"))
+    payload = json.loads(raw.decode(errors="replace").lstrip("\ufeff"))  # Cursor may send two BOMs.
     name, *own_arguments = arguments
     if name == "shim" and payload.get("kind") in SHIM_REQUESTS:
         from .commands import shim_requests
@@ -82,10 +84,9 @@ def _serve(arguments: list[str], install: str) -> None:
     if not goes_on:
         _print(adapter.answer(payload, adapters.Reply(instead=shown)))
         return
-    reply = adapters.Reply(note=handling.handle(hook), visible=chosen.visible)
-    answer = adapter.answer(payload, reply)
-    _print(event.show(answer, shown) if shown and event.show else answer)
-    if event.kind == "prompt" and handling.is_allowed(hook) and not handling.is_paused(hook):
+    reply = adapters.Reply(note=handler.handle(hook), visible=chosen.visible, beside=shown)
+    _print(adapter.answer(payload, reply))
+    if event.kind == "prompt" and handler.is_allowed(hook) and not handler.is_paused(hook):
         from .store import upkeep
 
         upkeep.run_if_due(chosen.state_folder, install, clock.now())
@@ -94,7 +95,7 @@ def _serve(arguments: list[str], install: str) -> None:
 def _for_the_person(hook: Hook) -> tuple[str, bool]:
     """What to show them, and whether the event goes on to be handled."""
     event = hook.event
-    has_variable = event.kind == "start" and event.show and deadline_variable()
+    has_variable = event.kind == "start" and event.abilities.shows_messages and deadline_variable()
     if event.command is None and not has_variable:
         return "", True
     from .commands import typed
@@ -122,7 +123,7 @@ def _has_too_many_values(raw: bytes) -> bool:
 
 def _print(answer: dict[str, Any] | None) -> None:
     if answer is not None:
-        sys.stdout.write(quick_json.dumps(answer, quick_json.SPACED))
+        sys.stdout.write(json.dumps(answer))
         sys.stdout.flush()
 
 

@@ -6,7 +6,7 @@ import subprocess
 import sys
 from collections.abc import Mapping
 
-from timeaware.runtime.commands.table import printable
+from timeaware.runtime.base.table import printable
 from timeaware.views.alerts import Alert
 
 BELL, ESCAPE = "\a", "\x1b"

@@ -9,7 +9,7 @@ from timeaware.health.checkup import Checkup
 from timeaware.health.live import LiveCheck
 from timeaware.install.finding import Finding
 from timeaware.runtime.base import clock, durations
-from timeaware.runtime.commands.table import printable
+from timeaware.runtime.base.table import printable
 from timeaware.terminal import Row, count, paint, table, wrap
 
 from .json_report import SCHEMA

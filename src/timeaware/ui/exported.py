@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 from timeaware import __version__
 from timeaware.install.export import Export
-from timeaware.runtime.commands.table import printable
+from timeaware.runtime.base.table import printable
 from timeaware.terminal import paint, tilde, wrap
 
 from .json_report import SCHEMA

@@ -8,7 +8,7 @@ from timeaware.learning.run import Result
 from timeaware.runtime import settings
 from timeaware.runtime.base import clock
 from timeaware.runtime.base.durations import DAY
-from timeaware.runtime.commands import lookup
+from timeaware.runtime.sessions import lookup
 from timeaware.terminal import columns, count, indented, paint, wrap
 from timeaware.views.report import Report, add_usual_times, build
 from timeaware.views.report_text import hours, name_of, short_name_of, task_words, usual_words

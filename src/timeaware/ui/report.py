@@ -9,7 +9,7 @@ from timeaware.install.change import Change, Role
 from timeaware.install.machine import Target
 from timeaware.install.planning.plan import Plan
 from timeaware.install.status import AgentResult, Result
-from timeaware.runtime.commands.table import printable
+from timeaware.runtime.base.table import printable
 from timeaware.terminal import Row, count, paint, table, tilde, width, wrap
 
 STATE_COLOURS = {"current": "green", "conflict": "red", "unsupported": "dim"}

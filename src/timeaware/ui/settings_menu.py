@@ -5,8 +5,8 @@ from rich.text import Text
 
 from timeaware.runtime import settings
 from timeaware.runtime.base.errors import TimeawareError
+from timeaware.runtime.base.table import printable
 from timeaware.runtime.commands.config import in_order, shown
-from timeaware.runtime.commands.table import printable
 from timeaware.runtime.settings import Settings, editing
 from timeaware.runtime.settings.keys import KEYS, PRESETS
 from timeaware.terminal import wrap

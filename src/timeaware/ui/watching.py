@@ -12,8 +12,8 @@ from rich.live import Live
 from rich.text import Text
 
 from timeaware.runtime.base.errors import usage_error
-from timeaware.runtime.commands import session_table
-from timeaware.runtime.commands.session_rows import Row
+from timeaware.runtime.sessions import session_table
+from timeaware.runtime.sessions.session_rows import Row
 from timeaware.views import alerts
 
 from . import calling

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from timeaware.runtime.commands.session_rows import Row
-from timeaware.runtime.commands.session_table import folder_name
-from timeaware.runtime.commands.table import printable
+from timeaware.runtime.base.table import printable
+from timeaware.runtime.sessions.session_rows import Row
+from timeaware.runtime.sessions.session_table import folder_name
 
 LONGEST_MESSAGE = 200
 

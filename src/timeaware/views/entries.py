@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Literal
 
 from timeaware.runtime import calls
 from timeaware.runtime.base import clock, durations
+from timeaware.runtime.base.table import printable
 from timeaware.runtime.commands.ledger import precise, result
-from timeaware.runtime.commands.table import printable
 
 if TYPE_CHECKING:
     from timeaware.runtime.store.formats.ledger import Row

@@ -9,9 +9,10 @@ from typing import Literal
 from timeaware.runtime.base.clock import Zone
 from timeaware.runtime.base.durations import DAY, HOUR
 from timeaware.runtime.calls.tasks import SLEEP
-from timeaware.runtime.commands import durations, lookup
+from timeaware.runtime.commands import durations
 from timeaware.runtime.core import usual_time
 from timeaware.runtime.core.usual_time import Usual
+from timeaware.runtime.sessions import lookup
 from timeaware.runtime.store.sessions import Session
 
 from . import account, entries

@@ -4,8 +4,8 @@ from datetime import date
 
 from timeaware.runtime.base import clock
 from timeaware.runtime.base.durations import HOUR, MINUTE, brief
+from timeaware.runtime.base.table import printable, table
 from timeaware.runtime.calls.tasks import SLEEP
-from timeaware.runtime.commands.table import printable, table
 from timeaware.terminal import count, indented, paint, tilde, wrap
 
 from .losses import MOST_NAMED, Loss

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from timeaware.runtime.base import durations
-from timeaware.runtime.commands.table import printable
+from timeaware.runtime.base.table import printable
 
 from . import account, entries
 from .account import Cost, Span, Use

@@ -4,7 +4,7 @@ from itertools import groupby
 
 from timeaware.runtime.base.clock import Zone
 from timeaware.runtime.base.durations import brief
-from timeaware.runtime.commands.table import printable
+from timeaware.runtime.base.table import printable
 from timeaware.terminal import count, paint, width, wrap
 
 from .entries import Entry

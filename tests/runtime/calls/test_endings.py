@@ -17,7 +17,7 @@ GO_OK = "ok  \texample.com/a\t0.05s\n"
 
 def outcome(command, exit_code=0, output=""):
     script = shell.parse(command)
-    found, says_passed = endings.outcome(script, steps.of(script), exit_code, output)
+    found, says_passed = endings.outcome(script, steps.steps_of(script), exit_code, output)
     assert found == "unknown" or not says_passed
     return "says passed" if says_passed else found
 
@@ -26,7 +26,7 @@ class fingerprint:
     """Equal to another if the two count as the same failure."""
 
     def __init__(self, command, output):
-        self.text = endings.fingerprint(steps.of(shell.parse(command)), output)
+        self.text = endings.fingerprint(steps.steps_of(shell.parse(command)), output)
 
     def __eq__(self, other):
         return are_alike(self.text, other.text)

@@ -2,16 +2,17 @@ import pytest
 
 from tests.runtime.calls.planted import SECRET, commands_with_secrets, tasks_with_secrets
 from timeaware.runtime.calls import shell, steps, tasks
+from timeaware.runtime.core.event import Call
 
 
 def find(command):
-    script = shell.parse(command)
-    return tasks.find(script, steps.of(script))
+    script, call = shell.parse(command), Call(tool="Bash", args_hash="")
+    tasks.describe(call, script, steps.steps_of(script), "")
+    return call
 
 
 def name(command):
-    task = find(command)
-    return task and task.name
+    return find(command).task
 
 
 LONG_RECIPE = "program-tests::test-compressed-token-with-a-longer-name"
@@ -97,7 +98,7 @@ def test_a_task_is_named_for_what_does_the_work(command, expected):
     ],
 )
 def test_a_task_run_whole_has_no_variant(command):
-    assert (find(command).form, find(command).memorable) == ("", True)
+    assert (find(command).form, find(command).is_memorable) == ("", True)
 
 
 @pytest.mark.parametrize(
@@ -149,7 +150,7 @@ def test_narrowed_runs_compare_with_their_like():
     ],
 )
 def test_some_durations_say_nothing_of_the_next_run(command):
-    assert find(command).memorable is False
+    assert find(command).is_memorable is False
 
 
 def test_a_secret_anywhere_but_in_the_place_of_a_program_or_task_is_not_kept():
@@ -159,5 +160,5 @@ def test_a_secret_anywhere_but_in_the_place_of_a_program_or_task_is_not_kept():
 
 
 def test_a_script_too_long_to_weigh_has_no_task():
-    assert find("make; " * 1000) is None
-    assert find("env " * 1000 + "make") is None
+    assert name("make; " * 1000) is None
+    assert name("env " * 1000 + "make") is None

@@ -8,8 +8,8 @@ from pathlib import Path
 from timeaware.runtime import settings
 from timeaware.runtime.base import files, paths
 from timeaware.runtime.base.errors import TimeawareError, TooNew
-from timeaware.runtime.store import deadline_for_all, permission, recent, sessions, upkeep
-from timeaware.runtime.store.formats import erased, key, project, read_object
+from timeaware.runtime.store import names, sessions
+from timeaware.runtime.store.formats import project, read_object
 
 from ..change import Change, Role, files_under, read
 from ..machine import Target
@@ -20,16 +20,14 @@ USERS_KEEP_THEIRS = (
     f"Each user's ledgers and settings stay, by default in ~/{paths.USER_STATE} and "
     f"~/{paths.USER_SETTINGS}. To delete them, each runs: timeaware uninstall --purge"
 )
-SUBFOLDERS = ("sessions", "projects", "agents", permission.UNRECORDED)
 # What is ours in a `state_dir`: by its name, where nobody else would choose that...
 OUR_NAMES = re.compile(
-    rf"sessions/\.?{sessions.NAME}\..+|projects/{project.FOLDER}/.+"
-    rf"|{permission.UNRECORDED}/{sessions.NAME}|.+{re.escape(files.TEMPORARY)}"
+    rf"sessions/\.?{names.SESSION}\..+|projects/{names.PROJECT}/.+"
+    rf"|{names.UNRECORDED}/{names.SESSION}|.+{re.escape(files.TEMPORARY)}"
 )
 # ...and else by its name and its content, which is nothing or a record with a version.
-LIKELY_NAMES = re.compile(
-    r"agents/\w+\.\w+|(upkeep|recent|deadline|key|erased|errors\.log|debug\.log)(\.\w+)*"
-)
+OWN_FILES = "|".join(map(re.escape, [*names.RECORDS, *names.LOGS]))
+LIKELY_NAMES = re.compile(rf"{names.AGENTS}/\w+\.\w+|({OWN_FILES})(\.\w+)*")
 OUR_CONTENT = re.compile(rb'\Z|\{"v": ?\d+, ?"')
 
 
@@ -50,7 +48,7 @@ def project_around(folder: Path) -> list[Path]:
     return [
         each
         for each in (folder, folder.parent)
-        if each.parent.name == "projects" and re.fullmatch(project.FOLDER, each.name)
+        if each.parent.name == "projects" and re.fullmatch(names.PROJECT, each.name)
     ]
 
 
@@ -64,7 +62,7 @@ def _state_files(target: Target) -> list[Path]:
     found = [] if usual.is_symlink() else files_under(usual)
     for folder in sorted({usual, *map(Path, settings.state_folders(paths.SYSTEM_INSTALL))}):
         _refuse_newer_state(str(folder))
-        inner = [path for name in SUBFOLDERS for path in files_under(folder / name)]
+        inner = [path for name in names.FOLDERS for path in files_under(folder / name)]
         found += [path for path in [*folder.glob("*"), *inner] if _is_ours(path, folder)]
     return [path for path in found if path not in (target.lock, folders.record(target))]
 
@@ -76,8 +74,7 @@ def _refuse_newer_state(folder: str) -> None:
         _refuse_if_newer(session.ledger.last_time)
     histories = (path for each in project.every(folder) for path in files_under(Path(each.folder)))
     versions = dict.fromkeys(histories, project.VERSION)
-    small_files = deadline_for_all, erased, key, recent, upkeep
-    versions |= {Path(folder, own.FILE): own.VERSION for own in small_files}
+    versions |= {Path(folder, name): names.RECORD_VERSION for name in names.RECORDS}
     for path, version in versions.items():
         _refuse_if_newer(partial(read_object, str(path), version, project.LARGEST))
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from timeaware.runtime.base import files, paths
+from timeaware.runtime.store import names
 
 from ..agents import code
 from ..change import Role, files_under
@@ -56,7 +57,7 @@ def _of_state(plan: Plan) -> set[Path]:
         return set()
     usual = target.machine.home / paths.USER_STATE
     emptied = {change.path.parent for change in plan.shared if change.role is Role.DATA}
-    inner = {folder for folder in emptied if folder.name in purge.SUBFOLDERS}
+    inner = {folder for folder in emptied if folder.name in names.FOLDERS}
     for project in (found for folder in emptied for found in purge.project_around(folder)):
         inner |= {project.parent, *(Path(parent) for parent, _, _ in os.walk(project))}
     own = [] if usual.is_symlink() else [Path(parent) for parent, _, _ in os.walk(usual)]

@@ -6,15 +6,14 @@ from .. import calls
 from ..base import clock
 from ..base.record import Record
 from ..base.values import identifier, members, seconds, text
-from ..core.event import Call, Event
-from . import Adapter, Reply, number_after, with_answer
+from ..core.event import Abilities, Call, Event
+from . import Adapter, Payload, Reply, number_after, with_answer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Callable
 
     from ..core.event import Ending, Kind, Outcome
-    from . import Payload
 
 KINDS: dict[str, Kind] = {
     "SessionStart": "start",
@@ -39,6 +38,7 @@ class Dialect(Record):
     agent: str
     command_names: tuple[str, ...] = ()  # what a person types to reach our skill
     name: str = ""  # as people know it
+    abilities: Abilities = Abilities()
     more_kinds: dict[str, Kind] = {}  # for events that mean nothing to us in Claude Code
     is_typed: Callable[[Payload], bool] | None = None  # whether a person sent a prompt
     call: Callable[[Payload], Call] | None = None
@@ -58,6 +58,7 @@ def read(dialect: Dialect, payload: Payload) -> Event | None:
     event = Event(
         agent=dialect.agent,
         agent_name=dialect.name,
+        abilities=dialect.abilities,
         kind="compaction" if kind == "start" and payload.get("source") == "compact" else kind,
         session=text(payload.get("session_id")),
         subagent=subagent,
@@ -66,7 +67,6 @@ def read(dialect: Dialect, payload: Payload) -> Event | None:
         ending=ENDINGS.get(name, "done"),
         can_speak=kind in ("prompt", "call"),
         follows_clear=kind == "start" and payload.get("source") == "clear",
-        show=_with_message if dialect.command_names else None,
     )
     if kind == "prompt":
         event.human = not subagent and (dialect.is_typed or _is_typed)(payload)
@@ -85,10 +85,9 @@ def read(dialect: Dialect, payload: Payload) -> Event | None:
 def answer(payload: Payload, reply: Reply) -> Payload | None:
     if reply.instead:
         return _in_place_of_the_turn(payload, reply.instead)
-    if not reply.note:
-        return None
     output = {"hookEventName": payload.get("hook_event_name"), "additionalContext": reply.note}
-    return {"hookSpecificOutput": output}
+    told: Payload = {"hookSpecificOutput": output} if reply.note else {}
+    return {**told, "systemMessage": reply.beside} if reply.beside else told or None
 
 
 def describe(
@@ -117,10 +116,6 @@ def describe(
 def _command(dialect: Dialect, prompt: str) -> str | None:
     name, *rest = prompt.split(maxsplit=1) or [""]
     return "".join(rest).strip() if name in dialect.command_names else None
-
-
-def _with_message(answer: Payload | None, shown: str) -> Payload:
-    return {**(answer or {}), "systemMessage": shown}
 
 
 def _in_place_of_the_turn(payload: Payload, shown: str) -> Payload:

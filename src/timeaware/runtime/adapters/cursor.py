@@ -6,14 +6,13 @@ from .. import calls
 from ..base import clock
 from ..base.durations import HOUR
 from ..base.values import identifier, json_object, members, seconds, text
-from ..core.event import Call, Event
+from ..core.event import Abilities, Call, Event
 from ..core.waits import QUICKEST_PERSON
-from . import Adapter, Reply
+from . import Adapter, Payload, Reply
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..core.event import Ending, Kind, Outcome
-    from . import Payload
 
 KINDS: dict[str, Kind] = {
     "beforeSubmitPrompt": "prompt",
@@ -51,7 +50,7 @@ def read(payload: Payload, _: list[str]) -> Event | None:
         ending=ENDINGS.get(text(payload.get("status")), "done"),
         human=kind == "prompt",
         can_speak=kind in ("prompt", "call"),
-        stamps_prompts=True,
+        abilities=Abilities(stamps_prompts=True),
     )
 
 
@@ -110,7 +109,7 @@ def _parent_of(subagent: str, folder: str) -> str:
         if now - used > LONGEST_SUBAGENT:
             break
         state = session.load() if session.agent == "cursor" else None
-        if state and subagent in state.readers:
+        if state and subagent in state.model_contexts:
             return state.session
         if state and state.folder == folder and state.turn_started is not None:
             at_work.append(state.session)

@@ -6,11 +6,7 @@ A shim's call and a transcript's both come here. Each answer holds fields of a s
 from __future__ import annotations
 
 from ..base.values import members, seconds, text
-from . import number_after
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from . import Payload
+from . import Payload, number_after
 
 SHELLS = ("bash", "powershell")
 FOOTER = "\nWall time: "  # oh-my-pi's own words, after a command's output

@@ -6,16 +6,14 @@ import os
 from itertools import chain, takewhile
 
 from ..base import durations, processes
-from ..base.record import copy_of
 from ..base.values import members, process_id, text
-from ..core.event import Call, Event
-from . import Adapter, claude_format, number_after, transcripts
+from ..core.event import Abilities, Call, Event
+from . import Adapter, Payload, Recalled, claude_format, ending_its_turn, number_after, transcripts
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..core.event import Outcome
     from ..core.state import State
-    from . import Payload
 
 
 def read(payload: Payload, _: list[str]) -> Event | None:
@@ -23,23 +21,21 @@ def read(payload: Payload, _: list[str]) -> Event | None:
         return None  # It follows each batch of tools, and a note on it is lost on resume.
     event = claude_format.read(DIALECT, payload)
     if event and event.kind in ("start", "prompt"):  # StopFailure's hook has another parent.
-        event.process, event.hides_interruptions = process_id(os.environ.get("QWEN_PID")), True
+        event.process = process_id(os.environ.get("QWEN_PID"))
         event.time_limit = _time_limit(event.process) if event.process else None
-    if event and event.kind in ("start", "prompt"):
-        event.transcript, event.recall = text(payload.get("transcript_path")), _recall
-    if event and event.call and event.call.outcome == "interrupted":  # No Stop will follow.
-        stopped = copy_of(event)
-        event.recall = lambda *_: [stopped]
-        event.kind, event.ending, event.call = "turn_end", "interrupted", None
+        event.transcript = text(payload.get("transcript_path"))
+    if event and event.call and event.call.outcome == "interrupted":
+        return ending_its_turn(event)
     return event
 
 
-def _recall(event: Event, state: State, now: float) -> list[Event]:
-    if state.started is None:  # A fork has a new id, and its parent's rows.
-        replies = transcripts.latest(event.transcript, b'"assistant"')
-        times = (at for at, row in replies if row.get("type") == "assistant")
-        event.last_activity = next(times, None)
-    return []
+def _recall(event: Event, state: State, now: float) -> Recalled:
+    if state.started is not None or not event.transcript:
+        return Recalled()
+    # A fork has a new id, and its parent's rows.
+    replies = transcripts.latest(event.transcript, b'"assistant"')
+    times = (at for at, row in replies if row.get("type") == "assistant")
+    return Recalled(last_activity=next(times, None))
 
 
 def _time_limit(process: int) -> float | None:
@@ -87,6 +83,10 @@ def _cut_short(result: str) -> Outcome | None:
 
 # PreToolUse comes only once an approval is given.
 DIALECT = claude_format.Dialect(
-    agent="qwen", name="Qwen Code", more_kinds={"PreToolUse": "wait_end"}, call=_call
+    agent="qwen",
+    name="Qwen Code",
+    abilities=Abilities(hides_interruptions=True),
+    more_kinds={"PreToolUse": "wait_end"},
+    call=_call,
 )
-ADAPTER = Adapter(read=read, answer=claude_format.answer)
+ADAPTER = Adapter(read=read, answer=claude_format.answer, recall=_recall)

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from .. import calls
 from ..base.values import identifier, members, process_id, seconds, text
-from ..core.event import Call, Event
-from . import Adapter, Reply, with_answer
+from ..core.event import Abilities, Call, Event
+from . import Adapter, Payload, Reply, with_answer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..core.event import Ending, Kind, Outcome
-    from . import Payload
 
 KINDS: tuple[Kind, ...] = (
     "start",
@@ -55,14 +54,16 @@ def read(payload: Payload, arguments: list[str]) -> Event | None:
         time_limit=seconds(payload.get("time_limit")),
         last_activity=seconds(payload.get("last_activity")),
         covers=_span(payload.get("covers")),
-        agent_name=text(payload.get("name"))[:30],
         platform=text(payload.get("platform")),
         zone=text(payload.get("zone")),
         can_speak=payload.get("can_speak") is True,
-        stamps_prompts=payload.get("stamps_prompts") is True,
-        ends_turns=payload.get("ends_turns", True) is True,
         ends_waits=payload.get("ends_waits") is True,
-        tells_running=payload.get("tells_running") is True,
+        agent_name=text(payload.get("name"))[:30],
+        abilities=Abilities(
+            stamps_prompts=payload.get("stamps_prompts") is True,
+            ends_turns=payload.get("ends_turns", True) is True,
+            tells_running=payload.get("tells_running") is True,
+        ),
     )
 
 

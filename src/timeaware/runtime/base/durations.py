@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 MINUTE, HOUR, DAY = 60, 3600, 86400
 UNITS = (("d", DAY), ("h", HOUR), ("m", MINUTE), ("s", 1))
 SPELLINGS = {
@@ -23,8 +25,6 @@ def parse(text: str) -> int:
     sizes = {word: size for size, words in SPELLINGS.items() for word in words.split()}
     if text[:-1].isdecimal() and text[-1] in "smhd" and len(text) < 5:  # as settings are stored
         return int(text[:-1]) * sizes[text[-1]]
-    import re
-
     _, *terms = pieces = re.split(r"(\d*\.?\d+)", text.lower().strip()[:100])
     units = [unit.replace("and", "").strip(" ,.\t\xa0") for unit in terms[1::2]]
     if units == [""] and not pieces[0]:

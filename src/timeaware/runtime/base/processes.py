@@ -20,7 +20,7 @@ class Process(Record):
     command: str
 
 
-def place() -> str:
+def pid_namespace() -> str:
     """Where a process id means this process: machines and containers may share one home."""
     if sys.platform == "win32":
         return ""
@@ -41,7 +41,7 @@ def _machine_mark() -> str:
 
 def is_gone(process_id: int, seen_in: str) -> bool:
     """False where it is not known. On Windows, asking would send the process a Ctrl-C."""
-    if set(seen_in.split()).isdisjoint(place().split()):
+    if set(seen_in.split()).isdisjoint(pid_namespace().split()):
         return False
     try:
         os.kill(process_id, 0)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from . import quick_hash, quick_json
+import hashlib
+import json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,18 +15,22 @@ PLAIN_HASH_LENGTH = 12
 
 def digest(*values: object) -> str:
     """A plain hash, which confirms a guess. A `Key` must key one of anything private."""
-    return digest_of_bytes(quick_json.dumps(values, quick_json.SPACED, sort_keys=True).encode())
+    return digest_of_bytes(json.dumps(values, sort_keys=True).encode())
 
 
 def digest_of_bytes(content: bytes) -> str:
-    return quick_hash.sha256(content)[:PLAIN_HASH_LENGTH]
+    return hashlib.sha256(content).hexdigest()[:PLAIN_HASH_LENGTH]
+
+
+def json_bytes(value: object) -> bytes:
+    """Compact and in ASCII. A record is written as its fields."""
+    return json.dumps(value, separators=(",", ":"), default=vars).encode()
 
 
 def json_object(raw: bytes | str | None) -> dict[str, Any]:
     """Empty for anything else: a missing file, a torn line, or another kind of value."""
     try:
-        written = raw.decode() if isinstance(raw, bytes) else raw
-        return members(quick_json.loads(written or "{}"))
+        return members(json.loads(raw or "{}"))
     except (ValueError, RecursionError):
         return {}
 

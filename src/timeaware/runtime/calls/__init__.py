@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import os
+import re
 
 from ..base.values import digest, identifier, seconds, text
 from ..core.event import Call
+from .noise import without_noise
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -68,8 +70,6 @@ def describe(
             call, text(named.get("command")), folders, output if isinstance(output, str) else None
         )
     elif call.outcome == "failed":
-        from .noise import without_noise
-
         call.failure = digest(call.exit_code, without_noise(text(output)))
     if call.outcome == "timed-out":
         call.failure = "timed-out"
@@ -119,8 +119,6 @@ def _files(arguments: dict[str, object]) -> tuple[str, ...]:
     names = [text(arguments.get(key)) for key in PATH_ARGUMENTS]
     for value in map(text, arguments.values()):
         if value.startswith("*** Begin Patch"):
-            import re
-
             names += re.findall(r"(?m)^\*\*\* (?:\w+ File|Move to): ([^\r\n]+)", value)
     usable = (name for name in names if 0 < len(name) < 1024 and name.isprintable())
     return tuple(map(os.path.expanduser, usable))

@@ -22,21 +22,21 @@ PIPE_CLOSED = 141
 MOST_CHARACTERS = 16_000
 
 
-def meaning(every: list[Step], exit_code: int | None, output: str) -> Outcome:
+def meaning(steps: list[Step], exit_code: int | None, output: str) -> Outcome:
     """What a code other than 0 says, given each step that it may have come from.
 
     An answer is no failure, but neither is it a success, so its outcome is unknown.
     """
-    sources = [step for step in every if not step.hidden] or every[-1:]
+    sources = [step for step in steps if not step.hidden] or steps[-1:]
     if exit_code is None:
         may_answer = any(_answers(step, 1) or _answers(step, CHECKS_PENDING) for step in sources)
-        return _in_doubt(every, output) if may_answer else "failed"
+        return _in_doubt(steps, output) if may_answer else "failed"
     if exit_code == PIPE_CLOSED and any(step.piped for step in sources):
-        return _in_doubt(every, output)
+        return _in_doubt(steps, output)
     others = [step for step in sources if not _answers(step, exit_code)]
     if len(others) == len(sources) or any(_complained(step, output) for step in others):
         return "failed"
-    return _in_doubt(every, output)
+    return _in_doubt(steps, output)
 
 
 def _answers(step: Step, exit_code: int) -> bool:
@@ -54,10 +54,10 @@ def _complained(step: Step, output: str) -> bool:
     return step.weight < programs.WORK and any(mark in end for mark in marks)
 
 
-def _in_doubt(every: list[Step], output: str) -> Outcome:
-    work = [step for step in every if step.weight >= programs.WORK]
+def _in_doubt(steps: list[Step], output: str) -> Outcome:
+    work = [step for step in steps if step.weight >= programs.WORK]
     if not work:
         return "unknown"
     from . import summaries
 
-    return "failed" if summaries.verdict(work, every, output) == "failed" else "unknown"
+    return "failed" if summaries.verdict(work, steps, output) == "failed" else "unknown"

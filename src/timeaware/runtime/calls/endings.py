@@ -16,41 +16,41 @@ CANNOT_FAIL = ": date echo export for printf pwd set sleep true unset"
 
 
 def outcome(
-    script: Script, every: list[Step], exit_code: int | None, output: str | None
+    script: Script, steps: list[Step], exit_code: int | None, output: str | None
 ) -> tuple[Outcome, bool]:
     """The outcome, and whether a summary says that a run with a hidden status has passed.
 
     An `exit_code` of None stands for a failure that came with no code.
     """
-    if not every or not script.understood:
+    if not steps or not script.understood:
         return _by_exit_code(script, exit_code), False
     if exit_code != 0:
         from . import answers
 
-        return answers.meaning(every, exit_code, output or ""), False
-    if _leaves_running(every):
+        return answers.meaning(steps, exit_code, output or ""), False
+    if _leaves_running(steps):
         return "running", False
-    hidden = hidden_steps(every)
+    hidden = hidden_steps(steps)
     if not hidden:
         return "ok", False
     if not output or all(step.weight < programs.WORK for step in hidden):
         return "unknown", False  # There is no summary to read.
     from . import summaries
 
-    verdict = summaries.verdict(hidden, every, output)
+    verdict = summaries.verdict(hidden, steps, output)
     return "failed" if verdict == "failed" else "unknown", verdict == "passed"
 
 
-def hidden_steps(every: list[Step]) -> list[Step]:
+def hidden_steps(steps: list[Step]) -> list[Step]:
     """Those whose failure the exit code would not show. Beside real work, chores do not count."""
-    is_waited_for = any(step.program == "wait" for step in every)
-    ended = [step for step in every if is_waited_for or not step.background]
+    is_waited_for = any(step.program == "wait" for step in steps)
+    ended = [step for step in steps if is_waited_for or not step.background]
     work = [step for step in ended if step.weight >= programs.WORK]
     fallible = work or [step for step in ended if step.program not in CANNOT_FAIL.split()]
     return [step for step in fallible if step.hidden or step.background]
 
 
-def fingerprint(every: list[Step], output: str) -> str:
+def fingerprint(steps: list[Step], output: str) -> str:
     """One hash of how it failed, or else a short one of its summary and each of its last lines.
 
     That lets `repeat` match two outputs of which a filter has left more in one.
@@ -59,7 +59,7 @@ def fingerprint(every: list[Step], output: str) -> str:
     from .noise import without_noise
 
     lines = summaries.last_lines(output)
-    summary = summaries.failure(every, lines)
+    summary = summaries.failure(steps, lines)
     if not summary:
         return digest(without_noise(output))
     # A rule of `=` is as long as the duration beside it leaves room for.
@@ -74,9 +74,9 @@ def _by_exit_code(script: Script, exit_code: int | None) -> Outcome:
     return "unknown" if any(mark in script.text.strip() for mark in "|;&\n") else "ok"
 
 
-def _leaves_running(every: list[Step]) -> bool:
+def _leaves_running(steps: list[Step]) -> bool:
     """`job &`, also with an `echo $!` or a `disown` after it."""
-    for step in reversed(every):
+    for step in reversed(steps):
         if step.background or step.program not in ("echo", "disown"):
             return step.background
     return False

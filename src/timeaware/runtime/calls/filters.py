@@ -12,27 +12,27 @@ BLANK_LINES = 3  # at the ends of an output, which `head` counts and an agent st
 LONGEST_WHOLE_OUTPUT = 8000  # characters. Of a longer one, an agent may pass on only a part.
 
 
-def may_cut_off(every: list[Step], output: str | None) -> bool:
+def may_cut_off(steps: list[Step], output: str | None) -> bool:
     """Whether a reader may have closed its pipe early, which ends the work that writes to it."""
     is_fed_by_work = False
-    for step in every:
-        if step.piped and is_fed_by_work and not _read_to_the_end(step, every, output):
+    for step in steps:
+        if step.piped and is_fed_by_work and not _read_to_the_end(step, steps, output):
             return True
         is_fed_by_work = step.weight >= programs.WORK or (step.piped and is_fed_by_work)
     return False
 
 
-def keep_the_end(every: list[Step]) -> bool:
+def keep_the_end(steps: list[Step]) -> bool:
     """Whether the last lines in sight are the last that the work printed."""
-    readers = (step for step in every if step.piped or _prints_a_file(step))
+    readers = (step for step in steps if step.piped or _prints_a_file(step))
     return all(step.program in KEEP_THE_END or "-Last" in step.rest for step in readers)
 
 
-def shows_other_text(every: list[Step]) -> bool:
+def shows_other_text(steps: list[Step]) -> bool:
     """Whether a file is printed that this script did not write. It may hold an old summary."""
-    written = {file for step in every for file in step.writes}
-    written.update(word for step in every if step.program == "tee" for word in step.rest)
-    for step, following in zip(every, [*every[1:], None]):
+    written = {file for step in steps for file in step.writes}
+    written.update(word for step in steps if step.program == "tee" for word in step.rest)
+    for step, following in zip(steps, [*steps[1:], None]):
         feeds_work = following and following.piped and following.weight >= programs.WORK
         if _prints_a_file(step) and not feeds_work and written.isdisjoint(step.rest):
             return True
@@ -47,12 +47,12 @@ def _prints_a_file(step: Step) -> bool:
     return reads and not in_place and "-q" not in step.rest
 
 
-def _read_to_the_end(reader: Step, every: list[Step], output: str | None) -> bool:
+def _read_to_the_end(reader: Step, steps: list[Step], output: str | None) -> bool:
     options = [word for word in reader.rest if word.startswith("-")]
     if reader.program in GREPS:  # With -l, -m or -q it stops at a match.
         return not any(word.startswith("--") or set(word) & set("lmq") for word in options)
     if reader.program == "head":
-        is_in_sight = reader is every[-1] and not (reader.writes or reader.captured)
+        is_in_sight = reader is steps[-1] and not (reader.writes or reader.captured)
         return is_in_sight and output is not None and _had_room(reader, output)
     return reader.program in READ_TO_THE_END or "-Last" in options
 

@@ -8,11 +8,11 @@ from .shell import Command, Pipeline, Script
 from .steps import Step
 
 
-def of(script: Script, every: list[Step], start: str) -> str:
+def of(script: Script, steps: list[Step], start: str) -> str:
     """It holds the arguments, so keep only a hash of it."""
     if not script.understood:
         return repr([script.text.strip(), start])
-    working = [step.folder for step in every if step.program != "cd"]
+    working = [step.folder for step in steps if step.program != "cd"]
     if not working or not all(working):
         return repr([_pipelines(script.pipelines), start])
     # Where it ran counts, and not how it got there.

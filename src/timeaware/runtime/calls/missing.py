@@ -6,6 +6,7 @@ In `PASSWORD=ab&xyz psql`, the shell looks for a program named `xyz`.
 from __future__ import annotations
 
 import os
+import re
 
 from ..base import files
 from ..core.event import NOT_FOUND
@@ -22,13 +23,13 @@ SAYS_SO = (
 )
 
 
-def unname(every: list[Step], exit_code: int | None, output: str) -> None:
+def unname(steps: list[Step], exit_code: int | None, output: str) -> None:
     """An `exit_code` of None is not known."""
     ends = f"{output[:MOST_CHARACTERS]}\n{output[MOST_CHARACTERS:][-MOST_CHARACTERS:]}"
     complaints = "\n".join(line for line in ends.splitlines() if _says_so(line))
-    for step in every:
+    for step in steps:
         has_passed = exit_code == 0 and step.shows_that_it_ran
-        has_run = has_passed or (exit_code and step.shows_that_it_ran and len(every) == 1)
+        has_run = has_passed or (exit_code and step.shows_that_it_ran and len(steps) == 1)
         task = step.name.rpartition(" ")[2]
         if _is_no_program(step, exit_code, complaints) or (not has_run and _is_doubtful(step)):
             step.program = step.name = step.written = ""
@@ -48,8 +49,6 @@ def _is_no_program(step: Step, exit_code: int | None, complaints: str) -> bool:
         return True  # It did not say which, or not in English.
     if not (step.program and complaints):
         return False
-    import re
-
     word = f"(?:{re.escape(step.program)}|{re.escape(step.written.partition(' ')[0])})"
     ways = rf"[ /]{word}: (?:command )?not found|not found: {word}$|'{word}' is not recognized"
     said = rf"(?m)(?:{ways}|(?:sh: (?:line \d+: )?\S*/{word}|{word}['\u2019]): No such file)"
@@ -59,8 +58,6 @@ def _is_no_program(step: Step, exit_code: int | None, complaints: str) -> bool:
 def _is_no_task(task: str, complaints: str) -> bool:
     if not complaints:
         return False
-    import re
-
     named = rf"""(?m)['"`\u2018 ]{re.escape(task)}(?:['"`\u2019.]|$| not found)"""
     return bool(re.search(named, complaints))
 

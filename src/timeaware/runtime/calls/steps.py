@@ -29,7 +29,7 @@ class Step(programs.Run):
         return not (self.hidden or self.background or self.abuts or self.may_be_skipped)
 
 
-def of(script: Script, folder: str = folders.UNKNOWN) -> list[Step]:
+def steps_of(script: Script, folder: str = folders.UNKNOWN) -> list[Step]:
     """In the order written. There are none if there would be too many to weigh."""
     walk = _Walk(script, 0, folder)
     walk.pipelines(script.pipelines, False)

@@ -39,28 +39,28 @@ COVERAGE_ROW = r"(?m)^[^|\n]*(?:\| +[\d.]+ ){4}\|.*\n"  # Many may follow a summ
 RUNNERS = programs.RUNNERS.split()
 
 
-def verdict(hidden: list[Step], every: list[Step], output: str) -> Verdict:
+def verdict(hidden: list[Step], steps: list[Step], output: str) -> Verdict:
     """What the output says of the `hidden` steps of a script."""
-    if filters.shows_other_text(every):
+    if filters.shows_other_text(steps):
         return ""
     lines = last_lines(output)
-    if len(hidden) == 1 and (code := _echoed_exit_code(hidden[0], every, lines)) is not None:
+    if len(hidden) == 1 and (code := _echoed_exit_code(hidden[0], steps, lines)) is not None:
         is_check = hidden[0].weight >= programs.CHECK  # Another program's code may be an answer.
         return "passed" if code == 0 else "failed" if is_check else ""
-    echoed = {" ".join(step.rest) for step in every if step.program == "echo"}
+    echoed = {" ".join(step.rest) for step in steps if step.program == "echo"}
     lines = [line for line in lines if line not in echoed]
-    if failure([step for step in hidden if not _is_ignored(step, hidden, every)], lines):
+    if failure([step for step in hidden if not _is_ignored(step, hidden, steps)], lines):
         return "failed"
-    judges = {_judge(step) for step in hidden if _can_show_a_pass(step, every)}
+    judges = {_judge(step) for step in hidden if _can_show_a_pass(step, steps)}
     is_each_judged = len(judges) == len(hidden)  # One summary cannot speak for two runs of a tool.
     return "passed" if is_each_judged and all(_passed(judge, lines) for judge in judges) else ""
 
 
-def judge_of_job(hidden: list[Step], every: list[Step]) -> str:
+def judge_of_job(hidden: list[Step], steps: list[Step]) -> str:
     """A job's command is not kept, so this is chosen at its start. Empty if no words will count."""
-    if len(hidden) != 1 or filters.shows_other_text(every) or _is_ignored(hidden[0], hidden, every):
+    if len(hidden) != 1 or filters.shows_other_text(steps) or _is_ignored(hidden[0], hidden, steps):
         return ""
-    return _judge(hidden[0]) if _can_show_a_pass(hidden[0], every) else ""
+    return _judge(hidden[0]) if _can_show_a_pass(hidden[0], steps) else ""
 
 
 def by_each_judge(output: str) -> dict[str, Verdict]:
@@ -129,13 +129,13 @@ def _may_go_on(judge: str) -> bool:
     return judge in PASS_IN_PARTS or _has_no_summary(judge)
 
 
-def _can_show_a_pass(step: Step, every: list[Step]) -> bool:
-    return not step.looped and (filters.keep_the_end(every) or not _may_go_on(_judge(step)))
+def _can_show_a_pass(step: Step, steps: list[Step]) -> bool:
+    return not step.looped and (filters.keep_the_end(steps) or not _may_go_on(_judge(step)))
 
 
-def _is_ignored(step: Step, hidden: list[Step], every: list[Step]) -> bool:
+def _is_ignored(step: Step, hidden: list[Step], steps: list[Step]) -> bool:
     """Its failure is not the command's, as in `make clean || true; make` or `--exit-zero`."""
-    has_equal_in_sight = any(other.weight >= step.weight for other in every if other not in hidden)
+    has_equal_in_sight = any(other.weight >= step.weight for other in steps if other not in hidden)
     return has_equal_in_sight or _waives(" ".join(step.rest))
 
 
@@ -143,9 +143,9 @@ def _waives(command: str) -> bool:
     return bool(re.search(EXIT_CODE_WAIVED, command))
 
 
-def _echoed_exit_code(step: Step, every: list[Step], lines: list[str]) -> int | None:
+def _echoed_exit_code(step: Step, steps: list[Step], lines: list[str]) -> int | None:
     """As in `make; echo "Exit: $?"`."""
-    following = every[every.index(step) + 1 :]
+    following = steps[steps.index(step) + 1 :]
     if len(following) != 1 or following[0].program != "echo" or step.background or not lines:
         return None
     before, mark, after = " ".join(following[0].rest).partition("$?")

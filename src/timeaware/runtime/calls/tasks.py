@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from ..base.record import Record
+from ..base.values import digest
+from ..core.event import Call
 from . import programs
 from .shell import Script
 from .steps import Step
@@ -13,54 +14,36 @@ SHORTEST_WAIT = 5
 WATCHES = ("--watch", "watch", "wait")
 
 
-class Task(Record):
-    """Runs with the same name and form can be compared for how long they took."""
-
-    name: str
-    form: str = ""  # Empty for the whole task. It holds arguments: keep only a hash.
-    memorable: bool = False  # whether its duration says anything about the next run
-    mostly_quick: bool = False
-    folder: str = ""
-    limit: float | None = None
-    sleep: float = 0
-    only_waits: bool = False
-
-
-def find(script: Script, every: list[Step], duration: float | None = None) -> Task | None:
-    leading = _leading(every)
+def describe(call: Call, script: Script, steps: list[Step], start: str) -> None:
+    """Adds the task and its form. Runs with the same task and form can be compared for length."""
+    leading = _leading(steps)
     named = [step for step in leading if step.program and step.weight > programs.SET_UP]
     if not named:
-        return None
-    # Of two that weigh the same, the earlier mostly prepares for the later.
+        return
+    # Of two steps that weigh the same, the earlier mostly prepares for the later.
     main = max(reversed(named), key=lambda step: (not step.background, step.weight))
     sleeps = [step for step in leading if step.program in SLEEPS and not step.background]
     sleep = sum(map(_length, sleeps))
-    if sleeps and _mostly_waits(main, sleeps, sleep, duration):
-        return Task(name=SLEEP, only_waits=True)
-    if main.weight >= programs.WORK:
+    if sleeps and _mostly_waits(main, sleeps, sleep, call.duration):
+        call.task, call.only_waits = SLEEP, True
+    elif main.weight >= programs.WORK:
         from . import forms
 
-        # A pause of unknown length cannot be taken out of its time.
+        # A pause of unknown length cannot be taken out of the run's time.
         is_timed = all(_length(step) and not step.looped for step in sleeps)
-        return Task(
-            name=main.name,
-            form=forms.of(main, leading),
-            memorable=script.understood and is_timed and forms.is_memorable(main, leading),
-            folder=main.folder,
-            limit=main.limit,
-            sleep=sleep,
-        )
-    if any(not step.program for step in leading):
-        return None  # The work was done by a program that has no name.
-    watches = main.program in ("gh", "wait") and any(
-        w in WATCHES for w in main.arguments or ["wait"]
-    )
-    return Task(
-        name=main.name,
-        form=repr(main.rest) if main.rest else "",
-        mostly_quick=main.program == "git" and script.understood and not sleeps,
-        only_waits=watches,
-    )
+        call.task, call.form = main.name, _hashed(forms.of(main, leading))
+        call.is_memorable = script.understood and is_timed and forms.is_memorable(main, leading)
+        call.folder, call.limit, call.sleep = main.folder or start, main.limit, sleep
+    elif all(step.program for step in leading):  # Else a program with no name did the work.
+        call.task, call.form = main.name, _hashed(repr(main.rest) if main.rest else "")
+        call.is_mostly_quick = main.program == "git" and script.understood and not sleeps
+        is_watching = any(word in WATCHES for word in main.arguments or ["wait"])
+        call.only_waits = main.program in ("gh", "wait") and is_watching
+
+
+def _hashed(form: str) -> str:
+    """A form holds arguments. The whole task's is empty."""
+    return digest(form) if form else ""
 
 
 def _mostly_waits(main: Step, sleeps: list[Step], sleep: float, duration: float | None) -> bool:
@@ -79,10 +62,10 @@ def _length(sleep: Step) -> float:
     return (is_seconds and length_of(sleep.rest[-1])) or 0
 
 
-def _leading(every: list[Step]) -> list[Step]:
+def _leading(steps: list[Step]) -> list[Step]:
     """One step for each pipeline: the first that does real work, or else its first."""
     leading: list[Step] = []
-    for step in every:
+    for step in steps:
         if not step.piped or not leading:
             leading.append(step)
         elif leading[-1].weight < programs.WORK <= step.weight:

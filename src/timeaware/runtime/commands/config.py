@@ -10,10 +10,10 @@ import sys
 from .. import settings
 from ..base import paths
 from ..base.errors import TooNew, usage_error
+from ..base.table import printable, table
+from ..sessions.lookup import check_agent
+from ..sessions.lookup import working_folder as working_folder
 from ..settings import editing, keys
-from .lookup import check_agent
-from .lookup import working_folder as working_folder
-from .table import printable, table
 
 OFTEN_CHANGED = ("enabled", "preset", "timezone", "gap", "ledger", "retention")
 VERBS_OF_OTHER_TOOLS = ("get", "set")

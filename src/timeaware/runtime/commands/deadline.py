@@ -8,11 +8,11 @@ from .. import settings
 from ..base import clock
 from ..base.clock import Zone
 from ..base.errors import TimeawareError, usage_error
+from ..base.table import printable
 from ..core.state import State
+from ..sessions import doing, lookup, session_deadline
 from ..store import deadline_for_all
 from ..store.sessions import Session
-from . import lookup, session_deadline, session_status
-from .table import printable
 
 EXAMPLES = """
   timeaware deadline 45m                      for the session that is open in this folder
@@ -61,7 +61,7 @@ def _for_one(session: Session, given: str, install: str, now: float) -> None:
     folder = f" in {state.folder}" if state.folder else ""
     print(printable(f"{session.agent} session {state.session or session.name}{folder}"))
     print(session_deadline.in_words(state, session.state_folder, now, zone))
-    if given and session_status.of(state, now).status == "ended":
+    if given and doing.has_ended(state):
         print("That session has ended, so this counts only if you resume it.")
     if not settings.load(session.agent, install, state.folder).enabled:
         print(PAUSED)

@@ -12,14 +12,14 @@ from .. import settings
 from ..base import clock, project
 from ..base.durations import brief
 from ..base.errors import suggestion, usage_error
+from ..base.table import printable, table
 from ..core import usual_time
 from ..core.facts import usual as usual_fact
 from ..core.note import task_name
 from ..core.usual_time import Usual
+from ..sessions import lookup, turns
 from ..settings import editing
 from ..store.history import History
-from . import lookup, turns
-from .table import printable, table
 
 if TYPE_CHECKING:
     from ..core.usual_time import Forms

@@ -7,14 +7,14 @@ from contextlib import redirect_stderr, redirect_stdout, suppress
 from importlib import import_module
 
 from .. import LAUNCHER_COMMANDS
-from . import parsing
+from ..base import command_line
 
 
 def main(arguments: list[str], install: str) -> int:
     commands = {name: import_module(f".{name}", __package__) for name in LAUNCHER_COMMANDS}
-    parser = parsing.parser_for(commands, "timeaware-hook", "The hook that agents call.")
+    parser = command_line.parser_for(commands, "timeaware-hook", "The hook that agents call.")
     parser.set_defaults(install=install)
-    return parsing.run(parser, arguments)
+    return command_line.run(parser, arguments)
 
 
 def capture(arguments: list[str], install: str) -> str:

@@ -8,11 +8,11 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from ..base import clock, durations
+from ..base import clock, command_line, durations
 from ..base.errors import TimeawareError
+from ..base.table import printable, table
+from ..sessions import lookup
 from ..store.sessions import Session
-from . import lookup, parsing
-from .table import printable, table
 
 if TYPE_CHECKING:
     from ..store.formats.ledger import Row
@@ -34,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--agent", metavar="ID", type=str.lower, help="only this agent's sessions")
     add("--tool", metavar="NAME", help="only this tool, program or task, such as 'git push'")
     add("--args-hash", metavar="H", help="only calls with this args_hash, from --json")
-    add("--since", metavar="10m", type=parsing.duration, help="only calls this recent")
+    add("--since", metavar="10m", type=command_line.duration, help="only calls this recent")
     add("--failed", action="store_true", help="only failures")
     add("--last", action="store_true", help="only the latest match")
     add("--count", action="store_true", help="print the number of matches")

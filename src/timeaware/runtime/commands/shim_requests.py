@@ -3,13 +3,10 @@
 from __future__ import annotations
 
 from .. import settings
+from ..adapters import Payload
 from ..base.values import process_id, text
 from ..core.event import Event
-from ..store.surroundings import Hook
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..adapters import Payload
+from ..handling.surroundings import Hook
 
 
 def answer(payload: Payload, agent: str, install: str) -> Payload:

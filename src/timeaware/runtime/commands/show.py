@@ -9,7 +9,7 @@ from .. import settings
 from ..base import clock
 from ..core.event import MAIN
 from ..core.facts import stamp
-from ..core.state import Reader, memory_in
+from ..core.state import ModelContext, memory_in
 from ..store import sessions
 from .config import overview
 
@@ -32,16 +32,16 @@ def run(options: argparse.Namespace) -> int:
     chosen = settings.load(options.agent, options.install, state.folder)
     if chosen.alert_command:  # It may hold a token, and a gateway shows this to many people.
         chosen.alert_command = "(set)"
-    due = _next_stamp(state.readers.get(MAIN), chosen)
+    due = _next_stamp(state.model_contexts.get(MAIN), chosen)
     notes = deque(session.ledger.notes(), 5)
     print(overview(chosen), f"\nNext stamp: {due}", "\nRecent notes:", *notes or ["none"], sep="\n")
     return 0
 
 
-def _next_stamp(reader: Reader | None, chosen: settings.Settings) -> str:
+def _next_stamp(model: ModelContext | None, chosen: settings.Settings) -> str:
     if not chosen.enabled or chosen.stamp == "none":
         return "none, with these settings"
-    last = memory_in(reader, stamp.ReaderMemory).stamped if reader else None
+    last = memory_in(model, stamp.ModelMemory).stamped if model else None
     if last is None:
         return "with the next message"
     zone, now = clock.Zone(chosen.timezone), clock.now()

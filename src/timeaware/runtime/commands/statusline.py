@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+import json
 import os
 import sys
 
 from .. import settings
-from ..base import clock, quick_json, time_limits
+from ..base import clock, time_limits
 from ..base.durations import brief, two_units
 from ..base.errors import TooNew
 from ..base.values import text
 from ..core.deadlines import Deadline
+from ..core.doing_kinds import Doing
+from ..sessions import doing
 from ..store import deadline_for_all, recent, sessions
-from . import doing
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -49,7 +51,7 @@ def line(agent: str, session_id: str, folder: str, install: str) -> str:
     own = sessions.Session(chosen.state_folder, sessions.session_name(agent, session_id))
     state, now = own.load(), clock.now()
     current = doing.of(state, install, now)
-    turn_started = current.status.turn_started
+    turn_started = doing.turn_started(current, state)
     parts = [
         clock.choose_zone(chosen.timezone, state.zone).short(now),
         "" if turn_started is None else f"turn {two_units(now - turn_started)}",
@@ -64,7 +66,7 @@ def line(agent: str, session_id: str, folder: str, install: str) -> str:
 def _print_line(install: str) -> None:
     try:
         raw = b"{}" if sys.stdin.isatty() else sys.stdin.buffer.read(LARGEST_PAYLOAD)
-        payload = quick_json.loads(raw.decode())
+        payload = json.loads(raw.decode())
         # Only the payload tells, since one script may serve both.
         agent = "copilot" if "session-state" in text(payload.get("transcript_path")) else "claude"
         if shown := line(agent, text(payload.get("session_id")), text(payload.get("cwd")), install):
@@ -73,10 +75,10 @@ def _print_line(install: str) -> None:
         return  # An error would stay on the person's screen.
 
 
-def _call(current: doing.Doing, now: float) -> str:
+def _call(current: Doing, now: float) -> str:
     if current.call is None:
         return ""
-    from .table import printable
+    from ..base.table import printable
 
     return printable(current.words(now))
 
@@ -89,7 +91,7 @@ def _time_left(deadline: Deadline | None, now: float) -> str:
 
 
 def _others(state_folder: str, own: str, install: str, now: float) -> str:
-    names = [name for name in recent.names(state_folder, now) if sessions.is_name(name)]
+    names = [name for name in recent.session_names(state_folder, now) if sessions.is_name(name)]
     others = [sessions.Session(state_folder, name) for name in names if name != own]
     count = sum(_needs_person(session, install, now) for session in others)
     return {0: "", 1: "1 other needs you"}.get(count, f"{count} others need you")

@@ -5,15 +5,17 @@ from __future__ import annotations
 import re
 from collections import deque
 
-from ..base import clock, when
+from .. import when
+from ..base import clock
 from ..base.durations import DAY
 from ..base.errors import TimeawareError, explained
 from ..base.record import Record
+from ..base.table import printable
 from ..core import activity
-from ..store import handling, sessions, surroundings
-from ..store.surroundings import Hook
-from . import session_deadline
-from .table import printable
+from ..handling import handler, surroundings
+from ..handling.surroundings import Hook
+from ..sessions import session_deadline
+from ..store import sessions
 
 MOST_NOTES = 5
 TABLE_CELLS = 76  # Agents indent an answer.
@@ -35,7 +37,7 @@ def answer(hook: Hook) -> Answer:
     asked = DEADLINE.fullmatch(event.command or "")
     if event.command and not asked:
         return Answer(starts_turn=True)
-    if not handling.is_allowed(hook) or handling.is_paused(hook):
+    if not handler.is_allowed(hook) or handler.is_paused(hook):
         return Answer(shown=PAUSED if asked else "", starts_turn=True)
     now, zone = clock.now(), clock.choose_zone(settings.timezone, event.zone)
     name = sessions.session_name(event.agent, event.session)
@@ -55,7 +57,7 @@ def answer(hook: Hook) -> Answer:
 
 
 def sessions_table(install: str) -> str:
-    from . import session_rows, session_table
+    from ..sessions import session_rows, session_table
 
     try:
         rows = session_rows.read(install, DAY)
@@ -68,7 +70,7 @@ def sessions_table(install: str) -> str:
 def about_the_variable(hook: Hook) -> str:
     """For the person, when the agent starts with a deadline that cannot be read."""
     given, zone = surroundings.deadline_variable(), clock.choose_zone(hook.settings.timezone)
-    if not handling.is_allowed(hook) or handling.is_paused(hook):
+    if not handler.is_allowed(hook) or handler.is_paused(hook):
         return ""
     now = clock.now()
     if (due := when.moment(given, now, zone)) and due > now:

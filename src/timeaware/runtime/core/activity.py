@@ -10,10 +10,10 @@ from .waits import Wait
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from .doing_kinds import DoingKind
     from .event import Ending
-    from .state import Status
 
-AFTER_TURN: dict[Ending, Status] = {
+AFTER_TURN: dict[Ending, DoingKind] = {
     "done": "waiting",
     "interrupted": "interrupted",
     "error": "error",
@@ -38,9 +38,9 @@ def open_session(event: Event, state: State, surroundings: Surroundings) -> None
     state.zone = event.zone[:64]
     # A session may move to a server, whose process is not the session's.
     if event.process or event.kind in ("start", "prompt"):
-        state.process = (event.process, surroundings.place) if event.process else None
+        state.process = (event.process, surroundings.pid_namespace) if event.process else None
     if event.kind in ("start", "prompt") and event.subagent == MAIN:
-        state.terminal = event.terminal
+        state.terminal = surroundings.terminal
     if event.status_file:
         state.status_file = event.status_file[:1024]
     if event.scheduled is not None:
@@ -84,13 +84,13 @@ def pause_before(
     if event.joins_turn or (is_mid_turn and began < surroundings.skipped_at):
         return None
     if event.kind == "prompt":
-        is_bound = is_mid_turn and event.hides_interruptions
+        is_bound = is_mid_turn and event.abilities.hides_interruptions
         return Pause(began=began, ended=event.began(now), is_bound=is_bound)
     if call and call.asks_person:
         return Pause(began=began, ended=now)  # Until the answer, nothing was going on.
     if call and call.duration is None:
         return None
-    if event.hides_work and not any(wait.is_exact for wait in closed):
+    if event.abilities.hides_work and not any(wait.is_exact for wait in closed):
         return None
     return Pause(began=began, ended=event.began(now))
 
@@ -123,7 +123,7 @@ def _follow_turn(event: Event, state: State, now: float) -> None:
     if event.kind == "turn_end":
         state.status, state.turn_started, state.turn_ended = AFTER_TURN[event.ending], None, now
         state.forget_idle_subagents(now)
-    elif not event.ends_turns:
+    elif not event.abilities.ends_turns:
         state.status = "unknown"
     else:
         state.status = "working"

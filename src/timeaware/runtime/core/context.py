@@ -7,7 +7,7 @@ from ..base.record import Record
 from ..settings import Settings
 from .deadlines import Deadline
 from .event import Call, Event
-from .state import Reader, State
+from .state import ModelContext, State
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     Fingerprint = tuple[float, int, str]  # when it was modified, its size, its content's hash
 
 
-class Sighting(Record):
+class FileSnapshot(Record):
     """The watched files and git's HEAD as they are now. None is one that is gone."""
 
     files: dict[str, Fingerprint | None] = {}
@@ -55,9 +55,10 @@ class Surroundings(Record):
     ledger_path: str = ""
     install: str = ""  # the launcher's folder
     installed_at: int = 0
-    sighting: Sighting | None = None
-    recalled: list[Event] = []  # from the agent's own files, oldest first
-    place: str = ""  # where the agent's process id holds
+    snapshot: FileSnapshot | None = None
+    log_read_until: float | None = None  # how far the adapter has now read the agent's own log
+    terminal: str = ""  # where a person finds the agent
+    pid_namespace: str = ""  # in which the agent's process id holds
     missed_at: float = 0  # when this session last had an event that could not be recorded
     skipped_at: float = 0  # when this agent last sent one that was too large to read
     tree: str = ""
@@ -88,7 +89,7 @@ class Context(Record):
 
     event: Event
     state: State
-    reader: Reader  # whose event it is
+    model: ModelContext  # whose event it is
     settings: Settings
     surroundings: Surroundings
     pause: Pause | None

@@ -24,7 +24,7 @@ def key(call_id: str) -> str:
 def counted_once(event: Event, state: State, now: float) -> Event:
     """The hook of a call that was already counted from the log becomes the end of its job."""
     memory, call = memory_in(state, Memory), event.finished_call
-    if not (call and event.hides_work) or event.subagent != MAIN:
+    if not (call and event.abilities.hides_work) or event.subagent != MAIN:
         return event
     name = key(event.id)
     if event.at is not None:
@@ -35,6 +35,11 @@ def counted_once(event: Event, state: State, now: float) -> Event:
     else:
         memory.hooked_calls = with_newest(memory.hooked_calls, name, now, MOST_CALLS)
     return event
+
+
+def note_log_read(state: State, until: float | None) -> None:
+    if until is not None:
+        memory_in(state, Memory).transcript_read_until = until
 
 
 def is_counted(call_id: str, at: float, state: State) -> bool:

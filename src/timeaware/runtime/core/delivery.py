@@ -39,16 +39,6 @@ def mark_seen(event: Event, state: State, now: float, payload_hash: str) -> None
     memory.seen = with_newest(seen, _key(event, payload_hash), (now, payload_hash), MOST_SEEN)
 
 
-def news_in(event: Event, state: State) -> list[Event]:
-    """Those of its earlier events that are not yet counted. An agent's log shows old ones again."""
-    counted_until = state.last_activity
-    return [
-        earlier
-        for earlier in event.earlier
-        if earlier.kind == "job_end" or (counted_until and (earlier.at or 0) > counted_until)
-    ]
-
-
 def with_duration(call: Call, event: Event, state: State, now: float) -> Call:
     """For agents that give no duration: pair each result with its start."""
     memory = memory_in(state, Memory)

@@ -8,7 +8,7 @@ from ..base.record import Record
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, Callable, Literal
+    from typing import Literal
 
     Kind = Literal[
         "start",
@@ -58,7 +58,7 @@ class Call(Record):
 
     duration: float | None = None
     includes_wait: bool = False  # The duration may hold a wait for approval.
-    was_held: bool = False  # It does hold one, or a time when the machine slept.
+    duration_unreliable: bool = False  # It does hold one, or a time when the machine slept.
     waited: float = 0  # by its subagents, for the person. This is not in the duration.
 
     outcome: Outcome = "unknown"
@@ -90,7 +90,7 @@ class Call(Record):
     @property
     def counts(self) -> bool:
         """Whether this run says something about how long the task's next will take."""
-        if self.duration is None or self.was_held or not self.is_memorable:
+        if self.duration is None or self.duration_unreliable or not self.is_memorable:
             return False
         if self.outcome == "failed":
             return self.duration - self.sleep > QUICKEST_FAILURE
@@ -109,6 +109,17 @@ class Call(Record):
     def as_run(self, ended: float) -> tuple[float, float, bool]:
         took = max(0, (self.duration or 0) - self.sleep)
         return round(ended, 1), round(took, 2), self.outcome == "failed"
+
+
+class Abilities(Record):
+    """What is true of an agent whatever the event. An adapter declares them; a shim sends them."""
+
+    shows_messages: bool = False  # An answer can carry a message for the person alone.
+    stamps_prompts: bool = False  # The agent puts the time on each prompt itself.
+    ends_turns: bool = True  # The agent reports the end of each turn.
+    tells_running: bool = False  # The agent sends `running` for each call that takes a while.
+    hides_work: bool = False  # Some of its tools run with no event.
+    hides_interruptions: bool = False  # A turn that the person stops may end with no event.
 
 
 class Event(Record):
@@ -132,36 +143,25 @@ class Event(Record):
     command: str | None = None  # what follows our name, if it may be a command for us
 
     # What the agent knows besides. None is not told.
-    earlier: tuple[Event, ...] = ()  # that no hook heard of, oldest first
-    # The same, where it takes the state to tell which are new. It is given this event, which it
-    # may correct, the state and the time.
-    recall: Callable[..., list[Event]] | None = None
-    at: float | None = None  # when such an event happened
+    earlier: tuple[Event, ...] = ()  # events that no hook heard of, oldest first
+    at: float | None = None  # when the event happened, if it is heard of late
     last_activity: float | None = None
     follows_clear: bool = False  # The session takes the place of one that the person cleared.
     time_limit: float | None = None  # the seconds until the agent itself ends this run
     scheduled: tuple[str, ...] | None = None  # the hashes of prompts that a timer will send
-    jobs: tuple[str, ...] | None = None  # that still run
+    jobs: tuple[str, ...] | None = None  # the names of the jobs that still run
     process: int | None = None
-    status_file: str = ""  # where the agent keeps what its adapter's `observe` reads
-    transcript: str = ""  # where that is not the transcript
-    terminal: str = ""  # where a person finds it
-    agent_name: str = ""  # as people know it, if that is not its id with a capital
+    server: str = ""  # a word in the command of a process that may serve many terminals
+    status_file: str = ""  # the file that the adapter's `observe` reads
+    transcript: str = ""  # the transcript's path, if `status_file` is another file
     platform: str = ""
     zone: str = ""
 
-    # What the agent can do.
-    can_speak: bool = False
-    # Adds a message for the person alone to an answer.
-    show: Callable[[dict[str, Any] | None, str], dict[str, Any]] | None = None
-    midrun_is_safe: bool = True
-    stamps_prompts: bool = False
-    ends_turns: bool = True
-    ends_waits: bool = False  # It tells when a wait is over, so no call need show that.
-    tells_running: bool = False  # It sends `running` for each call that takes a while.
-    hides_work: bool = False  # Some of its tools run with no event.
-    hides_interruptions: bool = False
-    server: str = ""  # in the command of a process that may run its hooks for many terminals
+    agent_name: str = ""  # for people, if that is not its id with a capital
+    abilities: Abilities = Abilities()
+    can_speak: bool = False  # Text in the answer to this event reaches the model.
+    midrun_is_safe: bool = True  # The model's provider accepts a note beside a call's result.
+    ends_waits: bool = False  # Each open wait will get a `wait_end`, so this call ends none.
 
     @property
     def is_activity(self) -> bool:

@@ -43,7 +43,7 @@ def begun(call: Call, started: float) -> Job:
 def keep_track(event: Event, state: State, now: float) -> None:
     memory, call = memory_in(state, Memory), event.finished_call
     if call and call.outcome == "running" and call.job and call.job not in memory.jobs:
-        started, call_id = now if call.was_held else event.began(now), event.id[:200]
+        started, call_id = now if call.duration_unreliable else event.began(now), event.id[:200]
         job = Job(started=started, subagent=event.subagent, call_id=call_id, call=copy_of(call))
         job.process = event.process
         memory.jobs = with_newest(memory.jobs, call.job, job, MOST_JOBS)

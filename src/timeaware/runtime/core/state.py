@@ -1,8 +1,8 @@
 """What is remembered of one session. Every collection in it is bounded.
 
-`State` and `Reader` have the fields that many modules read. A module that remembers more declares
-a `SessionFields` or `ReaderFields` record, and reaches it with `memory_in`. A field's name is its
-name on disk, where all lie side by side.
+`State` and `ModelContext` have the fields that many modules read. A module that remembers more
+declares a `SessionFields` or `ModelContextFields` record, and reaches it with `memory_in`. A
+field's name is its name on disk, where the fields of all modules lie side by side.
 """
 
 from __future__ import annotations
@@ -13,18 +13,18 @@ from .event import MAIN, Event
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Literal, TypeVar
+    from typing import TypeVar
 
-    Fields = TypeVar("Fields", bound="SessionFields | ReaderFields")
+    from .doing_kinds import DoingKind
 
-    Status = Literal["working", "waiting", "repeating", "interrupted", "error", "ended", "unknown"]
+    Fields = TypeVar("Fields", bound="SessionFields | ModelContextFields")
 
 MOST_SUBAGENTS = 256
 
 
-# Every stored field's name, with its annotation.
-SESSION_FIELDS: dict[str, str] = {}
-READER_FIELDS: dict[str, str] = {}
+# The name of every stored field.
+SESSION_FIELDS: set[str] = set()
+MODEL_CONTEXT_FIELDS: set[str] = set()
 
 
 class SessionFields(Record):
@@ -32,25 +32,25 @@ class SessionFields(Record):
         _declare(cls, SESSION_FIELDS)
 
 
-class ReaderFields(Record):
+class ModelContextFields(Record):
     def __init_subclass__(cls) -> None:
-        _declare(cls, READER_FIELDS)
+        _declare(cls, MODEL_CONTEXT_FIELDS)
 
 
-def _declare(record: type, declared: dict[str, str]) -> None:
-    if taken := declared.keys() & record.__annotations__:
+def _declare(record: type, declared: set[str]) -> None:
+    if taken := declared & record.__annotations__.keys():
         raise TypeError(f"{record.__module__} declares a stored field again: {taken}")
     declared.update(record.__annotations__)
 
 
-def memory_in(whole: State | Reader, kind: type[Fields]) -> Fields:
+def memory_in(whole: State | ModelContext, kind: type[Fields]) -> Fields:
     """One module's share of the fields. A change to it is a change to the whole."""
     share = object.__new__(kind)
     share.__dict__ = whole.__dict__
     return share
 
 
-class Reader(ReaderFields):
+class ModelContext(ModelContextFields):
     """One model's context, the main one's or a subagent's. Each is told things for itself."""
 
     started: float
@@ -66,7 +66,7 @@ class State(SessionFields):
     zone: str = ""  # the agent's own
     inherited: bool = False  # it had a history before we saw it
     was_learnt: bool = False  # Its last activity is from a transcript, and no hook heard of it.
-    status: Status = "waiting"
+    status: DoingKind = "waiting"  # as far as the last event tells
     started: float | None = None
     last_activity: float | None = None
     last_prompt: float | None = None
@@ -79,24 +79,24 @@ class State(SessionFields):
     terminal: str = ""  # where a person finds it
     own_retention: int | None = None  # from its environment, which upkeep may lack. 0 is for ever.
     is_keyed: bool = False  # Releases up to 0.3 stored hashes with no key.
-    readers: dict[str, Reader] = {}
+    model_contexts: dict[str, ModelContext] = {}
 
-    def reader(self, name: str, now: float) -> Reader:
-        main = self.readers.get(MAIN) or Reader(started=now)
-        subagents = without(self.readers, MAIN)
+    def model_context(self, name: str, now: float) -> ModelContext:
+        main = self.model_contexts.get(MAIN) or ModelContext(started=now)
+        subagents = without(self.model_contexts, MAIN)
         if name != MAIN:
-            subagent = subagents.get(name) or Reader(started=now)
+            subagent = subagents.get(name) or ModelContext(started=now)
             subagents = with_newest(subagents, name, subagent, MOST_SUBAGENTS)
-        self.readers = {**subagents, MAIN: main}
-        self.readers[name].last_seen = now
-        return self.readers[name]
+        self.model_contexts = {**subagents, MAIN: main}
+        self.model_contexts[name].last_seen = now
+        return self.model_contexts[name]
 
     def forget_idle_subagents(self, now: float) -> None:
         """One that does come back after so long is owed a full stamp in any case."""
-        self.readers = {
-            name: reader
-            for name, reader in self.readers.items()
-            if name == MAIN or now - reader.last_seen < HOUR
+        self.model_contexts = {
+            name: model
+            for name, model in self.model_contexts.items()
+            if name == MAIN or now - model.last_seen < HOUR
         }
 
     def folder_after(self, event: Event) -> str:

@@ -32,10 +32,11 @@ def step(
     if delivery.was_seen(event, state, surroundings.now, surroundings.payload_hash):
         return None
     delivery.mark_seen(event, state, surroundings.now, surroundings.payload_hash)
+    counting.note_log_read(state, surroundings.log_read_until)
     events = []
-    for earlier in [*surroundings.recalled, *delivery.news_in(event, state)]:
+    for earlier in event.earlier:
         then = copy_of(surroundings)
-        then.now, then.sighting = min(earlier.at or then.now, then.now), None
+        then.now, then.snapshot = min(earlier.at or then.now, then.now), None
         earlier = counting.counted_once(earlier, state, then.now)
         events.append(_play(earlier, state, settings, then, Note(is_heard=False)))
     event = counting.counted_once(event, state, surroundings.now)
@@ -55,7 +56,7 @@ def _play(
     context = Context(
         event=event,
         state=state,
-        reader=state.reader(event.subagent, now),
+        model=state.model_context(event.subagent, now),
         settings=settings,
         surroundings=surroundings,
         pause=activity.pause_before(event, state, surroundings, handled.ended_waits),

@@ -25,16 +25,16 @@ def since_last_event(event: Event, state: State, slept: float) -> float:
     if length < SHORTEST:
         return 0
     for job in jobs.known(state).values():
-        job.call.was_held = True
+        job.call.duration_unreliable = True
     return length
 
 
 def marked(call: Call, asleep: float) -> Call:
-    """With `was_held` if it may hold that time."""
+    """With `duration_unreliable` if it may hold that time."""
     length = call.duration or 0
     is_unbelievable = length > LONGEST_BELIEVED and call.outcome in ("ok", "failed", "unknown")
     if call.asks_person or not (0 < asleep <= length or is_unbelievable):
         return call
     call = copy_of(call)
-    call.was_held = True
+    call.duration_unreliable = True
     return call

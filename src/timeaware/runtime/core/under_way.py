@@ -36,8 +36,8 @@ def keep_track(event: Event, state: State, now: float) -> None:
     memory, key = memory_in(state, Memory), f"{event.subagent} {event.id[:200]}"
     if event.transcript:
         memory.transcript = event.transcript[:1024]
-    if event.kind == "prompt" and event.tells_running != memory.tells_running:
-        memory.tells_running = event.tells_running
+    if event.kind == "prompt" and event.abilities.tells_running != memory.tells_running:
+        memory.tells_running = event.abilities.tells_running
     if event.kind == "running" and event.call:
         job = jobs.begun(event.call, now - event.ago)
         job.subagent = event.subagent

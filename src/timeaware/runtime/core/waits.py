@@ -91,7 +91,7 @@ def without_waits(call: Call, event: Event, state: State, now: float) -> Call:
         return call
     call = copy_of(call)
     if call.includes_wait and not call.delegates:
-        call.was_held |= any(whose == event.subagent for _, _, whose in inside)
+        call.duration_unreliable |= any(whose == event.subagent for _, _, whose in inside)
     elif call.delegates:
         waited, covered = 0.0, start
         for began, ended, _ in sorted(inside):

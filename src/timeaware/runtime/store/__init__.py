@@ -1,1 +1,1 @@
-"""Everything that the hook reads from the disk or writes to it."""
+"""The files that timeaware keeps: their places, their formats and their upkeep."""

@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import os
 
-from ..base import files, quick_json
+from ..base import files
 from ..base.errors import TooNew
-from ..base.values import seconds
+from ..base.values import json_bytes, seconds
 from ..core import deadlines
 from ..core.deadlines import Deadline
 from ..core.state import State
+from . import names
 from .formats import read_object
 
-VERSION = 1
-FILE = "deadline.json"
 LOCK_WAIT = 1
 
 
@@ -33,16 +32,16 @@ def read(state_folder: str) -> Deadline | None:
 
 
 def change(state_folder: str, due: float | None, now: float) -> None:
-    path = os.path.join(state_folder, FILE)
+    path = os.path.join(state_folder, names.DEADLINE_FOR_ALL)
     with files.Lock(f"{path}.lock", LOCK_WAIT, temporary=True):
         _load(state_folder)  # A newer release's is left alone.
         if due is None:
             files.remove(path)
         else:
-            files.replace(
-                path, quick_json.dumps({"v": VERSION, "due": due, "set_at": now}).encode()
-            )
+            files.replace(path, json_bytes({"v": names.RECORD_VERSION, "due": due, "set_at": now}))
 
 
 def _load(state_folder: str) -> dict[str, object]:
-    return read_object(os.path.join(state_folder, FILE), VERSION, 2**12)
+    return read_object(
+        os.path.join(state_folder, names.DEADLINE_FOR_ALL), names.RECORD_VERSION, 2**12
+    )

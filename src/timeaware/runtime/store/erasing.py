@@ -9,7 +9,7 @@ from ..base import files
 from ..base.errors import TimeawareError, explained
 from ..base.record import Record
 from ..core import jobs, under_way
-from ..core.state import Reader, State, memory_in
+from ..core.state import ModelContext, State, memory_in
 from . import sessions, traces
 from .formats import project
 from .formats.erased import ErasedNames
@@ -61,8 +61,8 @@ def _erase_in_state(pattern: re.Pattern[str], state: State) -> None:
     for call in (job.call for job in running):
         if pattern.search(f"{call.label} {call.task}"):
             call.label, call.task, call.is_memorable = None, None, False
-    kept = {*State.__annotations__, *Reader.__annotations__, "jobs"}
-    for record in state, *state.readers.values():
+    kept = {*State.__annotations__, *ModelContext.__annotations__, "jobs"}
+    for record in state, *state.model_contexts.values():
         for field, value in list(vars(record).items()):
             if field not in kept and pattern.search(_as_text(value)):
                 delattr(record, field)

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from ..base import files
 from ..base.errors import TimeawareError
 from ..core.state import State
-from . import permission, sessions
+from . import sessions, unrecorded
 from .formats import project
 from .formats import state as state_format
 from .formats.key import Key
@@ -46,7 +46,7 @@ def steps(state_folder: str, after: str = "", largest: float = float("inf")) -> 
 def upgrade_state(session: Session, state: State) -> None:
     had_hook = state.last_activity is not None and not state.was_learnt
     if had_hook and not session.ledger.existing_files():
-        permission.keep_from_learning(session.state_folder, session.name)
+        unrecorded.mark(session.state_folder, session.name)
     state_format.key_hashes(state, session.key)
 
 

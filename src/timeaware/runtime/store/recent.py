@@ -4,39 +4,38 @@ from __future__ import annotations
 
 import os
 
-from ..base import files, quick_json
+from ..base import files
 from ..base.durations import HOUR
 from ..base.record import with_newest, without
-from ..base.values import is_newer, json_object, members, seconds
+from ..base.values import is_newer, json_bytes, json_object, members, seconds
+from . import names
 
-VERSION = 1
-FILE = "recent.json"
 MOST_SESSIONS = 32
 LONGEST_LISTED = 12 * HOUR
 LOCK_WAIT = 0.2
 
 
-def names(state_folder: str, now: float) -> list[str]:
+def session_names(state_folder: str, now: float) -> list[str]:
     return list(_current(_load(state_folder), now))
 
 
 def update(state_folder: str, name: str, now: float, *, is_open: bool) -> None:
-    with files.Lock(os.path.join(state_folder, f"{FILE}.lock"), LOCK_WAIT):
+    with files.Lock(os.path.join(state_folder, f"{names.RECENT}.lock"), LOCK_WAIT):
         saved = _load(state_folder)
-        if is_newer(saved, VERSION):
+        if is_newer(saved, names.RECORD_VERSION):
             return
         listed = _current(saved, now)
         listed = with_newest(listed, name, now, MOST_SESSIONS) if is_open else without(listed, name)
-        content = quick_json.dumps({"v": VERSION, "sessions": listed})
-        files.replace(os.path.join(state_folder, FILE), content.encode())
+        content = json_bytes({"v": names.RECORD_VERSION, "sessions": listed})
+        files.replace(os.path.join(state_folder, names.RECENT), content)
 
 
 def _load(state_folder: str) -> dict[str, object]:
-    return json_object(files.read(os.path.join(state_folder, FILE), 2**16))
+    return json_object(files.read(os.path.join(state_folder, names.RECENT), 2**16))
 
 
 def _current(saved: dict[str, object], now: float) -> dict[str, float]:
     """Each session's name, and when it was last heard of."""
-    listed = {} if is_newer(saved, VERSION) else members(saved.get("sessions"))
+    listed = {} if is_newer(saved, names.RECORD_VERSION) else members(saved.get("sessions"))
     heard = {name: seconds(at) or 0 for name, at in listed.items()}
     return {name: at for name, at in heard.items() if now - at < LONGEST_LISTED}

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import os
+import re
 
 from ..base import files
 from ..base.values import digest
 from ..core.state import State
+from . import names
 from .formats import state as state_format
 from .formats.key import Key
 from .formats.ledger import Ledger
-
-NAME = r"[a-z0-9]+-[0-9a-f]{12}"
 
 
 class Session:
@@ -39,10 +39,7 @@ def session_name(agent: str, session_id: str) -> str:
 
 
 def is_name(text: str) -> bool:
-    """Whether it matches NAME."""
-    agent, _, ending = text.partition("-")
-    is_plain = agent.isascii() and agent.isalnum() and agent == agent.lower()
-    return is_plain and len(ending) == 12 and not ending.strip("0123456789abcdef")
+    return bool(re.fullmatch(names.SESSION, text))
 
 
 def callers() -> tuple[str, ...]:
@@ -53,7 +50,7 @@ def callers() -> tuple[str, ...]:
 
 
 def sessions_folder(state_folder: str) -> str:
-    return os.path.join(state_folder, "sessions")
+    return os.path.join(state_folder, names.SESSIONS)
 
 
 def newest_first(state_folder: str) -> list[tuple[float, Session]]:

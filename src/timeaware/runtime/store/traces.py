@@ -5,9 +5,10 @@ from __future__ import annotations
 import os
 import time
 
-from ..base import files, quick_json
+from ..base import files
 from ..base.clock import utc
-from ..base.values import json_object
+from ..base.values import json_bytes, json_object
+from . import names
 
 LARGEST_LOG = 64 * 1024
 
@@ -24,7 +25,7 @@ def log(state_folder: str, name: str, now: float, **fields: object) -> None:
     path = log_file(state_folder, name)
     if os.path.exists(path) and os.path.getsize(path) > LARGEST_LOG:
         os.replace(path, f"{path}.1")
-    files.append(path, quick_json.dumps({"v": 1, "at": utc(now), **fields}).encode() + b"\n")
+    files.append(path, json_bytes({"v": 1, "at": utc(now), **fields}) + b"\n")
 
 
 def log_error(state_folder: str, agent: str, error: BaseException) -> None:
@@ -68,4 +69,4 @@ def _describe(error: BaseException) -> str:
 
 
 def _mark_file(state_folder: str, agent: str, what: str) -> str:
-    return os.path.join(state_folder, "agents", f"{agent}.{what}")
+    return os.path.join(state_folder, names.AGENTS, f"{agent}.{what}")

@@ -8,20 +8,18 @@ from __future__ import annotations
 import os
 import time
 
-from ..base import files, quick_json
+from ..base import files
 from ..base.errors import TimeawareError, TooNew
 from ..base.record import Record
-from ..base.values import seconds, text
+from ..base.values import json_bytes, seconds, text
 from ..settings.retention import FOR_EVER, Rules
-from . import days_of_use, sessions
+from . import days_of_use, names, sessions
 from .formats import project, read_object
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-VERSION = 1
-FILE = "upkeep"
 LARGEST = 2**16
 MOST_SECONDS = 0.4
 LARGEST_REWRITTEN = 32 * 2**20  # More would take longer than a hook has.
@@ -36,7 +34,7 @@ class Progress(Record):
 
 
 def run_if_due(state_folder: str, install: str, now: float) -> None:
-    path = os.path.join(state_folder, FILE)
+    path = os.path.join(state_folder, names.UPKEEP)
     try:
         if _next(path, now).reached == FINISHED:
             return
@@ -56,13 +54,13 @@ def finish_migration(state_folder: str) -> None:
     """For a command that has time for all of it."""
     from . import migration
 
-    path = os.path.join(state_folder, FILE)
-    if read_object(path, VERSION, LARGEST).get("migrated") != FINISHED:
+    path = os.path.join(state_folder, names.UPKEEP)
+    if read_object(path, names.RECORD_VERSION, LARGEST).get("migrated") != FINISHED:
         migration.run(state_folder)
         with files.Lock(f"{path}.lock", 2 * MOST_SECONDS, temporary=True):
-            saved = read_object(path, VERSION, LARGEST)
+            saved = read_object(path, names.RECORD_VERSION, LARGEST)
             files.replace(
-                path, quick_json.dumps({"v": VERSION, **saved, "migrated": FINISHED}).encode()
+                path, json_bytes({"v": names.RECORD_VERSION, **saved, "migrated": FINISHED})
             )
 
 
@@ -167,7 +165,7 @@ def _last_recorded(session: sessions.Session) -> float:
 
 def _next(path: str, now: float) -> Progress:
     """As it was left, or at the start of a round if this is a new day."""
-    saved = read_object(path, VERSION, LARGEST)
+    saved = read_object(path, names.RECORD_VERSION, LARGEST)
     listed = saved.get("days")
     days = [day for day in listed if seconds(day)] if isinstance(listed, list) else []
     progress = Progress(
@@ -182,4 +180,4 @@ def _next(path: str, now: float) -> Progress:
 
 
 def _save(path: str, progress: Progress) -> None:
-    files.replace(path, quick_json.dumps({"v": VERSION, **vars(progress)}).encode())
+    files.replace(path, json_bytes({"v": names.RECORD_VERSION, **vars(progress)}))

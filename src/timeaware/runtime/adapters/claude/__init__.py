@@ -6,14 +6,14 @@ import os
 
 from ...base.values import digest, identifier, members, process_id, text
 from ...core import jobs, waits
-from ...core.event import Event
-from .. import Adapter, Observation, Reply, claude_format
+from ...core.doing_kinds import Doing
+from ...core.event import Abilities, Event
+from .. import Adapter, Payload, Recalled, Reply, claude_format
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ...core.jobs import Job
     from ...core.state import State
-    from .. import Payload
 
 COMPARED = 400  # A timer's prompt is listed only by its first 1,000 UTF-16 units.
 
@@ -43,11 +43,9 @@ def answer(payload: Payload, reply: Reply) -> Payload | None:
 
 def _amend(event: Event, payload: Payload) -> None:
     event.process = process_id(os.environ.get("CLAUDE_PID"))
-    event.hides_interruptions = True
     if not event.subagent:
-        event.transcript = transcript = text(payload.get("transcript_path"))
+        event.transcript = text(payload.get("transcript_path"))
         event.turn = identifier(payload.get("prompt_id"))
-        event.recall = lambda event, state, now: _unheard(transcript, event, state, now)
     if event.process and event.kind in ("start", "prompt"):
         config = os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude")
         event.status_file = os.path.abspath(f"{config}/sessions/{event.process}.json")
@@ -73,28 +71,30 @@ def _hash(prompt: str) -> str:
     return digest(prompt.strip()[:COMPARED])
 
 
-def _unheard(transcript: str, event: Event, state: State, now: float) -> list[Event]:
-    found = _interruption(transcript, event, state, now)
+def _recall(event: Event, state: State, now: float) -> Recalled:
+    if event.subagent:
+        return Recalled()
+    found = _interruption(event, state, now)
     # A job's notification waits behind an approval, and the note must not call the job running.
     if event.kind == "call" and waits.open_since(state) and (running := jobs.known(state)):
         from . import job_ends
 
         since = min(job.started for job in running.values())
-        found += job_ends.queued_since(since, transcript, event)
-    return found
+        found += job_ends.queued_since(since, event.transcript, event)
+    return Recalled(events=found)
 
 
-def _interruption(transcript: str, event: Event, state: State, now: float) -> list[Event]:
+def _interruption(event: Event, state: State, now: float) -> list[Event]:
     """Esc fires no hook. It shows as a turn that is left behind with no end."""
     is_same_turn = event.turn == state.turn and (bool(event.turn) or event.kind != "prompt")
     if state.turn_started is None or (is_same_turn and event.is_activity):
         return []
     from . import own_files
 
-    return own_files.interruption(transcript, event, state, now)
+    return own_files.interruption(event.transcript, event, state, now)
 
 
-def _observe(state: State) -> Observation | None:
+def _observe(state: State) -> Doing | None:
     from . import own_files
 
     return own_files.observe(state)
@@ -110,6 +110,7 @@ DIALECT = claude_format.Dialect(
     agent="claude",
     command_names=("/timeaware", "/timeaware:timeaware"),
     name="Claude Code",
+    abilities=Abilities(shows_messages=True, hides_interruptions=True),
     amend=_amend,
 )
-ADAPTER = Adapter(read=read, answer=answer, observe=_observe, under_way=_under_way)
+ADAPTER = Adapter(read=read, answer=answer, recall=_recall, observe=_observe, under_way=_under_way)

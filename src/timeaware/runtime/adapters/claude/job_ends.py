@@ -7,12 +7,8 @@ import re
 from ... import calls
 from ...base import files
 from ...core.event import Call, Event
-from .. import transcripts
+from .. import Payload, transcripts
 from . import rows
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .. import Payload
 
 MOST_NOTIFICATIONS = 32
 OUTPUT_READ = 2**14

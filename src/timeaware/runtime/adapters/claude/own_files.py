@@ -9,15 +9,14 @@ from ... import calls
 from ...base import clock, files
 from ...base.values import json_object, seconds, text
 from ...core import waits
+from ...core.doing_kinds import Doing
 from ...core.event import Event
 from ...core.state import State
-from .. import Observation, transcripts
+from .. import Payload, transcripts
 from .rows import INTERRUPTED, blocks, is_interruption, started_call, was_stopped
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .. import Payload
-
     Rows = list[tuple[float, Payload]]
 
 MARKS = (b'"tool_use"', b'"call-started"', b'"tool_result"', INTERRUPTED.encode())
@@ -25,20 +24,20 @@ LARGEST_STATUS = 2**16
 PROMPTS_HOOK = 3  # seconds. It is busy meanwhile, even if the prompt is a command for us.
 
 
-def observe(state: State) -> Observation | None:
+def observe(state: State) -> Doing | None:
     told = _status(state)
     status, since = told.get("status"), seconds(told.get("statusUpdatedAt"), 1000)
     if since is None:
         return None
     if status == "busy":
         is_in_hook = state.turn_started is None and 0 <= clock.now() - since < PROMPTS_HOOK
-        return None if is_in_hook else Observation(status="working")
+        return None if is_in_hook else Doing(kind="working")
     if status == "waiting" and told.get("waitingFor") != "dialog open":  # That is their own menu.
-        return Observation(status="needs-approval", since=since)
+        return Doing(kind="approval", since=since)
     # `shell` is idle too, with a command in the background. Every other end of a turn has a hook.
     was_at_work = state.status != "waiting" and since > (state.turn_started or since)
     if status in ("idle", "shell") and was_at_work:
-        return Observation(status="interrupted", since=since)
+        return Doing(kind="interrupted", since=since)
     return None
 
 

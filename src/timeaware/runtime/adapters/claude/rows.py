@@ -3,11 +3,8 @@
 from __future__ import annotations
 
 from ...base.values import identifier, members, text
+from .. import Payload
 from ..claude_format import INTERRUPTED as INTERRUPTED
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .. import Payload
 
 
 def blocks(row: Payload) -> list[Payload]:

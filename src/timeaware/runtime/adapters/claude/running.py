@@ -7,12 +7,8 @@ from ...base.values import members, text
 from ...core import jobs, under_way
 from ...core.jobs import Job
 from ...core.state import State
-from .. import transcripts
+from .. import Payload, transcripts
 from . import own_files, rows
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .. import Payload
 
 
 def in_the_turn(state: State) -> list[Job] | None:

@@ -8,17 +8,17 @@ from __future__ import annotations
 import sys
 
 from ... import calls
-from ...base import processes, quick_json
-from ...base.values import identifier, members, text
+from ...base import processes
+from ...base.values import identifier, json_bytes, members, text
+from ...core.doing_kinds import Doing
 from ...core.event import Call, Event
-from .. import Adapter, Observation, claude_format, transcripts, with_answer
+from .. import Adapter, Payload, Recalled, claude_format, transcripts, with_answer
 from . import rows
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ...core.jobs import Job
     from ...core.state import State
-    from .. import Payload
 
 
 def read(payload: Payload, _: list[str]) -> Event | None:
@@ -47,15 +47,13 @@ def _call(payload: Payload) -> Call:
 
 
 def _amend(event: Event, payload: Payload) -> None:
-    event.hides_work = True  # Code mode's `exec`, and a call that fails or is never polled
-    event.hides_interruptions = True  # With no transcript, or when it is killed
     event.midrun_is_safe = event.kind == "call" and _midrun_is_safe(payload)
     # The TUI's daemon keeps the first terminal's environment. On Windows we cannot look for it.
     if sys.platform != "win32" or _about_session(payload).get("source") not in ("exec", "cli"):
         event.server = " app-server "
     if event.subagent:
         return
-    event.turn, event.recall = identifier(payload.get("turn_id")), _recall
+    event.turn = identifier(payload.get("turn_id"))
     event.status_file = text(payload.get("transcript_path"))
     if event.kind in ("start", "prompt"):
         event.process = _process()
@@ -70,20 +68,15 @@ def _process() -> int | None:
     return next((process.id for process in nearest if process.program == "codex"), None)
 
 
-def _recall(event: Event, state: State, now: float) -> list[Event]:
-    if event.kind in ("call", "wait"):
-        return []  # The hooks of calls beside it may be yet to come.
+def _recall(event: Event, state: State, now: float) -> Recalled:
+    if event.subagent or event.kind in ("call", "wait"):
+        return Recalled()  # The hooks of calls beside this one may be yet to come.
     from . import own_files
 
-    about = _about(event.status_file) if state.started is None else {}
-    if about.get("forked_from_id"):
-        from . import forks
-
-        event.last_activity = forks.last_activity(event.status_file, about)
     return own_files.unheard(event, state, now)
 
 
-def _observe(state: State) -> Observation | None:
+def _observe(state: State) -> Doing | None:
     from . import own_files
 
     return own_files.observe(state)
@@ -107,17 +100,11 @@ def _midrun_is_safe(payload: Payload) -> bool:
 
 
 def _about_session(payload: Payload) -> Payload:
-    return _about(text(payload.get("transcript_path")))
-
-
-def _about(transcript: str) -> Payload:
-    return members(transcripts.first(transcript).get("payload"))
+    return members(transcripts.first(text(payload.get("transcript_path"))).get("payload"))
 
 
 def _finished_item(transcript: str, call_id: str) -> Payload:
-    for _, row in (
-        transcripts.latest(transcript, quick_json.dumps(call_id).encode()) if call_id else ()
-    ):
+    for _, row in transcripts.latest(transcript, json_bytes(call_id)) if call_id else ():
         record = members(row.get("payload"))
         item = members(record.get("item"))
         if record.get("type") == "item_completed" and item.get("id") == call_id:
@@ -126,11 +113,17 @@ def _finished_item(transcript: str, call_id: str) -> Payload:
 
 
 DIALECT = claude_format.Dialect(
-    agent="codex", command_names=("$timeaware",), is_typed=lambda _: True, call=_call, amend=_amend
+    agent="codex",
+    command_names=("$timeaware",),
+    abilities=rows.ABILITIES,
+    is_typed=lambda _: True,
+    call=_call,
+    amend=_amend,
 )
 ADAPTER = Adapter(
     read=read,
     answer=claude_format.answer,
+    recall=_recall,
     observe=_observe,
     under_way=_under_way,
     ended_jobs=_ended_jobs,

@@ -6,18 +6,20 @@ Esc, a command runs on.
 
 from __future__ import annotations
 
+import glob
+import os
+
 from ...base.values import json_object, members, text
 from ...core import counting
+from ...core.doing_kinds import Doing
 from ...core.event import Call, Event
 from ...core.state import State, memory_in
-from .. import Observation, transcripts
+from .. import Payload, Recalled, transcripts
 from . import rows
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Literal
-
-    from .. import Payload
 
     Rows = list[tuple[float, Payload]]
 
@@ -34,7 +36,7 @@ def asks_person(transcript: str) -> bool:
     return True
 
 
-def observe(state: State) -> Observation | None:
+def observe(state: State) -> Doing | None:
     if state.turn_started is None:
         return None
     for at, row in transcripts.latest(state.status_file, *TURN_ENDS, *RESULTS):
@@ -42,27 +44,32 @@ def observe(state: State) -> Observation | None:
         if at <= (state.last_activity or at):
             break
         if ending := _unheard_ending(record, state):
-            return Observation(status=ending, since=at)
+            return Doing(kind=ending, since=at)
         if text(record.get("type")).endswith("call_output"):
-            return Observation(status="working", since=at)  # Any approval was given or refused.
+            return Doing(kind="working", since=at)  # Any approval was given or refused.
     return None
 
 
-def unheard(event: Event, state: State, now: float) -> list[Event]:
-    memory = memory_in(state, counting.Memory)
-    if state.was_learnt:  # It may have gone on since then.
-        event.last_activity = transcripts.last_time(event.status_file, *TURN_ENDS)
-    if memory.transcript_read_until is None or state.last_activity is None or state.was_learnt:
-        memory.transcript_read_until = now  # We were not listening before.
-        return []
-    records = _rows_since(event.status_file, memory.transcript_read_until)
+def unheard(event: Event, state: State, now: float) -> Recalled:
+    read_until = memory_in(state, counting.Memory).transcript_read_until
+    if read_until is None or state.last_activity is None or state.was_learnt:
+        # No hook was listening before, so the earlier rows only show when it was last used.
+        return Recalled(last_activity=_last_activity(event.status_file, state), read_until=now)
+    records = _rows_since(event.status_file, read_until)
     found = _commands(records, event, state)
     for at, record in records:
-        memory.transcript_read_until = max(memory.transcript_read_until, at)
         is_this_event = event.kind == "turn_end" and event.turn == record.get("turn_id")
         if not is_this_event and (ending := _unheard_ending(record, state)):
             found.append(Event(kind="turn_end", ending=ending, **_about(event, at)))
-    return sorted(found, key=lambda each: each.at or now)
+    found.sort(key=lambda each: each.at or now)
+    return Recalled(events=found, read_until=max([read_until, *(at for at, _ in records)]))
+
+
+def _last_activity(transcript: str, state: State) -> float | None:
+    if state.was_learnt:  # The session may have gone on since then.
+        return transcripts.last_time(transcript, *TURN_ENDS)
+    about = members(transcripts.first(transcript).get("payload")) if state.started is None else {}
+    return _parents_last_activity(transcript, about) if about.get("forked_from_id") else None
 
 
 def _rows_since(transcript: str, start: float) -> Rows:
@@ -120,4 +127,15 @@ def _left_running(records: Rows, folder: str) -> dict[str, tuple[float, Call]]:
 
 def _about(event: Event, at: float) -> Payload:
     whose = {"agent": event.agent, "session": event.session, "folder": event.folder}
-    return {**whose, "at": at, "hides_work": True}
+    return {**whose, "at": at, "abilities": rows.ABILITIES}
+
+
+def _parents_last_activity(transcript: str, about: Payload) -> float | None:
+    """A fork's transcript does not say when its conversation was last used. Its parent's does."""
+    sessions = os.path.normpath(os.path.join(transcript, *[os.pardir] * 4))
+    name = f"rollout-*-{glob.escape(text(about.get('forked_from_id')))}.jsonl"
+    forked_at = transcripts.time_of(about) or 0
+    for parent in glob.glob(os.path.join(glob.escape(sessions), "*", "*", "*", name)):
+        ends = (at for at, _ in transcripts.latest(parent, *TURN_ENDS))
+        return next((at for at in ends if at <= forked_at), None)
+    return None

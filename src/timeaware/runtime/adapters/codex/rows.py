@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 import os
+import re
 
 from ... import calls
 from ...base.record import Record
 from ...base.values import members, seconds, text
 from ...core import counting
-from ...core.event import Call
+from ...core.event import Abilities, Call
+from .. import Payload
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ...core.event import Ending
-    from .. import Payload
 
+# No hook fires for code mode's `exec`, a call that fails or is never polled, or a killed turn.
+ABILITIES = Abilities(shows_messages=True, hides_work=True, hides_interruptions=True)
 KILLED = (-1, 129, 130, 137, 143)  # Codex ends its commands by a signal when it leaves.
 RESULT_HEAD = (
     r"(?:Chunk ID: .*\n)?Wall time: (?P<seconds>\d{1,9}\.\d+) seconds\n"
@@ -33,8 +36,6 @@ class Result(Record):
 
 
 def result(record: Payload) -> Result | None:
-    import re
-
     told = re.match(RESULT_HEAD, text(record.get("output")))
     return told and Result(
         seconds=float(told["seconds"]),

@@ -10,14 +10,13 @@ from ...base.values import json_object, members, text
 from ...core import counting, jobs
 from ...core.jobs import Job
 from ...core.state import State, memory_in
-from .. import transcripts
+from .. import Payload, transcripts
 from . import rows
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from .. import Payload
 
 CALLS = ("function_call", "custom_tool_call")
 RESULTS = ("function_call_output", "custom_tool_call_output")

@@ -8,15 +8,15 @@ from ... import calls
 from ...base import processes
 from ...base.values import identifier, members, seconds, text
 from ...core import jobs
-from ...core.event import Event
-from .. import Adapter, Observation, Reply, with_answer
+from ...core.doing_kinds import Doing
+from ...core.event import Abilities, Event
+from .. import Adapter, Payload, Recalled, Reply, unheard_turn_end, with_answer
 from . import own_log, shells
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ...core.event import Call, Kind
     from ...core.state import State
-    from .. import Payload
 
 KINDS: dict[str, Kind] = {
     "userPromptTransformed": "prompt",
@@ -52,12 +52,10 @@ def read(payload: Payload, arguments: list[str]) -> Event | None:
         process=own_log.process(log),
         status_file=log,
         can_speak=_can_speak(payload, name),
-        stamps_prompts=True,
-        hides_interruptions=True,
+        abilities=Abilities(stamps_prompts=True, hides_interruptions=True),
     )
     if kind == "prompt" and not event.subagent:
         event.human = not text(payload.get("prompt")).startswith(NOT_TYPED)
-        event.earlier, event.recall = _unheard_end(event), _recall
     elif kind == "call":
         _add_call(event, payload, name)
     elif kind == "job_end":
@@ -67,16 +65,16 @@ def read(payload: Payload, arguments: list[str]) -> Event | None:
     return event
 
 
-def observe(state: State) -> Observation | None:
+def observe(state: State) -> Doing | None:
     if state.turn_started is None:
         return None
     step = own_log.last_step(state.status_file)
     if end := own_log.early_end(step):
-        return Observation(status="interrupted" if end.type == "abort" else "error", since=end.at)
+        return Doing(kind="interrupted" if end.type == "abort" else "error", since=end.at)
     if questions := own_log.open_questions(step):
-        return Observation(status="needs-approval", since=questions[-1].at)
+        return Doing(kind="approval", since=questions[-1].at)
     is_answered = any(entry.type == "permission.completed" for entry in step)
-    return Observation(status="working") if is_answered else None
+    return Doing(kind="working") if is_answered else None
 
 
 def under_way(state: State) -> list[jobs.Job] | None:
@@ -147,25 +145,23 @@ def _notified_end(payload: Payload, log: str) -> Call | None:
     return end
 
 
-def _unheard_end(prompt: Event) -> tuple[Event, ...]:
-    """Neither Esc nor a failed request fires a hook that ends the turn."""
-    end = own_log.early_end(own_log.last_step(prompt.status_file))
-    if end is None:
-        return ()
-    ending, session = own_log.ENDINGS[end.type], prompt.session
-    return (Event(agent=prompt.agent, kind="turn_end", session=session, ending=ending, at=end.at),)
-
-
-def _recall(prompt: Event, state: State, now: float) -> list[Event]:
+def _recall(event: Event, state: State, now: float) -> Recalled:
+    """Neither Esc nor a failed request fires a hook, so the next prompt looks for them."""
+    recalled = Recalled()
+    if event.kind != "prompt" or event.subagent:
+        return recalled
+    end = own_log.early_end(own_log.last_step(event.status_file))
+    if end and end.at > (state.last_activity or end.at):
+        recalled.events = [unheard_turn_end(event, own_log.ENDINGS[end.type], end.at)]
     if state.was_learnt or state.started is None:  # It may have gone on since, or be a fork.
-        prompt.last_activity = own_log.last_answer(prompt.status_file)
-    return []
+        recalled.last_activity = own_log.last_answer(event.status_file)
+    return recalled
 
 
 def _is_last_end(event: Event, payload: Payload) -> bool:
     """Under -p each turn is `complete`, though a job or autopilot may begin another."""
-    process_will_tell = bool(event.process and processes.place())
+    process_will_tell = bool(event.process and processes.pid_namespace())
     return not event.subagent and not (process_will_tell and payload.get("reason") == "complete")
 
 
-ADAPTER = Adapter(read=read, answer=answer, observe=observe, under_way=under_way)
+ADAPTER = Adapter(read=read, answer=answer, recall=_recall, observe=observe, under_way=under_way)

@@ -9,14 +9,13 @@ import os
 
 from ...base.record import Record
 from ...base.values import members, process_id, text
-from .. import transcripts
+from .. import Payload, transcripts
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from ...core.event import Ending
-    from .. import Payload
 
 # Neither is a step of the session, and the first are many.
 SKIPPED = ("hook.", "session.usage")

@@ -9,18 +9,24 @@ import os
 import sys
 
 from ... import calls
-from ...base import clock
-from ...base.record import copy_of
 from ...base.values import members, text
-from ...core.event import Call, Event
-from .. import Adapter, Observation, claude_format, transcripts
+from ...core.doing_kinds import Doing
+from ...core.event import Abilities, Call, Event
+from .. import (
+    Adapter,
+    Payload,
+    Recalled,
+    claude_format,
+    ending_its_turn,
+    transcripts,
+    unheard_turn_end,
+)
 from . import shells
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ...core.event import Kind
     from ...core.state import State
-    from .. import Payload
 
 KINDS: dict[str, Kind] = {
     "BeforeAgent": "prompt",
@@ -49,11 +55,9 @@ def read(payload: Payload, _: list[str]) -> Event | None:
         process=_process(),
         status_file=text(payload.get("transcript_path")),
         can_speak=kind == "prompt" or _takes_a_note(response),
-        hides_interruptions=True,
+        abilities=Abilities(hides_interruptions=True),
     )
-    if kind == "prompt":
-        event.earlier = _unheard_end(event)
-    elif kind == "session_end":
+    if kind == "session_end":
         event.id = str(event.process)  # It fires twice.
     elif kind == "call" and payload.get("tool_name") == "list_background_processes":
         ends = shells.listed_ends(text(response.get("llmContent")))
@@ -62,11 +66,11 @@ def read(payload: Payload, _: list[str]) -> Event | None:
             for end in ends
         )
     elif event.call and event.call.outcome == "interrupted":
-        return _interruption(event)
+        return ending_its_turn(event)
     return event
 
 
-def observe(state: State) -> Observation | None:
+def observe(state: State) -> Doing | None:
     seen = _early_end(state.status_file)
     went_on = seen and (state.last_activity or 0) > (seen.since or 0) + LAST_HOOKS_SECONDS
     return None if went_on else seen
@@ -100,24 +104,15 @@ def _process() -> int | None:
     return parent if program.startswith(("node", "gemini")) else None
 
 
-def _interruption(call: Event) -> Event:
-    """Esc ends the turn with the call, and no other hook follows."""
-    end = copy_of(call)
-    call.at = clock.now()
-    end.kind, end.ending, end.call, end.earlier = "turn_end", "interrupted", None, (call,)
-    return end
+def _recall(event: Event, state: State, now: float) -> Recalled:
+    """Esc outside a call fires no hook. A failed turn has its AfterAgent."""
+    seen = _early_end(event.status_file) if event.kind == "prompt" else None
+    if seen and seen.kind == "interrupted" and (state.last_activity or now) < (seen.since or 0):
+        return Recalled(events=[unheard_turn_end(event, "interrupted", seen.since or now)])
+    return Recalled()
 
 
-def _unheard_end(prompt: Event) -> tuple[Event, ...]:
-    seen = _early_end(prompt.status_file)
-    if seen is None or seen.status != "interrupted":
-        return ()  # A failed turn has its AfterAgent.
-    end = Event(agent=prompt.agent, kind="turn_end", session=prompt.session, ending="interrupted")
-    end.at = seen.since
-    return (end,)
-
-
-def _early_end(transcript: str) -> Observation | None:
+def _early_end(transcript: str) -> Doing | None:
     """Esc or a failed request in the last turn, which only the transcript tells."""
     for at, message in transcripts.latest(transcript, b'"user"', b'"info"', b'"error"'):
         kind, content = message.get("type"), message.get("content")
@@ -125,9 +120,9 @@ def _early_end(transcript: str) -> Observation | None:
         if kind == "user" and not any("functionResponse" in members(part) for part in parts):
             break
         if kind == "info" and content == "Request cancelled.":
-            return Observation(status="interrupted", since=at)
+            return Doing(kind="interrupted", since=at)
         if kind == "error" and text(content).startswith("[API Error"):
-            return Observation(status="error", since=at)
+            return Doing(kind="error", since=at)
     return None
 
 
@@ -137,4 +132,4 @@ def _takes_a_note(response: Payload) -> bool:
     return not response.get("error") and isinstance(output, str) and len(output) < LONGEST_WITH_NOTE
 
 
-ADAPTER = Adapter(read=read, answer=claude_format.answer, observe=observe)
+ADAPTER = Adapter(read=read, answer=claude_format.answer, recall=_recall, observe=observe)

@@ -6,15 +6,15 @@ from ...base.clock import Zone
 from ..context import Context
 from ..event import MAIN
 from ..note import Note, plain
-from ..state import ReaderFields, memory_in
+from ..state import ModelContextFields, memory_in
 
 
-class ReaderMemory(ReaderFields):
+class ModelMemory(ModelContextFields):
     introduced: bool = False
 
 
 def tell(context: Context, note: Note) -> None:
-    memory = memory_in(context.reader, ReaderMemory)
+    memory = memory_in(context.model, ModelMemory)
     if memory.introduced or not note.is_heard:
         return
     memory.introduced = True

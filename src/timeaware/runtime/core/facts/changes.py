@@ -7,10 +7,10 @@ when a turn is interrupted.
 from __future__ import annotations
 
 from ...base.record import with_newest
-from ..context import Context, Sighting
+from ..context import Context, FileSnapshot
 from ..event import Event
 from ..note import Note, file_names
-from ..state import ReaderFields, SessionFields, State, memory_in
+from ..state import ModelContextFields, SessionFields, State, memory_in
 from . import gap
 
 TYPE_CHECKING = False
@@ -28,7 +28,7 @@ class Memory(SessionFields):
     looked_at: float | None = None
 
 
-class ReaderMemory(ReaderFields):
+class ModelMemory(ModelContextFields):
     changed_files: list[str] = []
     head_moved: bool = False
 
@@ -36,10 +36,10 @@ class ReaderMemory(ReaderFields):
 def tell(context: Context, note: Note) -> None:
     if context.previous_tree not in ("", context.state.tree):
         memory_in(context.state, Memory).head = None
-    if sighting := context.surroundings.sighting:
-        _owe_differences(context, sighting)
-        _remember(context, sighting)
-    memory = memory_in(context.reader, ReaderMemory)
+    if snapshot := context.surroundings.snapshot:
+        _owe_differences(context, snapshot)
+        _remember(context, snapshot)
+    memory = memory_in(context.model, ModelMemory)
     if note.is_heard and (memory.changed_files or memory.head_moved):
         note.lead(_words(memory, context.state.folder))
         memory.changed_files, memory.head_moved = [], False
@@ -54,22 +54,22 @@ def _named(event: Event, state: State) -> list[str]:
     return event.paths(state.folder)[:MOST_WATCHED]
 
 
-def _owe_differences(context: Context, sighting: Sighting) -> None:
-    readers = gap.readers_owed(context)
+def _owe_differences(context: Context, snapshot: FileSnapshot) -> None:
+    models = gap.models_owed(context)
     # Where a turn was cut off unseen, any change may be the work of its last command.
-    if not readers or sighting.timed_out or (context.pause and context.pause.is_bound):
+    if not models or snapshot.timed_out or (context.pause and context.pause.is_bound):
         return
     event, memory = context.event, memory_in(context.state, Memory)
     edited = _named(event, context.state) if event.call and event.call.edits else []
     changed = [
         path
         for path, old in reversed(memory.watched.items())
-        if path not in edited and _differs(old, sighting.files[path], context)
+        if path not in edited and _differs(old, snapshot.files[path], context)
     ]
-    for reader in readers:
-        owed = memory_in(reader, ReaderMemory)
+    for model in models:
+        owed = memory_in(model, ModelMemory)
         owed.changed_files = list(dict.fromkeys([*owed.changed_files, *changed]))[:MOST_OWED]
-        if memory.head and sighting.head and _differs(memory.head, sighting.head, context):
+        if memory.head and snapshot.head and _differs(memory.head, snapshot.head, context):
             owed.head_moved = True
 
 
@@ -94,18 +94,18 @@ def _spans_of_own_work(context: Context) -> list[tuple[float, float]]:
     return spans
 
 
-def _remember(context: Context, sighting: Sighting) -> None:
+def _remember(context: Context, snapshot: FileSnapshot) -> None:
     """After a time-out nothing stays watched, so that one dead folder does not slow every hook."""
     memory = memory_in(context.state, Memory)
-    present = {path: seen for path, seen in sighting.files.items() if seen}
+    present = {path: seen for path, seen in snapshot.files.items() if seen}
     watched = {path: present[path] for path in memory.watched if path in present}
     for path in _named(context.event, context.state):
         if path in present:
             watched = with_newest(watched, path, present[path], MOST_WATCHED)
-    memory.watched, memory.head, memory.looked_at = watched, sighting.head, context.now
+    memory.watched, memory.head, memory.looked_at = watched, snapshot.head, context.now
 
 
-def _words(memory: ReaderMemory, folder: str) -> str:
+def _words(memory: ModelMemory, folder: str) -> str:
     parts = []
     if memory.changed_files:
         parts.append(file_names(memory.changed_files, folder, MOST_NAMES))

@@ -9,7 +9,7 @@ from ..deadlines import Deadline
 from ..deadlines import Memory as Memory
 from ..event import MAIN, Event
 from ..note import Note, task_name
-from ..state import ReaderFields, State, memory_in
+from ..state import ModelContextFields, State, memory_in
 
 COUNTDOWN = (1 / 2, 1 / 4, 1 / 10)  # of its length
 NOTICEABLE = 1 / 20  # of the time that was left
@@ -18,7 +18,7 @@ MOST_TASKS = 3  # in one note
 MOST_REMEMBERED = 32
 
 
-class ReaderMemory(ReaderFields):
+class ModelMemory(ModelContextFields):
     counted_deadline: tuple[float, int] | None = None  # the one told, and its steps counted down
     told_deadline: float | None = None  # the one that was told to have passed
     told_too_long: list[str] = []  # tasks, for the time left until the one told
@@ -28,7 +28,7 @@ def tell(context: Context, note: Note) -> None:
     _follow_variable(context)
     _take_over(context)
     _follow_time_limit(context)
-    memory, now, zone = memory_in(context.reader, ReaderMemory), context.now, context.zone
+    memory, now, zone = memory_in(context.model, ModelMemory), context.now, context.zone
     # What passes during a call is told with its result, however long that took.
     known = deadlines.of(context.state, context.surroundings.deadline_for_all, context.began)
     running, passed = deadlines.running(known, now), deadlines.passed(known, now)
@@ -61,7 +61,7 @@ def _follow_variable(context: Context) -> None:
     given, origin = context.surroundings.deadline, context.surroundings.deadline_origin
     if not is_news(given, context.event, context.state, context.now):
         return
-    from ...base import when
+    from ... import when
 
     memory = memory_in(context.state, Memory)
     due = when.moment(given, context.now, context.zone) if origin.is_own else origin.shared_due
@@ -90,7 +90,7 @@ def _follow_time_limit(context: Context) -> None:
         memory.time_limit = None
 
 
-def _count_down(context: Context, memory: ReaderMemory, deadline: Deadline, note: Note) -> None:
+def _count_down(context: Context, memory: ModelMemory, deadline: Deadline, note: Note) -> None:
     due, left = deadline.due, deadline.due - context.now
     steps = sum(left <= share * (due - deadline.set_at) for share in COUNTDOWN)
     told, steps_told = memory.counted_deadline or (None, 0)
@@ -114,7 +114,7 @@ def _named(context: Context, due: float) -> str:
     return zone.short(due) if is_today else f"the deadline of {zone.dated(due)}"
 
 
-def _newly_too_long(context: Context, memory: ReaderMemory, left: float) -> list[str]:
+def _newly_too_long(context: Context, memory: ModelMemory, left: float) -> list[str]:
     """Each task once. Of many, the quickest come first, since those are the least expected."""
     usual = context.surroundings.usual_before_deadline
     tasks = [

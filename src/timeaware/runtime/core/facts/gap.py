@@ -6,13 +6,13 @@ from ...base.durations import DAY, MINUTE, brief, coarse
 from ..context import Context, Pause
 from ..event import MAIN
 from ..note import Note
-from ..state import Reader, ReaderFields, memory_in
+from ..state import ModelContext, ModelContextFields, memory_in
 
 STALE = "what you saw may be out of date"
 TOLD_LATE = 5 * MINUTE
 
 
-class ReaderMemory(ReaderFields):
+class ModelMemory(ModelContextFields):
     gap: float | None = None  # the longest not yet told
     gap_ended: float = 0
     gap_is_bound: bool = False
@@ -21,9 +21,9 @@ class ReaderMemory(ReaderFields):
 
 def tell(context: Context, note: Note) -> None:
     if context.pause:
-        for reader in readers_owed(context):
-            _owe(memory_in(reader, ReaderMemory), context.pause)
-    memory = memory_in(context.reader, ReaderMemory)
+        for model in models_owed(context):
+            _owe(memory_in(model, ModelMemory), context.pause)
+    memory = memory_in(context.model, ModelMemory)
     if context.event.kind in ("compaction", "rewind"):
         memory.was_cautioned = False
     if memory.gap is not None and note.is_heard:
@@ -32,14 +32,14 @@ def tell(context: Context, note: Note) -> None:
         memory.gap, memory.was_cautioned = None, True
 
 
-def readers_owed(context: Context) -> list[Reader]:
+def models_owed(context: Context) -> list[ModelContext]:
     """Those to tell, if this event ends a gap."""
     if not context.pause or not _is_gap(context, context.pause):
         return []
-    readers = list(context.state.readers.values())
-    if context.event.subagent != MAIN and context.reader.started == context.now:
-        readers.remove(context.reader)  # A subagent that has just begun saw nothing before.
-    return readers
+    models = list(context.state.model_contexts.values())
+    if context.event.subagent != MAIN and context.model.started == context.now:
+        models.remove(context.model)  # A subagent that has just begun saw nothing before.
+    return models
 
 
 def _is_gap(context: Context, pause: Pause) -> bool:
@@ -51,15 +51,19 @@ def _is_gap(context: Context, pause: Pause) -> bool:
     return hints_at_midnight and zone.day(pause.ended) > zone.day(pause.began)
 
 
-def _owe(memory: ReaderMemory, pause: Pause) -> None:
+def _owe(memory: ModelMemory, pause: Pause) -> None:
     if pause.length >= (memory.gap or 0):
         memory.gap, memory.gap_ended = pause.length, pause.ended
         memory.gap_is_bound = pause.is_bound
 
 
-def _words(context: Context, length: float, memory: ReaderMemory) -> str:
+def _words(context: Context, length: float, memory: ModelMemory) -> str:
     # An agent that reports only its tool calls may have been talking all along.
-    since = "since the last activity" if context.event.ends_turns else "since the last tool call"
+    since = (
+        "since the last activity"
+        if context.event.abilities.ends_turns
+        else "since the last tool call"
+    )
     zone, ended = context.zone, memory.gap_ended
     up_to = "up to " if memory.gap_is_bound else ""
     if context.settings.stamp == "none":

@@ -7,7 +7,7 @@ from ...base.values import digest
 from ..context import Context, FileEdit
 from ..event import Event
 from ..note import Note, file_names, plain
-from ..state import ReaderFields, SessionFields, State, memory_in
+from ..state import ModelContextFields, SessionFields, State, memory_in
 
 QUIET_FOR = 5 * MINUTE
 MOST_READ = 200
@@ -18,7 +18,7 @@ class Memory(SessionFields):
     files_read: list[str] = []  # as hashes, the last read last
 
 
-class ReaderMemory(ReaderFields):
+class ModelMemory(ModelContextFields):
     edits_told_until: float = 0
     edits_told_at: float = 0
     read_files_told: list[str] = []  # those named since the quiet time began
@@ -26,18 +26,18 @@ class ReaderMemory(ReaderFields):
 
 def told_until(event: Event, state: State, now: float) -> float:
     """Edits from before this are known, or were made before the reader saw anything."""
-    reader = state.readers.get(event.subagent)
-    if reader is None:
+    model = state.model_contexts.get(event.subagent)
+    if model is None:
         return now
-    return memory_in(reader, ReaderMemory).edits_told_until or reader.started
+    return memory_in(model, ModelMemory).edits_told_until or model.started
 
 
 def tell(context: Context, note: Note) -> None:
     if not context.settings.other_sessions:
         return
     if context.clock_went_back:  # What was edited before now seems to lie in the future.
-        for reader in context.state.readers.values():
-            memory_in(reader, ReaderMemory).edits_told_until = context.now
+        for model in context.state.model_contexts.values():
+            memory_in(model, ModelMemory).edits_told_until = context.now
     session = memory_in(context.state, Memory)
     since = told_until(context.event, context.state, context.now)
     edits = [edit for edit in context.surroundings.edits if since < edit.at <= context.now + 1]
@@ -49,7 +49,7 @@ def tell(context: Context, note: Note) -> None:
 
 
 def _tell_if_due(edits: list[FileEdit], context: Context, note: Note) -> None:
-    memory = memory_in(context.reader, ReaderMemory)
+    memory = memory_in(context.model, ModelMemory)
     files_read = set(memory_in(context.state, Memory).files_read)
     latest_first = sorted(edits, key=lambda edit: edit.at, reverse=True)
     stale = [edit for edit in latest_first if digest(edit.path) in files_read]

@@ -15,7 +15,7 @@ LAST_LINES = 10
 
 class Memory(SessionFields):
     edits: int = 0
-    # by reader and call: how it failed, when, how many times running, and the edits by then
+    # by model and call: how it failed, when, how many times running, and the edits by then
     failing: dict[str, tuple[str, float, int, int]] = {}
     # A job's, until a note is heard: its task, when it failed before, and how many times
     repeated_job: tuple[str, float, int] | None = None

@@ -7,7 +7,7 @@ from .. import jobs
 from ..context import Context
 from ..event import Call
 from ..note import Note, task_name
-from ..state import ReaderFields, SessionFields, memory_in
+from ..state import ModelContextFields, SessionFields, memory_in
 from . import gap
 
 MOST_NAMED = 3
@@ -17,7 +17,7 @@ class Memory(SessionFields):
     ended_jobs: list[tuple[str, float]] = []  # slow ones not yet told: name, duration
 
 
-class ReaderMemory(ReaderFields):
+class ModelMemory(ModelContextFields):
     owed_jobs: bool = False
 
 
@@ -27,7 +27,7 @@ def tell(context: Context, note: Note) -> None:
     _remember(context, context.settings.slow_call, note)
     if not note.is_heard:
         return
-    session, memory = memory_in(context.state, Memory), memory_in(context.reader, ReaderMemory)
+    session, memory = memory_in(context.state, Memory), memory_in(context.model, ModelMemory)
     if memory.owed_jobs:
         memory.owed_jobs = False
         _tell_ages(context, note)
@@ -46,9 +46,9 @@ def _remember(context: Context, slow: int, note: Note) -> None:
             note.timed_tasks.append(call.task)
             session.ended_jobs = [*session.ended_jobs, (_name(call), call.duration)][-MOST_NAMED:]
     if jobs.known(context.state):
-        lost_track = [context.reader] if context.event.kind == "compaction" else []
-        for reader in lost_track + gap.readers_owed(context):
-            memory_in(reader, ReaderMemory).owed_jobs = True
+        lost_track = [context.model] if context.event.kind == "compaction" else []
+        for model in lost_track + gap.models_owed(context):
+            memory_in(model, ModelMemory).owed_jobs = True
 
 
 def _tell_ages(context: Context, note: Note) -> None:

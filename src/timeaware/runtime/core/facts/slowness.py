@@ -7,7 +7,7 @@ from ...base.record import with_newest
 from ..context import Context
 from ..event import Call
 from ..note import Note
-from ..state import ReaderFields, SessionFields, memory_in
+from ..state import ModelContextFields, SessionFields, memory_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,14 +30,14 @@ class Memory(SessionFields):
     durations: dict[str, list[float]] = {}
 
 
-class ReaderMemory(ReaderFields):
+class ModelMemory(ModelContextFields):
     told_slow: list[str] = []  # tasks, each with its form or its length, or else args_hash
 
 
 def tell(context: Context, note: Note) -> None:
     call = context.event.finished_call
     if context.event.kind == "compaction":
-        memory_in(context.reader, ReaderMemory).told_slow = []
+        memory_in(context.model, ModelMemory).told_slow = []
     if call is None or call.duration is None or call.asks_person:
         return
     if (call.only_waits or call.delegates) and call.outcome != "timed-out":
@@ -59,7 +59,7 @@ def _tell_unfinished(call: Call, duration: float, context: Context, note: Note) 
     if usual and not usual.is_settled:
         usual = None
     if call.outcome == "running" and duration < 1:  # It was sent to the background on purpose.
-        memory = memory_in(context.reader, ReaderMemory)
+        memory = memory_in(context.model, ModelMemory)
         if usual and usual.is_slow and f"{call.task} &" not in memory.told_slow:
             note.add(f"That call is still running; usually {usual.words}")
             _count_as_told(f"{call.task} &", memory, note)
@@ -76,7 +76,7 @@ def _tell_finished(
 ) -> None:
     from .. import usual_time
 
-    settings, memory = context.settings, memory_in(context.reader, ReaderMemory)
+    settings, memory = context.settings, memory_in(context.model, ModelMemory)
     usual, words = (
         usual_time.of({call.form: like_runs}),
         f"That call took {_length(call, duration)}",
@@ -98,7 +98,7 @@ def _tell_finished(
         _count_as_told(told, memory, note)
 
 
-def _count_as_told(task: str, memory: ReaderMemory, note: Note) -> None:
+def _count_as_told(task: str, memory: ModelMemory, note: Note) -> None:
     if note.is_heard and task not in memory.told_slow:
         memory.told_slow = [*memory.told_slow, task][-MOST_TOLD:]
 
@@ -114,7 +114,7 @@ def _is_in_history(call: Call, context: Context) -> bool:
 
 def _earlier_runs(call: Call, duration: float, context: Context) -> list[Run]:
     """From the project's history, or else from this session's own, to which this one is added."""
-    if call.was_held:
+    if call.duration_unreliable:
         return []
     if _is_in_history(call, context):
         return context.surroundings.runs[call.task or ""].get(call.form, [])

@@ -8,17 +8,17 @@ from ...settings import Settings
 from ..context import Context
 from ..event import MAIN
 from ..note import Note, plain
-from ..state import ReaderFields, memory_in
+from ..state import ModelContextFields, memory_in
 
 
-class ReaderMemory(ReaderFields):
+class ModelMemory(ModelContextFields):
     stamped: float | None = None
     stamped_hour: tuple[int, int] | None = None  # local, with its offset
     stamped_day: int | None = None
 
 
 def tell(context: Context, note: Note) -> None:
-    memory, now, zone = memory_in(context.reader, ReaderMemory), context.now, context.zone
+    memory, now, zone = memory_in(context.model, ModelMemory), context.now, context.zone
     if context.event.kind in ("compaction", "rewind"):
         memory.stamped = None  # The model has lost the earlier ones.
     if not note.is_heard or context.settings.stamp == "none":
@@ -49,7 +49,7 @@ def words(now: float, zone: Zone, form: str, *, full: bool) -> str:
     return zone.full(now) if full or form == "full" else zone.short(now)
 
 
-def _due(context: Context, memory: ReaderMemory, *, needs_the_time: bool) -> str | None:
+def _due(context: Context, memory: ModelMemory, *, needs_the_time: bool) -> str | None:
     """The stamp to give, or None. It is empty where the agent's own stamp counts as ours."""
     event, settings, now, zone = context.event, context.settings, context.now, context.zone
     is_new_day = memory.stamped_day not in (None, zone.day(now))
@@ -60,7 +60,7 @@ def _due(context: Context, memory: ReaderMemory, *, needs_the_time: bool) -> str
         knows_the_date = memory.stamped is not None and not is_new_day and not is_new_offset
         return words(now, zone, settings.stamp, full=not knows_the_date)
     on_every_message = settings.interval == 0
-    if event.kind == "prompt" and event.stamps_prompts and not on_every_message:
+    if event.kind == "prompt" and event.abilities.stamps_prompts and not on_every_message:
         return ""
     if memory.stamped is None:
         # Agents put the date in a subagent's own instructions.

@@ -5,15 +5,15 @@ from __future__ import annotations
 from ..context import Context
 from ..event import MAIN
 from ..note import Note
-from ..state import ReaderFields, memory_in
+from ..state import ModelContextFields, memory_in
 
 
-class ReaderMemory(ReaderFields):
+class ModelMemory(ModelContextFields):
     summary: tuple[float | None, float] | None = None  # its first and last moment
 
 
 def tell(context: Context, note: Note) -> None:
-    memory = memory_in(context.reader, ReaderMemory)
+    memory = memory_in(context.model, ModelMemory)
     if context.event.kind == "compaction" and context.settings.compaction:
         memory.summary = context.event.covers or _whole_history(context)
     if memory.summary and note.is_heard:
@@ -26,7 +26,7 @@ def _whole_history(context: Context) -> tuple[float | None, float]:
     last = context.state.last_activity or context.now
     if context.state.inherited and context.event.subagent == MAIN:
         return None, last
-    return context.reader.started, max(context.reader.started, last)
+    return context.model.started, max(context.model.started, last)
 
 
 def _words(first: float | None, last: float, context: Context) -> str:

@@ -6,25 +6,25 @@ from ...base.durations import brief
 from ..context import Context
 from ..event import MAIN
 from ..note import Note
-from ..state import ReaderFields, memory_in
+from ..state import ModelContextFields, memory_in
 
 NEARLY_ALL = 0.9
 
 
-class ReaderMemory(ReaderFields):
+class ModelMemory(ModelContextFields):
     told_unattended: float = 0  # when
 
 
 def tell(context: Context, note: Note) -> None:
     last_prompt, settings = context.state.last_prompt, context.settings
     if context.clock_went_back:
-        for reader in context.state.readers.values():
-            memory_in(reader, ReaderMemory).told_unattended -= context.clock_went_back
+        for model in context.state.model_contexts.values():
+            memory_in(model, ModelMemory).told_unattended -= context.clock_went_back
     if context.event.kind != "call" or last_prompt is None or not note.is_heard:
         return
-    memory = memory_in(context.reader, ReaderMemory)
+    memory = memory_in(context.model, ModelMemory)
     # A subagent is not told what was already so when it began.
-    begun = min(context.reader.started, context.now) if context.event.subagent != MAIN else 0
+    begun = min(context.model.started, context.now) if context.event.subagent != MAIN else 0
     away = context.now - last_prompt
     already_told = max(memory.told_unattended, begun) - last_prompt
     # A subagent has no user to check with.

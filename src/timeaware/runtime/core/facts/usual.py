@@ -10,7 +10,7 @@ from ...base.record import with_newest, without
 from ..context import Context
 from ..event import MAIN, SLOW, Call, Event
 from ..note import Note, task_name
-from ..state import ReaderFields, SessionFields, State, memory_in
+from ..state import ModelContextFields, SessionFields, State, memory_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ class Memory(SessionFields):
     quick_runs: dict[str, list[float]] = {}  # by task, of those that are mostly quick
 
 
-class ReaderMemory(ReaderFields):
+class ModelMemory(ModelContextFields):
     told_usual: dict[str, float] = {}  # by task: the longest figure
     owed_usual: dict[str, str] = {}  # by task: its words
 
@@ -43,7 +43,7 @@ def is_due(event: Event, state: State) -> bool:
 def tell(context: Context, note: Note) -> None:
     if not context.settings.usual:
         return
-    memory = memory_in(context.reader, ReaderMemory)
+    memory = memory_in(context.model, ModelMemory)
     if context.event.kind == "compaction":
         memory.told_usual = {}
     if is_due(context.event, context.state):
@@ -82,7 +82,7 @@ def for_first_note(notable: dict[str, Usual]) -> dict[str, Usual]:
     return {task: usual for task, usual in known.items() if task in chosen}
 
 
-def _after_a_run(call: Call, context: Context, memory: ReaderMemory, note: Note) -> None:
+def _after_a_run(call: Call, context: Context, memory: ModelMemory, note: Note) -> None:
     forms = context.surroundings.runs[call.task or ""]
     if call.counts:
         forms = {**forms, call.form: [*forms.get(call.form, []), call.as_run(context.now)]}
@@ -92,10 +92,12 @@ def _after_a_run(call: Call, context: Context, memory: ReaderMemory, note: Note)
 
 
 def _after_a_mostly_quick_run(
-    call: Call, context: Context, memory: ReaderMemory, note: Note
+    call: Call, context: Context, memory: ModelMemory, note: Note
 ) -> None:
     """Only the session remembers these: a history would cost every `git status` some files."""
-    is_timed = not (call.was_held or call.includes_wait)  # A wait would be most of its time.
+    is_timed = not (
+        call.duration_unreliable or call.includes_wait
+    )  # A wait would be most of its time.
     if call.duration is None or not is_timed or call.outcome not in ("ok", "failed", "unknown"):
         return
     shared, task = memory_in(context.state, Memory), call.task or ""
@@ -105,7 +107,7 @@ def _after_a_mostly_quick_run(
         _owe_if_news(task, {"": [(context.now, took, False) for took in lengths]}, memory, note)
 
 
-def _owe_if_news(task: str, forms: Forms, memory: ReaderMemory, note: Note) -> None:
+def _owe_if_news(task: str, forms: Forms, memory: ModelMemory, note: Note) -> None:
     from .. import usual_time
 
     usual = usual_time.of(forms)
@@ -115,7 +117,7 @@ def _owe_if_news(task: str, forms: Forms, memory: ReaderMemory, note: Note) -> N
             memory.owed_usual = without(memory.owed_usual, task)
 
 
-def _owe(task: str, usual: Usual, memory: ReaderMemory) -> None:
+def _owe(task: str, usual: Usual, memory: ModelMemory) -> None:
     if task_name(task):
         memory.told_usual = with_newest(memory.told_usual, task, usual.high, MOST_TOLD)
         memory.owed_usual = with_newest(memory.owed_usual, task, _words(task, usual), MOST_TOLD)

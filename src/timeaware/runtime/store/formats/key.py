@@ -13,10 +13,9 @@ import os
 from ...base import files
 from ...base.values import PLAIN_HASH_LENGTH, text
 from ...core.event import Call
+from .. import names
 from . import read_object
 
-VERSION = 1
-FILE = "key.json"
 KEY_BYTES, HASH_BYTES = 32, 8
 LOCK_WAIT = 1
 # Commands that only read must not create a key. Where there is none, they use this one.
@@ -25,7 +24,7 @@ THROWAWAY = os.urandom(KEY_BYTES)
 
 class Key:
     def __init__(self, state_folder: str) -> None:
-        self._path = os.path.join(state_folder, FILE)
+        self._path = os.path.join(state_folder, names.KEY)
         self._secret = b""
 
     def create_if_missing(self) -> None:
@@ -34,7 +33,7 @@ class Key:
             return
         with files.Lock(f"{self._path}.lock", LOCK_WAIT, temporary=True):
             if not self._load():
-                content = {"v": VERSION, "key": os.urandom(KEY_BYTES).hex()}
+                content = {"v": names.RECORD_VERSION, "key": os.urandom(KEY_BYTES).hex()}
                 files.replace(self._path, json.dumps(content).encode(), careful=True)
 
     def hash(self, private: str) -> str:
@@ -59,7 +58,7 @@ class Key:
 
     def _load(self) -> bytes:
         if not self._secret:
-            saved = read_object(self._path, VERSION, 2**10)
+            saved = read_object(self._path, names.RECORD_VERSION, 2**10)
             written = text(saved.get("key")).encode("ascii", "replace")
             self._secret = written if len(written) == 2 * KEY_BYTES else b""
         return self._secret

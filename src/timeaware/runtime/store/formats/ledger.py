@@ -7,11 +7,12 @@ from __future__ import annotations
 
 import io
 import os
+import re
 
-from ...base import files, quick_json
+from ...base import files
 from ...base.clock import from_utc, utc
 from ...base.errors import TimeawareError, TooNew
-from ...base.values import is_newer, json_object
+from ...base.values import is_newer, json_bytes, json_object
 from ...core.event import NOT_FOUND
 from .key import Key
 
@@ -161,8 +162,6 @@ class Ledger:
         """Keys the plain hashes of earlier releases, and drops the names that they should not have
         kept. Returns the tasks among those names.
         """
-        import re
-
         unfound, tasks = self._calls_not_found(), set()
 
         def migrated(line: bytes) -> bytes:
@@ -231,7 +230,7 @@ def ended_at(row: Row) -> str:
 
 
 def _line(row: Row) -> bytes:
-    return quick_json.dumps({"v": VERSION, **row}).encode() + b"\n"
+    return json_bytes({"v": VERSION, **row}) + b"\n"
 
 
 def _uncompressed(file: BinaryIO, path: str) -> Iterator[bytes]:
@@ -256,8 +255,6 @@ def _skip_compressed(plain: BinaryIO, trailer: bytes) -> None:
 
 def _lines_since(earliest: str, lines: Iterator[bytes]) -> Iterator[bytes]:
     """Sorts most older rows out before they are parsed. A job's end may be later than its row."""
-    import re
-
     end_time, limit = re.compile(END_TIME), earliest.encode()
     for line in lines:
         if not (found := end_time.search(line)) or found[1] >= limit or b'"running"' in line:
@@ -266,8 +263,6 @@ def _lines_since(earliest: str, lines: Iterator[bytes]) -> Iterator[bytes]:
 
 def _with_times(lines: Iterator[bytes]) -> Iterator[tuple[str, bytes]]:
     """A torn line has none, and stays where it is."""
-    import re
-
     for line in lines:
         found = re.search(END_TIME, line)
         yield found[1].decode(errors="replace") if found else "", line.rstrip(b"\n") + b"\n"

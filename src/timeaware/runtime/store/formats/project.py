@@ -8,11 +8,13 @@ writer of that file takes it in.
 from __future__ import annotations
 
 import os
+import re
 import time
 
-from ...base import files, quick_json
-from ...base.values import digest, members, seconds, text
+from ...base import files
+from ...base.values import digest, json_bytes, members, seconds, text
 from ...core.context import FileEdit
+from ..names import PROJECT, PROJECTS
 from . import read_object
 from .key import Key
 
@@ -26,7 +28,6 @@ if TYPE_CHECKING:
     Index = dict[str, tuple[float, float, int]]  # by task: its last run, its weight, its runs
 
 VERSION = 1
-FOLDER = r"[0-9a-f]{12}"
 FILE = r"(?:task-[0-9a-f]{12}|notable|edits|forgotten|costly)\.json"
 INDEX, EDITS, FORGOTTEN = "notable.json", "edits.json", "forgotten.json"
 EARLIER_INDEX = "costly.json"  # of version 0.2, which ranked by other rules
@@ -40,10 +41,8 @@ def of(state_folder: str, project: str) -> ProjectFiles:
 
 
 def every(state_folder: str) -> list[ProjectFiles]:
-    import re
-
-    projects = os.path.join(state_folder, "projects")
-    names = [name for name in files.names_in(projects) if re.fullmatch(FOLDER, name)]
+    projects = os.path.join(state_folder, PROJECTS)
+    names = [name for name in files.names_in(projects) if re.fullmatch(PROJECT, name)]
     return [ProjectFiles(state_folder, name) for name in sorted(names)]
 
 
@@ -51,7 +50,7 @@ class ProjectFiles:
     """`save_` needs the lock, and `leave_` is for when that cannot be had. Readers need none."""
 
     def __init__(self, state_folder: str, name: str) -> None:
-        self.folder = os.path.join(state_folder, "projects", name)
+        self.folder = os.path.join(state_folder, PROJECTS, name)
         self._key = Key(state_folder)
         self._waiting = os.path.join(self.folder, "waiting")
         self._seen_waiting: dict[str, list[str]] = {}  # by the file that they belong in
@@ -188,8 +187,6 @@ class ProjectFiles:
         return self._key.keyed(digest(task)) if task else EVERY_TASK
 
     def _names(self) -> list[str]:
-        import re
-
         waiting = (name.rpartition(".")[0] for name in files.names_in(self._waiting))
         names = {*files.names_in(self.folder), *waiting}
         return sorted(name for name in names if re.fullmatch(FILE, name))
@@ -228,7 +225,7 @@ def _load(path: str) -> dict[str, Any]:
 
 
 def _content(record: dict[str, Any]) -> bytes:
-    return quick_json.dumps({"v": VERSION, **record}).encode()
+    return json_bytes({"v": VERSION, **record})
 
 
 def _items(saved: object) -> list[object]:

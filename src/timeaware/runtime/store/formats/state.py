@@ -1,25 +1,25 @@
 """A session's state as it is stored: one JSON object, with each field under its name in the code.
 
-The file opens with a checksum. While that holds, the rest is as this release wrote it, and the
-hook is spared the checks and upgrades that any other file gets.
+The file opens with a checksum of the rest. A wrong one means damage, and none means 0.1 or 0.2.
 """
 
 from __future__ import annotations
 
-from ...base import files, paths, project, quick_json
+import json
+import re
+
+from ...base import files, project
 from ...base.errors import TooNew
 from ...base.values import (
     PLAIN_HASH_LENGTH,
     digest_of_bytes,
     is_newer,
     json_object,
-    process_id,
-    seconds,
 )
-from ...core import counting, facts, jobs, under_way, waits
+from ...core import counting, jobs, under_way
 from ...core.event import Call
-from ...core.facts import changes, deadline, repeat, stamp
-from ...core.state import READER_FIELDS, SESSION_FIELDS, Reader, State, memory_in
+from ...core.facts import changes, deadline, repeat
+from ...core.state import ModelContext, State, memory_in
 from .key import Key
 
 TYPE_CHECKING = False
@@ -27,6 +27,9 @@ if TYPE_CHECKING:
     from typing import Any
 
 VERSION = 1
+# Fields that have been renamed in the code since a release stored them.
+STORED_AS = {"model_contexts": "readers", "duration_unreliable": "was_held"}
+IN_THE_CODE = {stored: name for name, stored in STORED_AS.items()}
 FIELDS_WITH_HASHES = {"durations", "open_waits", "running", "scheduled", "told_slow"}
 SHORT_LIVED_HASHES = ("like_calls", "seen")
 HEAD = b'{"checksum":"%s",'
@@ -39,30 +42,27 @@ def read(path: str) -> State:
     saved = json_object(content)
     if is_newer(saved, VERSION):
         raise TooNew(path)
-    saved.pop("checksum", None)
-    if not saved or content.startswith(_head(content[HEAD_LENGTH:])):
-        return _as_records(saved)
-    if not _has_declared_types(saved):
+    if saved.pop("checksum", None):
+        return _as_records(saved) if content.startswith(_head(content[HEAD_LENGTH:])) else State()
+    try:
+        return _upgraded(_as_records(saved if "v" in saved else {}))
+    except (AttributeError, KeyError, TypeError, ValueError):
         return State()
-    state = _as_records(saved)
-    return _upgraded(state) if _is_believable(state) else State()
 
 
 def write(path: str, state: State) -> None:
-    fields = quick_json.dumps({**vars(state), "v": VERSION})
-    rest = fields[1:].encode()
+    fields = {**_stored_fields(state), "v": VERSION}
+    rest = json.dumps(fields, separators=(",", ":"), default=_stored_fields)[1:].encode()
     files.replace(path, _head(rest) + rest)
 
 
 def key_hashes(state: State, key: Key) -> None:
     """Releases up to 0.3 stored plain hashes."""
-    import re
-
-    for record in state, *state.readers.values():
+    for record in state, *state.model_contexts.values():
         for field in FIELDS_WITH_HASHES & vars(record).keys():
-            saved = quick_json.dumps(getattr(record, field))
+            saved = json.dumps(getattr(record, field))
             keyed = re.sub(r"\b[0-9a-f]{12}\b", lambda plain: key.keyed(plain[0]), saved)
-            setattr(record, field, quick_json.loads(keyed))
+            setattr(record, field, json.loads(keyed))
     for field in SHORT_LIVED_HASHES:
         vars(state).pop(field, None)
     counted = memory_in(state, counting.Memory)
@@ -92,9 +92,19 @@ def _head(rest: bytes) -> bytes:
     return HEAD % digest_of_bytes(rest).encode()
 
 
+def _stored_fields(record: object) -> dict[str, Any]:
+    return {STORED_AS.get(name, name): value for name, value in vars(record).items()}
+
+
+def _fields(saved: dict[str, Any]) -> dict[str, Any]:
+    return {IN_THE_CODE.get(name, name): value for name, value in saved.items()}
+
+
 def _as_records(saved: dict[str, Any]) -> State:
-    state = State(**saved)
-    state.readers = {name: Reader(**fields) for name, fields in saved.get("readers", {}).items()}
+    state = State(**_fields(saved))
+    state.model_contexts = {
+        name: ModelContext(**fields) for name, fields in saved.get("readers", {}).items()
+    }
     if "jobs" in saved:
         memory_in(state, jobs.Memory).jobs = _as_jobs(saved["jobs"])
     if "under_way" in saved:
@@ -104,15 +114,15 @@ def _as_records(saved: dict[str, Any]) -> State:
 
 def _as_jobs(saved: dict[str, Any]) -> dict[str, jobs.Job]:
     return {
-        name: jobs.Job(**{**fields, "call": Call(**fields["call"])})
+        name: jobs.Job(**{**fields, "call": Call(**_fields(fields["call"]))})
         for name, fields in saved.items()
     }
 
 
 def _upgraded(state: State) -> State:
     """Version 0.1 kept neither a session's repository nor when its deadline was set."""
-    for reader in state.readers.values():
-        vars(reader).pop("failures", None)  # Its own count of them, which lasted ten minutes.
+    for model in state.model_contexts.values():
+        vars(model).pop("failures", None)  # Its own count of them, which lasted ten minutes.
     if state.folder and not state.repository:
         state.repository = project.repository(state.folder)
     for job in jobs.known(state).values():
@@ -123,31 +133,3 @@ def _upgraded(state: State) -> State:
     if memory.deadline and memory.deadline_set is None:
         memory.deadline_set = state.last_activity or state.started
     return state
-
-
-def _has_declared_types(saved: dict[str, Any]) -> bool:
-    from ...base import shapes
-    from ...core import polling  # noqa: F401 (It declares a field.)
-
-    facts.tellers()  # Each declares its fields as it is imported.
-    records = {
-        "State": shapes.of(State, SESSION_FIELDS),
-        "Reader": shapes.of(Reader, READER_FIELDS),
-        "Job": shapes.of(jobs.Job),
-        "Call": shapes.of(Call),
-    }
-    aliases = {
-        "Fingerprint": "tuple[float, int, str]",
-        **dict.fromkeys(("Status", "Outcome", "Verdict"), "str"),
-    }
-    return shapes.fits(saved, "State", {**records, **aliases})
-
-
-def _is_believable(state: State) -> bool:
-    moments = [state.started, state.last_activity, state.last_prompt]
-    moments += [state.turn_started, state.turn_ended, waits.open_since(state)]
-    moments += [memory_in(reader, stamp.ReaderMemory).stamped for reader in state.readers.values()]
-    if state.process and process_id(state.process[0]) is None:
-        return False
-    are_paths = all(map(paths.could_be_one, (state.folder, state.tree, state.status_file)))
-    return are_paths and all(moment is None or seconds(moment) is not None for moment in moments)

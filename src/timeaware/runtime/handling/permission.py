@@ -1,0 +1,49 @@
+"""Decides whether anything may be recorded. The hook and `learn` both ask here, and nowhere else.
+
+A project that turns `ledger` off means all that lies in it and all its worktrees, whichever folder
+the session began in.
+"""
+
+from __future__ import annotations
+
+import os
+
+from .. import settings
+from ..base import paths, project
+from ..settings import Settings
+from ..store import unrecorded
+
+
+class Permission:
+    def __init__(self, agent: str, install: str, own: Settings) -> None:
+        self._agent, self._install, self._own = agent, install, own
+        self._by_folder: dict[str, bool] = {}
+
+    def in_folder(self, folder: str) -> bool:
+        if folder not in self._by_folder:
+            chosen = (settings.load(self._agent, self._install, top) for top in _projects(folder))
+            self._by_folder[folder] = all(each.ledger for each in chosen)
+        return is_on(self._own) and self._by_folder[folder]
+
+    def in_session(self, folder: str, repository: str) -> bool:
+        """The repository still speaks for a worktree that has been removed."""
+        return self.in_folder(folder) and self.in_folder(repository)
+
+    def to_learn(self, session_name: str) -> bool:
+        return not unrecorded.is_marked(self._own.state_folder, session_name)
+
+
+def is_on(chosen: Settings) -> bool:
+    return chosen.enabled and chosen.ledger
+
+
+def _projects(folder: str) -> list[str]:
+    """The folders with a settings file that this one lies in, or is a worktree of."""
+    if not os.path.isabs(folder) or not paths.could_be_one(folder):
+        return []
+    around, home = set(), paths.home()
+    for inner in {folder, os.path.realpath(folder), project.repository(folder)}:
+        while not project.is_inside(home, inner) and inner != os.path.dirname(inner):
+            around.add(inner)
+            inner = os.path.dirname(inner)
+    return [top for top in around if os.path.lexists(os.path.join(top, paths.TEAM_SETTINGS))]

@@ -1,0 +1,159 @@
+"""Connects one event to what its project remembers: durations, and who edited what."""
+
+from __future__ import annotations
+
+import os
+
+from ..base import project
+from ..base.errors import TooNew
+from ..base.values import digest
+from ..core import jobs
+from ..core.context import FileEdit, Surroundings
+from ..core.event import Call, Event
+from ..core.facts import other_sessions, usual
+from ..core.state import State
+from ..core.step import Decision
+from ..settings import Settings
+from ..store.formats import project as project_format
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from ..core.usual_time import Run
+    from ..store.history import History
+MOST_EDITS = 200
+
+
+def place_call(call: Call, tree: str) -> None:
+    """Settles the repository that a call ran in, and its form there."""
+    if not (call.is_memorable and tree) or call.repository:
+        return
+    top = _where(call.folder, tree)
+    call.repository = project.repository(top)
+    call.is_elsewhere = top != tree and call.repository != project.repository(tree)
+    below = _path_below(top, call.folder)
+    if below and not (call.task or "").startswith("git "):  # The same words run a part there.
+        call.form = digest(call.form, below)
+
+
+def recall(
+    event: Event, state: State, settings: Settings, session: str, surroundings: Surroundings
+) -> None:
+    """Adds to the surroundings what the facts may need of it."""
+    tree, now = surroundings.tree, surroundings.now
+    if not (settings.ledger and tree):
+        return
+    try:
+        if settings.other_sessions and event.can_speak:
+            since = other_sessions.told_until(event, state, now)
+            surroundings.edits = edits_by_others(settings.state_folder, tree, session, since)
+        if settings.usual and event.can_speak and usual.is_due(event, state):
+            surroundings.notable = history(tree, settings, now).notable()
+        surroundings.runs = {
+            call.task: _history(call.repository, settings, now).runs(call.task)
+            for call in _calls_that_may_end(event, state)
+            if call.task and call.repository
+        }
+    except (TooNew, OSError):
+        return  # The session's own notes go on.
+
+
+def remember(decision: Decision, state: State, settings: Settings, session: str) -> None:
+    try:
+        for repository, task, form, run in runs_in(decision):
+            _history(repository, settings, run[0]).add(task, form, run)
+        for handled in decision.events:
+            call = handled.event.finished_call
+            if call and call.edits and call.outcome == "ok":
+                _remember_edits(handled.event, state, settings, session, handled.at)
+    except TooNew:
+        return
+
+
+def runs_in(decision: Decision) -> Iterator[tuple[str, str, str, Run]]:
+    """Each that counts, after its repository, task and form."""
+    for handled in decision.events:
+        for call in [*(call for _, call in handled.ended_jobs), handled.event.finished_call]:
+            if call and call.task and call.repository and call.counts:
+                yield call.repository, call.task, call.form, call.as_run(handled.at)
+
+
+def history(folder: str, settings: Settings, now: float) -> History:
+    return _history(project.repository(folder), settings, now)
+
+
+def _calls_that_may_end(event: Event, state: State) -> list[Call]:
+    names = [each.call.job for each in (*event.earlier, event) if each.call]
+    ended = [job.call for name, job in jobs.known(state).items() if name in names]
+    return [*ended, event.finished_call] if event.finished_call else ended
+
+
+def _remember_edits(
+    event: Event, state: State, settings: Settings, session: str, now: float
+) -> None:
+    name, own_tree = event.agent_name or event.agent.capitalize(), state.tree
+    paths = event.paths(state.folder)[:MOST_EDITS]
+    # A worktree may lie inside another.
+    trees = {folder: project.checkout(folder) for folder in set(map(os.path.dirname, paths))}
+    by_tree: dict[str, list[FileEdit]] = {}
+    for path in paths:
+        tree = trees[os.path.dirname(path)] or own_tree
+        if tree and project.is_inside(path, tree):
+            edit = FileEdit(path=path, at=now, session=session, agent_name=name)
+            by_tree.setdefault(tree, []).append(edit)
+    for tree, new in by_tree.items():
+        add_edits(settings.state_folder, tree, new)
+
+
+def tree_of(event: Event, state: State) -> str:
+    """The agent may have moved into another worktree since it started."""
+    folder = state.folder_after(event)
+    if not event.folder or not folder:
+        return state.tree or (folder and project.working_tree(folder))
+    return project.checkout(event.folder) or project.working_tree(folder)
+
+
+def _where(folder: str, tree: str) -> str:
+    """A command may move to another project before it does its work."""
+    if not folder or not os.path.isdir(folder):
+        return tree
+    top = project.checkout(folder) or project.checkout(os.path.realpath(folder))
+    is_related = _path_below(tree, folder) is not None or _path_below(folder, tree) is not None
+    return top or (tree if is_related else folder)
+
+
+def _path_below(top: str, folder: str) -> str | None:
+    """Empty for `top` itself, and None for a folder outside it."""
+    if folder in ("", top):
+        return ""
+    top, folder = os.path.realpath(top), os.path.realpath(folder)
+    return folder[len(top) :].strip(os.sep) if project.is_inside(folder, top) else None
+
+
+def _history(repository: str, settings: Settings, now: float) -> History:
+    from ..store.history import History
+
+    return History(repository, settings, now)
+
+
+def edits_by_others(state_folder: str, tree: str, session: str, since: float) -> list[FileEdit]:
+    stored = project_format.of(state_folder, os.path.realpath(tree))
+    if not stored.may_have_edits(since):
+        return []
+    others = [edit for edit in stored.edits() if edit.session != session and edit.at > since]
+    for edit in others:
+        edit.path = os.path.join(tree, edit.path)  # As this session spells the tree.
+    return others
+
+
+def add_edits(state_folder: str, tree: str, new: list[FileEdit]) -> None:
+    stored = project_format.of(state_folder, os.path.realpath(tree))
+    for edit in new:
+        edit.path = os.path.relpath(edit.path, tree)
+    try:
+        with stored.lock():
+            latest = {(edit.session, edit.path): edit for edit in [*stored.edits(), *new]}
+            stored.save_edits(sorted(latest.values(), key=lambda edit: edit.at)[-MOST_EDITS:])
+    except TimeoutError:
+        stored.leave_edits(new)

@@ -1,0 +1,140 @@
+"""Reads all that `step` needs from outside, so that it need read nothing."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from .. import adapters
+from ..base import clock, files, paths, processes, project
+from ..base.errors import TooNew
+from ..base.record import Record
+from ..core import deadlines
+from ..core.context import FileSnapshot, Origin, Surroundings
+from ..core.event import Event
+from ..core.facts import changes, deadline
+from ..core.state import State, memory_in
+from ..settings import Settings
+from ..store import deadline_for_all, traces
+from ..store.formats.key import Key
+from ..store.sessions import Session
+from . import projects, shared_server, watch
+from .screening import Screen
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..core.usual_time import Usual
+
+
+class Hook(Record):
+    """One run of the hook."""
+
+    event: Event
+    payload_hash: str
+    settings: Settings
+    install: str  # the launcher's folder
+
+
+def read(hook: Hook, session: Session, state: State, screen: Screen, now: float) -> Surroundings:
+    event, settings = hook.event, hook.settings
+    recalled = adapters.recall(event, state, now)
+    event.earlier = (*recalled.events, *event.earlier)
+    event.last_activity = recalled.last_activity or event.last_activity
+    folder, tree = state.folder_after(event), projects.tree_of(event, state)
+    screen.admit(event, folder, tree)
+    is_new_folder = folder and (folder != state.folder or not state.repository)
+    found = Surroundings(
+        now=now,
+        slept=clock.slept(),
+        zone=clock.choose_zone(settings.timezone, event.zone),
+        payload_hash=screen.key.keyed(hook.payload_hash),
+        deadline=deadline_variable(),
+        deadline_origin=_deadline_origin(hook, state, now),
+        deadline_before_clear=_deadline_before_clear(hook, state, now),
+        deadline_for_all=deadline_for_all.read(settings.state_folder),
+        ledger_path=session.ledger.file if settings.ledger else "",
+        install=hook.install,
+        installed_at=_installed_at(hook.install, event.agent),
+        snapshot=_snapshot(event, state, settings, tree, screen.key),
+        tree=tree,
+        log_read_until=recalled.read_until,
+        terminal=_terminal(event) if event.kind in ("start", "prompt") else "",
+        pid_namespace=processes.pid_namespace() if event.process else "",
+        missed_at=files.modified(session.missed_file) or 0,
+        skipped_at=traces.last(settings.state_folder, event.agent, "skipped") or 0,
+        repository=project.repository(folder) if is_new_folder else "",
+    )
+    projects.recall(event, state, settings, session.name, found)
+    found.usual_before_deadline = _usual_before_deadline(hook, state, found)
+    return found
+
+
+def deadline_variable() -> str:
+    return os.environ.get("TIMEAWARE_DEADLINE", "")[:100]
+
+
+def _deadline_origin(hook: Hook, state: State, now: float) -> Origin:
+    given = deadline_variable()
+    if not deadline.is_news(given, hook.event, state, now):
+        return Origin()
+    from . import deadline_origin
+
+    return deadline_origin.of(given, hook.event, hook.settings.state_folder, now)
+
+
+def _deadline_before_clear(hook: Hook, state: State, now: float) -> deadlines.Deadline | None:
+    if state.started is not None or memory_in(state, deadlines.Memory).deadline_by_command:
+        return None
+    folder = hook.settings.state_folder
+    if now >= (traces.last(folder, hook.event.agent, "deadline") or 0):
+        return None  # Every one that a command gave this agent has passed.
+    from . import deadline_origin
+
+    return deadline_origin.before_clear(hook.event, folder, now)
+
+
+def _usual_before_deadline(hook: Hook, state: State, found: Surroundings) -> dict[str, Usual]:
+    event, settings, now = hook.event, hook.settings, found.now
+    if not (settings.usual and settings.ledger and event.can_speak and found.tree):
+        return {}
+    is_starting = found.deadline_before_clear or event.time_limit is not None
+    is_starting = is_starting or deadline.is_news(found.deadline, event, state, now)
+    if not (
+        is_starting or deadlines.running(deadlines.of(state, found.deadline_for_all, now), now)
+    ):
+        return {}
+    try:
+        return found.notable or projects.history(found.tree, settings, now).notable()
+    except (TooNew, OSError):
+        return {}  # The countdown goes on.
+
+
+def _installed_at(install: str, agent: str) -> int:
+    # The folder also changes when a project is set up elsewhere, so it is only the last resort.
+    for witness in "user", "system", "":
+        path = os.path.join(paths.users_folder(install, agent), witness)
+        if os.path.exists(path):
+            return os.stat(path).st_mtime_ns
+    return 0
+
+
+def _snapshot(
+    event: Event, state: State, settings: Settings, tree: str, key: Key
+) -> FileSnapshot | None:
+    if not (event.is_activity and settings.changes and settings.gap):
+        return None
+    return watch.look(changes.to_look_at(event, state), tree, key)
+
+
+def _terminal(event: Event) -> str:
+    """`tmux %3`, `pts/4` or nothing. A daemon's environment is that of some earlier terminal."""
+    if not event.process:
+        return ""
+    pane = os.environ.get("TMUX_PANE", "")
+    in_tmux = f"tmux {pane}" if pane[:1] == "%" and pane[1:].isdecimal() and len(pane) <= 10 else ""
+    if sys.platform != "linux":
+        return "" if in_tmux and shared_server.has_foreign_variables(event) else in_tmux
+    device = os.path.realpath(f"/proc/{event.process}/fd/0")
+    if device.rstrip("0123456789") not in ("/dev/pts/", "/dev/tty") or not device[-1].isdigit():
+        return ""
+    return in_tmux or device.removeprefix("/dev/")

@@ -1,0 +1,58 @@
+"""Looks at the watched files, and at git's HEAD."""
+
+from __future__ import annotations
+
+import os
+import stat
+
+from ..base import files, project, time_limits
+from ..base.values import digest_of_bytes
+from ..core.context import FileSnapshot
+from ..store.formats.key import Key
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..core.context import Fingerprint
+
+LONGEST_LOOK = 0.5  # The session is locked meanwhile, and the next hook waits for 1 s.
+LARGEST_HASHED = 2**20
+
+
+def look(known: dict[str, Fingerprint | None], folder: str, key: Key) -> FileSnapshot:
+    def snapshot() -> FileSnapshot:
+        found = {path: _fingerprint(path, old, key) for path, old in known.items()}
+        return FileSnapshot(
+            files=found, head=_head(folder), branch=folder and project.branch(folder)
+        )
+
+    try:
+        return time_limits.within(LONGEST_LOOK, snapshot)
+    except TimeoutError:
+        return FileSnapshot(timed_out=True)
+
+
+def _fingerprint(path: str, known: Fingerprint | None, key: Key) -> Fingerprint | None:
+    try:
+        found = os.stat(path)
+        if not stat.S_ISREG(found.st_mode):
+            return None
+        modified, size = found.st_mtime, found.st_size
+        if known:
+            known_modified, known_size, _ = known
+            if (known_modified, known_size) == (modified, size):
+                return known
+        if size > LARGEST_HASHED:
+            return modified, size, str([modified, size])
+        return modified, size, key.keyed(digest_of_bytes(files.read(path) or b""))
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except OSError:
+        return known  # Unreadable is not the same as changed.
+
+
+def _head(folder: str) -> Fingerprint | None:
+    head = project.head(folder) if folder else None
+    if head is None:
+        return None
+    commit, modified = head
+    return modified, 0, commit

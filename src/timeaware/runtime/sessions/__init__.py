@@ -1,0 +1,1 @@
+"""Finds the stored sessions, and works out what each is doing now."""
