@@ -1,4 +1,4 @@
-"""A quiet call and a piped check through the installed command, with their rows; and the status line."""
+"""A quiet call, a piped check and the status line, each through the installed command."""
 
 import json
 import os
