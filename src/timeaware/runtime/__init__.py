@@ -1,12 +1,13 @@
 """The hook runtime: standard library only, Python 3.9+, copied out by setup.
 
-It runs on every tool call and imports are its main cost, so `typing`, `dataclasses`, `pathlib`
-and `argparse` stay off that path, and what only some events need is imported where it is used.
+Imports are the main cost of the hook, which runs on every tool call. So a quiet call must not
+import `typing`, `dataclasses`, `pathlib`, `argparse` or `contextlib`, and a module that only some
+events need is imported where it is used.
 """
 
-# What the launcher answers itself. Any other first argument names an adapter.
+# The launcher's own commands. Any other first argument names an adapter.
 LAUNCHER_COMMANDS = ("ledger", "durations", "config", "show", "deadline", "statusline", "uninstall")
-# For telling a slip from an agent's id. One that setup has wired is known even if it is not here.
+# Used to catch a mistyped agent id. An agent that setup has wired is accepted even if not listed.
 AGENTS = (
     "adal", "claude", "codex", "copilot", "cursor", "gemini", "hermes",
     "kilo", "omp", "openclaw", "opencode", "pi", "qwen",

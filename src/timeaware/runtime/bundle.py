@@ -1,10 +1,10 @@
 """The compiled runtime as one file, since finding and opening each module slows every hook.
 
-Run as a script, it writes that file for the Python that runs it. A launcher checks the file
-(`templates/start.py`) and calls `start`. The file and the sources each mend the other.
+Run as a script, this module writes the bundle for the Python that runs it. A launcher checks the
+bundle (`templates/start.py`) and calls `start`. The bundle and the sources each mend the other.
 
-After its checksum come this module's code and a table of places, then each module's code, and last
-the packed sources. A hook leaves them where they were read, since a copy would cost it a twentieth.
+The bundle holds a checksum, this module's code with a table of offsets, each module's code, and
+last the packed sources. A hook uses a view of those bytes, since a copy would slow it by 5%.
 """
 
 from __future__ import annotations
@@ -20,9 +20,9 @@ if TYPE_CHECKING:
     from importlib.machinery import ModuleSpec
     from types import ModuleType
 
-    # A place is counted back from the file's end.
-    Modules = dict[str, tuple[str, int]]  # by name: its source's path in the package, its place
-    Compiled = tuple[memoryview, Modules, int]  # the file's content; last, the sources' place
+    # Offsets are negative: they count back from the bundle's end.
+    Modules = dict[str, tuple[str, int]]  # by module name: its source's path, and its offset
+    Compiled = tuple[memoryview, Modules, int]  # the content, the modules, and the sources' offset
 
 FOLDER = os.path.abspath(os.path.dirname(__file__))
 PACKAGE = os.path.basename(FOLDER)
@@ -52,17 +52,17 @@ class Importer:
         return None
 
     def exec_module(self, module: ModuleType) -> None:
-        source, place = self.modules[module.__name__]
+        source, offset = self.modules[module.__name__]
         module.__file__ = FOLDER + os.sep + source
-        exec(marshal.loads(self.content[place:]), vars(module))
+        exec(marshal.loads(self.content[offset:]), vars(module))
 
 
 def start(install: str, compiled: Compiled | None) -> None:
-    """`compiled` is None if the file is missing or damaged."""
+    """Runs the hook. `compiled` is None if the bundle is missing or damaged."""
     try:
         if compiled and abs(time.time() - os.path.getmtime(FILE)) > CHECK_SOURCES_EVERY:
-            content, _, place = compiled
-            _mend_sources(content[place:])
+            content, _, offset = compiled
+            _mend_sources(content[offset:])
         elif not compiled and _is_ours_to_mend():
             compiled = write()
     except (OSError, SyntaxError, ValueError):
@@ -70,33 +70,33 @@ def start(install: str, compiled: Compiled | None) -> None:
     if compiled:
         sys.meta_path.insert(0, Importer(*compiled[:2]))
     else:
-        sys.dont_write_bytecode = True  # Nothing would check or mend such files.
+        sys.dont_write_bytecode = True  # Nothing would check or mend ordinary .pyc files.
         sys.path.append(os.path.dirname(FOLDER))
     __import__(f"{PACKAGE}.hook").hook.main(install)
 
 
 def write() -> Compiled:
-    """No full path is kept, so the file also serves in an image or in a copy of the home."""
+    """Writes the bundle. It holds no full path, so it still works in an image or a copied home."""
     from pathlib import Path
 
     paths = sorted(path.relative_to(FOLDER) for path in Path(FOLDER).rglob("*.py"))
     sources = {str(path): Path(FOLDER, path).read_bytes() for path in paths}
     codes = {path: compile(text, path, "exec", dont_inherit=True) for path, text in sources.items()}
     pieces = [zlib.compress(marshal.dumps(sources), 1)]
-    place = sources_place = -len(pieces[0])
+    offset = sources_offset = -len(pieces[0])
     modules = {}
     for path in paths:
         pieces.insert(0, marshal.dumps(codes[str(path)]))
-        place -= len(pieces[0])
+        offset -= len(pieces[0])
         name = ".".join([PACKAGE, *path.with_suffix("").parts]).removesuffix(".__init__")
-        modules[name] = str(path), place
-    content = b"".join([marshal.dumps((codes["bundle.py"], modules, sources_place)), *pieces])
+        modules[name] = str(path), offset
+    content = b"".join([marshal.dumps((codes["bundle.py"], modules, sources_offset)), *pieces])
     _replace(FILE, zlib.crc32(content).to_bytes(4, "big") + content)
-    return memoryview(content), modules, sources_place
+    return memoryview(content), modules, sources_offset
 
 
 def _mend_sources(packed: memoryview) -> None:
-    """They are needed again on the day that the file is damaged or Python is upgraded."""
+    """Restores the sources, which are needed when the bundle is damaged or Python is upgraded."""
     if not _is_ours_to_mend():
         return
     from pathlib import Path

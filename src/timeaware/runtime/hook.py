@@ -28,7 +28,7 @@ def main(install: str) -> None:
     install = os.path.abspath(install)
     paths.find_home(install)
     arguments = sys.argv[1:] or ["--help"]
-    if arguments == ["statusline"]:  # It runs every few seconds, so it is spared argparse.
+    if arguments == ["statusline"]:  # A status line is drawn often, so it skips argparse.
         from .commands import statusline
 
         statusline.print_and_exit(install)
@@ -43,11 +43,11 @@ def main(install: str) -> None:
         except Exception as error:
             _leave_trace(error, arguments, install)
     finally:
-        os._exit(0)  # This also spares each call the interpreter's shutdown.
+        os._exit(0)  # Skips the interpreter's slow shutdown.
 
 
 def _is_mistyped(name: str) -> bool:
-    """With a payload, it may be an agent that a later release knows, which we must not break."""
+    """An unknown name is a typo, unless a payload follows: a later release may know that agent."""
     if adapters.exists(name):
         return False
     if sys.stdin is None or sys.stdin.isatty():
@@ -93,7 +93,7 @@ def _serve(arguments: list[str], install: str) -> None:
 
 
 def _for_the_person(hook: Hook) -> tuple[str, bool]:
-    """What to show them, and whether the event goes on to be handled."""
+    """Returns the text to show the person, and whether the event should still be handled."""
     event = hook.event
     has_variable = event.kind == "start" and event.abilities.shows_messages and deadline_variable()
     if event.command is None and not has_variable:
@@ -117,7 +117,7 @@ def _read_input() -> bytes | None:
 
 
 def _has_too_many_values(raw: bytes) -> bool:
-    """Parsed, each tiny list takes some 25 times its bytes. This also counts marks in strings."""
+    """Guards memory: a parsed tiny list takes 25 times its bytes. Commas in strings count too."""
     return len(raw) > MOST_VALUES and sum(map(raw.count, b",[{")) > MOST_VALUES
 
 
@@ -128,7 +128,7 @@ def _print(answer: dict[str, Any] | None) -> None:
 
 
 def _leave_trace(error: Exception | None, arguments: list[str], install: str) -> None:
-    """Of an error, or else of a payload that was too large to read."""
+    """Records an error for `doctor`. None stands for a payload that was too large to read."""
     agent = arguments[-1] if arguments[0] == "shim" else arguments[0]
     chosen = settings.load(agent, install)
     if not chosen.enabled or chosen.too_new or paths.in_foreign_home(chosen.state_folder):

@@ -1,1 +1,1 @@
-"""Decides what an event means and what to tell. It does no I/O and reads no clock."""
+"""Decides what an event means and what to tell. The clock and the stored files are passed in."""

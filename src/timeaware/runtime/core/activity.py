@@ -22,7 +22,7 @@ MOST_SCHEDULED = 50
 
 
 class Memory(SessionFields):
-    installs: dict[str, int] = {}  # launcher's folder: when it was installed
+    installs: dict[str, int] = {}  # by launcher's folder: when that launcher was installed
     scheduled: list[str] = []  # the hashes of prompts that a timer will send
 
 
@@ -45,7 +45,7 @@ def open_session(event: Event, state: State, surroundings: Surroundings) -> None
         state.status_file = event.status_file[:1024]
     if event.scheduled is not None:
         memory_in(state, Memory).scheduled = list(event.scheduled[:MOST_SCHEDULED])
-    # The agent's word serves for a session that we have not seen, or a branch that it went back to.
+    # Trust the agent's own last activity for a session that is new to us, or after a rewind.
     if event.last_activity and (state.last_activity is None or event.kind == "rewind"):
         state.last_activity = event.last_activity
     if state.was_learnt and (event.last_activity or 0) > (state.last_activity or 0):
@@ -53,7 +53,7 @@ def open_session(event: Event, state: State, surroundings: Surroundings) -> None
 
 
 def follow_clock_back(state: State, now: float) -> float:
-    """Counts a clock that went back as no time at all, and says how far it went."""
+    """Treats a clock that went back as no time passing. Returns how far back it went."""
     jump = max(0, (state.last_activity or now) - now)
     if jump:
         state.last_activity = now
@@ -74,8 +74,8 @@ def joins_running_turn(event: Event, state: State) -> bool:
 def pause_before(
     event: Event, state: State, surroundings: Surroundings, closed: list[Wait]
 ) -> Pause | None:
-    """None where the agent may have been at work all along."""
-    # A turn that ends late was the agent at work.
+    """The idle time that this event ends, or None if the agent may have been at work all along."""
+    # A turn's end closes no pause: until then, the agent was at work.
     if event.kind not in ("prompt", "call", "wait", "wait_end") or state.last_activity is None:
         return None
     now, call = surroundings.now, event.finished_call
@@ -103,7 +103,7 @@ def record(event: Event, state: State, now: float, closed: list[Wait]) -> None:
     if event.kind == "session_end":
         state.status, state.turn_ended = "ended", now
     if not event.is_activity or now < (state.last_activity or now):
-        return  # What is heard of out of order says nothing of the present.
+        return  # An event that arrives out of order says nothing of the present.
     state.last_activity, state.was_learnt = now, False
     inputs = [wait.ended for wait in closed if wait.was_input]
     if inputs:

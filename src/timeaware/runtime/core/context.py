@@ -1,4 +1,4 @@
-"""What a decision is made from."""
+"""The inputs from which the core decides on a note."""
 
 from __future__ import annotations
 
@@ -8,16 +8,13 @@ from ..settings import Settings
 from .deadlines import Deadline
 from .event import Call, Event
 from .state import ModelContext, State
+from .usual_time import Forms, Usual
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .usual_time import Forms, Usual
-
-    Fingerprint = tuple[float, int, str]  # when it was modified, its size, its content's hash
+Fingerprint = tuple[float, int, str]  # a file's modification time, size and hash
 
 
 class FileSnapshot(Record):
-    """The watched files and git's HEAD as they are now. None is one that is gone."""
+    """The watched files and git's HEAD as they are now. A file that is gone maps to None."""
 
     files: dict[str, Fingerprint | None] = {}
     head: Fingerprint | None = None
@@ -35,11 +32,11 @@ class FileEdit(Record):
 
 
 class Origin(Record):
-    """Whom the deadline in the environment was given for."""
+    """Which session the value of TIMEAWARE_DEADLINE was meant for."""
 
-    process: str = ""  # the agent's
+    process: str = ""  # identifies the agent's process
     is_own: bool = True
-    shared_due: float | None = None  # what it meant to an earlier session of the same process
+    shared_due: float | None = None  # the moment that the process's last session took it for
 
 
 class Surroundings(Record):
@@ -48,7 +45,7 @@ class Surroundings(Record):
     now: float
     zone: Zone
     payload_hash: str
-    deadline: str = ""  # as the person wrote it
+    deadline: str = ""  # the value of TIMEAWARE_DEADLINE
     deadline_origin: Origin = Origin()
     deadline_before_clear: Deadline | None = None
     deadline_for_all: Deadline | None = None
@@ -57,27 +54,27 @@ class Surroundings(Record):
     installed_at: int = 0
     snapshot: FileSnapshot | None = None
     log_read_until: float | None = None  # how far the adapter has now read the agent's own log
-    terminal: str = ""  # where a person finds the agent
-    pid_namespace: str = ""  # in which the agent's process id holds
+    terminal: str = ""  # the agent's tmux pane or terminal device
+    pid_namespace: str = ""  # the namespace of the agent's process id
     missed_at: float = 0  # when this session last had an event that could not be recorded
-    skipped_at: float = 0  # when this agent last sent one that was too large to read
+    skipped_at: float = 0  # when this agent last sent a payload too large to read
     tree: str = ""
     repository: str = ""  # looked up only when the session's folder is new
 
     slept: float = 0  # how long the machine has been suspended since it started
     # From the project's history.
     runs: dict[str, Forms] = {}  # by task, for the calls that may end with this event
-    notable: dict[str, Usual] = {}  # by task, read only when they are due to be told
-    usual_before_deadline: dict[str, Usual] = {}  # the same, read only while one runs
+    notable: dict[str, Usual] = {}  # by task; read only when the first note is due
+    usual_before_deadline: dict[str, Usual] = {}  # by task; read only while a deadline runs
     edits: list[FileEdit] = []
 
 
 class Pause(Record):
-    """The time with no activity that an event ends."""
+    """A stretch with no activity, which the current event ends."""
 
     began: float
     ended: float
-    is_bound: bool = False  # The agent may have worked, unseen, for the first part of it.
+    is_bound: bool = False  # The length is an upper bound: the agent may have worked unseen.
 
     @property
     def length(self) -> float:
@@ -85,17 +82,17 @@ class Pause(Record):
 
 
 class Context(Record):
-    """What each fact is shown. The state already counts this event's activity."""
+    """The input of each fact's `tell`. The state already counts this event's activity."""
 
     event: Event
     state: State
-    model: ModelContext  # whose event it is
+    model: ModelContext  # of the main model or the subagent that the event belongs to
     settings: Settings
     surroundings: Surroundings
     pause: Pause | None
     previous_prompt: float | None
     previous_tree: str
-    clock_went_back: float  # by at least this much, since the last activity
+    clock_went_back: float  # how many seconds at least, since the last activity
     ended_jobs: list[Call]
 
     @property

@@ -17,7 +17,7 @@ class Memory(SessionFields):
 
 
 def key(call_id: str) -> str:
-    """Also the name of the job, for a call that the log showed to run on."""
+    """A call's key in this memory, and its job's name if the log showed the call to run on."""
     return digest(call_id)
 
 
@@ -43,7 +43,7 @@ def note_log_read(state: State, until: float | None) -> None:
 
 
 def is_counted(call_id: str, at: float, state: State) -> bool:
-    """Also true of a call so long ago that its hook would have been forgotten."""
+    """Whether a call in the log was counted, or is so old that its hook would be forgotten."""
     memory = memory_in(state, Memory)
     hooked = memory.hooked_calls
     is_forgotten = len(hooked) >= MOST_CALLS and at <= min(hooked.values())

@@ -1,6 +1,6 @@
 """A session's deadlines, and which of them is in force.
 
-There may be three: its own, the person's for all sessions, and the agent's own time limit.
+There may be three: the session's own, the person's for all sessions, and the agent's time limit.
 """
 
 from __future__ import annotations
@@ -13,7 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Literal
 
-REMEMBERED_FOR = HOUR  # once it has passed
+REMEMBERED_FOR = HOUR  # after a deadline has passed
 
 
 class Deadline(Record):
@@ -23,17 +23,17 @@ class Deadline(Record):
 
 
 class Memory(SessionFields):
-    # The variable's last value, taken or not, and the session's own moment, however it was set.
+    # The last value seen in TIMEAWARE_DEADLINE, and when the session's own deadline is due.
     deadline: tuple[str, float | None] | None = None
     deadline_set: float | None = None
     deadline_by_command: bool = False
-    deadline_process: str = ""  # the agent that had the variable
-    time_limit: tuple[float, float] | None = None  # when the agent ends the run; when that began
+    deadline_process: str = ""  # the agent's process that had TIMEAWARE_DEADLINE set
+    time_limit: tuple[float, float] | None = None  # when the limit runs out, and when it began
     time_limit_process: int | None = None
 
 
 def of(state: State, for_all: Deadline | None, now: float) -> list[Deadline]:
-    """The earliest first. One that is long past is forgotten."""
+    """The session's deadlines, earliest first. A deadline that is long past is left out."""
     memory, found = memory_in(state, Memory), []
     if (due := own_due(state)) is not None:
         found.append(Deadline(due=due, set_at=memory.deadline_set or now))
@@ -50,7 +50,7 @@ def running(deadlines: list[Deadline], now: float) -> Deadline | None:
 
 
 def passed(deadlines: list[Deadline], now: float) -> Deadline | None:
-    """The last to pass, unless another has been set since."""
+    """The deadline that passed last, unless another has been set since."""
     last = next((each for each in reversed(deadlines) if each.due <= now), None)
     is_replaced = last and any(each.set_at >= last.due for each in deadlines if each.due > now)
     return None if is_replaced else last
@@ -67,6 +67,6 @@ def variable_in(state: State) -> str:
 
 
 def set_by_command(state: State, due: float | None, now: float, variable: str) -> None:
-    """It holds until the variable has another value than this one."""
+    """Sets a deadline that holds until TIMEAWARE_DEADLINE differs from `variable`."""
     memory = memory_in(state, Memory)
     memory.deadline, memory.deadline_set, memory.deadline_by_command = (variable, due), now, True

@@ -1,4 +1,4 @@
-"""Makes whole what agents deliver twice, late, or in two halves."""
+"""Drops events that an agent delivers twice, and pairs a call's start with its result."""
 
 from __future__ import annotations
 
@@ -14,12 +14,12 @@ MOST_STARTED = 32
 
 
 class Memory(SessionFields):
-    seen: dict[str, tuple[float, str]] = {}  # event's key: when, and its payload's hash
-    running: dict[str, float] = {}  # call's key: when it started
+    seen: dict[str, tuple[float, str]] = {}  # by event's key: when it came, and its payload's hash
+    running: dict[str, float] = {}  # by call's key: when the call started
 
 
 def was_seen(event: Event, state: State, now: float, payload_hash: str) -> bool:
-    """Two scopes, or an imported entry, deliver one event twice."""
+    """Whether this is a duplicate, as when two scopes or an imported entry each run the hook."""
     earlier = memory_in(state, Memory).seen.get(_key(event, payload_hash))
     if earlier is None:
         return False
@@ -40,7 +40,7 @@ def mark_seen(event: Event, state: State, now: float, payload_hash: str) -> None
 
 
 def with_duration(call: Call, event: Event, state: State, now: float) -> Call:
-    """For agents that give no duration: pair each result with its start."""
+    """Times a call from its start to its result, for agents that give no duration."""
     memory = memory_in(state, Memory)
     key = event.subagent + call.args_hash
     if event.kind == "call_start":

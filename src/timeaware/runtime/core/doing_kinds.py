@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from ..base.durations import brief
 from ..base.record import Record
+from .usual_time import Usual
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Literal
-
-    from .usual_time import Usual
 
     DoingKind = Literal[
         "approval", "question", "overdue", "error", "interrupted", "waiting", "repeating",

@@ -14,8 +14,9 @@ if TYPE_CHECKING:
         "start",
         "prompt",
         "call_start",
-        "running",  # A call has been under way for `ago`. With no call, it no longer is.
-        "call",  # Its result is back, though it may run on as a job.
+        # A call has run for `ago` seconds. An event with no call says that it has stopped.
+        "running",
+        "call",  # A call's result is back, though the call may run on as a job.
         "job_end",
         "wait",  # for the person's approval or answer
         "wait_end",
@@ -25,14 +26,14 @@ if TYPE_CHECKING:
         "rewind",
     ]
     Outcome = Literal["ok", "failed", "timed-out", "interrupted", "running", "unknown"]
-    Verdict = Literal["passed", "failed", ""]  # of a tool's closing summary, if one is in sight
+    Verdict = Literal["passed", "failed", ""]  # from a tool's closing summary; "" if none is seen
     Ending = Literal["done", "interrupted", "error"]
 
-MAIN = ""  # in place of a subagent's id
+MAIN = ""  # stands for the main model, where a subagent's id would be
 SLOW = 30  # From this length on, a task's time is worth telling.
-QUICKEST_FAILURE = 1.5  # Sooner than that, the task never began.
+QUICKEST_FAILURE = 1.5  # A task that fails in fewer seconds never really began.
 TIMED_OUT, KILLED = 124, (137, 143)  # exit codes of `timeout`
-NOT_FOUND = (127, 9009)  # as a POSIX shell says it, and as cmd does
+NOT_FOUND = (127, 9009)  # exit codes for an unknown command, in a POSIX shell and in cmd
 TIME_TO_DIE = 15
 
 
@@ -44,44 +45,44 @@ class Call(Record):
     identity: str = ""  # equal for two calls that do the same, in the same folder
     label: str | None = None
     task: str | None = None
-    form: str = ""  # empty for the whole task, and equal for two like parts of it
-    is_memorable: bool = False  # Its duration says something about the task's next run.
-    is_mostly_quick: bool = False  # So it has no history, but a large project may make it slow.
-    folder: str = ""  # where the command says that its task ran. It is never stored.
-    folders: tuple[str, ...] = ()  # where any of its steps ran. These are never stored either.
-    is_off_record: bool = False  # It touched a project that turns `ledger` off.
-    repository: str = ""  # whose history it belongs in
-    is_elsewhere: bool = False  # That is not the session's own.
-    limit: float | None = None  # that the command gave itself, as in `timeout 100`
-    sleep: float = 0  # that the command asked for beside its task
-    only_waits: bool = False  # It was meant to take a while.
+    form: str = ""  # a hash of the part of the task that ran; empty for the whole task
+    is_memorable: bool = False  # The duration helps to predict the task's next run.
+    is_mostly_quick: bool = False  # The task gets no history, though it may be slow at times.
+    folder: str = ""  # where the task ran, going by the command; never stored
+    folders: tuple[str, ...] = ()  # where each step of the command ran; never stored
+    is_off_record: bool = False  # The call touched a project that turns `ledger` off.
+    repository: str = ""  # the repository whose history the call belongs in
+    is_elsewhere: bool = False  # `repository` is not the session's own.
+    limit: float | None = None  # the command's own time limit, as in `timeout 100`
+    sleep: float = 0  # the seconds of `sleep` that the command has beside its task
+    only_waits: bool = False  # The call's purpose is to wait, as with `sleep`.
 
     duration: float | None = None
     includes_wait: bool = False  # The duration may hold a wait for approval.
-    duration_unreliable: bool = False  # It does hold one, or a time when the machine slept.
-    waited: float = 0  # by its subagents, for the person. This is not in the duration.
+    duration_unreliable: bool = False  # The duration includes an approval or a suspend.
+    waited: float = 0  # how long its subagents waited for the person; not part of `duration`
 
     outcome: Outcome = "unknown"
     exit_code: int | None = None
-    hides_exit_code: bool = False  # A pipe, a `|| true` or a later command hides its status.
-    says_passed: bool = False  # Its status is hidden, but its summary shows that it ran to its end.
-    may_be_cut_off: bool = False  # A filter such as `head` may have ended it early.
+    hides_exit_code: bool = False  # A pipe, `|| true` or a later command hides the exit code.
+    says_passed: bool = False  # The exit code is hidden, but the tool's summary shows a pass.
+    may_be_cut_off: bool = False  # A filter such as `head` may have ended the task early.
     failure: str = ""  # equal for two failures that are the same
     answer: str = ""  # equal for two outputs that are the same, and empty if it is not known
 
-    job: str = ""  # the agent's name for it, if it runs on
+    job: str = ""  # the agent's name for the job, if the call runs on in the background
     end_is_reported: bool = False  # The agent will tell of the job's end without being asked.
-    wakes_agent: bool = False  # It will between turns, at least.
+    wakes_agent: bool = False  # The job's end starts a new turn.
     may_answer: bool = False  # An exit code other than 0 need not be a failure.
     judge: str = ""  # the tool whose summary may show how a job with a hidden status has ended
-    verdicts: dict[str, Verdict] = {}  # of a job's last output, as each tool's summary would read
+    verdicts: dict[str, Verdict] = {}  # by tool: the verdict in a job's last output
 
     files: tuple[str, ...] = ()
     edits: bool = False
     may_switch_branch: bool = False
-    is_repeat: bool = False  # It failed as it had just before.
+    is_repeat: bool = False  # The call failed in the same way as the last time.
     asks_person: bool = False
-    delegates: bool = False  # to a subagent
+    delegates: bool = False  # The call starts a subagent.
 
     @property
     def success(self) -> bool | None:
@@ -99,7 +100,7 @@ class Call(Record):
 
     @property
     def reached_its_limit(self) -> bool:
-        """Behind a pipe, only its length shows that."""
+        """Whether `timeout` ended the command. Behind a pipe, only the duration shows this."""
         if self.limit is None or self.outcome not in ("failed", "unknown"):
             return False
         overrun = -1 if self.duration is None else self.duration - self.sleep - self.limit
@@ -131,18 +132,18 @@ class Event(Record):
     turn: str = ""  # the agent's id for the turn, by which a prompt is known to join it
     folder: str = ""
     call: Call | None = None
-    ending: Ending = "done"  # of a turn
-    covers: tuple[float, float] | None = None  # a summary's first and last moment
-    is_off_record: bool = False  # It happened in a project that turns `ledger` off.
+    ending: Ending = "done"  # how the turn ended
+    covers: tuple[float, float] | None = None  # the span of time that a compaction's summary covers
+    is_off_record: bool = False  # The event is from a project that turns `ledger` off.
 
-    # Of a prompt.
+    # These describe a prompt.
     human: bool = False
-    ago: float = 0  # if it is only heard of afterwards
-    joins_turn: bool = False  # It was sent while the agent was at work.
+    ago: float = 0  # how many seconds before this event the prompt was sent, or the call began
+    joins_turn: bool = False  # The prompt was sent while the agent was at work.
     prompt_hash: str = ""
-    command: str | None = None  # what follows our name, if it may be a command for us
+    command: str | None = None  # the text after `/timeaware`, if the prompt starts so
 
-    # What the agent knows besides. None is not told.
+    # Extras that only some agents supply. None means that the agent did not say.
     earlier: tuple[Event, ...] = ()  # events that no hook heard of, oldest first
     at: float | None = None  # when the event happened, if it is heard of late
     last_activity: float | None = None
@@ -157,7 +158,7 @@ class Event(Record):
     platform: str = ""
     zone: str = ""
 
-    agent_name: str = ""  # for people, if that is not its id with a capital
+    agent_name: str = ""  # the name to show, if it is not the capitalised id
     abilities: Abilities = Abilities()
     can_speak: bool = False  # Text in the answer to this event reaches the model.
     midrun_is_safe: bool = True  # The model's provider accepts a note beside a call's result.
@@ -177,7 +178,7 @@ class Event(Record):
         return now - self.ago
 
     def paths(self, project: str) -> list[str]:
-        """The files that the call read or edited, in full."""
+        """The absolute paths of the files that the call read or edited."""
         names = self.call.files if self.call and self.kind == "call" else ()
         joined = (os.path.join(self.folder or project, name) for name in names)
         return [os.path.normpath(path) for path in joined if os.path.isabs(path)]

@@ -17,14 +17,14 @@ class Job(Record):
     started: float
     subagent: str
     call_id: str
-    call: Call  # that began it
-    is_running: bool = True  # The agent may list it as over just before it tells how it ended.
-    process: int | None = None  # of the agent that started it
+    call: Call  # the call that began the job
+    is_running: bool = True  # False once the agent lists the job as over, before it says how.
+    process: int | None = None  # the id of the agent's process that started the job
 
 
 class Memory(SessionFields):
-    jobs: dict[str, Job] = {}  # by the agent's name for each
-    prompted_beside_jobs: float = 0  # when a person last sent a prompt while there were any
+    jobs: dict[str, Job] = {}  # by the agent's name for the job
+    prompted_beside_jobs: float = 0  # when the person last sent a prompt while a job ran
 
 
 def known(state: State) -> dict[str, Job]:
@@ -70,7 +70,7 @@ def ended_by(event: Event, state: State, now: float) -> list[tuple[Job, Call]]:
 
 
 def _is_lost(job: Job, event: Event) -> bool:
-    """The agent that could have told how it ended is gone, and the next may use its name again."""
+    """Whether the job's agent is gone. No end will be reported, and the name may be reused."""
     is_another_process = bool(job.process and event.process and job.process != event.process)
     return is_another_process or event.kind in ("start", "session_end")
 

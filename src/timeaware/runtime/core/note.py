@@ -1,4 +1,4 @@
-"""The note that facts are added to. It lands in a system message, so outside text is plain."""
+"""The note that facts add to. It lands in a system message, so outside text must be made safe."""
 
 from __future__ import annotations
 
@@ -13,14 +13,14 @@ EVERYDAY_WORDS = (
 
 
 class Note:
-    """Where it cannot be heard, a fact either stays due or is dropped."""
+    """One event's note. If it will not be heard, each fact either stays due or is dropped."""
 
     def __init__(self, *, is_heard: bool) -> None:
         self.is_heard = is_heard
         self.stamp = ""
         self.introduction = ""  # for a first note that has nothing to tell but the time
-        self.told_length = 0.0  # of the call, if this note gives it
-        self.timed_tasks: list[str | None] = []  # whose time a fact has put in this note
+        self.told_length = 0.0  # the call's duration, if this note gives it
+        self.timed_tasks: list[str | None] = []  # tasks whose time this note already gives
         self._leading: list[str] = []
         self._following: list[str] = []
         self._beside_stamp: list[str] = []
@@ -30,14 +30,14 @@ class Note:
         return bool(self._leading or self.introduction)
 
     def lead(self, sentence: str) -> None:
-        """For a fact that must be read beside the time."""
+        """Adds a fact that must be read beside the time, and so brings a stamp."""
         self._leading.append(sentence)
 
     def add(self, sentence: str) -> None:
         self._following.append(sentence)
 
     def add_beside_stamp(self, sentence: str) -> None:
-        """For a fact that is worth telling only when the time is."""
+        """Adds a fact that is told only if the note has a stamp anyway."""
         self._beside_stamp.append(sentence)
 
     def text(self) -> str:
@@ -58,19 +58,19 @@ def plain(text: str, also: str = "", longest: int = 60) -> str:
 
 
 def quoted(name: str, also: str = "", longest: int = 60) -> str:
-    """A name that a repository chose. It could be worded as an order, so it is marked as a name."""
+    """Quotes a name that a repository chose, since the name could be worded as an order."""
     return f"`{name}`" if name and plain(name, also, longest) else ""
 
 
 def task_name(task: str | None) -> str:
-    """Everyday words, as in `make check`, are ours and need no quotes."""
+    """A task's name, safe for a note. Everyday words, as in `make check`, need no quotes."""
     if task and set(task.split()) <= set(EVERYDAY_WORDS.split()):
         return task
     return quoted(task or "", " :+", longest=80)
 
 
 def file_names(paths: list[str], project: str, most: int) -> str:
-    """Only plain names inside the project are given. The other files are counted."""
+    """Lists files for a note. Plain names inside the project are given, and the rest counted."""
     prefix = os.path.normcase(os.path.join(project, ""))
     inside = [path for path in paths if project and os.path.normcase(path).startswith(prefix)]
     relative = (path[len(prefix) :].replace(os.sep, "/") for path in inside)

@@ -1,4 +1,4 @@
-"""A model that makes one call over and over, and gets the same answer each time."""
+"""Notices a model that makes one call over and over, and gets the same answer each time."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ FEWEST_POLLS = 20
 
 
 class Memory(SessionFields):
-    # The last call: what it was and answered, its name, how many times running, and since when
+    # The latest run of like calls: a key of call and answer, the name, the count, and its start.
     like_calls: tuple[str, str, int, float] | None = None
 
 
@@ -34,5 +34,5 @@ def keep_track(event: Event, state: State, now: float) -> None:
 
 
 def _is_work(event: Event) -> bool:
-    """A pause between two polls is not."""
+    """Whether the event is a call that does more than wait between two polls."""
     return event.finished_call is not None and not event.finished_call.only_waits

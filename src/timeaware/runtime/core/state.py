@@ -44,14 +44,14 @@ def _declare(record: type, declared: set[str]) -> None:
 
 
 def memory_in(whole: State | ModelContext, kind: type[Fields]) -> Fields:
-    """One module's share of the fields. A change to it is a change to the whole."""
+    """One module's view of the fields. A change to the view is a change to the whole."""
     share = object.__new__(kind)
     share.__dict__ = whole.__dict__
     return share
 
 
 class ModelContext(ModelContextFields):
-    """One model's context, the main one's or a subagent's. Each is told things for itself."""
+    """What is kept for the main model or for one subagent, since each is told facts separately."""
 
     started: float
     last_seen: float = 0
@@ -61,23 +61,23 @@ class State(SessionFields):
     agent: str = ""
     session: str = ""
     folder: str = ""
-    repository: str = ""  # of that folder, which may be a worktree and be deleted later
-    tree: str = ""  # the working tree that it is in now
-    zone: str = ""  # the agent's own
-    inherited: bool = False  # it had a history before we saw it
-    was_learnt: bool = False  # Its last activity is from a transcript, and no hook heard of it.
+    repository: str = ""  # of `folder`, kept because a worktree may be deleted later
+    tree: str = ""  # the working tree that the session is in now
+    zone: str = ""  # the time zone that the agent reports
+    inherited: bool = False  # The session had a history before our first event.
+    was_learnt: bool = False  # `last_activity` is from a transcript, and not from a hook.
     status: DoingKind = "waiting"  # as far as the last event tells
     started: float | None = None
     last_activity: float | None = None
     last_prompt: float | None = None
     turns: int = 0
-    turn: str = ""  # the agent's id for the latest
+    turn: str = ""  # the agent's id for the latest turn
     turn_started: float | None = None  # None between turns
     turn_ended: float | None = None
-    process: tuple[int, str] | None = None  # the agent's id, and where that was seen
+    process: tuple[int, str] | None = None  # the agent's process id, and its pid namespace
     status_file: str = ""
-    terminal: str = ""  # where a person finds it
-    own_retention: int | None = None  # from its environment, which upkeep may lack. 0 is for ever.
+    terminal: str = ""  # the agent's tmux pane or terminal device
+    own_retention: int | None = None  # TIMEAWARE_RETENTION, kept for upkeep; 0 is for ever
     is_keyed: bool = False  # Releases up to 0.3 stored hashes with no key.
     model_contexts: dict[str, ModelContext] = {}
 
@@ -92,7 +92,7 @@ class State(SessionFields):
         return self.model_contexts[name]
 
     def forget_idle_subagents(self, now: float) -> None:
-        """One that does come back after so long is owed a full stamp in any case."""
+        """Loses nothing: a subagent that returns after an hour is owed a full stamp anyway."""
         self.model_contexts = {
             name: model
             for name, model in self.model_contexts.items()
@@ -100,11 +100,11 @@ class State(SessionFields):
         }
 
     def folder_after(self, event: Event) -> str:
-        """A hook's folder follows the model's `cd`; the project is where the agent started."""
+        """The session's folder: where the agent started, though an event's follows each `cd`."""
         if event.folder and (not self.folder or event.kind == "start"):
             return event.folder[:1024]
         return self.folder
 
     def forget_activity(self) -> None:
-        """For a time that we did not watch: the session may have been busy all along."""
+        """Prevents a gap over time that we did not watch, when the session may have been busy."""
         self.last_activity = self.last_prompt = None

@@ -12,7 +12,7 @@ from .state import State
 
 
 class HandledEvent(Record):
-    """One event, with all that the state could add to it."""
+    """An event, completed from the state, with the waits and jobs that it ended."""
 
     at: float
     event: Event
@@ -21,7 +21,7 @@ class HandledEvent(Record):
 
 
 class Decision(Record):
-    events: list[HandledEvent]  # The event itself is the last.
+    events: list[HandledEvent]  # the earlier events, and then the hook's own
     note: str
 
 

@@ -1,4 +1,4 @@
-"""Times when the machine slept. An agent counts them as a call's own."""
+"""Notices when the machine slept, since an agent counts that time into a call's duration."""
 
 from __future__ import annotations
 
@@ -9,15 +9,15 @@ from .event import Call, Event
 from .state import SessionFields, State, memory_in
 
 SHORTEST = 5
-LONGEST_BELIEVED = 6 * HOUR  # for a call that held up its turn, where the system does not tell
+LONGEST_BELIEVED = 6 * HOUR  # A longer call in the foreground is taken to include a suspend.
 
 
 class Memory(SessionFields):
-    slept: float | None = None  # how long the machine had, at the last event
+    slept: float | None = None  # the machine's total time asleep, as of the last event
 
 
 def since_last_event(event: Event, state: State, slept: float) -> float:
-    """Also marks the jobs that ran through it."""
+    """How long the machine slept since the last event. Marks the jobs that ran meanwhile."""
     memory = memory_in(state, Memory)
     length = 0 if memory.slept is None else slept - memory.slept
     if event.at is None:  # An event that is heard of late says nothing of when the sleep was.
@@ -30,7 +30,7 @@ def since_last_event(event: Event, state: State, slept: float) -> float:
 
 
 def marked(call: Call, asleep: float) -> Call:
-    """With `duration_unreliable` if it may hold that time."""
+    """The call, with `duration_unreliable` set if its duration may include the sleep."""
     length = call.duration or 0
     is_unbelievable = length > LONGEST_BELIEVED and call.outcome in ("ok", "failed", "unknown")
     if call.asks_person or not (0 < asleep <= length or is_unbelievable):

@@ -1,10 +1,10 @@
-"""Calls whose result is not back yet, as a shim tells of them, or where to read of them."""
+"""Keeps the unfinished calls that a shim reports, or the path of a transcript that shows them."""
 
 from __future__ import annotations
 
 from ..base.record import with_newest, without
 from . import jobs, waits
-from .event import MAIN, Event
+from .event import MAIN, Call, Event
 from .jobs import Job
 from .state import SessionFields, State, memory_in
 
@@ -12,13 +12,13 @@ MOST_CALLS = 16
 
 
 class Memory(SessionFields):
-    under_way: dict[str, Job] = {}  # by whose call it is, and its id
+    under_way: dict[str, Job] = {}  # by subagent and call id
     tells_running: bool = False
     transcript: str = ""  # for an adapter whose `status_file` is another file
 
 
 def calls(state: State) -> list[Job] | None:
-    """None where the agent does not tell."""
+    """The calls under way, or None if the agent does not report them."""
     memory = memory_in(state, Memory)
     if not memory.tells_running:
         return None
@@ -26,6 +26,12 @@ def calls(state: State) -> list[Job] | None:
         jobs.begun(job.call, waits.resumed_at(state, job.subagent, job.started))
         for job in memory.under_way.values()
     ]
+
+
+def stored_calls(state: State) -> list[Call]:
+    """Every call that the state holds, whether in the background or in the turn."""
+    held = [*jobs.known(state).values(), *memory_in(state, Memory).under_way.values()]
+    return [job.call for job in held]
 
 
 def transcript(state: State) -> str:

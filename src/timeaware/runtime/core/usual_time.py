@@ -1,25 +1,25 @@
-"""What a task's recent runs say about its next. Whatever tells a usual time gets it here."""
+"""Works out a task's usual time from its recent runs. Every usual time comes from here."""
 
 from __future__ import annotations
+
+import re
 
 from ..base.durations import DAY, HOUR, brief
 from ..base.record import Record
 from .event import QUICKEST_FAILURE, SLOW
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    Run = tuple[float, float, bool]  # when it ended, how long it took, whether it failed
-    Forms = dict[str, list[Run]]  # a task's runs, with like runs together and the oldest first
+Run = tuple[float, float, bool]  # when it ended, how long it took, whether it failed
+Forms = dict[str, list[Run]]  # a task's runs by form, oldest first
 
 WHOLE = ""  # the form of a task that was not narrowed
 FEWEST_RUNS = 2
 LASTING = 5  # So many runs in a row are a change, and no accident.
-WIDELY = 2  # times
-EARLY = 1 / 4  # of the quickest like run that passed
+WIDELY = 2  # Durations differ widely when one is over this many times another.
+EARLY = 1 / 4  # A failure within this share of the quickest pass stopped early.
 RUNS_TO_KNOW_A_FREAK = 8
-FREAK = 5  # times the next longest
+FREAK = 5  # A freak run is over this many times the next longest.
 HALF_LIFE = 3 * DAY  # of a slow run's weight
-ACCIDENT_AFTER = 7 * DAY  # A task's one slow run, if all have been quick for so long since.
+ACCIDENT_AFTER = 7 * DAY  # A lone slow run is ignored once runs have been quick for this long.
 CHECK_WORDS = "check ci clippy jest lint mocha mypy rspec spec test tests tsc verify vet"
 
 
@@ -28,8 +28,8 @@ class Usual(Record):
     typical: float
     high: float
     runs: int
-    is_slow: bool  # It may well be, the next time.
-    weight: float  # of its slow runs, as of its last run
+    is_slow: bool  # The task may well be slow the next time.
+    weight: float  # ranks slow tasks: the sum of the slow runs, each faded by its age
     last_run: float
 
     @property
@@ -57,13 +57,15 @@ class Usual(Record):
         return self.is_settled and seconds <= 1.5 * self.high
 
     def is_exceeded_by(self, seconds: float) -> bool:
-        """Clearly, and not just by the slow kind of a task that has two."""
+        """Whether a run is clearly slower than usual, even for a task whose runs vary widely."""
         return self.is_settled and not self.allows(seconds) and seconds > WIDELY * self.typical
 
 
 def of(forms: Forms) -> Usual | None:
-    """Over all the forms that are given. For like runs alone, give one."""
-    runs = [run for like in forms.values() for run in _current(_real(like))]
+    """The usual time over all the given forms. Pass a single form to compare like runs alone."""
+    runs = [
+        run for like in forms.values() for run in _since_last_change(_without_early_failures(like))
+    ]
     if not runs:
         return None
     lengths = _without_a_freak(sorted(seconds for _, seconds, _ in runs))
@@ -83,7 +85,7 @@ def of(forms: Forms) -> Usual | None:
 
 
 def of_form(forms: Forms, form: str) -> Usual | None:
-    """For a run of this form: by like runs where there are enough, else by the task's."""
+    """The usual time of one form if it has enough runs, else of the whole task."""
     like = of({form: forms.get(form, [])})
     return like if like and like.is_settled else of(forms)
 
@@ -93,20 +95,20 @@ def faded(weight: float, age: float) -> float:
 
 
 def is_check(task: str) -> bool:
-    """By its name, as in `pytest` or `npm run test:unit`."""
-    words = "".join(letter if letter.isalnum() else " " for letter in task).split()
+    """Whether the task's name is that of a check, as with `pytest` or `npm run test:unit`."""
+    words = re.split(r"[\W_]+", task)
     return any(word in CHECK_WORDS.split() or word.endswith(("test", "check")) for word in words)
 
 
-def _real(runs: list[Run]) -> list[Run]:
-    """Without failures that stopped long before the work was done."""
+def _without_early_failures(runs: list[Run]) -> list[Run]:
+    """Drops failures that stopped long before the work was done."""
     passed = [seconds for _, seconds, failed in runs if not failed]
     shortest = max(QUICKEST_FAILURE, EARLY * min(passed, default=0))
     return [run for run in runs if not run[2] or run[1] > shortest]
 
 
-def _current(runs: list[Run]) -> list[Run]:
-    """Without those from before a lasting change."""
+def _since_last_change(runs: list[Run]) -> list[Run]:
+    """Drops the runs from before a lasting change of speed."""
     lengths = [seconds for _, seconds, _ in runs]
     for start in range(len(runs) - LASTING, 0, -1):
         earlier, later = sorted(lengths[:start]), lengths[start:]
@@ -119,7 +121,7 @@ def _current(runs: list[Run]) -> list[Run]:
 
 
 def _without_a_freak(ordered: list[float]) -> list[float]:
-    """One that hung, or that the machine slept through. A task's one slow form is neither."""
+    """Drops a longest run that probably hung or was slept through, but not a task's slow form."""
     if len(ordered) > FEWEST_RUNS and ordered[-1] > FREAK * ordered[-2]:
         is_known = len(ordered) >= RUNS_TO_KNOW_A_FREAK and ordered[-2] >= SLOW
         if is_known or ordered[-1] > HOUR:

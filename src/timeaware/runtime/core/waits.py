@@ -12,14 +12,14 @@ from .state import SessionFields, State, memory_in
 
 MOST_WAITS = 16
 SIDE_BY_SIDE = 2  # A call that began this soon after the question did not wait for its answer.
-QUICKEST_PERSON = 1  # Anything quicker was a rule, or another hook.
+QUICKEST_PERSON = 1  # A quicker answer came from a rule or another hook, not from a person.
 
 
 class Wait(Record):
     subagent: str
     began: float
     ended: float
-    is_exact: bool = True  # If not, the end is only the latest that it can have been.
+    is_exact: bool = True  # If False, `ended` is only the latest that the wait can have ended.
     by_person: bool = True
 
     @property
@@ -28,9 +28,9 @@ class Wait(Record):
 
 
 class Memory(SessionFields):
-    # by any key: when it began, whose it is, and the call's id, tool and args_hash where told
+    # Each is the wait's start, its subagent, and the call's id, tool and args_hash where known.
     open_waits: dict[str, tuple[float, str, str, str, str]] = {}
-    recent_waits: list[tuple[float, float, str]] = []  # when it began and ended, and whose it was
+    recent_waits: list[tuple[float, float, str]] = []  # each wait's start, end and subagent
 
 
 def open_since(state: State) -> float | None:
@@ -57,7 +57,7 @@ def begin(event: Event, state: State, now: float) -> None:
 
 
 def close(event: Event, state: State, now: float) -> list[Wait]:
-    """The waits that this event shows to be over."""
+    """Closes and returns the waits that this event shows to be over."""
     memory = memory_in(state, Memory)
     closed, still_open = [], {}
     for key, saved in memory.open_waits.items():
@@ -109,7 +109,7 @@ def _is_its_call(event: Event, call: Call, call_id: str, tool: str, args_hash: s
 
 
 def _ends_with_call(wait: Wait, event: Event, call: Call, *, is_its_own: bool) -> bool:
-    """Also moves the wait's end to when the call began, where that is known."""
+    """Whether this call ends the wait. Moves the wait's end to the call's start, if known."""
     call_began = event.began(wait.ended)
     if wait.subagent != event.subagent:
         # A subagent that was refused may end with no event of its own.
@@ -134,7 +134,7 @@ def _ends_with(wait: Wait, event: Event, call_id: str) -> bool:
         return is_own and (call_id == event.id or not call_id or not event.id)
     if event.kind == "job_end" and event.call and wait.subagent != MAIN:
         wait.by_person = wait.is_exact = False
-        return event.call.job == wait.subagent  # It was refused, and has ended since.
+        return event.call.job == wait.subagent  # The subagent was refused, and has since ended.
     if event.kind in ("start", "session_end"):
         wait.by_person, wait.is_exact = False, event.kind == "session_end"
         return True

@@ -22,11 +22,11 @@ AT_ONCE = 10  # seconds between one session's end and the next one's start
 
 
 def of(given: str, event: Event, state_folder: str, now: float) -> Origin:
-    line = shared_server.agent_and_above()
-    agent = line[0].name if line else str(event.process or "")
+    ancestry = shared_server.agent_and_above()
+    agent = ancestry[0].name if ancestry else str(event.process or "")
     if shared_server.has_foreign_variables(event):
         return Origin(process=agent, is_own=False)
-    outer, callers = {each.name for each in line[1:]}, sessions.callers()
+    outer, callers = {each.name for each in ancestry[1:]}, sessions.callers()
     own_name = sessions.session_name(event.agent, event.session)
     for name, state in _newest_first(state_folder):
         if deadlines.variable_in(state) != given:
@@ -40,7 +40,7 @@ def of(given: str, event: Event, state_folder: str, now: float) -> Origin:
 
 
 def before_clear(event: Event, state_folder: str, now: float) -> deadlines.Deadline | None:
-    """What a command set in the session whose place this new one takes."""
+    """The deadline that a command set in the session that this new one replaces."""
     if event.platform not in ("", "cli") or (event.server and not event.follows_clear):
         return None  # One process serves many people, or many terminals.
     process = (event.process, processes.pid_namespace()) if event.process else None
@@ -58,7 +58,7 @@ def before_clear(event: Event, state_folder: str, now: float) -> deadlines.Deadl
         if not event.follows_clear:
             return None
         if (not process or shared_server.has_foreign_variables(event)) and list(alike):
-            return None  # Any of them may be the one.
+            return None  # Several sessions could be the one that was cleared.
     memory, due = memory_in(last, deadlines.Memory), deadlines.own_due(last)
     if not memory.deadline_by_command or due is None or due <= now:
         return None
@@ -75,7 +75,7 @@ def _newest_first(state_folder: str, agent: str = "") -> Iterator[tuple[str, Sta
 
 
 def _still_running(state: State, now: float) -> float | None:
-    """What the agent's next session, as after /clear, takes over from the variable."""
+    """The running deadline from TIMEAWARE_DEADLINE, which the agent's next session takes over."""
     due = deadlines.own_due(state)
     is_the_variables = not memory_in(state, deadlines.Memory).deadline_by_command
     return due if is_the_variables and due is not None and due > now else None

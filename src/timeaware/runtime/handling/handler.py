@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
 
 from .. import settings
 from ..base import clock, files, paths
@@ -14,10 +15,6 @@ from ..store.sessions import Session, session_name
 from . import projects, recording, surroundings
 from .screening import Screen
 from .surroundings import Hook
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Callable
 
 LOCK_WAIT = 1
 
@@ -33,7 +30,7 @@ def is_paused(hook: Hook) -> bool:
 
 
 def handle(hook: Hook) -> str:
-    """Record the event, and return its note once that is safely counted as sent."""
+    """Records the event, and returns its note once the state counts the note as sent."""
     event, chosen = hook.event, hook.settings
     if not is_allowed(hook):
         return ""
@@ -42,7 +39,7 @@ def handle(hook: Hook) -> str:
         if is_paused(hook):
             _pause(session)
             _keep_from_learning(hook, session)
-            # Doctor must tell a paused hook from a dead one. After a slip, nothing is written.
+            # Doctor must tell a paused hook from a dead one. Faulty settings allow no write.
             if not chosen.has_slip:
                 traces.mark(chosen.state_folder, event.agent, "fired", clock.now())
             return ""
@@ -86,7 +83,7 @@ def _advance(hook: Hook, session: Session) -> str:
 
 
 def _screen_for(hook: Hook, state: State) -> Screen:
-    """Also settles the session's settings, and whether they let it be recorded."""
+    """Builds the screen, after setting `hook.settings` to those of the session's project."""
     if (folder := state.folder_after(hook.event)) != hook.event.folder:
         # A team's settings are those of where the agent started, wherever the model has gone.
         hook.settings = settings.load(hook.event.agent, hook.install, folder)
@@ -97,7 +94,7 @@ def _screen_for(hook: Hook, state: State) -> Screen:
 
 
 def _keep_from_learning(hook: Hook, session: Session) -> None:
-    if not hook.settings.has_slip:  # Else it was a mistake, and no choice, that stopped us.
+    if not hook.settings.has_slip:  # A mistake in the settings is not a wish to go unrecorded.
         unrecorded.mark(session.state_folder, session.name)
 
 
@@ -117,7 +114,7 @@ def _without_failing(hook: Hook, write: Callable[[], None]) -> None:
 
 
 def _record_without_state(hook: Hook, session: Session) -> None:
-    """So that work which the state never heard of is not later told as a gap."""
+    """Records an event when the state cannot be saved, so that its work is not taken for a gap."""
     now, event = clock.now(), hook.event
     if event.is_activity and event.kind != "prompt":
         files.touch(session.missed_file, now)

@@ -1,7 +1,7 @@
 """Decides whether anything may be recorded. The hook and `learn` both ask here, and nowhere else.
 
-A project that turns `ledger` off means all that lies in it and all its worktrees, whichever folder
-the session began in.
+When a project turns `ledger` off, that covers every folder inside it and all its worktrees,
+wherever the session began.
 """
 
 from __future__ import annotations
@@ -26,7 +26,7 @@ class Permission:
         return is_on(self._own) and self._by_folder[folder]
 
     def in_session(self, folder: str, repository: str) -> bool:
-        """The repository still speaks for a worktree that has been removed."""
+        """Checks the repository too, since its settings still cover a removed worktree."""
         return self.in_folder(folder) and self.in_folder(repository)
 
     def to_learn(self, session_name: str) -> bool:
@@ -38,7 +38,7 @@ def is_on(chosen: Settings) -> bool:
 
 
 def _projects(folder: str) -> list[str]:
-    """The folders with a settings file that this one lies in, or is a worktree of."""
+    """The folders with team settings that contain `folder` or its main repository."""
     if not os.path.isabs(folder) or not paths.could_be_one(folder):
         return []
     around, home = set(), paths.home()

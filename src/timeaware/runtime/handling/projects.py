@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
 
 from ..base import project
 from ..base.errors import TooNew
@@ -13,34 +14,33 @@ from ..core.event import Call, Event
 from ..core.facts import other_sessions, usual
 from ..core.state import State
 from ..core.step import Decision
+from ..core.usual_time import Run
 from ..settings import Settings
 from ..store.formats import project as project_format
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from ..core.usual_time import Run
     from ..store.history import History
+
 MOST_EDITS = 200
 
 
 def place_call(call: Call, tree: str) -> None:
-    """Settles the repository that a call ran in, and its form there."""
+    """Sets the repository that a call ran in, and the call's form there."""
     if not (call.is_memorable and tree) or call.repository:
         return
-    top = _where(call.folder, tree)
+    top = _project_of(call.folder, tree)
     call.repository = project.repository(top)
     call.is_elsewhere = top != tree and call.repository != project.repository(tree)
     below = _path_below(top, call.folder)
-    if below and not (call.task or "").startswith("git "):  # The same words run a part there.
+    if below and not (call.task or "").startswith("git "):  # In a subfolder, only a part runs.
         call.form = digest(call.form, below)
 
 
 def recall(
     event: Event, state: State, settings: Settings, session: str, surroundings: Surroundings
 ) -> None:
-    """Adds to the surroundings what the facts may need of it."""
+    """Adds to the surroundings what the facts may need of the project's history and edits."""
     tree, now = surroundings.tree, surroundings.now
     if not (settings.ledger and tree):
         return
@@ -72,7 +72,7 @@ def remember(decision: Decision, state: State, settings: Settings, session: str)
 
 
 def runs_in(decision: Decision) -> Iterator[tuple[str, str, str, Run]]:
-    """Each that counts, after its repository, task and form."""
+    """Yields (repository, task, form, run) for each run to remember."""
     for handled in decision.events:
         for call in [*(call for _, call in handled.ended_jobs), handled.event.finished_call]:
             if call and call.task and call.repository and call.counts:
@@ -107,15 +107,15 @@ def _remember_edits(
 
 
 def tree_of(event: Event, state: State) -> str:
-    """The agent may have moved into another worktree since it started."""
+    """The session's working tree now. The agent may have moved to another since it started."""
     folder = state.folder_after(event)
     if not event.folder or not folder:
         return state.tree or (folder and project.working_tree(folder))
     return project.checkout(event.folder) or project.working_tree(folder)
 
 
-def _where(folder: str, tree: str) -> str:
-    """A command may move to another project before it does its work."""
+def _project_of(folder: str, tree: str) -> str:
+    """The top of the project that a command ran in, which may not be the session's."""
     if not folder or not os.path.isdir(folder):
         return tree
     top = project.checkout(folder) or project.checkout(os.path.realpath(folder))
@@ -124,7 +124,7 @@ def _where(folder: str, tree: str) -> str:
 
 
 def _path_below(top: str, folder: str) -> str | None:
-    """Empty for `top` itself, and None for a folder outside it."""
+    """The path of `folder` relative to `top`: empty for `top` itself, and None outside it."""
     if folder in ("", top):
         return ""
     top, folder = os.path.realpath(top), os.path.realpath(folder)

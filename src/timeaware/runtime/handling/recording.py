@@ -1,4 +1,4 @@
-"""Words each event as the ledger's rows."""
+"""Turns handled events into the ledger's rows."""
 
 from __future__ import annotations
 
@@ -18,18 +18,18 @@ def rows(decision: Decision) -> list[Row]:
     last = decision.events[-1]
     if decision.note and not last.event.is_off_record:
         note: Row = {"kind": "note", "at": utc(last.at), "text": decision.note}
-        found.append(_signed(note, last.event, last.event.subagent))
+        found.append(_with_owner(note, last.event, last.event.subagent))
     return found
 
 
 def _rows(handled: HandledEvent) -> list[Row]:
     event, now = handled.event, handled.at
-    found = [_signed(_wait_row(wait), event, wait.subagent) for wait in handled.ended_waits]
+    found = [_with_owner(_wait_row(wait), event, wait.subagent) for wait in handled.ended_waits]
     for job, call in handled.ended_jobs:
         if not call.is_off_record:
-            found.append(_signed(_job_row(job, call, now), event, job.subagent))
+            found.append(_with_owner(_job_row(job, call, now), event, job.subagent))
     if not event.is_off_record and (row := _own_row(event, now)):
-        found.append(_signed(row, event, event.subagent))
+        found.append(_with_owner(row, event, event.subagent))
     return found
 
 
@@ -47,7 +47,7 @@ def _own_row(event: Event, now: float) -> Row | None:
 
 
 def _call_row(event: Event, call: Call, now: float) -> Row:
-    # A duration that holds a wait for approval is not the call's.
+    # A duration that includes an approval or a suspend is not recorded.
     began, duration = (now, None) if call.duration_unreliable else (event.began(now), call.duration)
     elsewhere: Row = {"repository": call.repository} if call.is_elsewhere else {}
     return {
@@ -94,7 +94,7 @@ def _wait_row(wait: Wait) -> Row:
     return {"kind": "wait", "started_at": began, "at": ended, "exact": wait.is_exact}
 
 
-def _signed(row: Row, event: Event, subagent: str) -> Row:
+def _with_owner(row: Row, event: Event, subagent: str) -> Row:
     whose: Row = {
         "agent": event.agent,
         "session": event.session[:200],

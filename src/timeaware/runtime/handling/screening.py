@@ -1,7 +1,7 @@
 """Every event passes here before the core sees it, so that it holds only what may be stored.
 
-Its hashes are keyed. It loses the names that the person had erased, and all names and paths from a
-project that turns `ledger` off.
+The event's hashes are keyed. Names that the person had erased are removed, and so are all names and
+paths from a project that turns `ledger` off.
 """
 
 from __future__ import annotations

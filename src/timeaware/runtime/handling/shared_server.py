@@ -19,13 +19,13 @@ def has_foreign_variables(event: Event) -> bool:
     """Whether the hook's environment may be that of another session's terminal."""
     if not event.server:
         return False
-    if not (line := agent_and_above()):
+    if not (ancestry := agent_and_above()):
         return True
-    if event.server not in line[0].command:
+    if event.server not in ancestry[0].command:
         return False
-    alike = processes.running(line[0].executable)
+    alike = processes.running(ancestry[0].executable)
     terminals = [each.name for each in alike if event.server not in each.command]
-    return len(line) < 2 or terminals != [line[1].name]
+    return len(ancestry) < 2 or terminals != [ancestry[1].name]
 
 
 def agent_and_above() -> list[processes.Process]:

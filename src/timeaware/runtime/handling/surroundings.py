@@ -1,4 +1,4 @@
-"""Reads all that `step` needs from outside, so that it need read nothing."""
+"""Reads from the clock, the environment and the disk all that `step` needs for one event."""
 
 from __future__ import annotations
 
@@ -14,16 +14,13 @@ from ..core.context import FileSnapshot, Origin, Surroundings
 from ..core.event import Event
 from ..core.facts import changes, deadline
 from ..core.state import State, memory_in
+from ..core.usual_time import Usual
 from ..settings import Settings
 from ..store import deadline_for_all, traces
 from ..store.formats.key import Key
 from ..store.sessions import Session
 from . import projects, shared_server, watch
 from .screening import Screen
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..core.usual_time import Usual
 
 
 class Hook(Record):
@@ -87,7 +84,7 @@ def _deadline_before_clear(hook: Hook, state: State, now: float) -> deadlines.De
         return None
     folder = hook.settings.state_folder
     if now >= (traces.last(folder, hook.event.agent, "deadline") or 0):
-        return None  # Every one that a command gave this agent has passed.
+        return None  # Every deadline that a command set for this agent has passed.
     from . import deadline_origin
 
     return deadline_origin.before_clear(hook.event, folder, now)
@@ -99,9 +96,8 @@ def _usual_before_deadline(hook: Hook, state: State, found: Surroundings) -> dic
         return {}
     is_starting = found.deadline_before_clear or event.time_limit is not None
     is_starting = is_starting or deadline.is_news(found.deadline, event, state, now)
-    if not (
-        is_starting or deadlines.running(deadlines.of(state, found.deadline_for_all, now), now)
-    ):
+    known = deadlines.of(state, found.deadline_for_all, now)
+    if not (is_starting or deadlines.running(known, now)):
         return {}
     try:
         return found.notable or projects.history(found.tree, settings, now).notable()
@@ -110,7 +106,7 @@ def _usual_before_deadline(hook: Hook, state: State, found: Surroundings) -> dic
 
 
 def _installed_at(install: str, agent: str) -> int:
-    # The folder also changes when a project is set up elsewhere, so it is only the last resort.
+    # The folder's own time also changes when a project is set up, so it is the last resort.
     for witness in "user", "system", "":
         path = os.path.join(paths.users_folder(install, agent), witness)
         if os.path.exists(path):

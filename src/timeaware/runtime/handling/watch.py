@@ -1,4 +1,4 @@
-"""Looks at the watched files, and at git's HEAD."""
+"""Takes a snapshot of the watched files and of git's HEAD."""
 
 from __future__ import annotations
 
@@ -7,12 +7,8 @@ import stat
 
 from ..base import files, project, time_limits
 from ..base.values import digest_of_bytes
-from ..core.context import FileSnapshot
+from ..core.context import FileSnapshot, Fingerprint
 from ..store.formats.key import Key
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..core.context import Fingerprint
 
 LONGEST_LOOK = 0.5  # The session is locked meanwhile, and the next hook waits for 1 s.
 LARGEST_HASHED = 2**20
@@ -37,10 +33,8 @@ def _fingerprint(path: str, known: Fingerprint | None, key: Key) -> Fingerprint 
         if not stat.S_ISREG(found.st_mode):
             return None
         modified, size = found.st_mtime, found.st_size
-        if known:
-            known_modified, known_size, _ = known
-            if (known_modified, known_size) == (modified, size):
-                return known
+        if known and (known[0], known[1]) == (modified, size):
+            return known
         if size > LARGEST_HASHED:
             return modified, size, str([modified, size])
         return modified, size, key.keyed(digest_of_bytes(files.read(path) or b""))

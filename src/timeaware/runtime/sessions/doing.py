@@ -1,6 +1,6 @@
 """Decides what a session is doing now.
 
-Its last event may be old news, since some changes fire no hook. So the agent's own files, its
+The last event may be old news, since some changes fire no hook. So the agent's own files, its
 process and its running calls are read too.
 """
 
@@ -19,8 +19,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..core.doing_kinds import DoingKind
 
-LONGEST_SILENCE = 15 * MINUTE  # of a turn at work
-LONGEST_UNWATCHED = DAY  # of a question or a call, where nothing shows that the agent still runs
+LONGEST_SILENCE = 15 * MINUTE  # After this long with no sign of life, a turn is `unknown`.
+LONGEST_UNWATCHED = DAY  # how long a question or call is believed with no live process seen
 
 
 def of(state: State, install: str, now: float) -> Doing:
@@ -53,7 +53,7 @@ def status(doing: Doing, state: State) -> str:
 
 
 def turn_started(doing: Doing, state: State) -> float | None:
-    """None unless a turn is known to be under way."""
+    """When the current turn began, or None unless a turn is known to be under way."""
     is_in_turn = status(doing, state) in ("needs-approval", *AT_WORK)
     return state.turn_started if is_in_turn else None
 
@@ -76,7 +76,7 @@ def has_known_process(state: State) -> bool:
 
 
 def _observed(state: State, now: float) -> Doing | None:
-    """By the agent's own files. An agent that was killed leaves them as they were."""
+    """What the agent's own files show. Old news is ignored, as a killed agent leaves its files."""
     adapter = adapters.of(state.agent) if state.status_file else None
     seen = adapter.observe(state) if adapter and adapter.observe else None
     if seen is None:

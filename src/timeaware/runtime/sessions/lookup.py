@@ -21,23 +21,24 @@ if TYPE_CHECKING:
 
 
 def known(install: str) -> list[tuple[float, sessions.Session]]:
-    """Sessions newest first."""
+    """Every stored session with the time of its last use, newest first."""
     folders = sorted(settings.state_folders(install))
     found = [entry for folder in folders for entry in sessions.newest_first(folder)]
     return sorted(found, key=lambda entry: entry[0], reverse=True)
 
 
 def find(install: str, wanted: str | None, agent: str | None) -> sessions.Session | None:
-    """The one named, else the calling agent's, else the newest in this folder, else the newest."""
+    """The session named, else the caller's, else the newest in this folder, else the newest."""
     check_agent(agent, install)
     found = [s for _, s in known(install) if agent in (None, s.agent)]
     if wanted:
         return _named(found, wanted)
     callers = sessions.callers()
     calling = next((session for session in found if session.name.endswith(callers)), None)
-    chosen = calling or next(filter(_is_here, found), None) or next(iter(found), None)
+    here = (session for session in found if _began_around_here(readable_state(session)))
+    chosen = calling or next(here, None) or next(iter(found), None)
     if chosen:
-        chosen.load()  # A newer release's is refused here, and not shown as empty.
+        chosen.load()  # Refuses a session of a newer release, which would show as empty.
     return chosen
 
 
@@ -62,7 +63,7 @@ def open_here(install: str, agent: str | None, now: float) -> list[sessions.Sess
 
 
 def in_this_project(install: str, agent: str | None) -> list[sessions.Session]:
-    """Oldest first, over all its worktrees."""
+    """The sessions of this repository and all its worktrees, oldest first."""
     check_agent(agent, install)
     here = project.repository(os.getcwd())
     found = [session for _, session in reversed(known(install)) if agent in (None, session.agent)]
@@ -70,7 +71,7 @@ def in_this_project(install: str, agent: str | None) -> list[sessions.Session]:
 
 
 def readable_state(session: sessions.Session) -> State:
-    """For listings, where one session of a newer release must not hide all the others."""
+    """The state, or an empty one with a warning, so that a newer release's hides no other."""
     try:
         return session.load()
     except TooNew as error:
@@ -79,7 +80,7 @@ def readable_state(session: sessions.Session) -> State:
 
 
 def readable_rows(session: sessions.Session, since: float = 0) -> Iterator[Row]:
-    """Likewise for a ledger that is damaged, or newer."""
+    """The ledger's rows. A damaged or newer ledger gives a warning, and no error."""
     try:
         yield from session.ledger.read(since)
     except TimeawareError as error:
@@ -87,7 +88,7 @@ def readable_rows(session: sessions.Session, since: float = 0) -> Iterator[Row]:
 
 
 def warn_of_slips(install: str) -> None:
-    """For the top of a command that shows what was recorded, since some of it may be missing."""
+    """Warns of mistakes in the settings, since they may have stopped some recording."""
     said = set()
     for agent in ["", *settings.agents_named(install)]:
         chosen = settings.load(agent, install, working_folder())
@@ -102,7 +103,7 @@ def warn_of_slips(install: str) -> None:
 
 
 def check_agent(agent: str | None, install: str) -> None:
-    """Any program may send shim events under an id of its own."""
+    """Refuses an unknown agent. An id with stored sessions counts, since a shim picks its own."""
     if not agent or agent in AGENTS or os.path.exists(paths.users_folder(install, agent)):
         return
     if not any(session.agent == agent for _, session in known(install)):
@@ -114,24 +115,17 @@ def working_folder() -> str:
     try:
         return os.getcwd()
     except OSError:
-        return ""  # It has been deleted.
+        return ""  # The working folder has been deleted.
 
 
 def shortest_starts(ids: list[str]) -> dict[str, str]:
-    """Enough of each for --session. Many ids start with the time, so 8 characters may not do."""
+    """A unique prefix of each id. Many ids start with the time, so 8 characters may not do."""
     lengths = dict.fromkeys(sorted(ids), 8)
     for pair in zip(lengths, list(lengths)[1:]):
-        shared = _shared_length(*pair)
+        shared = len(os.path.commonprefix(pair))  # noqa: RUF071
         for session in pair:
             lengths[session] = max(lengths[session], shared + 1)
     return {session: session[:length] for session, length in lengths.items()}
-
-
-def _shared_length(first: str, second: str) -> int:
-    for index, (one, other) in enumerate(zip(first, second)):
-        if one != other:
-            return index
-    return min(len(first), len(second))
 
 
 def zone_of(session: sessions.Session, install: str) -> clock.Zone:
@@ -153,7 +147,7 @@ def _named(sessions: list[sessions.Session], wanted: str) -> sessions.Session:
 
 
 def _perhaps_open(install: str, now: float) -> Iterator[tuple[sessions.Session, State]]:
-    """A killed agent says nothing. So after a long silence, only a process of its own can tell."""
+    """The sessions that may be open: those used lately, or with a known process of their own."""
     taken = set()
     for used, session in known(install):
         state = readable_state(session)
@@ -172,10 +166,6 @@ def _is_in_this_tree(state: State) -> bool:
         own = (project.working_tree(state.folder), state.tree)
         return tree in (os.path.realpath(each) for each in own if each)
     return _began_around_here(state)
-
-
-def _is_here(session: sessions.Session) -> bool:
-    return _began_around_here(readable_state(session))
 
 
 def _began_around_here(state: State) -> bool:

@@ -6,18 +6,15 @@ from .. import adapters, settings
 from ..base import clock
 from ..base.durations import MINUTE
 from ..base.errors import TooNew
-from ..core import jobs, suspends, under_way
+from ..core import jobs, suspends, under_way, usual_time
 from ..core.doing_kinds import TimedCall
 from ..core.event import Call
 from ..core.jobs import Job
 from ..core.state import State, memory_in
+from ..core.usual_time import Usual
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..core.usual_time import Usual
-
-LEAST_DELAY = 3  # Less is the agent's own overhead.
-LONGEST_UNKNOWN = 15 * MINUTE  # for a call with no usual time
+LEAST_DELAY = 3  # A delay of fewer seconds is the agent's own overhead.
+LONGEST_UNKNOWN = 15 * MINUTE  # A call with no usual time is overdue after this long.
 
 
 def in_the_turn(state: State) -> list[Job] | None:
@@ -37,7 +34,7 @@ def in_the_background(state: State) -> list[Job]:
 
 
 def most_telling(running: list[Job], state: State, install: str, now: float) -> TimedCall:
-    """One that is overdue, else the oldest. A subagent's own call says more than its parent's."""
+    """The call to show: an overdue one, else the oldest. Calls that start subagents come last."""
     chosen = settings.load(state.agent, install, state.folder)
     own = [job for job in running if not job.call.delegates] or running
     timed = [_timed(job, _usual(job.call, state, chosen, now), state, now) for job in own]
@@ -70,7 +67,7 @@ def _asleep(state: State) -> float:
 
 
 def _usual(call: Call, state: State, chosen: settings.Settings, now: float) -> Usual | None:
-    from ..core import usual_time  # A status line is mostly drawn with no call to time.
+    # Imported here, since a status line is mostly drawn with no call to time.
     from ..handling import projects
     from ..store.formats.key import Key
 

@@ -28,7 +28,7 @@ FORBIDDEN = (errno.EROFS, errno.EACCES, errno.EPERM)
 
 
 def understood(given: str, now: float, zone: Zone) -> tuple[float | None, str]:
-    """The moment, which is None for no deadline, and the words after it."""
+    """Parses a deadline into its moment (None for `off`) and the words that follow."""
     if given.strip().lower() in OFF:
         return None, ""
     quoted = repr(given if len(given) <= LONGEST_QUOTED else f"{given[:LONGEST_QUOTED]}...")
@@ -44,16 +44,16 @@ def understood(given: str, now: float, zone: Zone) -> tuple[float | None, str]:
 
 
 def change(session: Session, due: float | None, now: float, typed: Event | None = None) -> None:
-    """Changes nothing else, so the session looks no more recent or active than it did."""
+    """Sets a session's deadline, without making the session look more recent or active."""
     folder = session.state_folder
     with _writing(folder, typed), files.Lock(session.lock_file, LOCK_WAIT):
         state, variable = session.load(), ""
-        if typed:  # It may be the first that we hear of the session, and of its variable.
+        if typed:  # A typed command may be the session's first event.
             state.agent, state.session = typed.agent, typed.session[:200]
             state.folder, variable = state.folder_after(typed), surroundings.deadline_variable()
             if typed.process and not state.process:
                 state.process = typed.process, processes.pid_namespace()
-        # Until then, this agent's new sessions look for a deadline to take over.
+        # Until the marked time, this agent's new sessions look for a deadline to take over.
         if due and due > (traces.last(folder, session.agent, "deadline") or 0):
             traces.mark(folder, session.agent, "deadline", due)
         deadlines.set_by_command(state, due, now, variable or deadlines.variable_in(state))

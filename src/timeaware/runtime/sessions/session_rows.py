@@ -14,7 +14,7 @@ from . import doing, lookup
 
 
 class Row(Record):
-    """Its fields are those of `--json`."""
+    """One session, with the fields of `sessions --json`."""
 
     agent: str
     session: str
@@ -39,7 +39,7 @@ class Row(Record):
 
 
 def read(install: str, since: float) -> list[Row]:
-    """The last active first. A call that hangs stays in sight, however long ago it began."""
+    """A row for each recent session, last active first. An older one is listed if overdue."""
     reading, rows, older = _Reading(install), [], 0
     for used, session in lookup.known(install):
         is_recent = reading.now - used <= since

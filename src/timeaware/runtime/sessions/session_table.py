@@ -12,13 +12,13 @@ from .session_rows import Row
 
 ORDER = list[str](doing_kinds.WORDS)
 HEADINGS = ("AGENT", "SESSION", "DOING", "TERMINAL", "FOLDER", "BRANCH")
-NARROWEST = {"FOLDER": 10, "DOING": 24}  # in the order that they are cut
+NARROWEST = {"FOLDER": 10, "DOING": 24}  # the columns that may be cut, in order, and how far
 
 Columns = dict[str, list[str]]
 
 
 def as_text(rows: list[Row], *, with_ended: bool, cells: int, command: str = "add") -> str:
-    """`command` is what to do before a flag, where the table was not asked for in a shell."""
+    """`command` words the hints, as in "add --all", for a table that is shown outside a shell."""
     shown = [row for row in rows if with_ended or row.status != "ended"]
     shown.sort(key=lambda row: ORDER.index(row.doing))
     hidden = len(rows) - len(shown)
@@ -51,7 +51,7 @@ def _short(folder: str | None) -> str | None:
 
 
 def _fit(columns: Columns, cells: int) -> None:
-    """Gives up what tells least, until the rest has room."""
+    """Shortens or drops the least useful columns until the table fits."""
     if _excess(columns, cells) > 0 and "FOLDER" in columns:
         columns["FOLDER"] = list(map(folder_name, columns["FOLDER"]))
     if _excess(columns, cells) > 0:
@@ -68,7 +68,7 @@ def _excess(columns: Columns, cells: int) -> int:
 
 
 def _cut(text: str, room: int) -> str:
-    """In the middle, since a task's times come after its name."""
+    """Shortens text in the middle, since a task's times come after its name."""
     if width(text) <= room:
         return text
     start, end = text[: room // 2], text[-((room - 1) // 2) :]

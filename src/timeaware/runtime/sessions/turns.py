@@ -17,7 +17,7 @@ FEWEST, ENOUGH = 3, 100
 
 
 class Turn(NamedTuple):
-    """Its fields are those of `--json`."""
+    """The usual length of a turn, with the fields that `--json` prints."""
 
     turns: int
     median_seconds: int
@@ -42,7 +42,7 @@ def in_words(turn: Turn) -> str:
 
 
 def _lengths(rows: Iterable[Row]) -> Iterator[float]:
-    """Of turns that ran to their end, less their waits for the person."""
+    """Yields the length of each turn that ran to its end, less its waits for the person."""
     began = None
     for row in rows:
         if row["kind"] == "wait" and began is not None:

@@ -1,19 +1,17 @@
 """What the clock showed on each day of use, and how far it can therefore be trusted.
 
-A wrong clock looks like a long absence, so no one reading is believed. They are listed in the
-order that they were taken.
+A wrong clock looks like a long absence, so no single reading is believed. Readings are listed in
+the order that they were taken.
 """
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from ..base.durations import DAY, HOUR
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Callable
-
 MOST_DAYS = 400
-NEW_DAY = 20 * HOUR  # So that a person who starts work a little earlier has a new one too.
+NEW_DAY = 20 * HOUR  # Under 24 hours, so that an earlier start than yesterday's counts too.
 DAYS_TO_AGREE = 5
 DAILY = 2 * DAY
 LONGEST_STEP = 30 * DAY
@@ -34,12 +32,12 @@ def trusted_time(readings: list[float]) -> float | None:
 
 
 def expiry(readings: list[float], retention: int | None) -> Callable[[float], bool]:
-    """Tells whether what was stored at a moment is surely older than the retention."""
+    """Returns a test of whether something stored at a moment is surely past the retention."""
     now = trusted_time(readings)
     if now is None or not retention:
         return lambda moment: False
     earliest = now - retention
     first_kept = next(place for place, day in enumerate(readings) if earliest <= day <= now)
-    # These came later and only look older, since the clock had been set back.
+    # These readings came later and only look older, since the clock had been set back.
     misdated = [day for day in readings[first_kept:] if day < earliest]
     return lambda moment: moment < earliest and all(abs(moment - day) > DAY for day in misdated)

@@ -34,7 +34,7 @@ def read(state_folder: str) -> Deadline | None:
 def change(state_folder: str, due: float | None, now: float) -> None:
     path = os.path.join(state_folder, names.DEADLINE_FOR_ALL)
     with files.Lock(f"{path}.lock", LOCK_WAIT, temporary=True):
-        _load(state_folder)  # A newer release's is left alone.
+        _load(state_folder)  # Raises TooNew, so that a newer release's file is left alone.
         if due is None:
             files.remove(path)
         else:

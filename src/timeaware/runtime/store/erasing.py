@@ -8,8 +8,8 @@ import re
 from ..base import files
 from ..base.errors import TimeawareError, explained
 from ..base.record import Record
-from ..core import jobs, under_way
-from ..core.state import ModelContext, State, memory_in
+from ..core import under_way
+from ..core.state import ModelContext, State
 from . import sessions, traces
 from .formats import project
 from .formats.erased import ErasedNames
@@ -21,7 +21,7 @@ LOCK_WAIT = 10
 
 class Erased(Record):
     rows: int = 0
-    errors: list[TimeawareError] = []  # one for each session or project that may still hold it
+    errors: list[TimeawareError] = []  # one for each place that may still hold the name
 
 
 def erase(name: str, state_folder: str) -> Erased:
@@ -41,7 +41,7 @@ def erase(name: str, state_folder: str) -> Erased:
                     stored.remove(task)
         except (OSError, TimeawareError) as error:
             result.errors.append(explained(error))
-    traces.delete_log(state_folder, "debug")  # It quotes notes.
+    traces.delete_log(state_folder, "debug")  # The debug log quotes notes.
     return result
 
 
@@ -56,9 +56,8 @@ def _erase_in_session(pattern: re.Pattern[str], session: Session) -> int:
 
 
 def _erase_in_state(pattern: re.Pattern[str], state: State) -> None:
-    """A job must still be followed to its end. Any other memory of the name can simply go."""
-    running = [*jobs.known(state).values(), *memory_in(state, under_way.Memory).under_way.values()]
-    for call in (job.call for job in running):
+    """Blanks the name in jobs, which must still be followed. Other fields with it are dropped."""
+    for call in under_way.stored_calls(state):
         if pattern.search(f"{call.label} {call.task}"):
             call.label, call.task, call.is_memorable = None, None, False
     kept = {*State.__annotations__, *ModelContext.__annotations__, "jobs"}

@@ -2,29 +2,25 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from ..base.record import without
 from ..core import usual_time
-from ..core.usual_time import WHOLE, Usual
+from ..core.usual_time import WHOLE, Forms, Run, Usual
 from ..settings import Settings
 from .formats import project
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from ..core.usual_time import Forms, Run
-    from .formats.project import Index
+from .formats.project import Index
 
 RUNS_KEPT = 20  # of each form
-NARROWED_RUNS_KEPT = 40  # of all forms but the whole task, which they must not push out
+NARROWED_RUNS_KEPT = 40  # of all narrowed forms together, so that the whole task's runs stay
 MOST_TASKS = 500
-SPARE_ROOM = 50  # Making room takes a look at every file, so it is done seldom.
+SPARE_ROOM = 50  # tasks removed at once, since making room must look at every file
 MOST_SLOW, MOST_CHECKS = 10, 3  # in the index
-LONG_WAIT = 30  # for the lock, where no agent is held up
+LONG_WAIT = 30  # seconds to wait for the lock, where no agent is held up
 
 
 class History:
-    """What is past retention is not shown. Only upkeep deletes it, since the clock may be wrong."""
+    """Hides runs past retention. Only upkeep deletes them, since the clock may be wrong."""
 
     def __init__(self, repository: str, settings: Settings, now: float) -> None:
         self._files = project.of(settings.state_folder, repository)
@@ -57,7 +53,7 @@ class History:
             self._files.leave_runs(task, {form: [run]})
 
     def merge(self, task: str, learnt: Forms) -> None:
-        """Runs from the past. None is added twice, nor from before the task was forgotten."""
+        """Adds past runs, except known ones and those from before the task was forgotten."""
         with self._files.lock(LONG_WAIT):
             before, earliest = self._files.runs(task), self._files.forgotten_until(task)
             forms = dict(before)
@@ -65,11 +61,11 @@ class History:
                 known = forms.get(form, [])
                 if new := [run for run in runs if run[0] > earliest and run not in known]:
                     forms[form] = sorted([*known, *new])
-            if forms:  # Also with nothing new, since a kill may have left the index behind.
+            if forms:  # Saves even with nothing new, since a kill may have left the index stale.
                 self._save(task, forms, is_new=not before)
 
     def forget(self, task: str | None) -> None:
-        """None is every task."""
+        """Forgets a task, or every task for None."""
         with self._files.lock(LONG_WAIT):
             self._files.forget(task, self._now)
 
@@ -77,7 +73,7 @@ class History:
         return self._files.forgotten_until(task)
 
     def _save(self, task: str, forms: Forms, *, is_new: bool) -> None:
-        # This comes first: reading the task again would count what now waits as taken in.
+        # Save before building the index: a second read would count new waiting runs as taken in.
         forms = _trimmed(forms)
         self._files.save_runs(task, forms, self._now)
         stored = self._files.index()
@@ -93,7 +89,7 @@ class History:
         return self._ranked({task: entry[task] for entry in entries for task in entry})
 
     def _ranked(self, index: Index) -> Index:
-        """Retention has no say, or one run by a wrong clock would empty the index."""
+        """Keeps the top tasks. Retention is ignored, or one run by a wrong clock would drop all."""
         latest = max((last_run for last_run, _, _ in index.values()), default=0)
 
         def faded(task: str, weight: float) -> float:

@@ -39,7 +39,7 @@ def steps(state_folder: str, after: str = "", largest: float = float("inf")) -> 
             elif sum(map(os.path.getsize, by_place[place].ledger.existing_files())) <= largest:
                 _migrate_session(by_place[place])
         except (OSError, TimeawareError):
-            pass  # It is newer, damaged or cannot be changed. The others go on.
+            pass  # Skip a session or project that is newer, damaged or read-only.
         yield place
 
 

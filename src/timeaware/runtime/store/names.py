@@ -4,10 +4,10 @@ SESSIONS, PROJECTS, AGENTS, UNRECORDED = FOLDERS = "sessions", "projects", "agen
 SESSION = r"[a-z0-9]+-[0-9a-f]{12}"  # the agent's id, and a hash of the session's
 PROJECT = r"[0-9a-f]{12}"  # a hash of the repository's path
 
-# Each is one small JSON object.
+# Each record is one small JSON object.
 KEY, ERASED, RECENT = "key.json", "erased.json", "recent.json"
 DEADLINE_FOR_ALL, UPKEEP = "deadline.json", "upkeep"
 RECORDS = KEY, ERASED, RECENT, DEADLINE_FOR_ALL, UPKEEP
 RECORD_VERSION = 1
-# Each is JSON Lines.
+# Each log is JSON Lines.
 LOGS = "errors.log", "debug.log"

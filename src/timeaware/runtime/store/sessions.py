@@ -21,7 +21,7 @@ class Session:
         stem = os.path.join(sessions_folder(state_folder), name)
         self.state_file = f"{stem}.json"
         self.lock_file = f"{stem}.lock"
-        self.missed_file = f"{stem}.missed"  # Its time is that of an event that was not recorded.
+        self.missed_file = f"{stem}.missed"  # Its mtime is when an event went unrecorded.
         self.key = Key(state_folder)
         self.ledger = Ledger(stem, self.key)
 
@@ -34,7 +34,7 @@ class Session:
 
 
 def session_name(agent: str, session_id: str) -> str:
-    """The id is hashed: it is the agent's text, and may be no file name at all."""
+    """The stem of a session's files. The id is hashed, since it may not be a valid file name."""
     return f"{agent}-{digest(session_id)}"
 
 
@@ -43,7 +43,7 @@ def is_name(text: str) -> bool:
 
 
 def callers() -> tuple[str, ...]:
-    """The endings of the names of the sessions whose shells this process was started from."""
+    """The name endings of the sessions whose shell started this process."""
     # Agents that give their shell the id all use a variable with this ending.
     ids = (value for name, value in os.environ.items() if name.endswith("_SESSION_ID"))
     return tuple(map(digest, ids))

@@ -32,11 +32,11 @@ def log_error(state_folder: str, agent: str, error: BaseException) -> None:
     try:
         log(state_folder, "errors", time.time(), agent=agent, error=_describe(error))
     except OSError:
-        pass  # There is nowhere else to say it.
+        pass  # There is nowhere else to report the error.
 
 
 def errors_since(state_folder: str, agent: str, since: float) -> list[str]:
-    """Oldest first. A damaged row is passed over."""
+    """An agent's logged errors, oldest first. A damaged row is skipped."""
     lines = (files.read(log_file(state_folder, "errors"), 2 * LARGEST_LOG) or b"").splitlines()
     found = []
     for row in map(json_object, lines):
@@ -57,7 +57,7 @@ def log_file(state_folder: str, name: str) -> str:
 
 
 def _describe(error: BaseException) -> str:
-    """The kind and the place, without the message, which may quote a payload."""
+    """An error's type and place, without its message, which may quote a payload."""
     place, frame = "", error.__traceback__
     while frame:
         path = frame.tb_frame.f_globals.get("__file__", "")

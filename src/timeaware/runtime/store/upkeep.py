@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import os
 import time
+from collections.abc import Iterator
 
 from ..base import files
 from ..base.errors import TimeawareError, TooNew
@@ -16,30 +17,26 @@ from ..settings.retention import FOR_EVER, Rules
 from . import days_of_use, names, sessions
 from .formats import project, read_object
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
 LARGEST = 2**16
 MOST_SECONDS = 0.4
-LARGEST_REWRITTEN = 32 * 2**20  # More would take longer than a hook has.
-FINISHED = "~"  # After every name.
+LARGEST_REWRITTEN = 32 * 2**20  # A larger ledger would take longer than a hook has.
+FINISHED = "~"  # sorts after every session and project
 
 
 class Progress(Record):
     days: list[float] = []
-    reached: str = ""  # the last session or project of today's round that was seen to
-    longest_own: int = 0  # retention that a session in this round had from its environment
-    migrated: str = ""  # the last session or project that `migration` has seen to
+    reached: str = ""  # the last session or project cleaned in today's round
+    longest_own: int = 0  # the longest retention of a session that this round has kept
+    migrated: str = ""  # the last session or project migrated
 
 
 def run_if_due(state_folder: str, install: str, now: float) -> None:
     path = os.path.join(state_folder, names.UPKEEP)
     try:
-        if _next(path, now).reached == FINISHED:
+        if _load_progress(path, now).reached == FINISHED:
             return
         with files.Lock(f"{path}.lock", wait=0, temporary=True):
-            progress, stop = _next(path, now), time.monotonic() + MOST_SECONDS
+            progress, stop = _load_progress(path, now), time.monotonic() + MOST_SECONDS
             _save(path, progress)
             for place in _Round(state_folder, install, progress, now).steps():
                 progress.reached = place
@@ -47,11 +44,11 @@ def run_if_due(state_folder: str, install: str, now: float) -> None:
                     break
             _save(path, progress)
     except (TimeoutError, TooNew):
-        return  # Another hook is at it, or a later release is.
+        return  # Another hook is doing the upkeep, or a later release owns the file.
 
 
 def finish_migration(state_folder: str) -> None:
-    """For a command that has time for all of it."""
+    """Runs the whole migration at once, for a command that has the time."""
     from . import migration
 
     path = os.path.join(state_folder, names.UPKEEP)
@@ -72,21 +69,21 @@ class _Round:
         self.rules = Rules(install)
 
     def steps(self) -> Iterator[str]:
-        """Sees to each in turn, and gives its place in the round."""
+        """Cleans each session, then each project, and yields where to resume."""
         if self.progress.migrated != FINISHED:
             yield from self._migrate()
         start, listed = self.progress.reached, self._listed()
         for name in sorted(name for name in listed if f"1 {name}" > start):
             if sessions.is_name(name):
                 try:
-                    self._see_to_session(sessions.Session(self.state_folder, name), listed[name])
+                    self._clean_session(sessions.Session(self.state_folder, name), listed[name])
                 except (OSError, TimeawareError):
-                    pass  # It is in use, newer, damaged or cannot be changed. The others go on.
+                    pass  # Skip a session that is in use, newer, damaged or read-only.
                 yield f"1 {name}"
         for stored in project.every(self.state_folder):
             if (place := f"2 {os.path.basename(stored.folder)}") > start:
                 try:
-                    self._see_to_project(stored)
+                    self._clean_project(stored)
                 except (OSError, TooNew):
                     pass
                 yield place
@@ -107,7 +104,7 @@ class _Round:
             listed.setdefault(entry.lstrip(".").partition(".")[0], []).append(entry)
         return listed
 
-    def _see_to_session(self, session: sessions.Session, entries: list[str]) -> None:
+    def _clean_session(self, session: sessions.Session, entries: list[str]) -> None:
         folder = os.path.dirname(session.state_file)
         paths = [os.path.join(folder, entry) for entry in entries]
         witness = session.state_file if session.state_file in paths else paths[0]
@@ -138,7 +135,7 @@ class _Round:
                     os.unlink(path)
         return True
 
-    def _see_to_project(self, stored: project.ProjectFiles) -> None:
+    def _clean_project(self, stored: project.ProjectFiles) -> None:
         retention = max(self.rules.longest, self.progress.longest_own)
         if retention >= FOR_EVER or days_of_use.trusted_time(self.progress.days) is None:
             return
@@ -154,17 +151,17 @@ def _locked(session: sessions.Session) -> files.Lock:
 
 
 def _last_recorded(session: sessions.Session) -> float:
-    """A file's time is lost in a copy, and is wrong if the clock was."""
+    """The time of the ledger's last row. A file's own time is lost in a copy, or may be wrong."""
     try:
         return session.ledger.last_time()
     except TooNew:
         raise
     except TimeawareError:
-        return 0  # Nothing can read it any more.
+        return 0  # The ledger is damaged beyond reading.
 
 
-def _next(path: str, now: float) -> Progress:
-    """As it was left, or at the start of a round if this is a new day."""
+def _load_progress(path: str, now: float) -> Progress:
+    """The saved progress, or the start of a round if this is a new day."""
     saved = read_object(path, names.RECORD_VERSION, LARGEST)
     listed = saved.get("days")
     days = [day for day in listed if seconds(day)] if isinstance(listed, list) else []

@@ -1,18 +1,18 @@
 """One module for each fact: what it remembers, when it is due, and its words.
 
-Its `tell(context, note)` is called for every event, whether or not the note will be heard.
+Each module's `tell(context, note)` is called for every event, even if the note will not be heard.
 """
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Callable
-
     from ..context import Context
     from ..note import Note
 
-# In the order that they are told. The stamp depends on the others, so it is decided last.
+# The facts in the order that they are told. The stamp depends on the others, so it comes last.
 FACTS = (
     "baseline",
     "summary",

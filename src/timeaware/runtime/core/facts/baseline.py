@@ -1,4 +1,4 @@
-"""The first note says that its time is real, unless it has more to tell. A subagent's does not."""
+"""Tells the main model that the time is real, if its first note has nothing else to say."""
 
 from __future__ import annotations
 

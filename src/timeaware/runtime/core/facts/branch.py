@@ -1,4 +1,4 @@
-"""That someone else has put this checkout on another branch."""
+"""Tells the model that someone else has switched this checkout to another branch."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ class Memory(SessionFields):
 
 
 class ModelMemory(ModelContextFields):
-    branch_known: str | None = None  # set while the model still takes it for the current one
+    branch_known: str | None = None  # the old branch, until the model is told of the switch
 
 
 def tell(context: Context, note: Note) -> None:

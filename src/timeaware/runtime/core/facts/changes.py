@@ -1,4 +1,4 @@
-"""With a gap, which of the agent's files changed meanwhile, and whether git's HEAD moved.
+"""After a gap, tells which of the agent's files changed meanwhile, and whether git's HEAD moved.
 
 Comparing at every activity, and not only at a turn's end, keeps the agent's own edits out even
 when a turn is interrupted.
@@ -7,15 +7,11 @@ when a turn is interrupted.
 from __future__ import annotations
 
 from ...base.record import with_newest
-from ..context import Context, FileSnapshot
+from ..context import Context, FileSnapshot, Fingerprint
 from ..event import Event
 from ..note import Note, file_names
 from ..state import ModelContextFields, SessionFields, State, memory_in
 from . import gap
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..context import Fingerprint
 
 MOST_WATCHED = 50
 MOST_OWED = 100
@@ -23,7 +19,7 @@ MOST_NAMES = 5
 
 
 class Memory(SessionFields):
-    watched: dict[str, Fingerprint] = {}  # by path, the last used last
+    watched: dict[str, Fingerprint] = {}  # by path, with the most recently used last
     head: Fingerprint | None = None
     looked_at: float | None = None
 
@@ -46,7 +42,7 @@ def tell(context: Context, note: Note) -> None:
 
 
 def to_look_at(event: Event, state: State) -> dict[str, Fingerprint | None]:
-    """Each file, with what it was last seen to be."""
+    """The paths to check, each with its last known fingerprint."""
     return {**dict.fromkeys(_named(event, state)), **memory_in(state, Memory).watched}
 
 
@@ -83,7 +79,7 @@ def _differs(old: Fingerprint, new: Fingerprint | None, context: Context) -> boo
 
 
 def _spans_of_own_work(context: Context) -> list[tuple[float, float]]:
-    """When the agent may itself have changed a file, since we last looked."""
+    """The spans since the last snapshot in which the agent itself may have changed a file."""
     spans = []
     call = context.event.finished_call
     if call and not call.files:  # A command that ends a gap

@@ -5,23 +5,22 @@ from __future__ import annotations
 from ...base.durations import brief
 from .. import deadlines
 from ..context import Context
-from ..deadlines import Deadline
-from ..deadlines import Memory as Memory
+from ..deadlines import Deadline, Memory
 from ..event import MAIN, Event
 from ..note import Note, task_name
 from ..state import ModelContextFields, State, memory_in
 
-COUNTDOWN = (1 / 2, 1 / 4, 1 / 10)  # of its length
-NOTICEABLE = 1 / 20  # of the time that was left
+COUNTDOWN = (1 / 2, 1 / 4, 1 / 10)  # shares of the deadline's length at which the time left is told
+NOTICEABLE = 1 / 20  # A call that takes this share of the time left earns a reminder.
 SHORTEST_NOTICED = 5
 MOST_TASKS = 3  # in one note
 MOST_REMEMBERED = 32
 
 
 class ModelMemory(ModelContextFields):
-    counted_deadline: tuple[float, int] | None = None  # the one told, and its steps counted down
-    told_deadline: float | None = None  # the one that was told to have passed
-    told_too_long: list[str] = []  # tasks, for the time left until the one told
+    counted_deadline: tuple[float, int] | None = None  # the deadline told, and the steps counted
+    told_deadline: float | None = None  # the deadline that the model knows to have passed
+    told_too_long: list[str] = []  # tasks already told as too long for the time left
 
 
 def tell(context: Context, note: Note) -> None:
@@ -29,11 +28,11 @@ def tell(context: Context, note: Note) -> None:
     _take_over(context)
     _follow_time_limit(context)
     memory, now, zone = memory_in(context.model, ModelMemory), context.now, context.zone
-    # What passes during a call is told with its result, however long that took.
+    # A deadline that passes during a call is told with the result, however late that comes.
     known = deadlines.of(context.state, context.surroundings.deadline_for_all, context.began)
     running, passed = deadlines.running(known, now), deadlines.passed(known, now)
     if context.event.kind in ("compaction", "rewind") and running:
-        memory.counted_deadline = None  # The model may have lost it.
+        memory.counted_deadline = None  # The model may have forgotten the deadline.
     if not note.is_heard:
         return
     if passed and passed.due > (memory.told_deadline or 0):
@@ -48,11 +47,11 @@ def tell(context: Context, note: Note) -> None:
 
 
 def is_news(given: str, event: Event, state: State, now: float) -> bool:
-    """Whether the variable may hold a deadline that the session has not had yet."""
+    """Whether TIMEAWARE_DEADLINE may hold a deadline that the session has not had yet."""
     if not given:
         return False
     due = deadlines.own_due(state)
-    # An agent started again long after its deadline means the next one.
+    # If an agent starts again long after its deadline, the same value means a new deadline.
     is_used_up = event.kind == "start" and (due is None or now > due + deadlines.REMEMBERED_FOR)
     return is_used_up or given != deadlines.variable_in(state)
 
@@ -78,7 +77,7 @@ def _take_over(context: Context) -> None:
 
 
 def _follow_time_limit(context: Context) -> None:
-    """It belongs to one run of the agent, so a resumed session has a new one or none."""
+    """A time limit belongs to one run of the agent, so a resumed session has a new one or none."""
     event, memory = context.event, memory_in(context.state, Memory)
     if event.kind not in ("start", "prompt") or event.subagent != MAIN:
         return
@@ -108,14 +107,14 @@ def _count_down(context: Context, memory: ModelMemory, deadline: Deadline, note:
 
 
 def _named(context: Context, due: float) -> str:
-    """Beside the date of a stamp, a second date needs to say what it is."""
+    """Names a deadline. One on another day is labelled, or its date could pass for the stamp's."""
     zone = context.zone
     is_today = zone.day(due) == zone.day(context.now)
     return zone.short(due) if is_today else f"the deadline of {zone.dated(due)}"
 
 
 def _newly_too_long(context: Context, memory: ModelMemory, left: float) -> list[str]:
-    """Each task once. Of many, the quickest come first, since those are the least expected."""
+    """Words for tasks that no longer fit, once each. The quickest, least expected, come first."""
     usual = context.surroundings.usual_before_deadline
     tasks = [
         task
@@ -132,7 +131,7 @@ def _newly_too_long(context: Context, memory: ModelMemory, left: float) -> list[
 
 
 def _took_a_share(context: Context, left: float) -> bool:
-    """The model's own time before a call counts too, where it is known."""
+    """Whether a call, with the thinking before it, used a noticeable share of the time left."""
     if context.event.kind != "call":
         return False
     took = context.now - context.began + (context.pause.length if context.pause else 0)

@@ -1,4 +1,4 @@
-"""A long time with no activity. It stays due until an event can deliver it."""
+"""Tells of a long time with no activity. The fact stays due until an event can deliver it."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ TOLD_LATE = 5 * MINUTE
 
 
 class ModelMemory(ModelContextFields):
-    gap: float | None = None  # the longest not yet told
+    gap: float | None = None  # the length of the longest gap not yet told
     gap_ended: float = 0
     gap_is_bound: bool = False
     was_cautioned: bool = False
@@ -33,7 +33,7 @@ def tell(context: Context, note: Note) -> None:
 
 
 def models_owed(context: Context) -> list[ModelContext]:
-    """Those to tell, if this event ends a gap."""
+    """The model contexts to tell, if this event ends a gap."""
     if not context.pause or not _is_gap(context, context.pause):
         return []
     models = list(context.state.model_contexts.values())

@@ -15,17 +15,17 @@ MOST_NAMES = 5
 
 
 class Memory(SessionFields):
-    files_read: list[str] = []  # as hashes, the last read last
+    files_read: list[str] = []  # hashes of the paths, with the most recent last
 
 
 class ModelMemory(ModelContextFields):
     edits_told_until: float = 0
     edits_told_at: float = 0
-    read_files_told: list[str] = []  # those named since the quiet time began
+    read_files_told: list[str] = []  # hashes of the paths named in the current quiet time
 
 
 def told_until(event: Event, state: State, now: float) -> float:
-    """Edits from before this are known, or were made before the reader saw anything."""
+    """The time up to which edits are old news: told already, or made before the model began."""
     model = state.model_contexts.get(event.subagent)
     if model is None:
         return now
@@ -35,7 +35,7 @@ def told_until(event: Event, state: State, now: float) -> float:
 def tell(context: Context, note: Note) -> None:
     if not context.settings.other_sessions:
         return
-    if context.clock_went_back:  # What was edited before now seems to lie in the future.
+    if context.clock_went_back:  # Earlier edits would seem to lie in the future.
         for model in context.state.model_contexts.values():
             memory_in(model, ModelMemory).edits_told_until = context.now
     session = memory_in(context.state, Memory)
@@ -58,7 +58,7 @@ def _tell_if_due(edits: list[FileEdit], context: Context, note: Note) -> None:
     told = memory.read_files_told if is_quiet_time else []
     newly_told = [digest(path) for path in paths if digest(path) not in told]
     if paths and not newly_told:
-        return  # These wait for the end of the quiet time.
+        return  # Files that were just named wait for the end of the quiet time.
     memory.edits_told_until = latest_first[0].at
     if paths:
         memory.edits_told_at = context.now

@@ -15,9 +15,10 @@ LAST_LINES = 10
 
 class Memory(SessionFields):
     edits: int = 0
-    # by model and call: how it failed, when, how many times running, and the edits by then
+    # By model and call: the failure, its time, how many in a row, and the count of edits then.
     failing: dict[str, tuple[str, float, int, int]] = {}
-    # A job's, until a note is heard: its task, when it failed before, and how many times
+    # A job's repeated failure that is not yet told: its task, the previous failure's time, the
+    # count.
     repeated_job: tuple[str, float, int] | None = None
 
 
@@ -37,9 +38,9 @@ def tell(context: Context, note: Note) -> None:
 
 
 def are_alike(failure: str, other: str) -> bool:
-    """Each holds the other's summary, and the last lines of one are among those of the other.
+    """Whether two failures have the same summary, and one's last lines all occur in the other.
 
-    Their order does not count, since errors that go around a pipe overtake what goes through it.
+    The lines' order is ignored, since errors that bypass a pipe overtake what goes through it.
     """
     (summary, *lines), (other_summary, *others) = failure.split(" "), other.split(" ")
     is_within = set(lines[-LAST_LINES:]) <= set(others) or set(others[-LAST_LINES:]) <= set(lines)
@@ -47,7 +48,7 @@ def are_alike(failure: str, other: str) -> bool:
 
 
 def _count(call: Call, began: float, context: Context) -> tuple[float, int] | None:
-    """If this failure is to be told: when the last like it was, and how many there have been."""
+    """Counts a failure. If a note is due, returns the previous failure's time and the count."""
     memory, key = memory_in(context.state, Memory), f"{context.event.subagent} {call.identity}"
     if call.outcome == "ok" or call.says_passed:
         memory.edits += 1 if call.edits else 0
@@ -63,7 +64,7 @@ def _count(call: Call, began: float, context: Context) -> tuple[float, int] | No
     memory.failing = with_newest(memory.failing, key, latest, MOST_CALLS)
     if is_repeat and context.event.subagent == MAIN and call is context.event.call:
         context.state.status = "repeating"
-    return (then, count) if is_repeat and window and _is_a_doubling(count) else None
+    return (then, count) if is_repeat and window and _is_power_of_two(count) else None
 
 
 def _words(then: float, count: int, now: float) -> str:
@@ -71,6 +72,5 @@ def _words(then: float, count: int, now: float) -> str:
     return f"Same call failed the same way {when} ({count} times)"
 
 
-def _is_a_doubling(count: int) -> bool:
-    """2, 4, 8 and so on."""
+def _is_power_of_two(count: int) -> bool:
     return bin(count).count("1") == 1

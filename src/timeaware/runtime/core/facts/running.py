@@ -14,7 +14,7 @@ MOST_NAMED = 3
 
 
 class Memory(SessionFields):
-    ended_jobs: list[tuple[str, float]] = []  # slow ones not yet told: name, duration
+    ended_jobs: list[tuple[str, float]] = []  # the name and duration of slow jobs not yet told
 
 
 class ModelMemory(ModelContextFields):
@@ -39,7 +39,7 @@ def tell(context: Context, note: Note) -> None:
 
 def _remember(context: Context, slow: int, note: Note) -> None:
     session = memory_in(context.state, Memory)
-    # A subagent's own notice gives its time.
+    # Subagents are left out, since the agent's own notice gives their time.
     for call in (call for call in context.ended_jobs if not call.delegates):
         ran_to_its_end = call.outcome in ("ok", "failed") or call.says_passed
         if call.duration is not None and call.duration >= slow and ran_to_its_end:

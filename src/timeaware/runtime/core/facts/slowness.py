@@ -1,17 +1,15 @@
-"""A call that was slow, or slower than usual. Told later, it would mislead."""
+"""Tells of a call that was slow, or slower than usual: at once or never, as later would mislead."""
 
 from __future__ import annotations
 
 from ...base.durations import brief
 from ...base.record import with_newest
+from .. import usual_time
 from ..context import Context
 from ..event import Call
 from ..note import Note
 from ..state import ModelContextFields, SessionFields, memory_in
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..usual_time import Run
+from ..usual_time import Run
 
 SHORTEST_SLOWDOWN = 10
 OWN_RUNS_NEEDED = 3
@@ -26,12 +24,12 @@ UNFINISHED = {
 
 
 class Memory(SessionFields):
-    # For calls that have no place in the project's history. By args_hash: the last runs.
+    # By args_hash: the last durations of calls that have no place in the project's history.
     durations: dict[str, list[float]] = {}
 
 
 class ModelMemory(ModelContextFields):
-    told_slow: list[str] = []  # tasks, each with its form or its length, or else args_hash
+    told_slow: list[str] = []  # keys of what was told: task and form, task and length, or args_hash
 
 
 def tell(context: Context, note: Note) -> None:
@@ -51,14 +49,12 @@ def tell(context: Context, note: Note) -> None:
 
 
 def _tell_unfinished(call: Call, duration: float, context: Context, note: Note) -> None:
-    from .. import usual_time
-
     settings, forms = context.settings, context.surroundings.runs.get(call.task or "", {})
     is_wanted = settings.usual and call.outcome != "interrupted"
     usual = usual_time.of_form(forms, call.form) if is_wanted else None
     if usual and not usual.is_settled:
         usual = None
-    if call.outcome == "running" and duration < 1:  # It was sent to the background on purpose.
+    if call.outcome == "running" and duration < 1:  # The call was sent to the background.
         memory = memory_in(context.model, ModelMemory)
         if usual and usual.is_slow and f"{call.task} &" not in memory.told_slow:
             note.add(f"That call is still running; usually {usual.words}")
@@ -74,13 +70,9 @@ def _tell_unfinished(call: Call, duration: float, context: Context, note: Note) 
 def _tell_finished(
     call: Call, duration: float, like_runs: list[Run], context: Context, note: Note
 ) -> None:
-    from .. import usual_time
-
     settings, memory = context.settings, memory_in(context.model, ModelMemory)
-    usual, words = (
-        usual_time.of({call.form: like_runs}),
-        f"That call took {_length(call, duration)}",
-    )
+    usual = usual_time.of({call.form: like_runs})
+    words = f"That call took {_length(call, duration)}"
     task = f"{call.task} {call.form}" if _is_in_history(call, context) else call.args_hash
     is_slow = settings.slow_call is not None and duration >= settings.slow_call
     as_long = f"{call.task or call.tool} {brief(duration)}"
@@ -113,7 +105,7 @@ def _is_in_history(call: Call, context: Context) -> bool:
 
 
 def _earlier_runs(call: Call, duration: float, context: Context) -> list[Run]:
-    """From the project's history, or else from this session's own, to which this one is added."""
+    """Like runs from the project's history, or else from the session's, which gains this run."""
     if call.duration_unreliable:
         return []
     if _is_in_history(call, context):

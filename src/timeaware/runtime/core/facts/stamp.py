@@ -13,14 +13,14 @@ from ..state import ModelContextFields, memory_in
 
 class ModelMemory(ModelContextFields):
     stamped: float | None = None
-    stamped_hour: tuple[int, int] | None = None  # local, with its offset
+    stamped_hour: tuple[int, int] | None = None  # the local hour, and its offset from UTC
     stamped_day: int | None = None
 
 
 def tell(context: Context, note: Note) -> None:
     memory, now, zone = memory_in(context.model, ModelMemory), context.now, context.zone
     if context.event.kind in ("compaction", "rewind"):
-        memory.stamped = None  # The model has lost the earlier ones.
+        memory.stamped = None  # The model has lost the earlier stamps.
     if not note.is_heard or context.settings.stamp == "none":
         return
     if memory.stamped is not None:
@@ -74,6 +74,6 @@ def _due(context: Context, memory: ModelMemory, *, needs_the_time: bool) -> str 
 
 
 def _hour(moment: float, zone: Zone) -> tuple[int, int]:
-    """The offset is part of it, so the hour repeated after summer time is a new one."""
+    """The local hour and its offset, so that the hour repeated after summer time counts as new."""
     offset = zone.offset(moment)
     return int((moment + offset) // HOUR), offset

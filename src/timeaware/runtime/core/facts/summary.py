@@ -9,7 +9,7 @@ from ..state import ModelContextFields, memory_in
 
 
 class ModelMemory(ModelContextFields):
-    summary: tuple[float | None, float] | None = None  # its first and last moment
+    summary: tuple[float | None, float] | None = None  # the span of time that the summary covers
 
 
 def tell(context: Context, note: Note) -> None:
@@ -33,7 +33,7 @@ def _words(first: float | None, last: float, context: Context) -> str:
     zone = context.zone
     if first is None:
         return f"Summary covers the time up to {zone.dated(last)}"
-    # The stamp beside it has today's date.
+    # Today's date is left out, since the stamp in the same note has it.
     is_today = zone.day(first) == zone.day(context.now) and context.settings.stamp != "none"
     start = zone.short(first) if is_today else zone.dated(first)
     return f"Summary covers {start} to {zone.seen_from(first, last)}"

@@ -12,7 +12,7 @@ NEARLY_ALL = 0.9
 
 
 class ModelMemory(ModelContextFields):
-    told_unattended: float = 0  # when
+    told_unattended: float = 0  # when the model was last told
 
 
 def tell(context: Context, note: Note) -> None:
@@ -23,7 +23,7 @@ def tell(context: Context, note: Note) -> None:
     if context.event.kind != "call" or last_prompt is None or not note.is_heard:
         return
     memory = memory_in(context.model, ModelMemory)
-    # A subagent is not told what was already so when it began.
+    # A subagent is not told of time that had passed before it began.
     begun = min(context.model.started, context.now) if context.event.subagent != MAIN else 0
     away = context.now - last_prompt
     already_told = max(memory.told_unattended, begun) - last_prompt

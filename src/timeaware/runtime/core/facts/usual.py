@@ -7,31 +7,29 @@ is told when it first runs, and a task is told again if it is much slower than t
 from __future__ import annotations
 
 from ...base.record import with_newest, without
+from .. import usual_time
 from ..context import Context
 from ..event import MAIN, SLOW, Call, Event
 from ..note import Note, task_name
 from ..state import ModelContextFields, SessionFields, State, memory_in
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..usual_time import Forms, Usual
+from ..usual_time import Forms, Usual
 
 OPENING = "Usually here: "
 LONGEST = 150  # characters, in the first note
 MOST_TOLD = 48
-LONG_ONE_OFF = 60  # A task that ran once, for less, can wait until it runs again.
+LONG_ONE_OFF = 60  # A task with one run, shorter than this, is left out of the first note.
 MOST_QUICK_TASKS = QUICK_RUNS_KEPT = 8
-OUTDATED = 2  # times the longest figure told
+OUTDATED = 2  # A task is told again once it takes this many times the figure told.
 
 
 class Memory(SessionFields):
     knows_usual_times: bool = False
-    quick_runs: dict[str, list[float]] = {}  # by task, of those that are mostly quick
+    quick_runs: dict[str, list[float]] = {}  # durations by task, for tasks that are mostly quick
 
 
 class ModelMemory(ModelContextFields):
-    told_usual: dict[str, float] = {}  # by task: the longest figure
-    owed_usual: dict[str, str] = {}  # by task: its words
+    told_usual: dict[str, float] = {}  # by task: the longest figure told
+    owed_usual: dict[str, str] = {}  # by task: the words that wait for a note
 
 
 def is_due(event: Event, state: State) -> bool:
@@ -61,11 +59,7 @@ def tell(context: Context, note: Note) -> None:
 
 
 def for_first_note(notable: dict[str, Usual]) -> dict[str, Usual]:
-    """As many as fit."""
-    if not notable:
-        return {}
-    from .. import usual_time
-
+    """Chooses as many tasks as fit in the first note."""
     known = {task: usual for task, usual in notable.items() if task_name(task)}
     checks = [task for task in known if usual_time.is_check(task) and known[task].is_settled]
     checks = [task for task in checks if known[task].high >= 1]
@@ -87,17 +81,15 @@ def _after_a_run(call: Call, context: Context, memory: ModelMemory, note: Note) 
     if call.counts:
         forms = {**forms, call.form: [*forms.get(call.form, []), call.as_run(context.now)]}
     elif call.outcome in ("running", "timed-out"):
-        return  # It is told beside that call's length.
+        return  # The `slowness` fact tells the usual time of an unfinished call.
     _owe_if_news(call.task or "", forms, memory, note)
 
 
 def _after_a_mostly_quick_run(
     call: Call, context: Context, memory: ModelMemory, note: Note
 ) -> None:
-    """Only the session remembers these: a history would cost every `git status` some files."""
-    is_timed = not (
-        call.duration_unreliable or call.includes_wait
-    )  # A wait would be most of its time.
+    """Keeps such runs in the session, since a history would make each `git status` write."""
+    is_timed = not (call.duration_unreliable or call.includes_wait)
     if call.duration is None or not is_timed or call.outcome not in ("ok", "failed", "unknown"):
         return
     shared, task = memory_in(context.state, Memory), call.task or ""
@@ -108,8 +100,6 @@ def _after_a_mostly_quick_run(
 
 
 def _owe_if_news(task: str, forms: Forms, memory: ModelMemory, note: Note) -> None:
-    from .. import usual_time
-
     usual = usual_time.of(forms)
     if usual and usual.is_slow and usual.high > OUTDATED * memory.told_usual.get(task, 0):
         _owe(task, usual, memory)

@@ -1,4 +1,4 @@
-"""One module for each stored format. Only it reads, checks, upgrades and writes that format."""
+"""One module for each stored format, which reads, checks, upgrades and writes that format."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 def read_object(path: str, version: int, largest: int) -> dict[str, Any]:
-    """Empty for a missing or damaged file. A later version's raises TooNew."""
+    """A file's JSON object, or {} if it is missing or damaged. A later version raises TooNew."""
     saved = json_object(files.read(path, largest))
     if is_newer(saved, version):
         raise TooNew(path)

@@ -1,4 +1,4 @@
-"""The private key of a state folder. Without it, a stored hash confirms no guess at what it is of.
+"""The private key of a state folder. Without the key, a guess cannot be checked against a hash.
 
 What is keyed is a plain hash, and not the text itself, so the plain hashes that releases up to 0.3
 stored can be keyed afterwards and still match new ones. A keyed hash is longer than a plain one.
@@ -18,7 +18,7 @@ from . import read_object
 
 KEY_BYTES, HASH_BYTES = 32, 8
 LOCK_WAIT = 1
-# Commands that only read must not create a key. Where there is none, they use this one.
+# Commands that only read must not create a key, so they use this one if none is stored.
 THROWAWAY = os.urandom(KEY_BYTES)
 
 
@@ -42,11 +42,11 @@ class Key:
         return hashlib.blake2b(content, key=secret, digest_size=HASH_BYTES).hexdigest()
 
     def keyed(self, hashed: str) -> str:
-        """Keys a plain hash. An empty or a keyed one comes back as it is."""
+        """Keys a plain hash. An empty or already keyed hash is returned unchanged."""
         return self.hash(hashed) if len(hashed) == PLAIN_HASH_LENGTH else hashed
 
     def keyed_failure(self, failure: str) -> str:
-        """A failure may be a row of short hashes, one for each line. They keep their length."""
+        """Keys each of a failure's short hashes, one for each line, and keeps their length."""
         if failure == "timed-out":
             return failure
         return " ".join(self.hash(each)[: len(each)] for each in failure.split())

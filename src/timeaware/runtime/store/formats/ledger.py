@@ -1,6 +1,6 @@
 """A session's ledger as it is stored: JSON Lines, with the older rows compressed.
 
-Only sound rows in today's form come out, so that nothing after this need check one.
+Only valid rows, upgraded to today's form, are returned, so callers need not check them.
 """
 
 from __future__ import annotations
@@ -8,6 +8,7 @@ from __future__ import annotations
 import io
 import os
 import re
+from collections.abc import Callable, Iterable, Iterator
 
 from ...base import files
 from ...base.clock import from_utc, utc
@@ -18,8 +19,6 @@ from .key import Key
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Iterator
-    from re import Pattern
     from typing import Any, BinaryIO, Literal, TypedDict
 
     from ...core.event import Ending, Outcome
@@ -83,7 +82,7 @@ GZIP_TRAILER = 8  # bytes: the checksum and the length of what was compressed la
 
 
 class Ledger:
-    """Changing it, other than to append, takes the session's lock."""
+    """One session's ledger. Any change but an append needs the session's lock."""
 
     def __init__(self, stem: str, key: Key) -> None:
         self._key = key
@@ -91,7 +90,7 @@ class Ledger:
         self.compressed_file = f"{stem}.jsonl.gz"
 
     def existing_files(self) -> list[str]:
-        """Oldest first: a session resumed after compression has both."""
+        """The ledger's files, oldest first. A session resumed after compression has two."""
         return [path for path in (self.compressed_file, self.file) if os.path.exists(path)]
 
     def append(self, rows: list[Row]) -> None:
@@ -99,7 +98,7 @@ class Ledger:
             files.append(self.file, b"".join(map(_line, rows)))
 
     def read(self, since: float = 0) -> Iterator[Row]:
-        """A call that ran on comes once, in its own place, with its real duration and result."""
+        """Yields the rows. A background call is merged with its end, and keeps its own place."""
         earliest = utc(max(0, since))
         ends = self._rows(line for line in self._lines() if b'"call_end"' in line)
         end_of = {call_key(end): end for end in ends if end["kind"] == "call_end"}
@@ -126,7 +125,7 @@ class Ledger:
 
         earlier = files.read(self.compressed_file) or b""
         for _ in _uncompressed(io.BytesIO(earlier), self.compressed_file):
-            pass  # If it is damaged, nothing that followed it could be read.
+            pass  # Raises for a damaged file, since rows added after the damage could not be read.
         with files.open_to_read(self.file) as file:
             _skip_compressed(file, earlier[-GZIP_TRAILER:])
             rows, size = file.read(), file.tell()
@@ -140,7 +139,7 @@ class Ledger:
             os.unlink(self.file)
 
     def insert(self, rows: list[Row]) -> None:
-        """Rows from the past, each in its place by time. It is all of them or none."""
+        """Inserts past rows in order of time. Either all are written or none."""
         from heapq import merge
 
         new = [(ended_at(row), _line(row)) for row in sorted(rows, key=ended_at)]
@@ -150,7 +149,7 @@ class Ledger:
 
         self._rewrite(with_new_rows)
 
-    def erase(self, name: Pattern[str]) -> int:
+    def erase(self, name: re.Pattern[str]) -> int:
         """Blanks a name, and returns the number of rows that held it."""
         self.last_time()  # This refuses a ledger of a later release.
         count = sum(_without_name(line, name) != line for line in self._lines())
@@ -178,7 +177,7 @@ class Ledger:
         return tasks - {""}
 
     def _calls_not_found(self) -> set[tuple[object, ...]]:
-        """Before 0.3, a word that the shell could not find was kept. It may be a password's."""
+        """Calls whose command was not found. Before 0.3 the word was kept, and may be a secret."""
         marks = [str(code).encode() for code in NOT_FOUND]
         suspects = (line for line in self._lines() if any(mark in line for mark in marks))
         return {call_key(row) for row in map(json_object, suspects) if _was_not_found(row)}
@@ -244,17 +243,17 @@ def _uncompressed(file: BinaryIO, path: str) -> Iterator[bytes]:
 
 
 def _skip_compressed(plain: BinaryIO, trailer: bytes) -> None:
-    """Past the rows that a hook compressed, if it was killed before it could remove them."""
+    """Seeks past rows that a killed hook had compressed but not yet removed."""
     import zlib
 
     checksum, length = (int.from_bytes(half, "little") for half in (trailer[:4], trailer[4:]))
-    is_there = 0 < length <= os.fstat(plain.fileno()).st_size + 1  # It may lack the last newline.
+    is_there = 0 < length <= os.fstat(plain.fileno()).st_size + 1  # A last newline may be missing.
     if is_there and zlib.crc32(plain.read(length).ljust(length, b"\n")) != checksum:
         plain.seek(0)
 
 
 def _lines_since(earliest: str, lines: Iterator[bytes]) -> Iterator[bytes]:
-    """Sorts most older rows out before they are parsed. A job's end may be later than its row."""
+    """Drops most older lines unparsed. A job's line stays, since the job may have ended later."""
     end_time, limit = re.compile(END_TIME), earliest.encode()
     for line in lines:
         if not (found := end_time.search(line)) or found[1] >= limit or b'"running"' in line:
@@ -262,7 +261,7 @@ def _lines_since(earliest: str, lines: Iterator[bytes]) -> Iterator[bytes]:
 
 
 def _with_times(lines: Iterator[bytes]) -> Iterator[tuple[str, bytes]]:
-    """A torn line has none, and stays where it is."""
+    """Pairs each line with its end time. A torn line gets "", and so stays where it is."""
     for line in lines:
         found = re.search(END_TIME, line)
         yield found[1].decode(errors="replace") if found else "", line.rstrip(b"\n") + b"\n"
@@ -275,7 +274,7 @@ def _upgraded(row: Row) -> Row:
         success = row.get("success")
         row["outcome"] = "unknown" if success is None else "ok" if success else "failed"
     if row["kind"] == "call" and "task" not in row:
-        # Nor did it tell a part from the whole, so only equal arguments are alike.
+        # Version 0.1 did not tell a part from the whole, so only equal arguments are alike.
         row["task"], row["part"] = row.get("label"), row.get("args_hash")
     if _was_not_found(row):
         return _without_names(row)
@@ -294,7 +293,7 @@ def _without_names(row: Row) -> Row:
     return {**row, "label": None, "task": None, "part": None, "outcome": outcome, "counts": False}
 
 
-def _without_name(line: bytes, name: Pattern[str]) -> bytes:
+def _without_name(line: bytes, name: re.Pattern[str]) -> bytes:
     row: Any = json_object(line)
     if not _is_sound(row):  # Nothing can read the line, so only its bytes matter.
         return name.sub("", line.decode(errors="surrogateescape")).encode(errors="surrogateescape")

@@ -10,27 +10,27 @@ from __future__ import annotations
 import os
 import re
 import time
+from collections.abc import Callable, Iterator
 
 from ...base import files
 from ...base.values import digest, json_bytes, members, seconds, text
 from ...core.context import FileEdit
+from ...core.usual_time import Forms, Run
 from ..names import PROJECT, PROJECTS
 from . import read_object
 from .key import Key
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
-    from typing import Any, Callable
+    from typing import Any
 
-    from ...core.usual_time import Forms, Run
 
-    Index = dict[str, tuple[float, float, int]]  # by task: its last run, its weight, its runs
+Index = dict[str, tuple[float, float, int]]  # by task: last run's time, weight, count of runs
 
 VERSION = 1
 FILE = r"(?:task-[0-9a-f]{12}|notable|edits|forgotten|costly)\.json"
 INDEX, EDITS, FORGOTTEN = "notable.json", "edits.json", "forgotten.json"
-EARLIER_INDEX = "costly.json"  # of version 0.2, which ranked by other rules
+EARLIER_INDEX = "costly.json"  # the index of version 0.2, which ranked by other rules
 EVERY_TASK = "all"
 LARGEST = 2**20
 LOCK_WAIT = 0.1
@@ -47,13 +47,13 @@ def every(state_folder: str) -> list[ProjectFiles]:
 
 
 class ProjectFiles:
-    """`save_` needs the lock, and `leave_` is for when that cannot be had. Readers need none."""
+    """One project's files. `save_*` needs the lock, and `leave_*` is for when the lock is busy."""
 
     def __init__(self, state_folder: str, name: str) -> None:
         self.folder = os.path.join(state_folder, PROJECTS, name)
         self._key = Key(state_folder)
         self._waiting = os.path.join(self.folder, "waiting")
-        self._seen_waiting: dict[str, list[str]] = {}  # by the file that they belong in
+        self._seen_waiting: dict[str, list[str]] = {}  # waiting files, by the file that they add to
 
     def lock(self, wait: float = LOCK_WAIT, *, temporary: bool = False) -> files.Lock:
         return files.Lock(os.path.join(self.folder, "lock"), wait, temporary=temporary)
@@ -80,7 +80,7 @@ class ProjectFiles:
                 files.remove(path)
 
     def index(self) -> Index | None:
-        """Of the tasks that are worth telling. None if it must be made again from their files."""
+        """The index of tasks worth telling, or None if it must be rebuilt from the tasks' files."""
         listed = self._records(INDEX)[0].get("tasks")
         if not isinstance(listed, dict):
             return None
@@ -101,14 +101,14 @@ class ProjectFiles:
         return max(seconds(moments.get(name)) or 0 for name in names)
 
     def forget(self, task: str | None, now: float) -> None:
-        """Needs the lock. Not even the name stays."""
+        """Forgets a task and its name, or every task for None. Needs the lock."""
         self._key.create_if_missing()
         moments = self._forgotten() if task else {}
         self._save(FORGOTTEN, {"until": {**moments, self._forgotten_name(task): now}}, now)
         self.remove(task)
 
     def remove(self, task: str | None) -> None:
-        """Needs the lock. None is every task."""
+        """Removes a task's runs, or every task's for None. Needs the lock."""
         for name in self._names():
             is_its_own = name == _file_of(task) if task else name.startswith("task-")
             if is_its_own or name in (INDEX, EARLIER_INDEX):
@@ -116,7 +116,7 @@ class ProjectFiles:
                 self._save(name, {}, 0)
 
     def key_hashes(self) -> None:
-        """Needs the lock. Saves each file again, since reading keys any plain hashes."""
+        """Saves each file again, since reading keys any plain hashes. Needs the lock."""
         for name in self._names():
             changed = files.modified(os.path.join(self.folder, name)) or time.time()
             if name == FORGOTTEN:
@@ -151,13 +151,13 @@ class ProjectFiles:
         self._leave(EDITS, {"edits": edits})
 
     def drop_older(self, is_expired: Callable[[float], bool]) -> None:
-        """Needs the lock. A file with nothing left in it is removed."""
+        """Drops expired runs and edits, and removes files left empty. Needs the lock."""
         for name in self._names():
             changed = files.modified(os.path.join(self.folder, name)) or 0
             if name == EDITS:
                 self.save_edits([edit for edit in self.edits() if not is_expired(edit.at)])
             elif name in (INDEX, EARLIER_INDEX):
-                self._save(name, {}, changed)  # It is made again when it is next needed.
+                self._save(name, {}, changed)  # The index is rebuilt when it is next needed.
             elif name != FORGOTTEN:
                 task, forms = self._task(name)
                 kept = {
@@ -192,11 +192,11 @@ class ProjectFiles:
         return sorted(name for name in names if re.fullmatch(FILE, name))
 
     def _records(self, name: str) -> list[dict[str, Any]]:
-        """The file's own, and then each that waits to be added to it."""
+        """The file's own record, and then each record that waits to be added to the file."""
         waiting = sorted(each for each in files.names_in(self._waiting) if each.startswith(name))
         self._seen_waiting[name] = waiting
         own = _load(os.path.join(self.folder, name))
-        # The writer that took them in may have been killed before it removed them.
+        # A writer may have taken waiting records in, and been killed before removing them.
         new = [each for each in waiting if each not in _items(own.get("took_in"))]
         return [own, *(_load(os.path.join(self._waiting, each)) for each in new)]
 

@@ -10,15 +10,10 @@ import re
 
 from ...base import files, project
 from ...base.errors import TooNew
-from ...base.values import (
-    PLAIN_HASH_LENGTH,
-    digest_of_bytes,
-    is_newer,
-    json_object,
-)
-from ...core import counting, jobs, under_way
+from ...base.values import PLAIN_HASH_LENGTH, digest_of_bytes, is_newer, json_object
+from ...core import counting, deadlines, jobs, under_way
 from ...core.event import Call
-from ...core.facts import changes, deadline, repeat
+from ...core.facts import changes, repeat
 from ...core.state import ModelContext, State, memory_in
 from .key import Key
 
@@ -37,7 +32,7 @@ HEAD_LENGTH = len(HEAD % digest_of_bytes(b"").encode())
 
 
 def read(path: str) -> State:
-    """A fresh state for a missing or damaged one. A newer release's raises TooNew."""
+    """The stored state, or a fresh one if it is missing or damaged. A newer one raises TooNew."""
     content = files.read(path) or b""
     saved = json_object(content)
     if is_newer(saved, VERSION):
@@ -57,7 +52,7 @@ def write(path: str, state: State) -> None:
 
 
 def key_hashes(state: State, key: Key) -> None:
-    """Releases up to 0.3 stored plain hashes."""
+    """Keys the plain hashes that releases up to 0.3 stored."""
     for record in state, *state.model_contexts.values():
         for field in FIELDS_WITH_HASHES & vars(record).keys():
             saved = json.dumps(getattr(record, field))
@@ -80,11 +75,8 @@ def key_hashes(state: State, key: Key) -> None:
         )
         for call, (failure, at, count, edits) in memory.failing.items()
     }
-    for job in [
-        *jobs.known(state).values(),
-        *memory_in(state, under_way.Memory).under_way.values(),
-    ]:
-        key.key_call(job.call)
+    for call in under_way.stored_calls(state):
+        key.key_call(call)
     state.is_keyed = True
 
 
@@ -122,14 +114,14 @@ def _as_jobs(saved: dict[str, Any]) -> dict[str, jobs.Job]:
 def _upgraded(state: State) -> State:
     """Version 0.1 kept neither a session's repository nor when its deadline was set."""
     for model in state.model_contexts.values():
-        vars(model).pop("failures", None)  # Its own count of them, which lasted ten minutes.
+        vars(model).pop("failures", None)  # Version 0.1's count, which lasted ten minutes.
     if state.folder and not state.repository:
         state.repository = project.repository(state.folder)
     for job in jobs.known(state).values():
         if "variant" in vars(job.call):  # In 0.2, a job that counted ran in its session's project.
             job.call.form = vars(job.call).pop("variant")
             job.call.repository = state.repository
-    memory = memory_in(state, deadline.Memory)
+    memory = memory_in(state, deadlines.Memory)
     if memory.deadline and memory.deadline_set is None:
         memory.deadline_set = state.last_activity or state.started
     return state
