@@ -8,6 +8,7 @@ from itertools import count
 
 import pytest
 
+from tests.support import shortcuts
 from tests.support.sandbox import posix_only
 
 from .places import AGENTS, Place
@@ -16,7 +17,10 @@ pytestmark = posix_only
 UNREACHED = 77
 # Between them, these have hooks, trust, a plugin, and a setting that names the plugin.
 TYPICAL = ("codex", "hermes")
-EVERY_AGENT = [a if a in TYPICAL else pytest.param(a, marks=pytest.mark.exhaustive) for a in AGENTS]
+CASES = [
+    *((agent, "few sources") for agent in TYPICAL),
+    *(pytest.param(agent, "all sources", marks=pytest.mark.exhaustive) for agent in AGENTS),
+]
 
 
 def kill():
@@ -88,14 +92,18 @@ def sweep(box, agent, verb, fault, skip):
     return at
 
 
-@pytest.mark.parametrize("agent", EVERY_AGENT)
+@pytest.mark.parametrize(("agent", "copied"), CASES)
 @pytest.mark.parametrize("verb", ["setup", "uninstall"])
 @pytest.mark.parametrize("fault", [kill, fill_the_disk])
-def test_each_config_stays_whole_and_a_rerun_converges(box, agent, verb, fault):
+def test_each_config_stays_whole_and_a_rerun_converges(
+    box, monkeypatch, agent, copied, verb, fault
+):
     def skip(path):
         """The runtime is the same for every agent, so one goes through a file of each folder."""
         return "runtime-" in path and not (agent == "codex" and path.endswith("__init__.py"))
 
+    if copied == "few sources":
+        shortcuts.copy_few_sources(box, monkeypatch)
     assert sweep(box, agent, verb, fault, skip) > 3
 
 
