@@ -137,6 +137,21 @@ def test_a_retention_in_one_agents_environment_governs_that_agents_data_alone(bo
     assert not os.path.exists(session(box, "day 40", "claude").state_file)
 
 
+@pytest.mark.parametrize(("seconds_a_prompt", "prompts_a_day"), [(60, 1), (-1, 20)])
+def test_a_projects_runs_last_as_long_as_a_session_with_its_own_retention(
+    box, monkeypatch, seconds_a_prompt, prompts_a_day
+):
+    """With no time to spare, each prompt does one step of the round."""
+    monkeypatch.setattr(upkeep, "MOST_SECONDS", seconds_a_prompt)
+    monkeypatch.setenv("TIMEAWARE_RETENTION", "50d")
+    happen(box, 0, "call", "old")
+    monkeypatch.delenv("TIMEAWARE_RETENTION")
+    use(box, sorted([*range(43, 49)] * prompts_a_day))
+    assert kept(box) == (True, True)
+    use(box, sorted([*range(49, 54)] * prompts_a_day))
+    assert kept(box) == (False, False)
+
+
 def test_each_agent_has_its_own_retention_and_strangers_are_left_alone(box):
     box.configure(agents={"claude": {"retention": "1d"}})
     os.utime(stranger := box.write(box.state / "sessions/mine.json", "{}"), (1, 1))
