@@ -7,6 +7,7 @@ import pytest
 
 from tests.support import shortcuts
 from tests.support.sandbox import MONDAY, TESTS, ZONE, payload
+from timeaware import resources
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="hooks are forked only on Linux")
 PROMPT = payload("claude/UserPromptSubmit")
@@ -38,11 +39,12 @@ def test_a_second_setup_gets_the_compiled_runtime_and_starts_no_python(box, monk
     assert not [command for command in started if "-I" in command]
 
 
-def test_a_setup_that_copies_few_sources_still_gets_the_whole_runtime_compiled(box, monkeypatch):
+def test_a_setup_that_copies_few_sources_has_a_hook_that_answers(box, monkeypatch):
     monkeypatch.setattr(shortcuts, "_compiled", {})
     shortcuts.copy_few_sources(box, monkeypatch)
-    assert b"timeaware_runtime.handling.handler" in compiled_by_setup(box)
-    assert len(list(box.install.glob("runtime-*/**/*.py"))) == len(shortcuts.FEW_SOURCES)
+    box.timeaware("setup", "claude", "--yes")
+    assert "answers a test prompt" in box.timeaware("doctor", "claude").said
+    assert len(list(box.install.glob("runtime-*/**/*.py"))) < len(resources.runtime_sources()) / 4
 
 
 @pytest.mark.parametrize("pattern", [*shortcuts.WITH_FEW_SOURCES, *shortcuts.WITH_REAL_HOOKS])

@@ -28,7 +28,9 @@ def can_run(command, options):
     is_alone = (
         threading.current_thread() is threading.main_thread() and os.getpid() == TESTS_PROCESS
     )
-    return "hook.main(" in command[4] and at_start == LOCALE and is_alone
+    # A fork's streams are files, which a limit on the size of files would also close off.
+    is_plain_hook = "hook.main(" in command[4] and "setrlimit" not in command[4]
+    return is_plain_hook and at_start == LOCALE and is_alone
 
 
 def run(command, options):

@@ -4,6 +4,7 @@ A spawned program takes no shortcut, and neither does a test with real agents.
 """
 
 import os
+import re
 import subprocess
 import tempfile
 from contextlib import nullcontext
@@ -37,7 +38,8 @@ WITH_FEW_SOURCES = (
     "commands/test_backups.py",
     "commands/test_empty_settings.py",
 )
-FEW_SOURCES = ("__init__.py", "bundle.py", "hook.py", "base/__init__.py")
+# A hook knows an agent by its adapter's file, so those are among them.
+FEW_SOURCES = re.compile(r"(__init__|bundle|hook|adapters/\w+(/__init__)?)\.py")
 # The finished compiler and its files, by the Python and the runtime's folder.
 # The folder is named for its content.
 _compiled = {}
@@ -74,13 +76,16 @@ def take(box, monkeypatch, test_file):
         copy_few_sources(box, monkeypatch)
 
 
-def copy_few_sources(box, monkeypatch, names=FEW_SOURCES):
+def copy_few_sources(box, monkeypatch):
     """Makes setup leave out the runtime's other sources, which are most of the files it writes."""
     from timeaware.install.launcher import runtime_copy  # Python 3.9 cannot import this.
 
     def few_files(system):
-        files = all_files(system)
-        return {name: files[name] for name in files if name in names or not name.endswith(".py")}
+        return {
+            name: content
+            for name, content in all_files(system).items()
+            if FEW_SOURCES.fullmatch(name) or not name.endswith(".py")
+        }
 
     def refuse(*_):
         raise AssertionError("A spawned timeaware needs a test file outside WITH_FEW_SOURCES.")
