@@ -14,7 +14,7 @@ function launcherCommand(agent) {
   const system = windows ? "C:/ProgramData/timeaware" : "/usr/local/share/timeaware";
   const launcher = [join(homedir(), ".local/share/timeaware"), system]
     .map((folder) => join(folder, windows ? "timeaware-hook.cmd" : "timeaware-hook"))
-    // With an empty HOME the first is relative, and a project could hold a file there.
+    // With an empty HOME the user's path is relative, and a project could hold a file there.
     .find((path) => isAbsolute(path) && existsSync(path));
   if (!launcher) throw new Error("timeaware is not installed");
   const stdio = ["pipe", "pipe", "ignore"];
@@ -37,7 +37,7 @@ function answerIn(output) {
 }
 
 /**
- * Sends the runtime one event. Whatever goes wrong, it answers in time, if only with no text.
+ * Sends the runtime one event. Whatever goes wrong, an answer comes in time, perhaps with no text.
  * @param {string} agent
  * @param {object} event
  * @returns {Promise<Answer>}
@@ -88,7 +88,7 @@ export function askAndWait(agent, event) {
 }
 
 /**
- * A handler that cannot throw into its host.
+ * Wraps a handler so that it cannot throw into its host.
  * @param {(...values: any[]) => any} handler
  * @returns {(...values: any[]) => Promise<any>}
  */
@@ -107,7 +107,7 @@ export function guarded(handler) {
  * @param {(event: object) => unknown} tell
  * @param {string} id
  * @param {{tool: string, args: unknown}} call
- * @returns {() => boolean} For when the call is over. It says whether the call was told of.
+ * @returns {() => boolean} To call when the call is over. Returns whether the runtime was told.
  */
 export function tellIfSlow(tell, id, call) {
   const started = Date.now();
@@ -145,20 +145,21 @@ export class Recent extends Map {
   }
 }
 
-/** @param {any} content A string, or a list of blocks. */
+/** A message's text. @param {any} content A string, or a list of blocks. */
 export function textOf(content) {
   return Array.isArray(content) ? content.map((block) => block?.text ?? "").join("\n") : content;
 }
 
-/** When the model last replied, in Pi or oh-my-pi. A fork has a new id, so only its branch knows.
+/** When and why the model last stopped, in Pi or oh-my-pi. The runtime cannot know the time
+ * for a fork, which has a new id.
  * @param {any} ctx */
-export function lastReplyAt(ctx) {
+export function latestReply(ctx) {
   const entries = /** @type {any[]} */ (ctx.sessionManager.getBranch());
   const reply = entries.findLast((entry) => entry.message?.role === "assistant");
-  return reply && Date.parse(reply.timestamp) / 1000;
+  return reply && { at: Date.parse(reply.timestamp) / 1000, stopReason: reply.message.stopReason };
 }
 
-/** Enough of a call's output to hold a tool's summary.
+/** The end of a call's output, enough to hold a tool's summary.
  * @param {any} output */
 export function endOf(output) {
   return typeof output === "string" ? output.slice(-16000) : "";

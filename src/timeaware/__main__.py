@@ -5,9 +5,9 @@ import sys
 
 
 def main() -> int:
-    # A run is short and mostly imports. Collecting during them, and at exit, only slows it.
+    # A run is short and mostly imports, so garbage collection would only slow it.
     gc.disable()
-    if sys.argv[1:] == ["statusline"]:  # It runs every few seconds, so it is spared the rest.
+    if sys.argv[1:] == ["statusline"]:  # Runs every few seconds, so it skips the parser.
         from timeaware.runtime.base import paths
         from timeaware.runtime.commands import statusline
 

@@ -24,7 +24,7 @@ GROUPS = {
     },
 }
 COMMANDS = {name: package for group in GROUPS.values() for name, package in group.items()}
-# Every other command shows what the hooks recorded, or sets what they are to follow.
+# These commands do not depend on the installed hooks, so they never warn that those are outdated.
 APART_FROM_HOOKS = (
     "setup", "uninstall", "doctor", "export", "preview", "statusline", "backups", "restore",
     "completion",
@@ -34,7 +34,7 @@ MORE_HELP = "`timeaware` alone says how things stand.\n`timeaware COMMAND --help
 
 
 def build_parser(asked: str = "") -> argparse.ArgumentParser:
-    """Imports take most of a run, so a command is loaded alone unless it lists the others."""
+    """A parser that loads only the command asked for, since imports take most of a run."""
     names = [asked] if asked in COMMANDS and asked != "completion" else list(COMMANDS)
     commands = {name: import_module(f"{COMMANDS[name]}.{name}") for name in names}
     parser = command_line.parser_for(commands, "timeaware", ABOUT)

@@ -9,7 +9,7 @@ from pathlib import Path
 from timeaware.runtime.base.errors import suggestion, usage_error
 
 PACKAGE = Path(__file__).parent
-# A wheel holds them inside the package; an editable install leaves them in the checkout.
+# A wheel holds manifests and templates in the package; an editable install, in the checkout.
 ROOT = PACKAGE if (PACKAGE / "platforms").is_dir() else PACKAGE.parents[1]
 PLATFORMS = ROOT / "platforms"
 TEMPLATES = ROOT / "templates"
@@ -26,7 +26,7 @@ def agent_ids() -> list[str]:
 def build() -> str:
     """Names the installed code by its content, which a version number does not."""
     digest = hashlib.sha256()
-    # A wheel holds the templates inside the package, and they count once.
+    # A wheel holds the templates inside the package, where they must not count twice.
     manager = files_in(PACKAGE, ".py", without=("runtime", "templates"))
     for files in manager, runtime_sources(), files_in(PLATFORMS, ".toml"), files_in(TEMPLATES, ""):
         for name, content in files.items():
@@ -40,7 +40,7 @@ def runtime_sources() -> dict[str, bytes]:
 
 
 def files_in(folder: Path, ending: str, without: tuple[str, ...] = ()) -> dict[str, bytes]:
-    """By relative name, in order. With pathlib, this took a tenth of `status`."""
+    """Each file's content by its relative name, sorted. pathlib is too slow for `status`."""
     found, top = {}, os.path.join(folder, "")
     for parent, inner, names in os.walk(top):
         inner[:] = [name for name in inner if name not in ("__pycache__", *without)]
@@ -65,12 +65,12 @@ def filled(name: str, values: dict[str, str]) -> str:
 
 @cache
 def template(name: str) -> str:
-    """With shared parts written in, so that each installed file stands alone."""
+    """A template with its shared parts written in, so that each installed file stands alone."""
     return _with_parts(name, included=set())
 
 
 def _with_parts(name: str, included: set[str]) -> str:
-    """A part that several others import is written in once."""
+    """Expands a template's includes. A part that several others import is written in once."""
 
     def part(include: re.Match[str]) -> str:
         if (part_name := include[1] or include[2]) in included:

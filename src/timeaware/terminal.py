@@ -31,7 +31,7 @@ TO_COPY = r"""(?x)
 
 
 class Row(NamedTuple):
-    """Short cells, each with its style, and then text whose further lines are to be copied."""
+    """A table row: short (text, style) cells, then text whose later lines are never wrapped."""
 
     cells: Sequence[tuple[str, str]]
     text: str = ""
@@ -56,13 +56,13 @@ def paint(text: str, style: str) -> str:
 
 
 def wrap(text: str, first: str = "") -> str:
-    """Later lines are indented as far as `first` reaches."""
+    """Wraps text after the prefix `first`, and indents later lines to match."""
     lines = _lines(text, width() - len(first))
     return (first + ("\n" + " " * len(first)).join(lines)).rstrip()
 
 
 def table(rows: Sequence[Row], indent: str = "") -> str:
-    """Where little room is left beside the cells, each row's text goes under them."""
+    """Aligned cells with each row's text beside them, or under them where there is no room."""
     heads, taken = _aligned([row.cells for row in rows])
     is_beside = width() - len(indent) - taken >= NARROWEST_COLUMN
     margin = indent + " " * (taken if is_beside else 2)
@@ -87,7 +87,7 @@ def indented(lines: str) -> str:
 
 
 def tilde(text: object) -> str:
-    """With the home folder shortened wherever it starts a path."""
+    """The text with `~` for the home folder wherever that starts a path."""
     return re.sub(rf"(?<!\S){re.escape(str(Path.home()))}(?=[/\\]|$)", "~", str(text))
 
 
@@ -108,7 +108,7 @@ def _to_copy() -> re.Pattern[str]:
 
 
 def _lines(text: str, room: int) -> list[str]:
-    """A path or a command is never split, even if it is longer than the line."""
+    """Wraps text into lines. A path or a command is never split, even if it is too long."""
     glued = _to_copy().sub(lambda found: found[0].replace(" ", GLUE), printable(tilde(text)))
     lines = textwrap.wrap(glued, room, break_long_words=False, break_on_hyphens=False)
     return [line.replace(GLUE, " ") for line in lines]

@@ -10,7 +10,7 @@ from .events import ask, guarded, memories, memory_of, tell
 
 NOT_PEOPLE = ("cron", "curator", "subagent")
 SUMMARY = "[CONTEXT COMPACTION"
-# Hermes shortens the request and tries again.
+# After these errors, Hermes shortens the request and tries again.
 TOO_LARGE = ("context_overflow", "payload_too_large", "image_too_large", "long_context_tier")
 RECOVERY_SECONDS = 3
 
@@ -18,7 +18,7 @@ RECOVERY_SECONDS = 3
 def register(ctx: Any) -> None:
     ctx.register_hook("pre_llm_call", guarded(_prompt))
     ctx.register_hook("post_llm_call", guarded(_reply))
-    ctx.register_hook("on_session_end", guarded(_turn_end))  # It fires after every turn.
+    ctx.register_hook("on_session_end", guarded(_turn_end))  # Fires after every turn.
     ctx.register_hook("on_session_finalize", guarded(_session_end))
     ctx.register_hook("api_request_error", guarded(_request_failed))
     ctx.register_hook("pre_api_request", guarded(_carry_on))
@@ -61,7 +61,7 @@ def _reply(session_id: str, conversation_history: list[Any], **_: Any) -> None:
 
 
 def _last_reply_at(session_id: str, history: list[Any]) -> Any:
-    """Only a message from the database has a time. A `/branch` has the replies of its parent."""
+    """The last reply's time. A `/branch` has none in its messages, so its parent's is used."""
     if not (replies := _replies(history)):
         return None
     if replies[-1].get("timestamp") or "replies" in memory_of(session_id):
@@ -100,7 +100,7 @@ def _session_end(session_id: str, platform: str = "", reason: str = "", **_: Any
 def _request_failed(
     session_id: str, retryable: bool, retry_count: int, max_retries: int, reason: str, **_: Any
 ) -> None:
-    """Most failed turns have no end of their own. A fallback may yet take over, so wait for it."""
+    """Ends a failed turn, which Hermes seldom does, unless a fallback model soon takes over."""
     _carry_on(session_id)
     if reason not in TOO_LARGE and (not retryable or retry_count + 1 >= max_retries):
         timer = threading.Timer(RECOVERY_SECONDS, _end_failed_turn, [session_id])
@@ -125,13 +125,13 @@ def _subagent(parent_session_id: str, child_session_id: str, **_: Any) -> None:
 
 
 def _show_settings(_typed: str = "") -> str:
-    """Read-only, and no notes: whoever types this in a gateway may not be its owner."""
+    """Shows settings and nothing more: whoever types this in a gateway may not own it."""
     settings = ask({"kind": "command", "arguments": ["config", "--agent", "hermes"]})
     return settings or "timeaware did not answer. Run `timeaware doctor`."
 
 
 def _notice_shrinking(session_id: str, history: list[Any]) -> None:
-    """No hook marks a compaction or an undo, but both shorten the history."""
+    """Tells of a compaction or an undo, which fire no hook but shorten the history."""
     known = memory_of(session_id)
     shrunk, known["length"] = len(history) < known.get("length", 0), len(history)
     summary = hash(tuple(text for m in history if SUMMARY in (text := str(m.get("content")))))

@@ -32,7 +32,7 @@ _running: ContextVar[_Call] = ContextVar("timeaware_call")  # An approval names 
 
 
 def asked(surface: str = "", **_: Any) -> None:
-    if surface != "smart":  # There a model decides.
+    if surface != "smart":  # A model decides a smart approval.
         call = _running.get()
         call.asked_at = time.time()
         tell(call.session_id, kind="wait", id=str(call.asked_at))
@@ -63,7 +63,7 @@ def around_tool(next_call: Callable[[], Any], session_id: str = "", **fields: An
 
 
 def _tell_if_slow(call: _Call, tool_name: str, args: dict[str, Any], **fields: Any) -> Any:
-    """Later, from another thread, so that no call waits and a quick one costs nothing."""
+    """Tells of a call after a second, from a timer, so that a quick call costs nothing."""
 
     def send() -> None:
         about = {"id": fields.get("tool_call_id"), "call": {"tool": tool_name, "args": args}}
@@ -81,7 +81,7 @@ def _with_note(
     seconds, parsed = time.time() - call.started, None
     with suppress(TypeError, ValueError):
         parsed = json.loads(result)
-    # Only as a key inside the object: text after it turns off Hermes' own loop detection.
+    # The note goes in as a key: text after the object turns off Hermes' own loop detection.
     outcome = parsed if isinstance(parsed, dict) else {}
     if tool_name in JOB_TOOLS and (job := _polled_end(args, outcome, seconds)):
         job["job"] = _full_name(call.session_id, job["job"])
@@ -107,7 +107,7 @@ def _with_note(
 
 
 def _was_stopped() -> bool:
-    """Each tool words an interruption in its own way."""
+    """Asks Hermes whether the person interrupted, since each tool words that in its own way."""
     return bool(getattr(sys.modules.get("tools.interrupt"), "is_interrupted", bool)())
 
 
@@ -132,7 +132,7 @@ def _ending(tool: str, args: dict[str, Any], result: dict[str, Any]) -> dict[str
 
 
 def _polled_end(args: dict[str, Any], result: dict[str, Any], seconds: float) -> dict[str, Any]:
-    """Empty unless the tool for jobs says how the job ended."""
+    """A job's end, if the result of the tool for jobs gives one. Otherwise empty."""
     status, job = result.get("status"), args.get("session_id")
     if status not in JOB_ENDS or "completion_reason" not in result:
         return {}

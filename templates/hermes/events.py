@@ -37,7 +37,7 @@ def tell(session_id: str, **event: Any) -> str:
     root = known.get("root", session_id)
     event.update(session=root, subagent="" if root == session_id else session_id)
     event["platform"] = memory_of(root).get("platform")
-    # Elsewhere the process is a server's, which a session may outlive.
+    # Outside the CLI the process is a server, which a session may outlive.
     event.update(process=os.getpid() if event["platform"] == "cli" else None)
     event.update(ends_waits=True, tells_running=True)
     event["folder"] = os.environ.get("TERMINAL_CWD") or os.getcwd()
@@ -86,7 +86,7 @@ def guarded(handler: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def _in_background_review() -> bool:
-    """A throwaway fork that uses the session's own id. Its parallel tools run in other threads."""
+    """Whether this is Hermes' review: a throwaway fork that uses the session's own id."""
     provenance = sys.modules.get("tools.skill_provenance")
     in_review = getattr(provenance, "is_background_review", bool)
     return threading.current_thread().name == "bg-review" or bool(in_review())

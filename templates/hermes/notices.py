@@ -26,7 +26,7 @@ def is_one(prompt: str) -> bool:
 
 
 def job_ends(prompt: str) -> Iterator[dict[str, Any]]:
-    """Such a prompt waits for the turn to end, so it does not say when the jobs did."""
+    """The job ends that a prompt tells of. They have no time: the prompt waited for the turn."""
     if not is_one(prompt):
         return
     for part in BETWEEN_JOBS.split(prompt) if BATCH.match(prompt) else [prompt]:

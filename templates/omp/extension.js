@@ -1,6 +1,6 @@
 // Written by timeaware setup, checksum 000000000000.
-// Maps oh-my-pi's events to timeaware's. It saves a note with the conversation by itself.
-import { ask, endOf, guarded, lastReplyAt, queue, Recent, tellIfSlow, textOf } from "../ask.js";
+// Maps oh-my-pi's events to timeaware's. oh-my-pi itself saves notes with the conversation.
+import { ask, endOf, guarded, latestReply, queue, Recent, tellIfSlow, textOf } from "../ask.js";
 
 const ABILITIES = { ends_waits: true, tells_running: true };
 const START_SENT = 1000;
@@ -8,7 +8,7 @@ const START_SENT = 1000;
 /** @typedef {(name: string, handler: (event: any, ctx: any) => any) => void} On */
 /** @typedef {(ctx: any, event: object) => Promise<string>} Tell */
 
-/** A subagent's file lies in a folder that is named for the main session.
+/** The session and subagent. A subagent's file lies in a folder named for the main session.
  * @param {any} ctx */
 function whose({ sessionManager }) {
   const own = sessionManager.getSessionId();
@@ -27,7 +27,7 @@ function messenger() {
   };
 }
 
-/** The seconds left of `--max-time`. It counts from a moment soon after the process's start. */
+/** The seconds left of `--max-time`. The limit runs from soon after the process starts. */
 function timeLimit() {
   const words = process.argv.flatMap((word) => word.split(/(?<=^--max-time)=/));
   const at = words.lastIndexOf("--max-time");
@@ -46,7 +46,7 @@ function reportSessions(on, tell) {
       if (subagent || session === current) return;
       if (current) tell(ctx, { kind: "session_end", session: current, id: "" });
       current = session;
-      const known = { last_activity: lastReplyAt(ctx), time_limit: timeLimit() };
+      const known = { last_activity: latestReply(ctx)?.at, time_limit: timeLimit() };
       await tell(ctx, { kind: "start", id: "", ...known });
     });
   }
@@ -54,7 +54,7 @@ function reportSessions(on, tell) {
     if (current) await tell(ctx, { kind: "session_end" });
   });
   on("session_tree", async (_, ctx) => {
-    await tell(ctx, { kind: "rewind", id: "", last_activity: lastReplyAt(ctx) });
+    await tell(ctx, { kind: "rewind", id: "", last_activity: latestReply(ctx)?.at });
   });
   on("session_compact", async (_, ctx) => {
     await tell(ctx, { kind: "compaction" });
@@ -65,7 +65,7 @@ function reportSessions(on, tell) {
 function reportTurns(on, tell) {
   let wasTyped = true; // A prompt on the command line is no `input`.
   let isWorking = false;
-  let isTurnOpen = false; // It stays open over a retry or a compaction.
+  let isTurnOpen = false; // A turn stays open over a retry or a compaction.
   on("input", ({ source }) => {
     wasTyped = source !== "extension";
   });
@@ -85,7 +85,7 @@ function reportTurns(on, tell) {
   on("agent_end", async ({ messages, willContinue }, ctx) => {
     isWorking = false;
     const reason = messages.findLast((/** @type {any} */ m) => m.role === "assistant")?.stopReason;
-    // It also means to continue when a job ends, which a server never does.
+    // `willContinue` is also set while a job runs, which may be a server that never ends.
     const awaitsJob = reason === "stop" && ctx.getAsyncJobSnapshot()?.running.length;
     if (willContinue && !awaitsJob) return;
     isTurnOpen = false;
@@ -94,7 +94,7 @@ function reportTurns(on, tell) {
   });
 }
 
-/** oh-my-pi says how a command ended before its output, or after.
+/** A text's start and end, since oh-my-pi may say how a command ended at either.
  * @param {string} [text] */
 function bothEnds(text = "") {
   return text.slice(0, START_SENT) + endOf(text.slice(START_SENT));
@@ -115,7 +115,7 @@ function reportCalls(on, tell) {
     running.set(toolCallId, { toolName, started: Date.now(), over });
   });
   on("tool_execution_end", ({ toolCallId }, ctx) => {
-    // It is still listed only if it had no result, as when it was refused.
+    // A call is still listed here only if it had no result, as when it was refused.
     if (running.get(toolCallId)?.over()) tell(ctx, { kind: "running", id: toolCallId });
   });
   on("tool_approval_requested", async ({ toolCallId }, ctx) => {

@@ -1,7 +1,7 @@
 // Written by timeaware setup, checksum 000000000000.
 // A call is kept from after_tool_call until tool_result_persist, where its note is added in place.
-// As of OpenClaw 2026.9.6, that alone is seen at once, sent again unchanged, and harmless: with any
-// middleware it cuts the end off long results, and a returned message shows only on the next turn.
+// As of OpenClaw 2026.9.6, only such a note is seen at once and sent again unchanged. Middleware
+// makes OpenClaw cut the end off long results, and a returned message shows only a turn later.
 import { ask, askAndWait, endOf, guarded, Recent, textOf } from "../ask.js";
 
 // From 8,000 characters the hook may be given a copy, and a note on that would come a turn late.
@@ -17,7 +17,7 @@ const GOES_ON = ["shutdown", "restart"];
 const runs = new Recent();
 const unsaved = new Map();
 
-/** These hooks are not told the trigger, but the session's key names most.
+/** What started a run. Tool hooks are not told, but the session's key names most triggers.
  * @param {string} key */
 const triggerOf = (key = "") => key.match(/:(cron|heartbeat|subagent)(:|$)/)?.[1] ?? "user";
 
@@ -29,7 +29,7 @@ const keyOf = (event, ctx) => `${ctx.sessionKey} ${event.toolCallId}`;
 function endingOf(result, error) {
   const { status, sessionId, timedOut, exitReason, exitCode, aggregated } = result?.details ?? {};
   if (status === "running") return { cut_short: "running", job: sessionId };
-  if (status === "approval-pending") return {}; // It may run later, and we do not hear of that.
+  if (status === "approval-pending") return {}; // The command may run later, unseen by us.
   if (timedOut) return { cut_short: "timed-out" };
   if (exitReason === "manual-cancel" || error === "Tool execution was aborted") {
     return { cut_short: "interrupted" };
@@ -110,7 +110,7 @@ function keep(api, event, ctx) {
   unsaved.set(key, finish);
 }
 
-/** Not `guarded`, since OpenClaw warns of a promise from this hook.
+/** Adds the note to a result. Not `guarded`, since OpenClaw warns of a promise from this hook.
  * @param {any} event @param {any} ctx */
 function addNote(event, ctx) {
   try {

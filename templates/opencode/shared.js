@@ -58,7 +58,7 @@ export function messenger({ folder, session: lookUp, lastReply }) {
     });
   }
 
-  /** A fork has a new id, so only its messages know how long ago it was last used.
+  /** Tells of a prompt, and with the first, of the last reply: a fork's new id has no past.
    * @type {Tell} */
   async function tellPrompt(id, prompt) {
     const isFirst = !prompted.has(id);
@@ -78,7 +78,7 @@ export function callTracker(tell) {
   const running = new Recent();
   const requests = new Recent();
 
-  /** A fork replays old calls, and a stopped one may end after its turn. Neither is running.
+  /** Tells of a call's end, unless the call is not running: a fork's replay, or one stopped.
    * @param {any} which @param {object} ended */
   function finish({ sessionID, callID }, ended, canSpeak = false) {
     const begun = running.get(sessionID + callID);

@@ -69,7 +69,7 @@ export async function server(host) {
     "session.idle": ({ sessionID }) => {
       compacting.delete(sessionID); // A failed summary must not mark the next reply.
       const ending = turns.get(sessionID);
-      // It also goes idle after a manual compaction, which is no activity.
+      // A session also goes idle after a manual compaction, which is no turn.
       if (!turns.delete(sessionID)) return;
       if (ending !== "done") calls.interrupt(sessionID);
       return tell(sessionID, { kind: "turn_end", ending });

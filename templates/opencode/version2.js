@@ -132,7 +132,7 @@ function eventHandlers(folder) {
   };
 }
 
-/** Every folder's instance of a plugin hears the events of all folders.
+/** Handles this folder's events. Each instance of a plugin hears those of all folders.
  * @param {Folder} folder @param {AbortSignal} signal */
 async function listen(folder, signal) {
   const { event, location: here } = folder.ctx;

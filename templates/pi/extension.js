@@ -1,7 +1,7 @@
 // Written by timeaware setup, checksum 000000000000.
 // Maps Pi's events to timeaware's. A note is saved as a field of its message and only turned into
 // text on the way out, so retries, forks and resumed sessions send the same bytes.
-import { ask, endOf, guarded, lastReplyAt, queue, Recent, tellIfSlow, textOf } from "../ask.js";
+import { ask, endOf, guarded, latestReply, queue, Recent, tellIfSlow, textOf } from "../ask.js";
 
 const MENU = {
   interval: ["5m", "10m", "30m", "1h", "every message"],
@@ -11,13 +11,13 @@ const MENU = {
 
 const ABILITIES = { ends_waits: true, tells_running: true };
 const LONGEST_START_MS = 30_000;
-// Shared, since a user's and a project's copy may both be loaded.
+// A global flag, since a user's and a project's copy of this file may both be loaded.
 const IN_OUR_MENU = Symbol.for("timeaware.menu");
 /** @type {any} */
 const shared = globalThis;
 const inOrder = queue();
-let lastSession = ""; // that timeaware has heard of
-let typedTask = ""; // that followed a deadline on its line
+let lastSession = ""; // the last session that the runtime was told of
+let typedTask = ""; // the task that the person typed after a deadline
 
 /** @param {any} ctx @returns {any[]} */
 const branch = (ctx) => ctx.sessionManager.getBranch();
@@ -28,7 +28,7 @@ const messageTimes = (entries) =>
 
 /** @param {any} ctx @param {object} event */
 function tell(ctx, event) {
-  const known = { folder: ctx.cwd, last_activity: lastReplyAt(ctx) };
+  const known = { folder: ctx.cwd, last_activity: latestReply(ctx)?.at };
   const about = { session: ctx.sessionManager.getSessionId(), process: process.pid, ...known };
   // Pi does not wait for a dialog's events, and they must not overtake each other.
   const answer = inOrder(() => ask("pi", { ...about, ...ABILITIES, ...event }));
@@ -38,7 +38,7 @@ function tell(ctx, event) {
 
 /** @param {any} settled @param {any} ctx */
 function ending({ aborted }, ctx) {
-  const reply = branch(ctx).findLast((entry) => entry.message?.role === "assistant")?.message;
+  const reply = latestReply(ctx);
   if (aborted || reply?.stopReason === "aborted") return "interrupted";
   return reply?.stopReason === "error" ? "error" : "done";
 }
@@ -71,7 +71,7 @@ function reportRunning(on) {
   on("tool_execution_end", ({ toolCallId: id }, ctx) => {
     const wasTold = running.get(id)?.();
     running.delete(id);
-    // Its result is held back until the calls beside it have theirs.
+    // Pi holds a call's result back until the calls beside it end, so say now that it is over.
     if (wasTold && running.size) tell(ctx, { kind: "running", id });
   });
 }
@@ -128,7 +128,7 @@ function reportEvents(pi) {
     await tell(ctx, { kind: "turn_end", ending: ending(event, ctx) });
   });
   on("session_start", async ({ reason }, ctx) => {
-    if (reason === "new") await tell(ctx, { kind: "start" }); // It takes over the deadline.
+    if (reason === "new") await tell(ctx, { kind: "start" }); // A new one inherits the deadline.
   });
   on("session_shutdown", async ({ reason }, ctx) => {
     const isKnown = lastSession === ctx.sessionManager.getSessionId();
@@ -150,13 +150,13 @@ function reportEvents(pi) {
     if (text) pi.appendEntry("timeaware", { text, summaryAt, hidden: !visible });
   });
   on("context_with_system", ({ messages }, ctx) => {
-    // Only now, so that a marker is drawn below its message and goes with it in a fork.
+    // Markers are added this late so that each is drawn below its message, and forks with it.
     for (const text of markers.splice(0)) pi.appendEntry("timeaware", { text });
     return { messages: messages.map((/** @type {any} */ message) => withNote(message, ctx)) };
   });
 }
 
-/** Safe to run twice, as it is when a user's and a project's copy both load.
+/** Turns a message's saved note into text. Safe to run twice, as when two copies are loaded.
  * @param {any} saved @param {any} ctx */
 function withNote(saved, ctx) {
   const { timeaware: text, ...message } = saved;
@@ -173,7 +173,7 @@ function withNote(saved, ctx) {
   return { ...message, content: [{ type: "text", text }, ...blocks] };
 }
 
-/** Drawn here, since a failed import of Pi's own widgets would stop Pi from starting.
+/** Draws a note by hand, since a failed import of Pi's widgets would stop Pi from starting.
  * @param {any} entry @param {any} _ @param {any} theme */
 function marker({ data }, _, theme) {
   if (!data?.text || data.hidden) return undefined;
@@ -197,19 +197,19 @@ async function menu(ui) {
   return value ? [key, value] : [];
 }
 
-/** It holds up no turn, so it is no wait. @param {any} ui */
+/** Shows our menu, which holds up no turn and so is not reported as a wait. @param {any} ui */
 function ourMenu(ui) {
   shared[IN_OUR_MENU] = true;
   return menu(ui).finally(() => delete shared[IN_OUR_MENU]);
 }
 
-/** With no terminal, Pi exits when a command returns, so that waits for the task's turn.
+/** Sends a task. With no terminal, it waits for the turn, or Pi would exit at once.
  * @param {any} pi @param {string} task @param {any} ctx */
 async function sendTask(pi, task, ctx) {
   typedTask = task;
   pi.sendUserMessage(task, { deliverAs: "steer" });
   if (ctx.hasUI) return;
-  const giveUpAt = Date.now() + LONGEST_START_MS; // It may never begin, as with no model.
+  const giveUpAt = Date.now() + LONGEST_START_MS; // With no model, the turn never begins.
   while (ctx.isIdle() && Date.now() < giveUpAt) await new Promise((go) => setTimeout(go, 10));
   await ctx.waitForIdle();
 }

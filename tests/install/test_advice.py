@@ -8,7 +8,7 @@ import pytest
 
 from tests.support.sandbox import REPOSITORY, posix_only
 from tests.support.tools import tool
-from timeaware.install.planning.status_line_advice import how_to_combine
+from timeaware.install.planning.status_line import how_to_combine
 
 from .places import Place
 

@@ -91,15 +91,12 @@ def test_a_manifest_and_one_record_make_a_copy_of_claude_codes_format(box):
 
 
 @posix_only
-def test_one_module_and_one_line_say_what_a_manifest_cannot(box):
+def test_one_module_says_what_a_manifest_cannot(box):
     checkout = copy_of_checkout(box)
     box.write(checkout / "platforms/newt.toml", MANIFEST)
     box.write(checkout / "src/timeaware/runtime/adapters/newt.py", ADAPTER)
     agents, environ = checkout / "src/timeaware/install/agents", {"PYTHONPATH": checkout / "src"}
     box.write(agents / "newt.py", CODE)
-    box.write(
-        agents / "code.py", (agents / "code.py").read_text().replace('"pi",', '"pi", "newt",')
-    )
     box.spawn("setup", "newt", "--yes", environ=environ)
     assert (box.home / ".newt/work/newt.json").exists()
     assert "It is asleep" in box.spawn("doctor", environ=environ, code=3).said

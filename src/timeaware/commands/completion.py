@@ -5,7 +5,7 @@ import argparse
 from timeaware import resources
 from timeaware.runtime.settings.keys import KEYS
 
-# A line for a shell's own file must do nothing once timeaware is gone.
+# A line in a shell's startup file must do nothing once timeaware is gone.
 EXAMPLES = """
   in ~/.bashrc:
     ! command -v timeaware >/dev/null || eval "$(timeaware completion bash)"
@@ -23,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     import shtab
 
-    # Not given to argparse itself, whose own errors would replace our suggestions.
+    # The choices are set only here, since argparse's own errors would replace our suggestions.
     words = {
         "AGENT": resources.agent_ids(),
         "KEY [VALUE]": list(KEYS),

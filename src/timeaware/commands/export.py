@@ -27,5 +27,5 @@ def run(options: argparse.Namespace) -> int:
         if not exports:
             raise TimeawareError("no agent was found", "Name one: timeaware export claude")
     render = exported.as_json if options.json else exported.as_text
-    print(render(exports, wanted.target.scope))
+    print(render(exports, wanted.target))
     return 0

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from timeaware.install import status
-from timeaware.install.agents import detect
+from timeaware.install.agents import detect, manifest
 from timeaware.install.planning.plan import Applied, Plan
 from timeaware.runtime import settings
 from timeaware.runtime.base.errors import TimeawareError, explained, usage_error
@@ -31,7 +31,7 @@ def carry_out(make_plan: Callable[[], Plan], options: argparse.Namespace) -> int
             confirm(
                 "Make these changes?", options, lambda: report.changes(result, plan, diffs=True)
             )
-        recompiling = options.force and plan.python  # Bytecode is in no plan.
+        recompiling = options.force and plan.python  # Bytecode is not among a plan's changes.
         if result.changed or recompiling or (options.yes and tidying.is_needed(plan)):
             applied = apply.apply(plan, replan=make_plan if options.yes else None)
             plan, result = applied.plan, status.of_run(applied)
@@ -59,7 +59,7 @@ def confirm(
 
 @contextmanager
 def errors_as_json(options: argparse.Namespace) -> Iterator[None]:
-    """With --json, a script gets its one object however the command ends."""
+    """With --json, prints an error as the one JSON object that a script expects."""
     try:
         yield
     except (TimeawareError, OSError) as error:
@@ -69,13 +69,13 @@ def errors_as_json(options: argparse.Namespace) -> Iterator[None]:
 
 
 def _migrate_history(plan: Plan) -> None:
-    """What this leaves, as for each user of a machine, the hook's upkeep does bit by bit."""
+    """Migrates this user's stored history. The hook's upkeep later does whatever is left."""
     from timeaware.runtime.store import sessions, upkeep
 
     if not (plan.removing or plan.request.target.is_system):
         with suppress(OSError, TimeawareError):
             for folder in settings.state_folders(str(plan.request.target.install)):
-                if sessions.newest_first(folder):  # An unused home gets no key, as in an image.
+                if sessions.newest_first(folder):  # An unused home, as in an image, gets no key.
                     upkeep.finish_migration(folder)
 
 
@@ -86,18 +86,34 @@ def _may_learn(plan: Plan, options: argparse.Namespace) -> bool:
 
 
 def _end_with_learning(result: status.Result, plan: Plan, options: argparse.Namespace) -> int:
-    from timeaware.ui import learnt  # Late, since it loads the whole runtime.
-
-    from . import setup_learning
+    from timeaware.learning.run import learn  # Late, since it loads the whole runtime.
+    from timeaware.ui import learnt, progress
 
     if not options.json:
         print(_ending(result, plan))
-    results, install = setup_learning.results(plan, options), str(plan.request.target.install)
+    agents, install = _agents_to_learn_from(plan, options), str(plan.request.target.install)
+    results = learn(agents, install, None, progress.with_progress, dry_run=options.dry_run)
     if options.json:
         print(json_report.as_json(result, learnt=learnt.as_json(results, options.dry_run)))
     elif results:
         print(f"\n{learnt.as_text(results, install, None, dry_run=options.dry_run)}")
     return 1 if any(each.errors for each in results) else result.exit_code
+
+
+def _agents_to_learn_from(plan: Plan, options: argparse.Namespace) -> list[str]:
+    """With --learn, all that have a reader. Else the new ones, if the person agrees."""
+    from timeaware.learning import run, sources
+
+    wired = [each for each in plan.agents if not each.error and not each.is_leaving]
+    able = [each for each in wired if each.id in sources.READERS]
+    if options.learn:
+        return [each.id for each in able]
+    from timeaware.ui import prompts
+
+    install = str(plan.request.target.install)
+    new = [each.id for each in able if each.needs_runtime and run.is_new(each.id, install)]
+    names = " and ".join(manifest.load(agent).name for agent in new)
+    return new if new and prompts.learn(names) else []
 
 
 def _ending(result: status.Result, plan: Plan) -> str:

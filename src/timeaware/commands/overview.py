@@ -52,19 +52,19 @@ def run(install: str) -> int:
 
 
 def _is_silent(agent: status.AgentResult, machine: Machine) -> bool:
-    """The agent's state is that of user scope, but this project or the system may wire it too."""
+    """Whether the hook missed the agent's newest session, at any scope that wires it."""
     for scope in SCOPES:
         if scope == "user" and agent.state == "absent":
             continue
         plugin = agent.plugin if scope == "user" else None
-        with suppress(TimeawareError):  # Doctor names what cannot be read.
+        with suppress(TimeawareError):  # Doctor reports what cannot be read.
             if silence.unheard_session(manifest.load(agent.id), Target(machine, scope), plugin):
                 return True
     return False
 
 
 def _sessions(install: str) -> tuple[list[str], str]:
-    """What there is to say of them, and the command that shows more."""
+    """The lines to print about sessions, and the command that shows more."""
     if not lookup.known(install):
         return [], "timeaware learn"
     rows = session_rows.read(install, DAY)

@@ -17,7 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from timeaware.formats import line_masking
+    from timeaware.formats import masking
     from timeaware.install import restore
     from timeaware.install.machine import Machine
     from timeaware.ui import report
@@ -29,7 +29,7 @@ def run(options: argparse.Namespace) -> int:
     if change is None:
         print("The file is the same as that backup.")
         return 0
-    diff = line_masking.between(str(change.path), change.before, change.after or b"")
+    diff = masking.line_by_line(str(change.path), change.before, change.after or b"")
     print("\n".join(report.change_lines(change, diff)))
     if not options.dry_run:
         flow.confirm("Restore it?", options)

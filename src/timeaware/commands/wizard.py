@@ -27,7 +27,7 @@ def _offer_status_line(request: Request, agents: list[AgentPlan]) -> None:
     able = list(filter(status_line.is_possible, able))
     names = [wiring.manifest.name for wiring in able if not wiring.draft.receipt.status_line]
     if request.status_line is None and names and prompts.status_line(" and ".join(names)):
-        request.status_line = True  # A no leaves it where it is already on.
+        request.status_line = True  # A no leaves an existing status line on.
 
 
 def _pick_agents(request: Request) -> bool:

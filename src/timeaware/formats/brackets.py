@@ -21,12 +21,12 @@ class Member(NamedTuple):
 
 
 class Lexicon:
-    """Enough of a syntax to find members. The text has been parsed before, so it is valid."""
+    """Enough of a syntax to find members, in text that is already known to be valid."""
 
     def __init__(self, string: str, comment: str, separator: str) -> None:
         self._string, self.comment, self._separator = string, comment, separator
 
-    # Compiled late, since a run that only reads needs neither.
+    # The patterns are compiled late, since a run that only reads needs neither.
     @cached_property
     def _coarse(self) -> re.Pattern[str]:
         return re.compile(rf"{self._string}|{self.comment}|{BRACKET}", re.S)
@@ -117,10 +117,10 @@ def remove(text: str, members: list[Member], index: int, comment: str) -> list[S
     if comma is None and index > 0:
         comma = members[index - 1].comma
     if comma is not None and comma >= end and not text[end:comma].strip():
-        end, comma = comma + 1, None  # One splice takes both.
+        end, comma = comma + 1, None  # One splice takes the member and its comma.
     following = _past_spaces(text, end)
     own_line = "\n" in text[start : member.start]
-    # What follows on our line must not be pulled up into the line, or the comment, before.
+    # What follows the member must not be pulled up into the line, or the comment, before it.
     if text[_past_spaces(text, _past_comments(text, end, comment))] in "]}":
         previous = members[index - 1].end if index > 0 else line_start(text, start)
         keeps_lead = own_line and _ends_in_line_comment(text[previous:start], comment)

@@ -11,7 +11,7 @@ NO_NEWLINE = "\\ No newline at end of file"
 
 @dataclass
 class Side:
-    """A file before or after. The three texts have the same number of lines."""
+    """One side of a diff: the real text, and two masked ones with the same number of lines."""
 
     name: str
     text: str
@@ -38,7 +38,7 @@ def unified(old: Side, new: Side) -> list[str]:
 
 
 def _lines(text: str) -> list[str]:
-    """With their ends. Unlike `splitlines`, and like `patch`, only a line feed ends one."""
+    """The lines with their endings. As in `patch`, only a line feed ends a line."""
     *whole, rest = text.split("\n")
     lines = [f"{line}\n" for line in whole]
     return [*lines, rest] if rest else lines

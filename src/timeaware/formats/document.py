@@ -39,7 +39,7 @@ class Syntax(Protocol):
 
 
 class Document:
-    """With no `undo` from a receipt, every container that a removal empties is taken for ours."""
+    """A config's text and value. With no `undo`, any container that a removal empties is ours."""
 
     def __init__(
         self, path: Path, content: bytes | None, syntax: str, undo: Undo | None = None
@@ -70,7 +70,7 @@ class Document:
         return values.at(self.value, path)
 
     def track(self) -> None:
-        """Start to record what to undo. Only while the file holds nothing of ours."""
+        """Starts to record what to undo. Call it only while the file holds nothing of ours."""
         self.undo = self.undo or {}
 
     def made(self, path: KeyPath) -> bool:
@@ -131,13 +131,13 @@ class Document:
         if self.get(*path):
             return False
         exists = not path or values.has(self.get(*path[:-1]), path[-1])
-        return not exists or _is_blank(self._source(path) or "")  # A comment inside keeps it.
+        return not exists or _is_blank(self._source(path) or "")  # A comment counts as content.
 
     def _remember(self, path: KeyPath) -> None:
         source = self._source(path)
         if not path and self.before is None:
             self._record(path, None)
-        # An empty container with a comment in it keeps that as it is, so there is nothing to undo.
+        # An empty container that holds a comment is never rewritten, so there is nothing to undo.
         elif source is not None and (self.get(*path) not in ({}, []) or _is_blank(source)):
             self._record(path, source)
 
@@ -146,7 +146,7 @@ class Document:
             self.undo[json.dumps(path)] = source
 
     def _forget(self, path: KeyPath) -> None:
-        """What has been undone, and all within it, may later be someone else's."""
+        """Drops the undo records at and under `path`, which may later be someone else's."""
         for key in list(self.undo or {}):
             if self.undo and tuple(json.loads(key)[: len(path)]) == path:
                 del self.undo[key]

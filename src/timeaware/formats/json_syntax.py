@@ -46,7 +46,7 @@ def parse_json5(text: str) -> Any:
 
 
 def span(text: str, path: KeyPath) -> Span:
-    """Empty, at the start, for a file with no document."""
+    """Where the value at `path` lies. For a file with no document, an empty span at the start."""
     if path:
         members, index = _find(text, path)
         return Span(members[index].value_start, members[index].end)
@@ -97,7 +97,7 @@ def source_of(text: str, path: KeyPath, value: Any) -> str:
 
 
 def _integer(digits: str) -> int | str:
-    """Numbers are only compared, so one too long for `int` may stay text."""
+    """Parses an integer. One too long for `int` stays text, since numbers are only compared."""
     return int(digits) if len(digits) < 100 else digits
 
 

@@ -9,10 +9,14 @@ from typing import Any, NamedTuple
 from . import diff
 
 MASK = "..."
-# A digit makes a name too like a token to show.
+# A name with a digit might be a secret token, so it is masked.
 PLAIN_NAME = re.compile(r"[A-Za-z_$][A-Za-z_.$-]{0,40}")
 # Between tokens, all but punctuation is a comment, an anchor or a tag.
 NOT_PUNCTUATION = re.compile(r"[^\s\ufeff\[\]{},:=.?-][^\r\n]*")
+# A line's brackets, then perhaps a name. A name with a digit might be a token, so is hidden.
+SAFE_START = re.compile(
+    r"""[\s\[\]{},-]*(?:["']?[A-Za-z_][A-Za-z_.-]{0,40}["']?(?:\s*:(?=[\s"\[{]|$)|\s+=))?[\s\[\]{},]*"""
+)
 
 
 class Token(NamedTuple):
@@ -24,7 +28,7 @@ class Token(NamedTuple):
 def between(
     name: str, before: bytes | None, after: bytes | None, syntax: str, ours: Collection[str]
 ) -> list[str]:
-    """Both sides are valid in this syntax. `ours` holds the words that we add or take out."""
+    """The masked diff of two valid texts. `ours` holds the words that we add or take out."""
     old_text, new_text = ((content or b"").decode(errors="replace") for content in (before, after))
     old, new = Masker(old_text, syntax, ours), Masker(new_text, syntax, ours)
     # A value of the user's may equal one of ours, but then the change does not add or remove it.
@@ -35,8 +39,14 @@ def between(
     )
 
 
+def line_by_line(name: str, before: bytes | None, after: bytes) -> list[str]:
+    """The masked diff of texts that may be broken, as before a restore."""
+    old = _masked_side(diff.NO_FILE if before is None else name, before or b"")
+    return diff.unified(old, _masked_side(name, after))
+
+
 def words(value: Any) -> Iterator[str]:
-    """Every name and single value in it, as a file would spell it without quotes."""
+    """Yields every name and single value in `value`, as a file would spell it without quotes."""
     if isinstance(value, dict):
         value = [*value, *value.values()]
     if isinstance(value, list | tuple):
@@ -50,7 +60,7 @@ class Masker:
     def __init__(self, text: str, syntax: str, ours: Collection[str]) -> None:
         self.text, self.ours = text, ours
         self.tokens = list(TOKENS.get(syntax, _json_tokens)(text))
-        self.pairs: dict[Token, tuple[str, str]] = {}  # values like ours, each with its name
+        self.pairs: dict[Token, tuple[str, str]] = {}  # (name, value) where the value may be ours
         name = ""
         for token in self.tokens:
             if token.kind == "name":
@@ -83,8 +93,20 @@ class Masker:
             try:
                 return str(json.loads(source))
             except ValueError:
-                return source  # We write no escape that JSON lacks.
+                return source  # An escape that JSON lacks is not one of ours.
         return source[1:-1] if source.startswith(('"', "'")) else source
+
+
+def _masked_side(name: str, content: bytes) -> diff.Side:
+    text = content.decode(errors="replace")
+    masked = "\n".join(map(_masked_line, text.split("\n")))
+    return diff.Side(name, text, masked, masked)
+
+
+def _masked_line(line: str) -> str:
+    shown = SAFE_START.match(line)
+    start = shown[0] if shown else ""
+    return line if start == line else start + MASK
 
 
 def _masked_token(source: str, kind: str) -> str:

@@ -60,7 +60,7 @@ def indent_at(text: str, index: int) -> str:
 
 
 def insert_lines(text: str, at: int, lines: list[str]) -> list[Splice]:
-    """A file with no final newline stays one, which makes `remove_lines` the exact inverse."""
+    """Inserts lines. A missing final newline stays missing, so `remove_lines` is the inverse."""
     ending = newline(text)
     if at == len(text) and text and not text.endswith("\n"):
         return [Splice(at, at, ending + ending.join(lines))]

@@ -52,7 +52,7 @@ def parse(text: str) -> Any:
 
 
 def span(text: str, path: KeyPath) -> Span | None:
-    """None for a table made of headers or dotted keys, which is in no one place."""
+    """Where the value at `path` lies. None for a table spread over headers or dotted keys."""
     holder = next((s for s in _statements(text) if s.value_start and _under(path, s.path)), None)
     if holder is None or holder.value_start is None:
         return None
@@ -87,7 +87,7 @@ def remove(text: str, path: KeyPath) -> list[Splice]:
     for statement in reversed([s for s in _statements(text) if _under(s.path, path)]):
         is_header = statement.value_start is None
         splice = remove_lines(text, statement.start, statement.end, with_blank_line=is_header)
-        # From the end backwards, since taking the last line also takes the line break before it.
+        # Remove from the end backwards, since the last line takes the line break before it.
         text = text[: splice.start] + text[splice.end :]
         if splices and splice.end >= splices[-1].start:
             touched = splices.pop()
@@ -126,7 +126,7 @@ def _table(path: KeyPath, table: dict[str, Any]) -> list[str]:
 def _statements(text: str) -> Iterator[Statement]:
     table: KeyPath = ()
     position = 0
-    statement = re.compile(STATEMENT)  # Late, since a run that only reads does not need it.
+    statement = re.compile(STATEMENT)  # Late, since a run that only reads never needs it.
     while match := statement.search(text, position):
         position = match.end()
         if match["header"]:

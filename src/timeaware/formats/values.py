@@ -1,4 +1,4 @@
-"""What an edit should do to the parsed value. Each splice is checked against this."""
+"""What an edit should do to the parsed value, against which each splice is checked."""
 
 from typing import Any
 
@@ -21,7 +21,7 @@ def has(container: Any, step: str | int) -> bool:
 
 
 def added(value: Any, path: KeyPath, addition: dict[str, Any] | list[Any]) -> Any:
-    """With new members in the container at `path`."""
+    """A copy of `value` with new members in the container at `path`."""
     members = at(value, path) or ()
     if isinstance(addition, list):
         return replaced(value, path, [*members, *addition])
@@ -43,7 +43,7 @@ def removed(value: Any, path: KeyPath) -> Any:
 
 
 def trimmed(value: Any, path: KeyPath) -> Any:
-    """Without empty containers along `path`: a YAML or TOML block goes with its last line."""
+    """`value` less the empty containers along `path`, which YAML and TOML drop by themselves."""
     while path and at(value, path) in (None, {}, []) and isinstance(path[-1], str):
         if has(at(value, path[:-1]), path[-1]):
             value = removed(value, path)
@@ -64,7 +64,7 @@ def same(one: Any, other: Any) -> bool:
 def check_depth(value: Any) -> None:
     level = [value]
     for _ in range(DEEPEST + 1):
-        # By identity, since YAML's aliases share their values.
+        # Containers are told apart by identity, since YAML's aliases share their values.
         containers = {id(item): item for item in level if isinstance(item, (dict, list))}.values()
         if not containers:
             return

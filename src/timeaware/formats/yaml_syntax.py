@@ -1,4 +1,4 @@
-"""YAML, spliced at the marks of PyYAML's events. It adds and removes plain words in lists."""
+"""YAML, spliced at the marks of PyYAML's events. Only plain words in lists are edited."""
 
 import re
 from collections.abc import Iterator
@@ -29,10 +29,10 @@ COMMA = re.compile(rf"(?:\s|{COMMENT}[\r\n])*,")
 
 def parse(text: str) -> Any:
     try:
-        tree(text)  # First, as it holds the limits.
+        tree(text)  # Checks depth and size before the loader expands anything.
         return yaml.load(text, LOADER)
     except yaml.MarkedYAMLError as error:
-        if "nesting depth" in str(error.problem):  # The scanner's own limit, as it looks ahead.
+        if "nesting depth" in str(error.problem):  # PyYAML's scanner has a limit of its own.
             raise too_deep() from None
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         source = text.splitlines()[line - 1 : line]
@@ -68,7 +68,7 @@ def insert(text: str, path: KeyPath, key: str | None, value: Any) -> Iterator[li
             yield insert_lines(text, len(text), lines)
         yield insert_lines(text, next_line(text, node.end - 1), lines)
         if key is not None:
-            # The top is the last resort: anything after a closing block scalar can change it.
+            # The top of a mapping is the last resort, for one that ends in a block scalar.
             yield insert_lines(text, line_start(text, first), lines)
     elif node.end > node.start:
         yield replace(text, path, _flow(entry))
@@ -124,7 +124,7 @@ def _flow(value: Any) -> str:
 
 
 def _members(container: Any) -> str:
-    """In flow style, without the brackets."""
+    """A container's members in flow style, without the brackets."""
     return _flow(container)[1:-1]
 
 

@@ -21,13 +21,13 @@ class Node:
     flow: bool = False
     alias: bool = False
     anchor: str | None = None
-    size: int = 1  # with aliases written out
+    size: int = 1  # the number of values, with aliases written out
     children: list["Node"] = field(default_factory=list)  # a mapping's keys and values alternate
 
 
 @lru_cache(maxsize=1)
 def tree(text: str) -> Node:
-    """Built from events: a composed alias carries its anchor's marks, not its own."""
+    """The text's root node, built from events: `yaml.compose` gives an alias its anchor's marks."""
     top = Node(0, 0)
     open_nodes = [top]
     sizes: dict[str | None, int] = {}
@@ -70,7 +70,7 @@ def find(text: str, path: KeyPath) -> list[Node]:
         keys = [i for i in range(0, len(children), 2) if children[i].scalar == step]
         if len(keys) > 1:
             raise duplicate(text, children[keys[1]].start, path[:depth])
-        node = None  # For a key that a merge brings in.
+        node = None  # stays None for a key that a merge brings in
         if isinstance(step, int):
             node = children[step]
         elif keys:

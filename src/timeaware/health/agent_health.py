@@ -42,14 +42,13 @@ def examine(agent: AgentPlan, found: status.AgentResult) -> AgentHealth:
     if found.plugin:
         health.by_plugin = True
         health.problems += found.problems
-        _probe_plugin(wiring, found.plugin, health)
-        _examine_hook(wiring, health)
-        _examine_use(wiring, found.plugin, health)
     elif agent.needs_runtime and found.state != "absent":
         health.problems += agent.findings.obstacles
-        _probe(wiring, health)
-        _examine_hook(wiring, health)
-        _examine_use(wiring, None, health)
+    else:
+        return health
+    _probe(wiring, found.plugin, health)
+    _examine_hook(wiring, health)
+    _examine_use(wiring, found.plugin, health)
     return health
 
 
@@ -76,7 +75,7 @@ def _examine_hook(wiring: Wiring, health: AgentHealth) -> None:
 
 
 def _examine_use(wiring: Wiring, plugin: Plugin | None, health: AgentHealth) -> None:
-    """Whether the agent really runs the hook."""
+    """Checks whether the agent really runs the hook."""
     manifest, unheard = wiring.manifest, None
     try:
         unheard = silence.unheard_session(manifest, wiring.target, plugin)
@@ -90,23 +89,16 @@ def _examine_use(wiring: Wiring, plugin: Plugin | None, health: AgentHealth) -> 
         health.warnings.append(silence.not_run_yet(manifest))
 
 
-def _probe(wiring: Wiring, health: AgentHealth) -> None:
-    reason = probe.why_silent(wiring)
+def _probe(wiring: Wiring, plugin: Plugin | None, health: AgentHealth) -> None:
+    reason = probe.why_plugin_is_silent(wiring, plugin) if plugin else probe.why_silent(wiring)
     health.answers = reason is None
-    if reason and not _is_silenced(wiring):
+    # Unreadable settings silence every hook, and are reported once for all agents.
+    if not reason or settings.load(health.id, str(wiring.target.install)).unreadable:
+        return
+    if plugin:
+        fix = f"It needs sh, and Python 3.9 or later on PATH. Or run: timeaware setup {health.id}"
+        health.problems.append(Finding(f"The plugin's hook fails a probe: {reason}", fix))
+    else:
         fix = f"Run: timeaware setup {health.id} --scope {health.scope} --force"
         failure = Finding(f"The installed hook fails a probe: {reason}", fix)
         health.problems.append(surroundings.why_no_home(wiring) or failure)
-
-
-def _probe_plugin(wiring: Wiring, plugin: Plugin, health: AgentHealth) -> None:
-    reason = probe.why_plugin_is_silent(wiring, plugin)
-    health.answers = reason is None
-    if reason and not _is_silenced(wiring):
-        fix = f"It needs sh, and Python 3.9 or later on PATH. Or run: timeaware setup {health.id}"
-        health.problems.append(Finding(f"The plugin's hook fails a probe: {reason}", fix))
-
-
-def _is_silenced(wiring: Wiring) -> bool:
-    """By settings that cannot be read, which are named once for all agents."""
-    return bool(settings.load(wiring.manifest.id, str(wiring.target.install)).unreadable)

@@ -32,18 +32,14 @@ class Checkup:
         return len(self.problems) + of_agents + missing_notes
 
     @property
-    def is_healthy(self) -> bool:
-        return not self.problem_count
-
-    @property
     def exit_code(self) -> int:
-        return 0 if self.is_healthy else 3
+        return 3 if self.problem_count else 0
 
 
 def run(
     request: Request, *, every_scope: bool, go_live: Callable[[str], None] | None = None
 ) -> Checkup:
-    """With `go_live`, agents are started too. It is told the name of each beforehand."""
+    """Examines each agent. With `go_live`, also starts each, after passing it the agent's name."""
     checkup = Checkup(surroundings.general_problems())
     examined: list[tuple[Wiring, AgentHealth]] = []
     for scoped in _requests(request) if every_scope else [request]:
@@ -72,30 +68,30 @@ def run(
 def _live_checks(
     examined: list[tuple[Wiring, AgentHealth]], announce: Callable[[str], None]
 ) -> list[LiveCheck]:
-    """One for each agent, since it loads all its scopes together."""
-    from .live import check  # Late, as it brings a server along.
+    """One live check for each agent, since an agent loads all its scopes together."""
+    from .live import check  # Late, since it imports an HTTP server.
 
     wirings = {health.id: wiring for wiring, health in examined}
     hooked = [(wiring, health) for wiring, health in examined if health.answers is not None]
-    everywhere = {health.id for wiring, health in hooked if not _is_projects(wiring, health)}
+    everywhere = {health.id for wiring, health in hooked if not _is_project_only(wiring, health)}
     return [
         check.run(
             wiring,
             has_hooks=any(health.id == agent for _, health in hooked),
-            is_projects_alone=agent not in everywhere,
+            is_project_only=agent not in everywhere,
             announce=announce,
         )
         for agent, wiring in wirings.items()
     ]
 
 
-def _is_projects(wiring: Wiring, health: AgentHealth) -> bool:
+def _is_project_only(wiring: Wiring, health: AgentHealth) -> bool:
     plugin = code.of(health.id).plugin(wiring) if health.by_plugin else None
-    return plugin.is_projects if plugin else health.scope == "project"
+    return plugin.is_project_only if plugin else health.scope == "project"
 
 
 def _requests(request: Request) -> list[Request]:
-    """Each agent is checked wherever it is installed, and else reported absent for the user."""
+    """A request for each scope with agents installed. An agent installed nowhere is the user's."""
     machine = request.target.machine
     asked = request.named or resources.agent_ids()
     installed = {

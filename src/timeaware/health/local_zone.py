@@ -1,4 +1,4 @@
-"""The C library takes a TZ that it does not know for UTC, without a word."""
+"""Finds a TZ that the C library does not know, and would silently take for UTC."""
 
 import os
 import re

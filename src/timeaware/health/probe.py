@@ -19,7 +19,7 @@ WAIT = 20
 
 
 def why_silent(wiring: Wiring) -> str | None:
-    """None if the hook answers with a note."""
+    """Why the installed hook gives no note for a test prompt, or None if it gives one."""
     return _why_no_note(_command(wiring), wiring)
 
 
@@ -55,7 +55,7 @@ def _command(wiring: Wiring) -> list[str] | None:
     if hooks is None:
         launcher = str(target.install / hook_command.LAUNCHER)
         return [*([f"{launcher}.cmd"] if windows else ["/bin/sh", launcher]), "shim", manifest.id]
-    # Where the installed entry differs from this, the agent is reported as outdated.
+    # The wanted entry is probed. An installed one that differs is reported as outdated.
     entry = hooks.wanted(wiring.draft, hooks.events[0])
     keys = ("commandWindows", "powershell", "command") if windows else ("bash", "command")
     return _in_shell(next(entry[key] for key in keys if key in entry), wiring)

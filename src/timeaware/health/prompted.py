@@ -11,10 +11,7 @@ from timeaware.install.agents import code
 from timeaware.install.agents.manifest import Manifest
 from timeaware.install.machine import Machine, Target
 from timeaware.learning import databases
-from timeaware.learning.readers import claude as claude_past
-from timeaware.learning.readers import codex as codex_past
-from timeaware.learning.readers import copilot as copilot_past
-from timeaware.learning.readers import pi
+from timeaware.learning.readers import claude, codex, copilot, pi
 from timeaware.runtime.adapters import transcripts
 from timeaware.runtime.adapters.claude import rows as claude_rows
 from timeaware.runtime.base import files
@@ -30,7 +27,7 @@ class Prompted(NamedTuple):
 
 
 def since(moment: float, manifest: Manifest, machine: Machine) -> Iterator[Prompted]:
-    """Those begun after a moment, in no order."""
+    """Yields the prompted sessions that began after `moment`, in no order."""
     if manifest.id in databases.AGENTS:
         for path in databases.of(manifest.id, machine):
             yield from _in_database(path, moment)
@@ -40,7 +37,7 @@ def since(moment: float, manifest: Manifest, machine: Machine) -> Iterator[Promp
             yield from filter(None, (_in_log(path, log, moment) for path in paths))
 
 
-# By the table that lists the sessions. OpenCode 2 keeps version 1's tables beside its own.
+# Queries by the table that lists sessions. OpenCode 2 keeps version 1's tables beside its own.
 QUERIES = {
     # OpenCode 1 and Kilo. A person's own shell command is a user message with synthetic text.
     "session": """
@@ -88,14 +85,14 @@ class Log(NamedTuple):
 
 
 def _in_log(path: str, log: Log, moment: float) -> Prompted | None:
-    """It reads no further than the first prompt, and of an older session only the first rows."""
+    """The log's session, if begun after `moment` and prompted. Reads no more rows than it must."""
     try:
         if Path(path).stat().st_mtime <= moment or not log.counts(transcripts.first(path)):
             return None
         with files.open_to_read(path) as lines:
             return _first_prompted(map(json_object, lines), log, moment)
     except (OSError, ValueError):
-        return None  # The agent has just deleted it, or it is another user's.
+        return None  # The agent has just deleted the file, or it is another user's.
 
 
 def _first_prompted(rows: Iterator[Row], log: Log, moment: float) -> Prompted | None:
@@ -116,17 +113,11 @@ def _first_prompted(rows: Iterator[Row], log: Log, moment: float) -> Prompted | 
 def _is_claude_prompt(row: Row) -> bool:
     said = claude_rows.words(members(row.get("message")).get("content"))
     is_own = row.get("type") == "user" and not row.get("isSidechain")
-    return is_own and claude_past.is_prompt(row, said)
-
-
-def _is_codex_prompt(row: Row) -> bool:
-    record = members(row.get("payload"))
-    is_item = members(record.get("item")).get("type") == "UserMessage"
-    return is_item or record.get("type") == "user_message"
+    return is_own and claude.is_prompt(row, said)
 
 
 def _is_codex_own(first_row: Row) -> bool:
-    """A subagent's source is an object. Some versions give a fork's copied rows a new time."""
+    """Whether a log is neither a subagent's, whose source is an object, nor a fork's."""
     about = members(first_row.get("payload"))
     return isinstance(about.get("source"), str) and not about.get("forked_from_id")
 
@@ -137,7 +128,7 @@ def _about_copilot(row: Row) -> Row:
 
 
 def _pi_log(first_type: str) -> Log:
-    """Pi and oh-my-pi may share a folder. Only oh-my-pi keeps a first row for the title."""
+    """The logs of Pi or oh-my-pi, which may share a folder and differ in their first row's type."""
     return Log(
         pi.FILES,
         is_prompt=lambda row: members(row.get("message")).get("role") == "user",
@@ -147,20 +138,20 @@ def _pi_log(first_type: str) -> Log:
 
 
 LOGS = {
-    "claude": Log(claude_past.FILES, _is_claude_prompt),
+    "claude": Log(claude.FILES, _is_claude_prompt),
     "codex": Log(
-        codex_past.FILES,
-        _is_codex_prompt,
+        codex.FILES,
+        lambda row: codex.is_prompt(members(row.get("payload"))),
         about=lambda row: members(row.get("payload")),
         id_key="id",
         counts=_is_codex_own,
     ),
     "copilot": Log(
-        copilot_past.FILES, lambda row: row.get("type") == "user.message", about=_about_copilot
+        copilot.FILES, lambda row: row.get("type") == "user.message", about=_about_copilot
     ),
     "gemini": Log(
         ("tmp/*/chats/session-*.jsonl",),
-        # Its own context and slash commands are user rows too, so only an answer shows a prompt.
+        # Gemini CLI writes its context and slash commands as user rows, so look for an answer.
         is_prompt=lambda row: row.get("type") == "gemini",
         counts=lambda first_row: first_row.get("kind") == "main",
     ),

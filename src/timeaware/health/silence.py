@@ -25,7 +25,7 @@ def unheard_session(manifest: Manifest, target: Target, plugin: Plugin | None) -
     """The newest prompted session begun since setup, if the hook has not run in it or after it.
 
     The hook's mark outlives retention, and is also left while paused or with the ledger off.
-    It raises TimeawareError if the agent's records cannot be read.
+    Raises TimeawareError if the agent's records cannot be read.
     """
     if (set_up_at := _set_up_at(manifest, target, plugin)) is None:
         return None
@@ -36,11 +36,11 @@ def unheard_session(manifest: Manifest, target: Target, plugin: Plugin | None) -
     except (OSError, ImportError) as error:
         problem = f"{manifest.name}'s sessions cannot be read ({error})"
         raise TimeawareError(problem, "Mend that, and run doctor again.") from None
-    if plugin.is_projects if plugin else target.scope == "project":
+    if plugin.is_project_only if plugin else target.scope == "project":
         found = [each for each in found if _is_in_project(each.folder, target.machine.project)]
-    # No run of the hook could be later than a session that a wrong clock put in the future.
+    # A session dated in the future is left out, since no run of the hook could be later.
     newest = max((each for each in found if each.began <= time.time()), default=None)
-    if newest is None or _may_be_down_to_settings(newest, manifest.id, str(target.install)):
+    if newest is None or _is_explained_by_settings(newest, manifest.id, str(target.install)):
         return None
     # An agent may date a session only after our hook has run for its first prompt.
     ours = sessions.Session(state_folder, sessions.session_name(manifest.id, newest.id))
@@ -78,15 +78,15 @@ def _set_up_at(manifest: Manifest, target: Target, plugin: Plugin | None) -> flo
     return max(filter(None, (files.modified(str(path)) for path in dated)), default=None)
 
 
-def _may_be_down_to_settings(session: Prompted, agent: str, install: str) -> bool:
-    """The settings of that time may have had a slip, or kept the hook's mark in another folder."""
+def _is_explained_by_settings(session: Prompted, agent: str, install: str) -> bool:
+    """Whether settings explain a silent session: they turn us off, or have changed since."""
     paths = [*settings.own_files(install).values(), settings.team_file(session.folder)]
     have_changed = any((files.modified(path) or 0) > session.began for path in paths)
     return have_changed or not settings.load(agent, install, session.folder).enabled
 
 
 def _is_in_project(folder: str, top: Path) -> bool:
-    """Another checkout inside the project, such as a worktree, may not have the project's files."""
+    """Whether a folder is in the project's own checkout. A worktree inside may lack its files."""
     if not os.path.isabs(folder):
         return False
     inner, outer = os.path.realpath(folder), os.path.realpath(top)

@@ -32,7 +32,7 @@ def general_problems() -> list[Finding]:
 
 
 def why_paused(chosen: settings.Settings, agent: str) -> Finding | None:
-    """None also where a slip in the settings is the cause, since that is named by itself."""
+    """A finding if `enabled` is false. A slip in the settings is reported elsewhere."""
     source = chosen.sources["enabled"]
     if chosen.enabled or source == settings.UNREADABLE or source.endswith("after a slip"):
         return None
@@ -45,7 +45,7 @@ def why_paused(chosen: settings.Settings, agent: str) -> Finding | None:
 
 
 def why_no_home(wiring: Wiring) -> Finding | None:
-    """For a hook that is silent. Only some commands can do without the variable."""
+    """A finding if the hook's command needs HOME and the variable is not set."""
     machine = wiring.target.machine
     needs_home = wiring.manifest.command and machine.os != "windows" and not wiring.target.is_system
     if not needs_home or machine.environ.get("HOME"):

@@ -1,4 +1,4 @@
-"""Asks an agent for its version, and holds that to the versions that its manifest names."""
+"""Asks an agent for its version, and compares that with the versions in its manifest."""
 
 import re
 import subprocess

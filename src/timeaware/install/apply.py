@@ -19,7 +19,7 @@ from .writer import back_up, exclusive, touch, write, write_all
 
 
 def apply(plan: Plan, replan: Callable[[], Plan] | None = None) -> Applied:
-    """`replan` is for a run that nobody confirmed: another may have finished while it waited."""
+    """Writes a plan under the lock. `replan` makes a new one if another run got there first."""
     target = plan.request.target
     made = folders.missing([target.lock])
     with exclusive(target):
@@ -42,7 +42,7 @@ def apply(plan: Plan, replan: Callable[[], Plan] | None = None) -> Applied:
             _remove_empty(tidying.vacated(plan) | (made if pruning else set()))
         write_all(folders.changes(target, folders.worth_remembering(target, made)))
     if plan.removing:
-        _remove_empty(made | {target.records, target.install})  # The lock was in one of them.
+        _remove_empty(made | {target.records, target.install})  # The lock file kept one from going.
     return applied
 
 
@@ -63,7 +63,7 @@ def _setup(plan: Plan) -> Applied:
 def _uninstall(plan: Plan) -> Applied:
     agents = [_apply_agent(agent, "uninstall") for agent in plan.agents]
     if any(agent.error for agent in agents):
-        return Applied(plan, agents, shared=[])  # One is still wired, so it keeps its runtime.
+        return Applied(plan, agents, shared=[])  # An agent still wired needs the runtime.
     write_all(sorted(plan.shared, key=lambda change: change.role, reverse=True))
     return Applied(plan, agents, plan.shared)
 
@@ -88,13 +88,13 @@ def _apply_agent(agent: AgentPlan, verb: str) -> Written:
 
 @contextmanager
 def _compiling(plan: Plan) -> Iterator[None]:
-    """Bytecode only saves time, so a failure here is no reason to stop."""
+    """Compiles the runtime meanwhile. Bytecode only saves time, so a failure is ignored."""
     if not (command := _compile_command(plan)):
         yield
         return
     quiet = subprocess.DEVNULL
     with subprocess.Popen(command, stdout=quiet, stderr=quiet) as compiler:
-        # Where hooks are running already, none is to start without it after the launcher's swap.
+        # On an upgrade, wait, so that no running agent meets the new launcher without bytecode.
         if plan.request.target.stored.launcher():
             compiler.wait()
         yield

@@ -19,8 +19,8 @@ LARGEST_WITH_OURS = LARGEST_FILE + 2**20
 class Role(IntEnum):
     """Setup writes in this order and uninstall in reverse, so that stopping anywhere is safe."""
 
-    ACCESS = -2  # only the mode changes, of a file or a folder, and it is never read
-    DATA = -1  # state, ledgers and backups, which only --purge touches, and never reads
+    ACCESS = -2  # Only the mode of a file or a folder changes.
+    DATA = -1  # state, ledgers and backups, which are deleted without being read
     RECEIPT = 0
     RUNTIME = 1
     LAUNCHER = 2
@@ -81,7 +81,7 @@ def towards(path: Path, after: bytes | None, role: Role, mode: int = 0o644) -> l
 
 
 def files_under(folder: Path) -> list[Path]:
-    """Links to folders are not followed."""
+    """Every file under a folder, sorted. Links to folders are not followed."""
     return sorted(Path(parent, name) for parent, _, names in os.walk(folder) for name in names)
 
 
@@ -104,7 +104,7 @@ def why_unwritable(path: Path) -> str | None:
 
 
 def _is_mount(path: Path) -> bool:
-    """`os.path.ismount` misses one from the same disk, so Linux' own list is read."""
+    """Whether a file is a mount, by Linux's own list: `os.path.ismount` misses a bind mount."""
     escaped = re.sub(rb"[ \t\n\\]", lambda mark: b"\\%03o" % ord(mark[0]), bytes(path))
     mounts = (files.read("/proc/self/mountinfo") or b"").split(b"\n")
     return any(mount.split(b" ")[4:5] == [escaped] for mount in mounts)

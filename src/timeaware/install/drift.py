@@ -37,7 +37,7 @@ def of_agent(
     if planned.changes and not planned.was_wired and _lacks_our_entries(planned):
         return "absent", Finding("It is not set up", fix)
     if problem := _what_is_gone(planned, plan):
-        export = f"timeaware export {planned.id}{_scope_flag(plan)}"
+        export = f"timeaware export {planned.id}{plan.request.target.scope_flag}"
         fix += f". If another tool writes that file, give it the output of: {export}"
         return "outdated", Finding(problem, fix)
     if planned.changes:
@@ -63,7 +63,9 @@ def of_shared(changes: list[Change], plan: Plan) -> list[Drift]:
     for change in changes:
         if change.role is Role.SETTINGS:
             differing = settings_plan.differences(change)
-            found += [Drift("setting", name, _told(*pair)) for name, pair in differing.items()]
+            found += [
+                Drift("setting", name, _difference(*pair)) for name, pair in differing.items()
+            ]
         elif change.role is Role.ACCESS:
             kind: Kind = "setting" if change.path == plan.request.target.settings else "runtime"
             found.append(Drift(kind, str(change.path), CLOSED))
@@ -76,21 +78,21 @@ def of_shared(changes: list[Change], plan: Plan) -> list[Drift]:
 def repair(plan: Plan, agent: str = "") -> str:
     policy = plan.request.policy
     if policy.path is None:
-        return f"Run: timeaware setup {agent}{_scope_flag(plan)}"
+        return f"Run: timeaware setup {agent}{plan.request.target.scope_flag}"
     scope = plan.request.target.scope
     other_scope = "" if scope == policy.scope else f" --scope {scope}"
     return f"Run: timeaware setup --policy {shlex.quote(str(policy.path))}{other_scope}"
 
 
 def is_unplugged(planned: AgentPlan) -> bool:
-    """Whether the agent has nothing left to call us by, of any version."""
+    """Whether the agent has no entry or plugin left that calls us, of any version."""
     missing = [c.path for c in planned.changes if c.role is Role.FILE and c.before is None]
     return bool(_emptied_configs(planned)) or any(path.name != "SKILL.md" for path in missing)
 
 
 def _emptied_configs(planned: AgentPlan) -> list[Path]:
-    """Those with none of our entries left."""
-    return [config.path for config in _short_configs(planned) if not _calls_us(config)]
+    """The configs with none of our entries left."""
+    return [config.path for config in _incomplete_configs(planned) if not _calls_us(config)]
 
 
 def _what_is_gone(planned: AgentPlan, plan: Plan) -> str | None:
@@ -102,8 +104,8 @@ def _what_is_gone(planned: AgentPlan, plan: Plan) -> str | None:
             return f"Something has taken our entries out of {path}, or setup could not write them"
         return f"Our entries are missing from {path}"
     if _runtime_changes(plan):
-        return None  # Another version may have had fewer.
-    for config in _short_configs(planned):
+        return None  # Another version may have had fewer entries.
+    for config in _incomplete_configs(planned):
         return f"Some of our entries are missing from {config.path}"
     for change in planned.changes:
         if change.role is Role.FILE and change.before is None:
@@ -111,8 +113,8 @@ def _what_is_gone(planned: AgentPlan, plan: Plan) -> str | None:
     return None
 
 
-def _short_configs(planned: AgentPlan) -> list[Document]:
-    """Those that setup would add an entry to, and not only update one in."""
+def _incomplete_configs(planned: AgentPlan) -> list[Document]:
+    """The configs that setup would add an entry to, and not only update one in."""
     draft = planned.wiring.draft
     return [
         config
@@ -127,7 +129,7 @@ def _calls_us(config: Document) -> bool:
 
 
 def _lacks_our_entries(planned: AgentPlan) -> bool:
-    """Files from a teammate or from synced dotfiles count, though no setup ran here."""
+    """Whether entries are missing. Those from a teammate or synced dotfiles count as present."""
     return any(
         change.role is Role.CONFIG or (change.role is Role.FILE and change.before is None)
         for change in planned.changes
@@ -147,12 +149,7 @@ def _closed_to_others(planned: AgentPlan, plan: Plan) -> Path | None:
     return None
 
 
-def _told(now: object, wanted: object) -> str:
+def _difference(now: object, wanted: object) -> str:
     state = "It is not set" if now is None else f"It is {settings_plan.shown(now)}"
     policy = "does not name it" if wanted is None else f"says {settings_plan.shown(wanted)}"
     return f"{state}, and the policy {policy}"
-
-
-def _scope_flag(plan: Plan) -> str:
-    scope = plan.request.target.scope
-    return "" if scope == "user" else f" --scope {scope}"

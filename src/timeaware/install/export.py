@@ -1,4 +1,4 @@
-"""What setup would put in place for each agent, as text to paste. It reads no config."""
+"""What setup would put in place for each agent, as text to paste. No config is read."""
 
 from dataclasses import dataclass, field
 

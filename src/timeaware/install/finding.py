@@ -1,4 +1,4 @@
-"""Something to tell a person, with what to do about it. It stays a record until it is printed."""
+"""A problem to tell a person of, with its fix."""
 
 from dataclasses import dataclass, field
 
@@ -20,7 +20,7 @@ class Finding:
 
 
 def in_settings(chosen: Settings) -> list[Finding]:
-    """Each file or value that the hook cannot follow, and what it does meanwhile."""
+    """A finding for each settings file or value that the hook cannot follow."""
     found = []
     for error in editing.problems(chosen):
         problem = Finding.of(error).problem

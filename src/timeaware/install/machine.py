@@ -48,7 +48,7 @@ class Machine:
         return self.root / re.sub(r"^([A-Z]:)?/", "", path) if self.root else Path(path)
 
     def final_path(self, path: Path) -> str:
-        """As the machine built from `--root` will see it."""
+        """A path as the machine that is built from `--root` will see it."""
         if self.root and path.is_relative_to(self.root):
             drive = "C:/" if self.os == "windows" else "/"
             return drive + path.relative_to(self.root).as_posix()
@@ -63,7 +63,7 @@ class Machine:
         return self.cwd / text if choice.startswith("$") else base / text
 
     def program(self, name: str, folders: list[str] | None = None) -> str | None:
-        """On PATH, and never one in the working folder, where Windows looks unasked."""
+        """Finds a program on PATH, and never in the working folder, where Windows looks unasked."""
         listed = self.environ.get("PATH", "").split(os.pathsep) if folders is None else folders
         found = shutil.which(name, path=os.pathsep.join(filter(os.path.isabs, listed)))
         return found if found and os.path.isabs(found) else None
@@ -83,8 +83,12 @@ class Target:
         return self.scope == "system"
 
     @property
+    def scope_flag(self) -> str:
+        return "" if self.scope == "user" else f" --scope {self.scope}"
+
+    @property
     def install(self) -> Path:
-        """Holds the launcher and the runtime. Projects use the user's."""
+        """The folder of the launcher and the runtime. Projects use the user's."""
         if not self.is_system:
             return self.machine.home / paths.USER_INSTALL
         windows = self.machine.os == "windows"
@@ -93,7 +97,7 @@ class Target:
 
     @property
     def records(self) -> Path:
-        """Holds receipts and backups."""
+        """The folder of receipts and backups."""
         if not self.is_system:
             return self.machine.records
         if self.machine.os == "windows":
@@ -119,7 +123,7 @@ class Target:
         return Records(self.records, self.install, None if self.is_system else self.machine.home)
 
     def own_record(self, folder: Path, pattern: str, shape: Shape) -> Path:
-        """Among those that `pattern` matches, whose `*` tells one target's from another's."""
+        """This target's record in `folder`. The `*` in `pattern` stands for the target's key."""
         if self.scope != "project":
             return folder / pattern.replace("*", self.scope)
         return self.stored.of_project(self.machine.project.resolve(), folder, pattern, shape)
@@ -133,7 +137,7 @@ class Target:
 
     @property
     def boundary(self) -> Path | None:
-        """No agent's file may resolve outside this."""
+        """The folder outside which no agent's file may resolve, if the scope has one."""
         return {"project": self.machine.project, "system": self.machine.root}.get(self.scope)
 
     @property
@@ -169,7 +173,7 @@ class Target:
             raise TimeawareError(problem, "Replace the link, or use another scope.", path)
 
     def check_not_in_git(self, path: Path) -> None:
-        """A clone may hold a link into its own .git, where a file can make git run commands."""
+        """Refuses a link into .git, where a clone could have us write a file that git runs."""
         real, base = path.resolve(), (self.boundary or self.machine.home).resolve()
         steps = [step for step in (real, *real.parents) if not base.is_relative_to(step)]
         if any(step.name.lower() == ".git" for step in steps):
@@ -179,7 +183,7 @@ class Target:
 
 
 def _working_folder() -> Path:
-    """The home stands in for one that was deleted, since only project scope needs it."""
+    """The working folder, or the home if it was deleted: only project scope needs the real one."""
     return Path.cwd() if _has_working_folder() else Path.home()
 
 

@@ -21,7 +21,7 @@ class Key(NamedTuple):
     meaning: str  # its comment in a saved policy
 
 
-# Each is also a flag of setup that defaults to None, and a field of Request, by the same name.
+# Each choice is also a flag of setup, with None as its default, and a field of Request.
 CHOICES = {
     "trust": Key(bool, "true", "Approve our hooks, and no others, in Codex."),
     "prune": Key(bool, "true", "Remove the agents and settings that this file does not name."),
@@ -89,7 +89,7 @@ def _read_stdin() -> bytes:
 
 
 def _check(given: dict[str, Any]) -> None:
-    if not given:  # A failed download leaves such a file, and a check against it would pass.
+    if not given:  # A failed download leaves an empty file, which every host would comply with.
         fix = f"Fetch it again. For a policy of the defaults, write: v = {VERSION}"
         raise TimeawareError("the policy is empty", fix)
     if isinstance(given.get("v"), int) and given["v"] != VERSION:

@@ -34,7 +34,7 @@ Shape = Mapping[str, Callable[[Any], bool]]
 
 
 def _is_path(value: object) -> bool:
-    """A relative one would lead into whichever folder the command is run from."""
+    """Whether a value is an absolute or `~` path. A relative one could lead anywhere."""
     if not isinstance(value, str) or b"\0" in os.fsencode(value):
         return False
     return bool(re.match(r"~$|~?[/\\]|[A-Za-z]:[/\\]", value))
@@ -84,14 +84,14 @@ BACKUP: Shape = {"path": _is_path, "created_at": _is_text, "reason": _is_text, "
 
 
 class Records(NamedTuple):
-    """Those of one user, or of the system."""
+    """Setup's records for one user, or for the system."""
 
     folder: Path  # holds receipts, backups and the list of folders
     install: Path  # holds markers and the launcher
-    home: Path | None  # None for the system's, which read alike in both versions
+    home: Path | None  # None for the system, whose records read alike in both versions
 
     def load(self, path: Path, shape: Shape) -> dict[str, Any]:
-        """The fields of `shape` that it has. Nothing if it is missing or damaged."""
+        """A record's fields that `shape` names. Empty if the record is missing or damaged."""
         fields = _parse(path, shape)
         if fields.pop("v", None) != 1 or not self.home:
             return fields
@@ -101,9 +101,9 @@ class Records(NamedTuple):
         return {name: _made_portable(name, value, former) for name, value in fields.items()}
 
     def of_project(self, project: Path, folder: Path, pattern: str, shape: Shape) -> Path:
-        """Its record among those that `pattern` matches, whose `*` stands for the key.
+        """A project's record among those that `pattern` matches, whose `*` stands for the key.
 
-        It is known by the project that it names, which may have moved with the home.
+        A record is known by the project that it names, which may have moved with the home.
         """
         assert self.home
         owners = {
@@ -136,12 +136,12 @@ class Records(NamedTuple):
         return str(expand(moved, self.home)) if moved.startswith("~") else python
 
     def python_word(self, python: str) -> str:
-        """As the launcher names it."""
+        """An interpreter's path as the launcher spells it."""
         path = portable(Path(python), self.home) if self.home else python
         return IN_HOME + shlex.quote(path[2:]) if path.startswith("~/") else shlex.quote(python)
 
     def upgrades(self) -> list[Change]:
-        """Rewrites all of version 1. Those that tell where the home was go last."""
+        """Changes that rewrite every version 1 record. Those that locate the old home go last."""
         if not self.home:
             return []
         found = []
@@ -160,7 +160,7 @@ class Records(NamedTuple):
 
 
 def users_folder(home: Path) -> Path:
-    """Where an earlier setup kept them: cron or Ansible may lack that terminal's XDG_STATE_HOME."""
+    """The user's records folder. An earlier setup's wins, since cron may lack XDG_STATE_HOME."""
     for marker in _marker_fields(home):
         folder: Path | None = expand(marker["records"], home)
         if marker["v"] == 1:
@@ -181,7 +181,7 @@ def changes(path: Path, fields: dict[str, Any] | None, role: Role = Role.RECEIPT
 
 
 def portable(path: Path, home: Path) -> str:
-    """With `~` for the home, by whichever links the path reaches it."""
+    """A path with `~` for the home, by whichever links the path reaches the home."""
     if ".." in path.parts:
         path = Path(os.path.realpath(path))
     if path.is_relative_to(home):
@@ -197,7 +197,7 @@ def expand(path: str, home: Path) -> Path:
 
 
 def _parse(path: Path, shape: Shape) -> dict[str, Any]:
-    """With its version. A newer release's record is refused, so that it is not overwritten."""
+    """A record's fields and version. A newer release's is refused, so it is not overwritten."""
     saved = json_object(read(path))
     version = saved.get("v", 1)
     if not saved or not isinstance(version, int):
@@ -222,7 +222,7 @@ def _project_key(project: Path) -> str:
 
 def _marker_fields(home: Path) -> Iterator[dict[str, Any]]:
     for path in _markers(home / paths.USER_INSTALL):
-        with suppress(TimeawareError):  # It is reported by whatever would change it.
+        with suppress(TimeawareError):  # The error is reported when the marker is changed.
             fields = _parse(path, MARKER)
             if "records" in fields:
                 yield fields
@@ -232,7 +232,7 @@ def _is_same(one: Path, other: Path) -> bool:
     return os.path.realpath(one) == os.path.realpath(other)
 
 
-# The rest reads version 1.
+# The rest of this module reads version 1.
 
 USUAL_RECORDS = (
     paths.USER_STATE,
@@ -242,7 +242,7 @@ USUAL_RECORDS = (
 
 
 def _former_home(home: Path, records: Path) -> Path:
-    """The home in which version 1 records were written. They name our own folders as they were."""
+    """The home in which version 1 records were written, found from the folders that they name."""
     inner = records.relative_to(home) if records.is_relative_to(home) else None
     for marker in _marker_fields(home):
         if marker["v"] == 1 and inner and (found := _above(Path(marker["records"]), inner)):
@@ -278,7 +278,7 @@ def _above(path: Path, tail: Path) -> Path | None:
 
 
 def _project_field(receipt: Path, wired: list[str]) -> dict[str, str]:
-    """Version 1 told a receipt's project only by the hash in its name."""
+    """The `project` field for a version 1 receipt, which had only a hash in its file name."""
     for folder in wired:
         for above in Path(folder).parents:
             if receipt.stem.endswith(_project_key(above)):

@@ -1,4 +1,4 @@
-"""Which release the installed hooks are of. Most commands ask, so this imports little."""
+"""Which release installed the hooks. Most commands check that, so this module imports little."""
 
 import hashlib
 import os
@@ -12,7 +12,7 @@ from timeaware.runtime.base.errors import TimeawareError
 
 LAUNCHER = "timeaware-hook"
 QUERIES = "plugin-queries"
-# Every later release must keep this line in its launcher. Those before 0.3 have none.
+# Every later release must keep this line in its launcher. Releases before 0.3 have none.
 WRITER = re.compile(r"^# Written by timeaware (\d[\w.+]{0,40})\.$", re.M)
 RUNTIME = re.compile(r"\bruntime-[0-9a-f]{12}")
 PLUGINS_VERSION = re.compile(r"^launcher=.*/(\d[\w.+]{0,40})/launcher\.sh", re.M)
@@ -20,7 +20,7 @@ PLUGINS_VERSION = re.compile(r"^launcher=.*/(\d[\w.+]{0,40})/launcher\.sh", re.M
 
 @cache
 def runtime_name() -> str:
-    """By its content, so that two builds of one version differ."""
+    """The runtime folder's name, from its content, so that two builds of one version differ."""
     named = (name.encode() + content for name, content in resources.runtime_sources().items())
     return "runtime-" + hashlib.sha256(b"\0".join(named)).hexdigest()[:12]
 
@@ -30,18 +30,18 @@ def is_later(version: str, than: str = __version__) -> bool:
 
 
 def refuse_if_later(install: object, *, is_system: bool) -> None:
-    """We might not know a later release's entries, and would leave them behind or double them."""
+    """Refuses to change a later release's install, whose entries we might miss or double."""
     path = os.path.join(str(install), LAUNCHER)
-    if is_later(writer := _writer(_text(path))):
+    if is_later(writer := _writer(script_text(path))):
         problem = f"was written by timeaware {writer}, and this is {__version__}"
         raise TimeawareError(f"{problem}, so nothing was changed", _way_back(is_system), path)
 
 
 def notices() -> Iterator[str]:
-    """One for each install whose hooks are not this package's."""
+    """Yields a notice for each install whose hooks are not this package's."""
     own = os.path.join(paths.home(), paths.USER_INSTALL)
     for install, is_system in (own, False), (paths.SYSTEM_INSTALL, True):
-        launcher = _text(os.path.join(install, LAUNCHER))
+        launcher = script_text(os.path.join(install, LAUNCHER))
         hooks = "this machine's hooks" if is_system else "your hooks"
         if not (runtime := RUNTIME.search(launcher)):
             yield from _of_plugin(install)
@@ -55,7 +55,7 @@ def notices() -> Iterator[str]:
 
 
 def _of_plugin(install: str) -> Iterator[str]:
-    found = PLUGINS_VERSION.search(_text(os.path.join(install, QUERIES)))
+    found = PLUGINS_VERSION.search(script_text(os.path.join(install, QUERIES)))
     if found and is_later(__version__, than=found[1]):
         fix = "Run: claude plugin update timeaware@timeaware"
         yield f"Claude Code last ran the plugin {found[1]}, which is older than this package. {fix}"
@@ -75,8 +75,8 @@ def _writer(launcher: str) -> str:
     return found[1] if found else "0"
 
 
-def _text(path: str) -> str:
-    """What cannot be read is reported by status and doctor."""
+def script_text(path: str) -> str:
+    """A script's text, or nothing if it cannot be read, which status and doctor report."""
     if not (os.path.isfile(path) and os.access(path, os.R_OK)):
         return ""
     with open(path, encoding="utf-8", errors="replace") as file:

@@ -55,7 +55,7 @@ def from_options(options: argparse.Namespace, *, read_only: bool = False) -> Req
 def _check_fits(policy: Policy, target: Target, *, pruning: bool) -> None:
     if policy.locked and not target.is_system:
         raise usage_error("only a machine can lock settings", "Use system scope.", policy.path)
-    # More likely a download that failed than a wish to have every setting and lock removed.
+    # A policy that names nothing is more likely a failed download than a wish to remove all.
     if pruning and policy.path and policy == Policy(policy.path, settings={"": {}}):
         raise usage_error("names nothing, so --prune was refused", "Check the file.", policy.path)
 

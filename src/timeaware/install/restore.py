@@ -18,7 +18,7 @@ def find(machine: Machine, start_of_id: str) -> Backup:
 
 
 def plan(backup: Backup) -> Change | None:
-    """None if the file is the same as the backup."""
+    """The change that restores a backup, or None if the file is the same already."""
     backup.target.check_usable()
     backup.target.check_not_in_git(backup.path)
     before, after = read(backup.path), backup.copy.read_bytes()

@@ -34,8 +34,8 @@ class AgentResult:
     problems: list[Finding] = field(default_factory=list)  # why it is not current
     advice: str | None = None  # the next step, where there is no problem
     warnings: list[Finding] = field(default_factory=list)
-    by_system: bool = False  # for a user, who then needs no setup of their own
-    plugin: code.Plugin | None = None  # likewise, where that alone gives the notes
+    by_system: bool = False  # The system install serves this user, who needs no setup.
+    plugin: code.Plugin | None = None  # set if the plugin alone gives the notes
 
 
 @dataclass
@@ -81,7 +81,7 @@ def of_status(plan: Plan) -> Result:
     """The state now: an agent is current when setup would change nothing for it."""
     result = of_run(Applied.as_planned(plan))
     pairs = zip(result.agents, plan.agents, strict=True)
-    result.agents = [_now(agent, planned, plan) for agent, planned in pairs]
+    result.agents = [_as_it_stands(agent, planned, plan) for agent, planned in pairs]
     served = {agent.id for agent in result.agents if agent.by_system or agent.plugin}
     if served and served >= {agent.id for agent in plan.agents if agent.needs_runtime}:
         result.shared = [change for change in result.shared if change.role is Role.SETTINGS]
@@ -108,7 +108,7 @@ def of_error(error: TimeawareError) -> Result:
 
 
 def _failed_rollout(planned: AgentPlan, request: Request) -> TimeawareError | None:
-    """On a whole machine, no user can take an obstacle away, so it is no mere next step."""
+    """An obstacle as an error in a machine's rollout, where no user is there to remove it."""
     is_rollout = request.target.is_system and request.policy.path and not request.read_only
     if not (is_rollout and planned.findings.obstacles) or planned.is_leaving:
         return None
@@ -117,7 +117,7 @@ def _failed_rollout(planned: AgentPlan, request: Request) -> TimeawareError | No
 
 
 def _is_empty_rollout(plan: Plan) -> bool:
-    """Nobody reads what a rollout prints, so one that has nothing to do must fail."""
+    """Whether a rollout has nothing to do. That must fail, since nobody reads its output."""
     request = plan.request
     is_rollout = bool(request.policy.path) or (request.target.is_system and not request.read_only)
     has_settings = any(request.settings.values()) or request.policy.locked is not None
@@ -126,7 +126,7 @@ def _is_empty_rollout(plan: Plan) -> bool:
 
 
 def _not_covered(plan: Plan) -> Iterator[str]:
-    """What a machine's check does not answer for."""
+    """Yields a warning for each thing that a check of the machine did not cover."""
     target, planned = plan.request.target, [agent.id for agent in plan.agents]
     others = [agent for agent in resources.agent_ids() if agent not in planned]
     if target.is_system and others:
@@ -158,12 +158,12 @@ def _agent(planned: AgentPlan, written: Written) -> AgentResult:
 
 
 def _is_required(agent: str, request: Request) -> bool:
-    """One policy serves a whole machine, so it may name agents that only a user can set up."""
+    """Whether an agent must support the scope. A system policy may name user-only agents."""
     is_left_to_users = request.target.is_system and agent in request.policy.agents
     return agent in request.named and not is_left_to_users
 
 
-def _now(agent: AgentResult, planned: AgentPlan, plan: Plan) -> AgentResult:
+def _as_it_stands(agent: AgentResult, planned: AgentPlan, plan: Plan) -> AgentResult:
     if planned.error or not planned.supported:
         return agent
     found = drift.of_agent(planned, plan)
@@ -177,7 +177,7 @@ def _now(agent: AgentResult, planned: AgentPlan, plan: Plan) -> AgentResult:
 
 
 def _wired_by_system(own: AgentPlan, state: State) -> AgentResult | None:
-    """Its version is the administrator's affair, so only its entries and launcher are asked for."""
+    """The result for an agent that the system install serves, at any version. Else None."""
     system = Target(own.wiring.target.machine, "system")
     if state != "absent" or not markers.path_of(system, own.id).exists():
         return None

@@ -18,7 +18,7 @@ LOCK_WAIT = 60
 
 @contextmanager
 def exclusive(target: Target) -> Iterator[None]:
-    """One writer at a time, who finishes even after Ctrl-C."""
+    """Holds setup's lock, and ignores Ctrl-C meanwhile so that the writing is finished."""
     # Every user must be able to read a system install, whatever root's umask.
     umask = os.umask(0o022) if target.is_system else None
     try:
@@ -55,7 +55,7 @@ def write_all(changes: Iterable[Change]) -> None:
 
 
 def touch(path: Path) -> None:
-    """Only the time changes. A missing file stays missing."""
+    """Sets a file's time to now. A missing file stays missing."""
     with suppress(OSError):
         os.utime(path)
 
@@ -85,9 +85,9 @@ def _replace(change: Change, content: bytes) -> None:
     real = change.path.resolve()
     private = real.parent.name == "backups"
     real.parent.mkdir(0o700 if private else 0o777, parents=True, exist_ok=True)
-    # A runtime that a power cut damages only falls silent, and setup mends it.
+    # The runtime and markers need no careful write: damage only silences hooks until a setup.
     careful = change.role not in (Role.RUNTIME, Role.MARKER)
-    # The hook takes a new time on a marker or its folder for a reinstall, and then tells no gap.
+    # Keep an existing marker's times, or the hook would see a reinstall and tell of no gap.
     is_reworded_marker = change.role is Role.MARKER and change.before is not None
     times = {path: path.stat() for path in (real, real.parent)} if is_reworded_marker else {}
     files.replace(str(real), content, change.mode, careful=careful)

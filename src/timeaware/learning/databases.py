@@ -17,7 +17,7 @@ LOCK_WAIT = 1  # seconds
 
 
 def of(agent: str, machine: Machine) -> list[Path]:
-    """Hermes has one for each profile. OpenCode and Kilo have one for each release channel."""
+    """An agent's databases: one for each Hermes profile, or OpenCode or Kilo release channel."""
     if agent == "hermes":
         homes = code.folders(manifest.load(agent), Target(machine, "user"))
         found = [home / "state.db" for home in homes]
@@ -30,12 +30,12 @@ def of(agent: str, machine: Machine) -> list[Path]:
 
 @contextmanager
 def opened(path: Path) -> Iterator["Connection"]:
-    """Safe beside a running agent. What SQLite cannot read is raised as a TimeawareError."""
+    """Opens a database to read, safely beside a running agent. Raises TimeawareError."""
     import sqlite3  # Late, since some builds of Python lack it.
 
     real = path.resolve()
-    # With no write-ahead log, nothing has the database open. Even a reader would then create
-    # that log and leave it behind, unless it is told that the file will not change.
+    # With no write-ahead log, nothing has the database open. SQLite would then create the
+    # log even for a reader, and leave it behind, unless told that the file is immutable.
     is_in_use = Path(f"{real}-wal").exists()
     address = f"{real.as_uri()}?{'mode=ro' if is_in_use else 'immutable=1'}"
     try:

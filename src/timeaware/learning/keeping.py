@@ -1,11 +1,13 @@
 """Stores what is new in the sessions that were played.
 
 History is written first and a ledger last. After a kill, the ledger shows what is still to do, and
-the others take the same thing twice without a change.
+writing the same runs to the history or the state again changes nothing.
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from math import inf
 from typing import TYPE_CHECKING
 
@@ -34,16 +36,15 @@ LOCK_WAIT = 10
 @dataclass
 class News:
     lessons: list[Lesson]
-    has_earlier: bool  # than was asked for
+    has_earlier: bool  # Some rows are older than the time that was asked for.
     has_later: bool  # Some rows are left for the hook, or for a later run.
 
 
 class Keeper:
-    """For one agent. It gathers several sessions, since their tasks' files are the same."""
+    """Stores one agent's sessions in batches, since they write to the same history files."""
 
     def __init__(self, agent: str, chosen: Settings, now: float) -> None:
         self._agent, self._settings, self._now = agent, chosen, now
-        self._relatives: matching.Relatives | None = None
         self._pending: dict[str, tuple[list[State], list[Lesson]]] = {}
         self.rows_pending = 0
 
@@ -51,7 +52,7 @@ class Keeper:
         session = self._session(sessions.session_name(self._agent, played.state.session))
         state, stored = session.load(), self._rows(session)
         rows = [lesson.row for lesson in played.lessons if lesson.row["kind"] != "call_end"]
-        for name in self._family().of(session.name, rows):
+        for name in self._relatives.of(session.name, rows):
             rows = matching.unmatched(rows, self._rows(self._session(name)), matching.IN_A_RELATIVE)
         rows = matching.unmatched(rows, stored, matching.IN_ITS_SESSION)
         latest = min(played.unsettled_from, _left_to_the_hook_from(state, self._now))
@@ -65,7 +66,7 @@ class Keeper:
             states.append(played.state)
             earlier += lessons
             self.rows_pending += len(lessons)
-            self._family().add(session.name, new)
+            self._relatives.add(session.name, new)
         has_later = len(wanted) < len(new) + len(ends) or any(at >= latest for at in times)
         return News(lessons, any(at < earliest for at in times), has_later)
 
@@ -104,28 +105,27 @@ class Keeper:
         pending = [row for lesson in lessons for row in (*lesson.waits, lesson.row)]
         return [*session.ledger.read(), *pending]
 
-    def _family(self) -> matching.Relatives:
-        """It takes every ledger, so it is made only once there is something to learn."""
-        if self._relatives is None:
-            self._relatives = matching.Relatives()
-            for _, session in sessions.newest_first(self._settings.state_folder):
-                try:
-                    if session.agent == self._agent:
-                        self._relatives.add(session.name, list(session.ledger.read()))
-                except (OSError, TimeawareError):
-                    continue  # It is counted when its own transcript is read.
-        return self._relatives
+    @cached_property
+    def _relatives(self) -> matching.Relatives:
+        """An index of the agent's ledgers. It is slow to build, so it waits until first needed."""
+        relatives = matching.Relatives()
+        for _, session in sessions.newest_first(self._settings.state_folder):
+            if session.agent == self._agent:
+                # An error is reported when that session's own transcript is read.
+                with suppress(OSError, TimeawareError):
+                    relatives.add(session.name, list(session.ledger.read()))
+        return relatives
 
 
 def _left_to_the_hook_from(state: State, now: float) -> float:
-    """In a session that may be open, the hook is yet to hear of the present turn."""
+    """The moment from which to leave rows to the hook: an open session's present turn."""
     if state.started is None or doing.has_ended(state):
         return inf
     return state.turn_started or state.last_activity or state.started
 
 
 def _ends_of_jobs(played: Played, rows: list["Row"], state: State) -> list["Row"]:
-    """Those whose calls are among the rows, still running, and not followed by the hook."""
+    """The ends of jobs that `rows` show as still running, and that the hook is not following."""
     ended = {call_key(row) for row in rows if row["kind"] == "call_end"}
     running = {call_key(row) for row in rows if row.get("outcome") == "running"} - ended
     followed = {job.call_id for job in jobs.known(state).values()}
@@ -137,7 +137,7 @@ def _with_its_past(state: State, learnt: State, *, is_over: bool) -> State:
     if state.started is None or (state.was_learnt and (learnt.started or inf) < state.started):
         state.agent, state.session, state.folder = learnt.agent, learnt.session, learnt.folder
         state.repository, state.tree = learnt.repository, learnt.tree
-        state.inherited = True  # No reader was told anything, so nothing is known of summaries.
+        state.inherited = True  # No note was sent, so nothing is known of compactions.
     state.started = min(state.started or inf, learnt.started or inf)
     state.turns = max(state.turns, learnt.turns)
     if is_over and (learnt.last_activity or learnt.started or 0) > (state.last_activity or 0):

@@ -11,8 +11,8 @@ from timeaware.runtime.store.formats.ledger import ended_at
 if TYPE_CHECKING:
     from timeaware.runtime.store.formats.ledger import Row
 
-# What two rows must have in common, or None if the rule is not for this row; and how far apart
-# their times may be. A hook's time is a little off the transcript's, and a queued prompt's a lot.
+# A rule for matching rows: a key that both share (None to skip a row), and the most seconds
+# between them. A hook's time is a little off the transcript's, and a queued prompt's a lot.
 Rule = tuple[Callable[["Row"], Hashable | None], float]
 HOOK_DELAY = 10
 NEIGHBOURS = 4  # on each side in time, among which a row's match is looked for
@@ -23,17 +23,17 @@ def _same_call(row: "Row") -> Hashable | None:
 
 
 def _same_run(row: "Row") -> Hashable | None:
-    """For rows whose hashes were made with a key that has since been lost."""
+    """A key without hashes, for rows whose hashes were made with a key file since lost."""
     return (_same_id(row), row.get("tool"), row.get("exit_code")) if _same_id(row) else None
 
 
 def _same_id(row: "Row") -> Hashable | None:
-    """Another hook may have rewritten the arguments."""
+    """A key without the arguments, which another hook may have rewritten."""
     return (row["tool_use_id"], row.get("subagent")) if row.get("tool_use_id") else None
 
 
 def _same_arguments(row: "Row") -> Hashable | None:
-    """Copilot CLI gives a hook no id."""
+    """A key without the call's id, which Copilot CLI does not give to a hook."""
     return (row["args_hash"], row.get("subagent")) if row.get("args_hash") else None
 
 
@@ -53,7 +53,7 @@ IN_ITS_SESSION: list[Rule] = [
     (_same_kind_of_moment, HOUR),
     (_same_run, DAY),
 ]
-# A parent goes on after a fork, so only what is very close can be the same.
+# A parent session goes on after a fork, so only rows very close in time can be copies.
 IN_A_RELATIVE: list[Rule] = [(_same_call, HOOK_DELAY), (_same_run, 1), (_same_kind_of_moment, 1)]
 
 
@@ -62,7 +62,7 @@ def time_of(row: "Row") -> float:
 
 
 def unmatched(rows: list["Row"], stored: list["Row"], rules: list[Rule]) -> list["Row"]:
-    """Each stored row stands for one of them at most."""
+    """The rows that match no stored row. Each stored row matches one at most."""
     for rule in rules:
         if not (rows and stored):
             break
@@ -76,7 +76,7 @@ def unmatched(rows: list["Row"], stored: list["Row"], rules: list[Rule]) -> list
 def _pairs(
     rows: list["Row"], stored: list["Row"], key: Callable[["Row"], Hashable | None], most: float
 ) -> dict[int, int]:
-    """By their places in the two lists. The closest in time are paired first."""
+    """Maps indexes in `rows` to matching indexes in `stored`, the closest in time first."""
     alike: dict[Hashable, list[tuple[float, int]]] = {}
     for at, place in sorted((time_of(row), place) for place, row in enumerate(stored)):
         if (shared := key(stored[place])) is not None:
@@ -100,7 +100,7 @@ class Relatives:
     """Finds the sessions that share a past with another. A fork need not say whose copy it is."""
 
     def __init__(self) -> None:
-        self._holders: dict[int, list[tuple[float, str]]] = {}  # by a hash, to keep it small
+        self._holders: dict[int, list[tuple[float, str]]] = {}  # by a mark's hash, to save memory
 
     def add(self, session: str, rows: Iterable["Row"]) -> None:
         for row in rows:
@@ -119,7 +119,7 @@ class Relatives:
 
 
 def _marks(row: "Row") -> list[tuple[Hashable, float]]:
-    """What no two sessions have by chance, each with how far apart their times may be."""
+    """Keys that no two sessions share by chance, each with the most seconds between matches."""
     if row["kind"] == "call" and row.get("tool_use_id"):
         return [(_same_call(row), HOOK_DELAY), ((_same_run(row), row.get("task")), 1)]
     return [(row["at"], 0)] if row["kind"] == "prompt" else []

@@ -1,4 +1,4 @@
-"""Plays a transcript through the core, in memory. It stores nothing, so any process can do it."""
+"""Plays a transcript through the core, in memory. Nothing is stored, so a worker can do this."""
 
 import os
 from collections import Counter
@@ -31,16 +31,16 @@ LONGEST_PAUSE = HOUR  # between an answer that looks like the last of its turn, 
 
 
 class Lesson(NamedTuple):
-    """One row for the ledger, with what is stored if that row is, and only then."""
+    """A row for the ledger, with the waits and the run that are stored only together with it."""
 
     row: "Row"
-    waits: list["Row"]  # that it ended
-    run: tuple[str, str, str, "Run"] | None  # after its repository, task and form
+    waits: list["Row"]  # the waits that this row's event ended
+    run: tuple[str, str, str, "Run"] | None  # (repository, task, form, run)
 
 
 @dataclass
 class Played:
-    state: State  # as the hook would keep it of a session that is over and was told nothing
+    state: State  # as the hook would leave it, had the session ended with no note sent
     lessons: list[Lesson]
     unsettled_from: float  # From this moment on, the rest of the turn may change the rows.
 
@@ -53,7 +53,7 @@ class Reading:
 
 
 def read(transcript: Transcript, install: str) -> Reading:
-    """A file that cannot be read whole is passed over, so that the others are still learnt."""
+    """Plays one transcript. An unreadable file is counted as passed over, and raises nothing."""
     try:
         return _read(transcript, install)
     except logs.LineTooLong:
@@ -96,7 +96,7 @@ def _played(events: list[Event], screen: Screen) -> Played:
 
 
 def _unsettled_from(events: list[Event], now: float) -> float:
-    """A turn may go on after what looks like its end, and may yet wait for a call that runs on."""
+    """When a turn that may still go on seemed to end, or left a call running. Else infinity."""
     moment = inf
     if now - (events[-1].at or 0) > LONGEST_JOB:
         return moment
@@ -116,7 +116,7 @@ def _unsettled_from(events: list[Event], now: float) -> float:
 class _Player:
     def __init__(self, screen: Screen) -> None:
         self.state, self._screen = State(), screen
-        self._settings = settings.resolve([])  # They shape notes, and none is sent.
+        self._settings = settings.resolve([])  # Settings only shape notes, and none is sent.
         self._zone = clock.Zone("UTC")
         self._trees: dict[str, str] = {}
         self._count = 0
@@ -124,32 +124,36 @@ class _Player:
     def play(self, event: Event) -> Iterator[Lesson]:
         if logs.is_unexplained(event):
             at = event.at or 0
-            yield from _lessons(HandledEvent(at=at, event=event, ended_waits=[_unknown(event, at)]))
+            yield from _lessons(
+                HandledEvent(at=at, event=event, ended_waits=[_inexact_wait(event, at)])
+            )
             return
         self._count += 1
         event.can_speak = False
-        around = Surroundings(now=event.at or 0, zone=self._zone, payload_hash=str(self._count))
+        surroundings = Surroundings(
+            now=event.at or 0, zone=self._zone, payload_hash=str(self._count)
+        )
         if not paths.could_be_one(event.folder):
             event.folder = ""
-        self._locate(event, around)
-        self._screen.admit(event, self.state.folder_after(event), around.tree)
-        decision = step(event, self.state, self._settings, around)
+        self._locate(event, surroundings)
+        self._screen.admit(event, self.state.folder_after(event), surroundings.tree)
+        decision = step(event, self.state, self._settings, surroundings)
         for handled in decision.events if decision else ():
             yield from _lessons(handled)
 
-    def _locate(self, event: Event, around: Surroundings) -> None:
+    def _locate(self, event: Event, surroundings: Surroundings) -> None:
         folder = self.state.folder_after(event)
-        if not os.path.isabs(folder):  # It is another system's, and no project here.
-            around.repository = folder
+        if not os.path.isabs(folder):  # The folder is another operating system's.
+            surroundings.repository = folder
             return
         if event.folder not in self._trees:
             self._trees[event.folder] = projects.tree_of(event, self.state)
-        around.tree = self._trees[event.folder]
-        around.repository = self.state.repository or project.repository(folder)
+        surroundings.tree = self._trees[event.folder]
+        surroundings.repository = self.state.repository or project.repository(folder)
 
 
-def _unknown(event: Event, now: float) -> Wait:
-    """Without a row of its own, the event's time would pass for the model's."""
+def _inexact_wait(event: Event, now: float) -> Wait:
+    """An inexact wait over the event's time, which would otherwise count as the model's."""
     return Wait(subagent=event.subagent, began=event.began(now), ended=now, is_exact=False)
 
 
@@ -159,7 +163,7 @@ def _lessons(handled: HandledEvent) -> Iterator[Lesson]:
         call and call.duration_unreliable and not (call.delegates or handled.ended_waits)
     )
     if is_unaccounted and now - handled.event.began(now) >= QUICKEST_PERSON:
-        handled.ended_waits = [_unknown(handled.event, now)]
+        handled.ended_waits = [_inexact_wait(handled.event, now)]
     decision = Decision(events=[handled], note="")
     rows, runs = recording.rows(decision), projects.runs_in(decision)
     waits = [row for row in rows if row["kind"] == "wait"]

@@ -15,7 +15,7 @@ from timeaware.runtime.sessions import lookup
 
 
 def is_removed(folder: str) -> bool:
-    """A folder that lay inside a checkout is still known to be that project's."""
+    """Whether a folder is gone, and lay in no checkout that would still name its project."""
     return os.path.isabs(folder) and not os.path.isdir(folder) and not project.checkout(folder)
 
 
@@ -40,7 +40,7 @@ class KnownProjects:
             try:
                 found.add(session.load().repository)
             except (OSError, TimeawareError):
-                continue  # `learn` reports it when it reads the session's own transcript.
+                continue  # `learn` reports the error when it reads this session's transcript.
         return found
 
     def _inside(self, parent: Path) -> list[str]:

@@ -37,12 +37,12 @@ NOT_STORED = "sessions whose own files are damaged or newer"
 
 @dataclass
 class Result:
-    """For one agent. Its fields are those of `--json`."""
+    """What was learnt for one agent. The fields are those of `--json`."""
 
     agent: str
-    files: int = 0  # in the time that was asked for
+    files: int = 0  # transcripts in the time that was asked for
     files_read: int = 0
-    sessions: int = 0  # of which something was new
+    sessions: int = 0  # sessions in which something was new
     calls: int = 0
     calls_without_duration: int = 0
     passed_over: Counter[str] = field(default_factory=Counter)
@@ -63,7 +63,7 @@ def learn(
 
 
 def is_new(agent: str, install: str) -> bool:
-    """Whether it has past sessions that may be learnt, and none has been yet."""
+    """Whether an agent has past sessions that may be learnt, and none has been learnt yet."""
     chosen = settings.load(agent, install)
     if not permission.is_on(chosen) or os.path.exists(
         sources.bookmarks_file(chosen.state_folder, agent)
@@ -112,31 +112,31 @@ class _AgentRun:
                 self._learn(unread, progress)
 
     def _learn(self, unread: list[Transcript], progress: Progress) -> None:
-        strange: list[Transcript] = []
+        not_understood: list[Transcript] = []
         in_removed_folders: list[Reading] = []
-        is_understood = False
+        any_understood = False
         name = manifest.load(self._agent).name
         shown = progress(unread, f"Reading sessions of {name}")
         for reading in _readings(unread, self._install, shown):
             self.result.files_read += 1
             self.result.passed_over += reading.passed_over
-            is_understood |= bool(reading.sessions)
-            if _is_strange(reading):
-                strange.append(reading.transcript)
+            any_understood |= bool(reading.sessions)
+            if _is_not_understood(reading):
+                not_understood.append(reading.transcript)
             elif any(is_removed(played.state.folder) for played in reading.sessions):
-                in_removed_folders.append(reading)  # Later transcripts may show whose they were.
+                in_removed_folders.append(reading)  # Later transcripts may show their project.
             else:
                 self._take(reading)
             if self._keeper.rows_pending >= ROWS_AT_ONCE:
                 self._store()
         for reading in in_removed_folders:
             self._take(reading)
-        self.result.passed_over += Counter({NOT_UNDERSTOOD: len(strange)})
-        if strange and not is_understood:
+        self.result.passed_over += Counter({NOT_UNDERSTOOD: len(not_understood)})
+        if not_understood and not any_understood:
             problem = "nothing in it was understood, so the agent may have changed its format"
-            self._fail(TimeawareError(problem, "Upgrade timeaware.", strange[-1].path))
+            self._fail(TimeawareError(problem, "Upgrade timeaware.", not_understood[-1].path))
         else:
-            for transcript in strange:
+            for transcript in not_understood:
                 self._bookmarks.add(transcript, 0)
         self._store()
 
@@ -146,7 +146,7 @@ class _AgentRun:
             self._bookmarks.add(reading.transcript, max(filter(None, read_from), default=0))
 
     def _take_session(self, played: Played) -> float | None:
-        """From when on it is now wholly known. None if it is worth reading again."""
+        """Returns the time from which the session is wholly learnt, or None to read it again."""
         result = self.result
         chosen = settings.load(self._agent, self._install, played.state.folder)
         for error in chosen.unreadable:
@@ -228,7 +228,7 @@ def _lock_out_other_runs(held: ExitStack, state_folder: str, agent: str) -> None
         raise TimeawareError("another `timeaware learn` is running", "Let it finish.") from None
 
 
-def _is_strange(reading: Reading) -> bool:
-    """A session that has just begun may have only one row, or half of one."""
+def _is_not_understood(reading: Reading) -> bool:
+    """Whether nothing in a transcript was understood. One odd row may be a session just begun."""
     odd_rows = reading.passed_over.total() - reading.passed_over[logs.UNTOLD]
     return not reading.sessions and odd_rows > 1

@@ -36,7 +36,7 @@ READERS: dict[str, Reader] = {
 
 
 class Transcript(NamedTuple):
-    """With its subagents' files."""
+    """A session's file. The size and time cover its subagents' files too."""
 
     agent: str
     path: str
@@ -45,21 +45,21 @@ class Transcript(NamedTuple):
 
 
 def transcripts(agent: str, machine: Machine) -> list[Transcript]:
-    """The oldest first, so that a fork mostly comes after its parent."""
+    """An agent's transcripts, the oldest first, so that a fork mostly comes after its parent."""
     found, reader = [], READERS[agent]
     for folder in code.folders(manifest.load(agent), Target(machine, "user")):
         for path in (str(each) for pattern in reader.FILES for each in folder.glob(pattern)):
             try:
                 parts = list(map(os.stat, reader.parts(path)))
             except OSError:
-                continue  # The agent has just deleted it.
+                continue  # The agent has just deleted the file.
             size, modified = sum(p.st_size for p in parts), max(p.st_mtime for p in parts)
             found.append(Transcript(agent, path, size, modified))
     return sorted(found, key=lambda transcript: (transcript.modified, transcript.path))
 
 
 class Bookmarks:
-    """One agent's transcripts that were read. Without them, a run only takes longer."""
+    """Remembers which of an agent's transcripts were read. Losing this only costs time."""
 
     def __init__(self, state_folder: str, agent: str, present: list[Transcript]) -> None:
         self._path = bookmarks_file(state_folder, agent)
@@ -76,7 +76,7 @@ class Bookmarks:
         self._read[_key(transcript)] = read_from
 
     def save(self, *, has_learnt: bool) -> None:
-        """Once anything is learnt, even an empty file tells setup not to offer learning again."""
+        """Once anything is learnt the file is written, even empty: it stops setup's offer."""
         if self._read != self._saved or (has_learnt and not os.path.exists(self._path)):
             content = {"v": 1, "release": __version__, "read": self._read}
             files.replace(self._path, json.dumps(content).encode())

@@ -12,19 +12,19 @@ from . import playing
 from .playing import Reading
 from .sources import Transcript
 
-MOST_WORKERS = 4  # Each costs some 40 MB.
-BYTES_FOR_A_WORKER = 16 * 2**20  # Starting one takes about as long as reading a fifth of this.
-READ_AHEAD = 4  # for each worker
+MOST_WORKERS = 4  # Each worker takes some 40 MB.
+BYTES_FOR_A_WORKER = 16 * 2**20  # A worker's start takes as long as reading a fifth of this.
+READ_AHEAD = 4  # transcripts for each worker
 
 
 def readings(transcripts: list[Transcript], install: str) -> Iterator[Reading]:
-    """In the order given."""
+    """Yields the reading of each transcript, in the order given."""
     enough_for = sum(each.size for each in transcripts) // BYTES_FOR_A_WORKER
     workers = min(MOST_WORKERS, os.cpu_count() or 1, enough_for, len(transcripts))
     if workers < 2:
         yield from (playing.read(each, install) for each in transcripts)
         return
-    # A fork would copy our locks, and the progress bar's thread.
+    # Workers are spawned, since a fork would copy our locks and the progress bar's thread.
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _end_with_the_parent)
     try:
         ahead: deque[Future[Reading]] = deque()

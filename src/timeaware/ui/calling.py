@@ -1,4 +1,4 @@
-"""Calls the person: by the terminal's bell, by its notification, and by a command of their own."""
+"""Alerts the person: by the terminal's bell, a notification, and their `alert_command`."""
 
 import json
 import os
@@ -20,19 +20,19 @@ def ring(alert: Alert) -> None:
 
 
 def sequences(message: str, environ: Mapping[str, str]) -> str:
-    """One notification, since a terminal that knows both forms would show two."""
+    """The bell and a notification, in one form only: some terminals would show both forms."""
     terminal = environ.get("TERM", "")
     has_titles = "VTE_VERSION" in environ or terminal.startswith(("foot", "rxvt"))
     form = "777;notify;timeaware" if has_titles else "9"
     notification = f"{ESCAPE}]{form};{printable(message)}{END}"
-    # Over ssh, only TERM shows that tmux lies between.
+    # Over ssh, only TERM shows that the session runs inside tmux.
     if "TMUX" in environ or terminal.startswith("tmux"):
         notification = f"{ESCAPE}Ptmux;{notification.replace(ESCAPE, ESCAPE * 2)}{END}"
     return BELL + notification
 
 
 def run(command: list[str], alert: Alert) -> str:
-    """Returns what went wrong, if anything did."""
+    """Runs the person's `alert_command`. Returns what went wrong, or an empty string."""
     facts = {"schema": 1, "alert": alert.kind, "message": alert.message, "session": alert.session}
     try:
         code = subprocess.run(

@@ -46,15 +46,15 @@ def as_text(checkup: Checkup) -> str:
 def as_json(checkup: Checkup) -> str:
     report = asdict(checkup)
     for agent in report["agents"]:
-        agent["notes"] = agent.pop("warnings")  # The name that scripts know.
+        agent["notes"] = agent.pop("warnings")  # Scripts know warnings as `notes`.
         for name in "last_fired", "last_spoke":
             agent[name] = agent[name] and clock.utc(agent[name])
-    about = {"schema": SCHEMA, "version": __version__, "healthy": checkup.is_healthy}
+    about = {"schema": SCHEMA, "version": __version__, "healthy": not checkup.problem_count}
     return json.dumps(about | report, indent=2)
 
 
 def _summary(checkup: Checkup) -> str:
-    """It says "no problem" only where nothing is in doubt."""
+    """Doctor's last line, which says "no problem" only where nothing is in doubt."""
     if checkup.problem_count:
         return f"Found {count(checkup.problem_count, 'problem')}."
     warnings = sum(len(agent.warnings) for agent in checkup.agents)
@@ -68,12 +68,10 @@ def _vital_signs(agent: AgentHealth) -> list[Row]:
     if agent.answers is None:
         return [] if agent.problems else [_tagged("ok", "green", "The skill alone is installed.")]
     traces = f"The hook last ran: {_ago(agent.last_fired)}. Last note: {_ago(agent.last_spoke)}."
-    rows = (
-        [_tagged("ok", "green", "The installed hook answers a test prompt.")]
-        if agent.answers
-        else []
-    )
-    return [*rows, _tagged("info", "dim", traces)]
+    rows = [_tagged("info", "dim", traces)]
+    if agent.answers:
+        rows.insert(0, _tagged("ok", "green", "The installed hook answers a test prompt."))
+    return rows
 
 
 def _live_rows(check: LiveCheck) -> list[Row]:

@@ -5,24 +5,24 @@ from dataclasses import asdict
 
 from timeaware import __version__
 from timeaware.install.export import Export
+from timeaware.install.machine import Target
 from timeaware.runtime.base.table import printable
 from timeaware.terminal import paint, tilde, wrap
 
 from .json_report import SCHEMA
 
 
-def as_text(exports: list[Export], scope: str) -> str:
-    flag = "" if scope == "user" else f" --scope {scope}"
-    agents = " ".join(export.id for export in exports)
+def as_text(exports: list[Export], target: Target) -> str:
+    arguments = " ".join(export.id for export in exports) + target.scope_flag
     ending = (
         "Once the entries are in, setup leaves them alone. It still installs the runtime that they "
-        f"call, and says if an agent wants your approval: timeaware setup {agents}{flag}"
+        f"call, and says if an agent wants your approval: timeaware setup {arguments}"
     )
     return "\n\n".join([*(block for export in exports for block in _blocks(export)), wrap(ending)])
 
 
-def as_json(exports: list[Export], scope: str) -> str:
-    about = {"schema": SCHEMA, "version": __version__, "scope": scope}
+def as_json(exports: list[Export], target: Target) -> str:
+    about = {"schema": SCHEMA, "version": __version__, "scope": target.scope}
     return json.dumps({**about, "agents": list(map(asdict, exports))}, indent=2)
 
 

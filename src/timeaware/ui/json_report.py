@@ -1,4 +1,4 @@
-"""A result as JSON. Fields are only ever added."""
+"""The result of setup, uninstall or status as JSON. Fields are only ever added."""
 
 import json
 import platform
@@ -28,15 +28,13 @@ def as_json(result: Result, **more: object) -> str:
         {"agent": agent, "path": e.path, "message": e.problem, "fix": e.fix}
         for agent, e in result.errors
     ]
-    about = {
+    report: dict[str, Any] = {
         "schema": SCHEMA,
         "version": __version__,
         "build": resources.build(),
         "host": platform.node(),
         "scope": result.scope,
         "dry_run": result.dry_run,
-    }
-    found: dict[str, Any] = {
         "changed": result.changed,
         "agents": agents,
         "shared": _changes(result.shared),
@@ -44,8 +42,8 @@ def as_json(result: Result, **more: object) -> str:
         "errors": errors,
     }
     if result.drift is not None:
-        found["drift"] = [item._asdict() for item in result.drift]
-    return json.dumps(about | found | more, indent=2)
+        report["drift"] = [item._asdict() for item in result.drift]
+    return json.dumps(report | more, indent=2)
 
 
 def _changes(changes: list[Change]) -> list[dict[str, Any]]:

@@ -28,7 +28,7 @@ def as_text(results: list[Result], install: str, since: float | None, *, dry_run
     if dry_run or not any(result.sessions for result in results):
         return text
     chosen, now, known = settings.load("", install), clock.now(), lookup.known(install)
-    # The last month, or for someone who has been away, all the way back to their last month.
+    # Show the last month. For someone who has been away, reach back to their last month of use.
     last_used = min(now, known[0][0])
     away = now - last_used if now - last_used > MONTH else 0
     days = ceil((since or away + MONTH) / DAY)

@@ -1,6 +1,6 @@
 """questionary's list, with the current row explained below it.
 
-Its own explanation is the list's last line, which a long list pushes off the screen.
+questionary puts an explanation on the list's last line, which a long list pushes off the screen.
 """
 
 from typing import NamedTuple

@@ -10,7 +10,7 @@ PATIENCE = 0.5  # seconds
 
 
 def with_progress(items: Sequence[Item], label: str) -> Iterator[Item]:
-    """Only at a terminal, and on stderr, which it leaves as it was."""
+    """Yields the items. At a terminal, a slow run shows a bar on stderr and then erases it."""
     if not sys.stderr.isatty():
         yield from items
         return
@@ -28,13 +28,13 @@ def with_progress(items: Sequence[Item], label: str) -> Iterator[Item]:
             while not is_over.wait(0.1):
                 bar.update(task, completed=done)
 
-    # In a thread, since a single item may take long.
-    shower = threading.Thread(target=show, daemon=True)
-    shower.start()
+    # The bar is drawn from a thread, since a single item may take long.
+    bar_thread = threading.Thread(target=show, daemon=True)
+    bar_thread.start()
     try:
         for item in items:
             yield item
             done += 1
     finally:
         is_over.set()
-        shower.join()
+        bar_thread.join()

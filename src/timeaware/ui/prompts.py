@@ -8,7 +8,7 @@ from prompt_toolkit.key_binding import KeyBindings, merge_key_bindings
 
 from timeaware.terminal import paint, wrap
 
-# The selection is shown by a mark, so it is clear without colour too.
+# A mark shows the selection, so that no colour is needed.
 STYLE = questionary.Style(
     [("selected", "noreverse"), ("answer", "fg:ansigreen"), ("highlighted", "bold")]
 )
@@ -22,11 +22,11 @@ def ask(question: questionary.Question) -> Any:
 
 
 def ask_or_go_back(question: questionary.Question, keys: KeyBindings | None = None) -> str | None:
-    """None for Esc. The question leaves the screen afterwards, so that a menu stays in place."""
+    """The answer, or None for Esc. The question is then erased, so that a menu stays in place."""
     application, keys = question.application, keys or KeyBindings()
     keys.add("escape", eager=True)(lambda event: event.app.exit())
     application.key_bindings = merge_key_bindings([application.key_bindings or KeyBindings(), keys])
-    application.ttimeoutlen = 0.1  # How long an Esc may be the start of an arrow key.
+    application.ttimeoutlen = 0.1  # seconds to tell Esc from the start of an arrow key
     application.erase_when_done = True
     answer: str | None = ask(question)
     return answer
@@ -42,17 +42,12 @@ def tick(message: str, choices: list[questionary.Choice]) -> list[str]:
 
 def trust(agents: str) -> bool:
     why = f"{agents} runs only hooks that you trust. Your others are not affected."
-    print(paint(wrap(why, "  "), "dim"))
-    message = f"Trust timeaware's hooks in {agents}?"
-    # Enter is always needed, so that the one after a typed y does not answer the next question.
-    return bool(ask(questionary.confirm(message, auto_enter=False, style=STYLE)))
+    return _confirm(why, f"Trust timeaware's hooks in {agents}?")
 
 
 def status_line(agents: str) -> bool:
     what = 'It reads like "22:50 | turn 4m12s | 20m left". If you have your own, that stays.'
-    print(paint(wrap(what, "  "), "dim"))
-    message = f"Show the time in the status line of {agents}?"
-    return bool(ask(questionary.confirm(message, default=False, auto_enter=False, style=STYLE)))
+    return _confirm(what, f"Show the time in the status line of {agents}?", default=False)
 
 
 def learn(agents: str) -> bool:
@@ -60,9 +55,14 @@ def learn(agents: str) -> bool:
         "timeaware can read the transcripts on this machine. It keeps times, folders and task "
         "names, and never a prompt, an argument or any output."
     )
-    print(paint(wrap(what, "  "), "dim"))
-    message = f"Learn from your past sessions of {agents}?"
-    return bool(ask(questionary.confirm(message, auto_enter=False, style=STYLE)))
+    print()
+    return _confirm(what, f"Learn from your past sessions of {agents}?")
+
+
+def _confirm(explanation: str, message: str, *, default: bool = True) -> bool:
+    print(paint(wrap(explanation, "  "), "dim"))
+    # Without auto_enter, the Enter after a typed y cannot answer the next question.
+    return bool(ask(questionary.confirm(message, default, auto_enter=False, style=STYLE)))
 
 
 def approve(message: str, diff: Callable[[], str] | None) -> bool:

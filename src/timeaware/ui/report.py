@@ -37,7 +37,7 @@ def changes(result: Result, plan: Plan, *, diffs: bool) -> str:
 
 
 def change_lines(change: Change, diff: list[str] | None) -> list[str]:
-    """With its diff, or else in a few words."""
+    """A change's title, followed by its diff or, with no diff, by its summary."""
     title = printable(f"  {change.action} {tilde(change.path)}")
     if change.back_up:
         gap = " " if len(title) + len(BACKED_UP) < width() else "\n    "
@@ -123,7 +123,7 @@ def _rows(agent: AgentResult, label: str) -> list[Row]:
 
 
 def _own_files(result: Result, plan: Plan, *, diffs: bool) -> list[str]:
-    """One line for each folder: the runtime alone is dozens of files."""
+    """Sums up our own files in one line for each folder: the runtime alone is dozens of files."""
     target = plan.request.target
     bookkeeping = [
         change for agent in result.agents for change in agent.changes if change.role in BOOKKEEPING

@@ -12,7 +12,7 @@ from timeaware.terminal import paint, wrap
 
 
 def as_text(chosen: settings.Settings, machine: Machine) -> str:
-    """So that a server's UTC does not pass for local time."""
+    """A sample stamp with its zone's source, so that a server's UTC is not taken for local."""
     if not chosen.enabled and chosen.has_slip:
         return "\n".join(wrap(str(slip)) for slip in in_settings(chosen))
     if not chosen.enabled:

@@ -20,7 +20,7 @@ VALUE_WIDTH = 26
 
 
 def ask_change(chosen: Settings, agent: str, start: str = "") -> tuple[str, str] | None:
-    """A setting and its new value as typed, which is empty for a reset. None when done."""
+    """Asks for a setting and its new value, which is empty for a reset. None when done."""
     options = [DONE, *(Option(name, _title(chosen, name), _explained(name)) for name in in_order())]
     question = f"Change which setting for {agent}?" if agent else "Change which setting?"
     while (name := picker.pick(question, options, start)) and name != DONE.value:
@@ -53,7 +53,7 @@ def _explained(name: str) -> str:
 
 
 def _ask_value(name: str, current: str) -> str | None:
-    """None for Esc."""
+    """The new value as text, or None for Esc."""
     if name == "preset":
         return picker.pick("preset?", _presets(), current)
     key = KEYS[name]

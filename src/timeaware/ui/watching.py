@@ -24,13 +24,13 @@ EVERY = 1  # second
 def keep_showing(
     read: Callable[[], list[Row]], *, with_ended: bool, after: int | None, command: list[str]
 ) -> None:
-    """Until Ctrl-C, which is the ordinary way out."""
+    """Redraws the table each second until Ctrl-C."""
     if not sys.stdout.isatty():
         raise usage_error("--watch needs a terminal", "In a script, use --json.")
     console, caller = Console(), _Caller(command)
     live = Live(console=console, screen=True, auto_refresh=False, redirect_stdout=False)
     rows: list[Row] = []
-    gc.enable()  # Other commands are over too soon to need it, but a watch may run for days.
+    gc.enable()  # `main` turns the collector off, but a watch may run for days.
     with suppress(KeyboardInterrupt), live:
         while True:
             earlier, rows = rows, read()
@@ -45,7 +45,7 @@ def keep_showing(
 class _Caller:
     def __init__(self, command: list[str]) -> None:
         self._command = command
-        self.problem = ""  # of the command's last run
+        self.problem = ""  # what went wrong in the alert command's last run
 
     def call(self, alert: alerts.Alert) -> None:
         calling.ring(alert)

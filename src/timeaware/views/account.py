@@ -11,9 +11,9 @@ from timeaware.runtime.base.durations import HOUR, MINUTE
 from .entries import Entry
 
 Use = Literal["approvals", "tools", "model", "waiting", "unknown", "away"]
-MARKS = ("prompt", "call", "wait", "turn_end", "session_end")  # that show a turn's course
+MARKS = ("prompt", "call", "wait", "turn_end", "session_end")  # these show a turn's course
 DEFAULT_GAP = 30 * MINUTE
-LONGEST_APPROVAL = 2 * HOUR  # Past this, the person had gone.
+LONGEST_APPROVAL = 2 * HOUR  # After a longer wait for approval, the person counts as away.
 
 
 class Span(NamedTuple):
@@ -33,7 +33,7 @@ AnyCost = TypeVar("AnyCost", bound=Cost)
 
 
 def spans(entries: list[Entry], gap: float | None) -> list[Span]:
-    """From the first entry to the last, in order, and with no overlap."""
+    """Divides the time from the first entry to the last into spans, in order, with no overlap."""
     gap = gap or DEFAULT_GAP
     calls = [entry for entry in entries if entry.kind == "call"]
     delegated = _delegated(calls, entries)
@@ -69,7 +69,7 @@ def costliest(entries: Iterable[Entry], most: int) -> list[Cost]:
 
 
 def worth_naming(costs: Iterable[AnyCost], most: int) -> list[AnyCost]:
-    """The costliest first, without those that are nothing beside it."""
+    """The largest costs first, without any under a second or under 1% of the largest."""
     ranked = sorted(costs, key=lambda cost: cost.seconds, reverse=True)[:most]
     return [cost for cost in ranked if cost.seconds >= max(1, ranked[0].seconds / 100)]
 
@@ -79,14 +79,14 @@ def _foreground(call: Entry) -> Span:
 
 
 def _delegated(calls: list[Entry], entries: list[Entry]) -> list[Span]:
-    """Where subagents' own events are told, those show how this time was spent."""
+    """The spans of calls to subagents, if the ledger has the subagents' own events."""
     if not any(entry.subagent for entry in entries):
         return []
     return _stacked([[_foreground(call) for call in calls if call.delegates]])
 
 
 def _waits_for_jobs(idle: list[Span], calls: list[Entry]) -> Iterator[Span]:
-    """A job in the background counts only where the agent was idle until it ended."""
+    """The idle time that counts as tools' time, because a background job's end ended it."""
     starts = [span.start for span in idle]
     for job in calls:
         place = bisect_right(starts, job.end) - 1
@@ -142,7 +142,7 @@ def _unless_a_gap(span: Span, gap: float) -> Span:
 
 
 def _stacked(layers: list[list[Span]]) -> list[Span]:
-    """Where spans overlap, the earlier layer wins, and within a layer the earlier span."""
+    """Merges layers of spans. In an overlap the earlier layer wins, and then the earlier span."""
     taken: list[Span] = []
     for layer in layers:
         apart, covered = [], 0.0

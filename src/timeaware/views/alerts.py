@@ -14,7 +14,7 @@ LONGEST_MESSAGE = 200
 @dataclass(frozen=True)
 class Alert:
     kind: str
-    message: str  # It has no control character, and cannot be taken for an option.
+    message: str  # has no control character, and cannot be taken for a command's option
     session: dict[str, Any] | None = None  # as in `--json`
 
 
@@ -22,7 +22,7 @@ TEST = Alert("test", "timeaware: this is a test alert")
 
 
 def between(earlier: list[Row], later: list[Row], after: int | None) -> list[Alert]:
-    """`after` is how long a wait or a delay must last. None is for no alerts."""
+    """The alerts that are new in `later`. A wait must last `after` seconds; None means never."""
     if after is None:
         return []
     standing = dict(_causes(earlier, after))
@@ -34,7 +34,7 @@ def _causes(rows: list[Row], after: int) -> Iterator[tuple[tuple[str, ...], Aler
         waited = row.waiting_seconds if row.doing in ("approval", "question") else None
         if any(late is not None and late >= after for late in (waited, row.overdue_seconds)):
             yield (row.agent, row.session, row.doing), _alert(row.doing, row.words, row)
-        if row.deadline_passed_at:  # One for all sessions is one cause.
+        if row.deadline_passed_at:  # A deadline that sessions share gives one alert.
             yield (row.deadline_passed_at,), _alert("deadline", "the deadline has passed", row)
 
 

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from timeaware.runtime.store.formats.ledger import Row
 
 Kind = Literal["prompt", "call", "wait", "note", "gap", "turn_end", "session_end", "compaction"]
-SIGNALS = 128  # Exit codes above this stand for one.
+SIGNALS = 128  # An exit code above this means that a signal ended the command.
 ENDINGS = {"interrupted": "the turn was interrupted", "error": "the turn ended with an error"}
 
 
@@ -26,25 +26,25 @@ class Entry:
     text: str
     failed: bool = False
     outcome: str = ""
-    repeats: bool = False  # It failed as it had just before.
+    repeats: bool = False  # The call failed in the same way as just before.
     human: bool = False
     joins_turn: bool = False
     subagent: bool = False
     delegates: bool = False
-    is_exact: bool = True  # of a wait, which may otherwise hold the call's own time
+    is_exact: bool = True  # False for a wait that may include the call's own time.
     is_question: bool = False
     background_at: float | None = None  # when a call went on without holding up the turn
     tool: str | None = None
     task: str | None = None
-    part: str | None = None  # of the task, if it did not run whole
-    repository: str | None = None  # if it ran in another than its session's
+    part: str | None = None  # the form of the task, if only a part ran
+    repository: str | None = None  # where the call ran, if outside its session's repository
     came_to_an_end: bool = False
-    counts: bool = False  # Its length says something about the task.
+    counts: bool = False  # The call's length is a fair sample of its task's.
     seconds: float | None = None  # a finished call's own time
 
 
 def of(rows: Iterable["Row"], latest: float = inf) -> list[Entry]:
-    """Anything after `latest` was recorded by a wrong clock."""
+    """The rows as entries, in order. Those that end after `latest` had a wrong clock and go."""
     found = (_entry(row) for row in rows)
     past = [entry for entry in found if entry and entry.end <= latest]
     return sorted(past, key=lambda entry: entry.start)

@@ -11,7 +11,7 @@ from .entries import Entry
 
 HUNG = 5 * MINUTE  # A call that the person stopped sooner was more likely a change of mind.
 MOST_NAMED = 3
-SLACK = 2  # between a wait's end and its call's start
+SLACK = 2  # seconds allowed between a wait's end and its call's start
 
 
 @dataclass
@@ -49,12 +49,9 @@ class Losses:
         for entry in (entry for entry in session if entry.end >= earliest):
             length = entry.end - max(entry.start, earliest)
             if entry.kind == "wait" and entry.is_exact and length < account.LONGEST_APPROVAL:
-                nearby = calls[
-                    bisect_left(starts, entry.start - SLACK) : bisect_left(
-                        starts, entry.end + SLACK
-                    )
-                ]
-                asked = _asked_about(entry, nearby)
+                first = bisect_left(starts, entry.start - SLACK)
+                last = bisect_left(starts, entry.end + SLACK)
+                asked = _asked_about(entry, calls[first:last])
                 if not (asked and asked.is_question):
                     self.approvals.add(asked, length)
             elif _hung(entry):

@@ -31,7 +31,7 @@ SUMMARIES = {
 
 
 def play(preset: str) -> list[tuple[str, str]]:
-    """Each note, with what happened."""
+    """Plays the day with a preset. Returns (what happened, note) for each note."""
     chosen = settings.resolve([("preview", "", {"preset": preset})])
     state, zone = State(folder=FOLDER), Zone(ZONE)
     notes = []
@@ -64,7 +64,7 @@ def _notable() -> dict[str, usual_time.Usual]:
 
 
 def _day() -> list[tuple[str, float, Event]]:
-    """What happens, how many seconds in, and its event."""
+    """Each step of the day as (what happens, seconds since the start, event)."""
     prompt = Event(agent="preview", session="sample", kind="prompt", human=True, can_speak=True)
     turn_end = Event(agent="preview", session="sample", kind="turn_end")
     return [

@@ -21,12 +21,12 @@ from .entries import Entry
 from .losses import Losses
 
 ACTIVE: tuple[Use, ...] = ("model", "tools", "approvals")
-CLOCKS_DIFFER = HOUR  # between machines that share a home
+CLOCKS_DIFFER = HOUR  # how far the clocks of machines that share a home may differ
 MOST_TASKS = 10
 MOST_PARTS = 8
-RUNS_KEPT = 20  # of the first, and as many of the last
-RUNS_FOR_A_TREND = 3  # on each side
-NOTABLE = 1.25  # times
+RUNS_KEPT = 20  # A trend compares up to this many first runs with as many last runs.
+RUNS_FOR_A_TREND = 3  # in each half
+NOTABLE = 1.25  # the ratio from which a task is called slower or faster
 
 
 @dataclass
@@ -37,15 +37,11 @@ class Times:
     def active(self) -> float:
         return sum(self.seconds[use] for use in ACTIVE)
 
-    def add(self, other: "Times") -> None:
-        for use, seconds in other.seconds.items():
-            self.seconds[use] += seconds
-
 
 @dataclass
 class Task(account.Cost):
     usual: Usual | None = None  # from the project's history, as in `durations`
-    # For the whole task and each other form: when some runs that passed ended, and their length.
+    # By form (None for the whole task): (end, seconds) of some runs that passed.
     samples: dict[str | None, list[tuple[float, float]]] = field(default_factory=dict)
 
     def add(self, call: Entry, seconds: float) -> None:
@@ -65,7 +61,7 @@ class Task(account.Cost):
 
     @property
     def change(self) -> float | None:
-        """The later half of like runs against the earlier half, in the form that cost most."""
+        """The later runs' median over the earlier runs', in the form of the task that cost most."""
         like = ([seconds for _, seconds in sample] for sample in self.samples.values())
         runs: list[float] = max(like, key=sum, default=[])
         half = len(runs) // 2
@@ -123,7 +119,8 @@ class Report:
 def total(parts: Iterable[Times]) -> Times:
     whole = Times()
     for part in parts:
-        whole.add(part)
+        for use, seconds in part.seconds.items():
+            whole.seconds[use] += seconds
     return whole
 
 
@@ -132,7 +129,7 @@ def build(
 ) -> Report:
     projects: dict[str, Project] = {}
     losses = Losses()
-    lead_in = gap or account.DEFAULT_GAP  # What goes on at the start began no longer ago.
+    lead_in = gap or account.DEFAULT_GAP  # A span that covers `start` began at most this early.
     for session in sessions:
         state = lookup.readable_state(session)
         found = entries.of(lookup.readable_rows(session, start - lead_in), now + CLOCKS_DIFFER)
@@ -155,7 +152,7 @@ def build(
 
 
 def add_usual_times(report: Report, install: str, now: float) -> None:
-    """A task that the history lacks, as one from version 0.1 does, goes by its ledger's runs."""
+    """Sets each task's usual time from the history, or else from the runs in the ledgers."""
     for project in report.projects:
         stored = durations.histories(project.folder, install, now) if project.folder else []
         remembered = durations.pooled(stored)
@@ -174,7 +171,7 @@ def _by_day(spans: list[Span], earliest: float, zone: Zone) -> Iterator[tuple[st
 
 
 def _end_of_day(start: float, end: float, zone: Zone) -> float:
-    """Or `end`, if that comes first. It is searched for, since some zones skip midnight."""
+    """The next day's start, or `end` if sooner. A search, since some zones skip midnight."""
     day = zone.day(start)
     if zone.day(end) == day:
         return end

@@ -63,7 +63,7 @@ def _times(whole: Times, days: dict[str, Times], dates: list[str], height: int) 
 
 
 def _chart(days: dict[str, Times], dates: list[str], height: int) -> str:
-    """A column for each day."""
+    """An SVG chart with a column for each day."""
     tallest = max(sum(times.seconds[use] for use in STACKED) for times in days.values())
     step = next((step for step in STEPS if tallest <= 4 * step), 1000 * HOUR)
     lines, floor = max(1, ceil(tallest / step)), height - LABELS

@@ -69,7 +69,7 @@ def headline(report: Report) -> str:
 
 
 def savings(report: Report) -> list[tuple[str, str]]:
-    """A title and a sentence for each kind that there was."""
+    """A title and a sentence for each kind of loss that occurred."""
     losses, lines = report.losses, []
     for title, loss, what, lead in (
         ("Approvals", losses.approvals, "request", "Asked about most"),
@@ -104,7 +104,7 @@ def short_name_of(project: Project) -> str:
 
 
 def hours(seconds: float) -> str:
-    """A week's work is 40h, and not 1d16h."""
+    """A duration in hours and never days: a week's work is 40h, not 1d16h."""
     return f"{seconds / HOUR:.0f}h" if seconds >= 20 * HOUR else brief(seconds)
 
 

@@ -44,7 +44,7 @@ class Timeline:
         return account.totals(self.spans)["away"]
 
     def shares(self) -> dict[Use, float]:
-        """The session's own time, without the person's absence."""
+        """The seconds of each use of the session's time, without the person's absence."""
         totals = account.totals(self.spans)
         return {use: totals[use] for use in USE_WORDS if use != "unknown" or totals[use] >= 1}
 

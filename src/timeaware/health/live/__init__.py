@@ -12,7 +12,7 @@ class LiveCheck:
     name: str
     outcome: Literal["arrived", "missing", "skipped"]
     note: str | None = None  # as it stood in the agent's request
-    reason: str | None = None  # why it is missing, or was skipped
-    causes: list[Finding] = field(default_factory=list)  # likely ones, of a missing note
-    in_empty_folder: bool = False  # since the agent does not trust the working folder
-    baseline_added: bool = False  # the settings alone give a first prompt no note
+    reason: str | None = None  # why the note is missing, or the check was skipped
+    causes: list[Finding] = field(default_factory=list)  # the likely causes of a missing note
+    in_empty_folder: bool = False  # The agent does not trust the working folder.
+    baseline_added: bool = False  # The settings alone give a first prompt no note.

@@ -21,20 +21,20 @@ TIME_LIMIT = 60  # seconds, for each agent
 
 @dataclass(frozen=True)
 class Observed:
-    exit_code: int | None  # None if its time ran out
+    exit_code: int | None  # None if the agent ran out of time
     sent_a_request: bool
     hook_ran: bool
     hook_spoke: bool
     hook_errors: list[str]
-    note: str | None  # one that the hook gave and a request held
+    note: str | None  # a note that the hook gave and that reached the model
 
 
 def run(
     program: str, live: Live, wiring: Wiring, settings: dict[str, str], *, in_place: bool
 ) -> Observed:
-    """In the working folder, or else an empty one. `settings` are variables for the hook.
+    """Runs the agent in the working folder or an empty one. `settings` are the hook's variables.
 
-    It raises CannotCheck before any prompt is sent.
+    CannotCheck may be raised, but only before any prompt is sent.
     """
     agent, deadline = wiring.manifest.id, time.monotonic() + TIME_LIMIT
     # Not in /tmp, where anyone can write: OpenCode loads plugins from every folder above its own.
@@ -72,7 +72,7 @@ def run(
 
 
 def _proxy(model: ScriptedModel) -> dict[str, str]:
-    """A second guard: whatever else the agent asks for comes to us, and goes no further."""
+    """Proxy variables that send the agent's other traffic to the scripted model, which drops it."""
     names = dict.fromkeys(("HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY"), model.url)
     names["NO_PROXY"] = model.address
     return names | {name.lower(): value for name, value in names.items()}

@@ -16,9 +16,9 @@ from .attempt import Observed
 
 
 def run(
-    wiring: Wiring, *, has_hooks: bool, is_projects_alone: bool, announce: Callable[[str], None]
+    wiring: Wiring, *, has_hooks: bool, is_project_only: bool, announce: Callable[[str], None]
 ) -> LiveCheck:
-    """`announce` is given the agent's name just before it is started."""
+    """Checks one agent live. `announce` is given its name just before it is started."""
     manifest = wiring.manifest
     skipped = LiveCheck(manifest.id, manifest.name, "skipped")
     program = detect.binary(manifest, wiring.target.machine)
@@ -32,7 +32,7 @@ def run(
         reason = f"a managed policy could send the prompt to a real provider: {policy}"
         return replace(skipped, reason=reason)
     in_place = live.may_start_here(wiring)
-    if is_projects_alone and not in_place:
+    if is_project_only and not in_place:
         reason = "our hooks are only in this project, which it has not been told to trust"
         return replace(skipped, reason=reason)
     announce(manifest.name)

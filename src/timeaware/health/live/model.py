@@ -1,4 +1,4 @@
-"""A scripted model on loopback for the live check. It keeps no header."""
+"""A scripted model on loopback for the live check. No request's headers are kept."""
 
 import json
 import threading
@@ -86,7 +86,7 @@ def _event(name: str, **fields: object) -> str:
 
 
 class _Server(ThreadingTCPServer):
-    """Not an HTTPServer, which looks its own name up in DNS."""
+    """A plain TCP server, since HTTPServer looks its own name up in DNS."""
 
     daemon_threads = True
 

@@ -23,12 +23,12 @@ PIPE_SIZE = 2**20  # OpenCode 1.19 exits without writing what a full pipe did no
 
 @dataclass(frozen=True)
 class Ended:
-    exit_code: int | None  # None if its time ran out
+    exit_code: int | None  # None if the program ran out of time
     output: bytes
 
 
 def run(command: list[str], environ: Mapping[str, str], folder: Path, deadline: float) -> Ended:
-    """The deadline is by `time.monotonic`. Errors are not read, as they may quote a key."""
+    """Runs until `deadline`, by `time.monotonic`. Stderr is dropped, since it may quote a key."""
     family = _Family()
     with _adopting_orphans(), _stopping_as_on_ctrl_c():
         try:
@@ -41,7 +41,7 @@ def run(command: list[str], environ: Mapping[str, str], folder: Path, deadline: 
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
-                start_new_session=True,  # So it cannot ask anything at our terminal.
+                start_new_session=True,  # The program cannot prompt at our terminal.
             )
             reader = _Reader(child.stdout)
             while child.poll() is None and time.monotonic() < deadline:
@@ -56,7 +56,7 @@ def run(command: list[str], environ: Mapping[str, str], folder: Path, deadline: 
 
 
 class _Reader(threading.Thread):
-    """A pipe stays open while any descendant lives, so nothing may wait for its end."""
+    """Reads a pipe in the background, since it stays open while any descendant lives."""
 
     def __init__(self, pipe: IO[bytes] | None) -> None:
         super().__init__(daemon=True)
@@ -70,7 +70,7 @@ class _Reader(threading.Thread):
 
 
 class _Family:
-    """Our descendants from now on. Agents give hooks their own process groups, so none will do."""
+    """Our new descendants, tracked one by one since agents give hooks their own process groups."""
 
     def __init__(self) -> None:
         self._earlier = set(psutil.Process().children(recursive=True))
@@ -84,7 +84,7 @@ class _Family:
         try:
             self._signal(psutil.Process.terminate)
         finally:  # Also after a second Ctrl-C.
-            for _ in range(3):  # One may start another as it dies.
+            for _ in range(3):  # A process may start another as it dies.
                 self._signal(psutil.Process.kill)
 
     def _signal(self, send: Callable[[psutil.Process], None]) -> None:
@@ -97,7 +97,7 @@ class _Family:
 
 @contextmanager
 def _adopting_orphans() -> Iterator[None]:
-    """On Linux, an orphan stays our descendant. Elsewhere we must have seen it before."""
+    """Keeps orphans as our descendants, on Linux. Elsewhere only those seen earlier are ended."""
     _adopt(True)
     try:
         yield

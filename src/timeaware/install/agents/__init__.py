@@ -1,5 +1,5 @@
 """What is known about each agent: its manifest, and a module for what a manifest cannot say.
 
-`code` has the one table of those modules. `manifest`, `wiring`, `detect`, `switches` and `rivals`
+`code` loads those modules. `manifest`, `wiring`, `detect`, `switches` and `rivals`
 serve every agent.
 """

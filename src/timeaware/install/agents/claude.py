@@ -53,7 +53,7 @@ def plugin(wiring: Wiring) -> Plugin | None:
     name, install = found
     root = Path(install["installPath"])
     hook = root / ".claude-plugin/timeaware-hook"
-    is_managed = _is_on(name, MANAGED, wiring)  # Then its hooks count as the system's.
+    is_managed = _is_on(name, MANAGED, wiring)  # A managed plugin's hooks count as system's.
     obstacles = [
         finding
         for switch, finding in switches.findings(wiring, situational=False)
@@ -68,14 +68,14 @@ def plugin(wiring: Wiring) -> Plugin | None:
         str(install.get("version")),
         hook,
         probe_environ={"CLAUDE_PLUGIN_DATA": "", "CLAUDE_PROJECT_DIR": ""},
-        is_projects=bool(install.get("projectPath")) or not is_on_elsewhere,
+        is_project_only=bool(install.get("projectPath")) or not is_on_elsewhere,
         obstacles=obstacles,
         recorded_in=list(switches.agents_files([REGISTRY, *SETTINGS, *MANAGED], "json", wiring)),
     )
 
 
 def _installed_plugin(wiring: Wiring) -> tuple[str, dict[str, Any]] | None:
-    """The name and record of the one that a session here would load. Claude Code owns it."""
+    """The name and record of our plugin, if a Claude Code session here would load it."""
     if wiring.target.is_system:
         return None
     (registry,) = switches.agents_files([REGISTRY], "json", wiring).values()
@@ -96,7 +96,7 @@ def _is_on(name: str, patterns: list[str], wiring: Wiring) -> bool:
 
 
 def _ignored_choice(name: str, wiring: Wiring) -> list[Finding]:
-    """The plugin is off if Claude Code ignores every file that turns it on."""
+    """Findings if Claude Code ignores every settings file that turns the plugin on."""
     reasons = [
         why_ignored(path, content)
         for path, content in switches.agents_files(SETTINGS, "json", wiring).items()
@@ -114,7 +114,7 @@ def _applies(install: Any, folder: Path) -> bool:
 
 
 def may_start_here(wiring: Wiring) -> bool:
-    """With -p it runs a project's hooks unasked, so its own record of trust must be read.
+    """Whether Claude Code trusts this folder. With -p it would run a project's hooks unasked.
 
     Trust in a folder above the project is not counted: a fresh clone may lie in any.
     """
@@ -130,17 +130,17 @@ def may_start_here(wiring: Wiring) -> bool:
 
 
 def live_invocation(run: LiveRun) -> Invocation:
-    """`env` in a settings file beats a variable, and --settings beats both."""
+    """Routes Claude Code to the scripted model by --settings, which beats files and variables."""
     environ = {
         **run.environ,
         **dict.fromkeys(OTHER_ROUTES, ""),
         "ANTHROPIC_BASE_URL": run.url,
-        "ANTHROPIC_API_KEY": CHECK_NAME,  # With none, it would send the person's login.
+        "ANTHROPIC_API_KEY": CHECK_NAME,  # With no key, the person's login would be sent.
         "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
     }
     settings = run.write("settings.json", json.dumps({"apiKeyHelper": "", "env": environ}))
-    alone = ["--no-session-persistence", "--strict-mcp-config", "--tools", ""]
-    return Invocation(["-p", CHECK_PROMPT, *alone, "--settings", settings], environ)
+    isolation = ["--no-session-persistence", "--strict-mcp-config", "--tools", ""]
+    return Invocation(["-p", CHECK_PROMPT, *isolation, "--settings", settings], environ)
 
 
 CODE = Code(after_edits=after_edits, plugin=plugin, live=Live(live_invocation, may_start_here))

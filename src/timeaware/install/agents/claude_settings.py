@@ -1,7 +1,7 @@
 """What makes Claude Code ignore a whole settings file, and our hooks with it.
 
-Its own schema is private and far larger. This has the hooks, and the keys that people most often
-type. tests/e2e/test_dead_installs.py holds these rules to the real Claude Code.
+Claude Code's schema is private and far larger. These rules cover hooks and the keys most often
+typed. tests/e2e/test_dead_installs.py holds them to the real Claude Code.
 """
 
 from collections.abc import Iterator
@@ -16,8 +16,8 @@ from timeaware.formats.text import KeyPath
 
 from ..finding import Finding
 
-# These hooks can refuse a call, so Claude Code will not run with only some of them.
-# Under any other event, it skips just the faulty entry.
+# Hooks for these events can refuse a call, so one faulty entry voids the whole file.
+# Under any other event, Claude Code skips just the faulty entry.
 GUARDS = ("PreToolUse", "PermissionRequest")
 MODES = ("acceptEdits", "auto", "bypassPermissions", "default", "dontAsk", "manual", "plan")
 
@@ -27,7 +27,7 @@ def _is_number(value: Any) -> bool:
 
 
 def _is_url(value: Any) -> bool:
-    """A variable may stand in the path, but not for the scheme or the port."""
+    """Whether a value parses as a URL. A variable may stand in the path, but not for the port."""
     try:
         parts = urlsplit(value if isinstance(value, str) else "")
         _ = parts.port  # Raises if it is not a number.
@@ -98,7 +98,7 @@ def _in_guards(settings: dict[str, Any]) -> Iterator[KeyPath]:
 
 
 def _misplaced(settings: dict[str, Any]) -> Iterator[KeyPath]:
-    """Guards that were pasted a level too high or too low, or parked under a key of one's own."""
+    """Yields guard events pasted a level too high or too low, or parked under an unknown key."""
     hooks = settings.get("hooks")
     places: list[KeyPath] = [(), *((key,) for key in settings if key != "hooks")]
     places += [("hooks", key) for key in hooks] if isinstance(hooks, dict) else []

@@ -1,8 +1,9 @@
-"""What an agent's module may do beyond its manifest, and the table of those modules."""
+"""What an agent's module may do beyond its manifest, and how that module is found."""
 
 import json
 from collections.abc import Callable, Iterable
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,21 +12,7 @@ from ..machine import Machine, Target
 from .manifest import Manifest
 from .wiring import Wiring
 
-# Each has a module of its id here, with a `CODE`.
-AGENTS = (
-    "claude",
-    "codex",
-    "copilot",
-    "cursor",
-    "gemini",
-    "hermes",
-    "kilo",
-    "omp",
-    "openclaw",
-    "opencode",
-    "pi",
-)
-CHECK_NAME = "timeaware-check"  # of a live check's provider and its model, and its key too
+CHECK_NAME = "timeaware-check"  # a live check's provider, model and API key
 CHECK_PROMPT = "check"
 
 
@@ -41,10 +28,10 @@ class Invocation(NamedTuple):
 class LiveRun(NamedTuple):
     """What an agent's module is given for a live check."""
 
-    url: str  # the scripted model's
-    folder: Path  # deleted afterwards
+    url: str  # the scripted model's address
+    folder: Path  # a scratch folder, deleted afterwards
     environ: dict[str, str]  # what the check sets for every agent
-    read: Callable[[Invocation], bytes]  # runs the agent's program: its output, or none if it fails
+    read: Callable[[Invocation], bytes]  # runs the agent: its output, or empty if it fails
 
     def ask(self, invocation: Invocation) -> Any:
         """The JSON that the agent's program prints, or None."""
@@ -62,7 +49,7 @@ class Live(NamedTuple):
     """How to run one prompt with the person's own config, with no saved session or MCP server."""
 
     invocation: Callable[[LiveRun], Invocation]
-    # Only if that runs nothing from the working folder that the agent does not already trust.
+    # True only if starting in the working folder runs nothing that the agent does not trust.
     may_start_here: Callable[[Wiring], bool]
 
 
@@ -71,16 +58,16 @@ class Plugin(NamedTuple):
 
     version: str
     hook: Path
-    probe_environ: dict[str, str]  # with which that hook writes nothing
-    is_projects: bool  # no session outside this project would load it
+    probe_environ: dict[str, str]  # variables with which the hook writes nothing
+    is_project_only: bool  # no session outside this project would load it
     obstacles: list[Finding]
     recorded_in: list[Path]  # the agent's files that say whether it is installed and switched on
 
 
 class Code(NamedTuple):
-    # Every folder to wire, from its usual one.
+    # Lists every folder to wire, given the agent's usual one.
     profiles: Callable[[Path, Machine], list[Path]] = lambda home, machine: [home]
-    # Runs in each of those after the edits, on setup and on uninstall.
+    # Runs in each wired folder after the edits, on setup and on uninstall.
     after_edits: Callable[[Wiring, Path, Findings], None] = lambda wiring, folder, findings: None
     # Checks that only doctor makes, since they are slow or depend on the place.
     diagnose: Callable[[Wiring], Iterable[Finding]] = lambda wiring: ()
@@ -89,8 +76,9 @@ class Code(NamedTuple):
 
 
 def of(agent: str) -> Code:
-    """Imported by name, since those modules use the shared ones that call this."""
-    return import_module(f"{__package__}.{agent}").CODE if agent in AGENTS else Code()
+    """The `CODE` of the module here that is named for the agent, if there is one."""
+    module = f"{__package__}.{agent}"
+    return import_module(module).CODE if find_spec(module) else Code()
 
 
 def folders(manifest: Manifest, target: Target) -> list[Path]:

@@ -1,4 +1,4 @@
-"""Copilot's sandbox, as of 1.0.102. Hooks run inside it. We name what it lacks, and add nothing."""
+"""Names what Copilot's sandbox (1.0.102) lacks for hooks, which run inside it. Changes nothing."""
 
 import json
 import shutil
@@ -61,7 +61,7 @@ def _lines_to_add(wiring: Wiring, state: Path, configs: list[Any]) -> str:
 
 
 def _folders_read(wiring: Wiring) -> list[Path]:
-    """Without the settings' folder, notes would come, but by the default settings."""
+    """The folders that the hook reads: its install, the user's settings and its Python."""
     folders = [wiring.target.install, Path(paths.user_settings()).parent]
     if python := scripts.recorded_python(wiring.target):
         for program in Path(python), Path(python).resolve():

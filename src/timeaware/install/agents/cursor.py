@@ -46,7 +46,7 @@ def why_ignored(content: bytes) -> str | None:
     if text.startswith("\ufeff"):
         return "it starts with a byte order mark"
     try:
-        # As Cursor does it, with no regard for strings.
+        # Cursor strips comments in this way, even inside strings.
         config = json.loads(re.sub(r"/\*.*?\*/", "", re.sub(r"//.*", "", text), flags=re.S))
     except ValueError:
         return "a string holds // or /*, which Cursor takes for a comment"

@@ -31,14 +31,14 @@ def searches(target: Target) -> list[Search]:
 
 def binary(manifest: Manifest, machine: Machine) -> str | None:
     folders = machine.environ.get("PATH", "").split(os.pathsep)
-    if machine.is_wsl:  # Windows' PATH is appended there, but its agents are another machine's.
+    if machine.is_wsl:  # WSL's PATH includes Windows', whose agents are another machine's.
         drives = re.escape(machine.system_path("/mnt").as_posix()) + "/[a-z](/|$)"
         folders = [folder for folder in folders if not re.match(drives, folder)]
     return next(filter(None, (machine.program(name, folders) for name in manifest.binaries)), None)
 
 
 def folders(manifest: Manifest, target: Target) -> list[Path]:
-    """A project's or the machine's folder is evidence too, for that scope."""
+    """The folders that show the agent is present: the user's, and those of the target's scope."""
     environ = dict(target.machine.environ)
     for name in manifest.borrowed_variables:
         environ.pop(name, None)

@@ -1,4 +1,4 @@
-"""Gemini CLI's sandbox holds the whole program, hooks included. Read in 0.72.0, and not run."""
+"""Warns of Gemini CLI's sandbox, which holds hooks too. Read in 0.72.0's source, and not run."""
 
 from collections.abc import Iterator
 
@@ -9,7 +9,7 @@ from . import switches
 from .code import Code
 from .wiring import Wiring
 
-# The first that has the key decides.
+# The first of these files that has the key decides.
 SETTINGS = [
     "{system}/settings.json",
     "{project}/settings.json",
@@ -23,7 +23,7 @@ FIX = "For notes, run Gemini CLI without it. To keep it, run: timeaware setup ge
 def diagnose(wiring: Wiring) -> Iterator[Finding]:
     environ = wiring.target.machine.environ
     if environ.get("SANDBOX"):
-        return  # This is the inside, where the probe tells.
+        return  # Inside the sandbox, doctor's probe shows whether the hook works.
     choices = {"GEMINI_SANDBOX": environ.get("GEMINI_SANDBOX", "").strip().lower() or None}
     for path, content in switches.agents_files(SETTINGS, "jsonc", wiring).items():
         choices[f"{path}: tools.sandbox"] = values.at(content, ("tools", "sandbox"))

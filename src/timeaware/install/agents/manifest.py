@@ -20,28 +20,28 @@ SKILL = {"template": "skill/SKILL.md", "is_skill": True}
 class Switch(NamedTuple):
     """A setting that turns our hooks off.
 
-    It is on when the value meets the one condition given or, with none, when it is there at all.
+    A switch is on when the value meets its one condition or, with none, when the value is set.
     """
 
     problem: str
     fix: str
-    # from {user}, {project}, {system}, {managed}, {root}, $VAR or /
+    # Each pattern starts with {user}, {project}, {system}, {managed}, {root}, $VAR or /.
     files: list[str] = []
     syntax: str = "json"  # or "plist"; or "ownership", on for a file that is not root's alone
     key: list[str] = []  # a step may give other names: "new|old"
     variable: str = ""
     registry: str = ""  # a key under HKEY_LOCAL_MACHINE whose Settings value is JSON
-    equals: bool | str | None = None  # a word is compared in any case
+    equals: bool | str | None = None  # text is compared without regard to case
     unless: Any = None
     default: Any = None  # what the agent takes a missing key for
-    lists: str = ""  # a list with an item that matches this pattern, or true for all
-    omits: str = ""  # a list without this item
-    excused_by: dict[str, Any] = {}  # another key in the same file
+    lists: str = ""  # on for true, or for a list with an item that matches this pattern
+    omits: str = ""  # on for a list without this item
+    excused_by: dict[str, Any] = {}  # off if the same file has one of these keys and values
     scopes: list[str] = list(SCOPES)
-    situational: bool = False  # it depends on this folder or terminal, so only doctor looks
+    situational: bool = False  # depends on this folder or terminal, so only doctor checks
     spares_plugin: bool = False  # the hooks of our Claude Code plugin still run
     refuses: bool = False  # setup leaves the agent alone
-    holds_midrun: bool = False  # it only holds notes back until a prompt, with midrun=auto
+    holds_midrun: bool = False  # only holds notes back until a prompt, with midrun=auto
 
     def is_on(self, value: Any) -> bool:
         if value is None:
@@ -61,11 +61,11 @@ class Switch(NamedTuple):
 
 
 class ManagedSettings(NamedTuple):
-    """An administrator's, which outrank the flags that point the agent at a scripted model."""
+    """An administrator's settings, which outrank the flags that select a scripted model."""
 
-    files: list[str]  # as in a switch
+    files: list[str]  # patterns, as in a switch
     syntax: str = "json"
-    registry: str = ""  # a key of the machine's or the user's
+    registry: str = ""  # a Windows registry key, of the machine or the user
     harmless: list[str] = []  # top-level keys that redirect nothing
 
 
@@ -77,17 +77,17 @@ class Manifest(NamedTuple):
     edit: list[Edit]
     next_step: str
     tested: str = ""
-    shares_project_folder: bool = False  # so that folder is no sign of the agent
-    ignores_parent_folders: bool = False  # so a project's hooks do not run in its subfolders
-    borrowed_variables: list[str] = []  # another agent's: no sign either
+    shares_project_folder: bool = False  # If so, that folder is no sign of the agent.
+    ignores_parent_folders: bool = False  # If so, a project's hooks miss its subfolders.
+    borrowed_variables: list[str] = []  # another agent's variables, ignored in detection
     oldest: str = ""
-    scratch_variable: str = ""  # moves its folder aside for --version, which leaves files there
+    scratch_variable: str = ""  # moves the agent's folder aside while --version writes there
     command: dict[str, str] = {}  # by posix or windows
-    shell: dict[str, list[list[str]]] = {}  # the agent's choices, in order
+    shell: dict[str, list[list[str]]] = {}  # the shells that the agent tries, in order
     probe: dict[str, Any] = {}  # a first prompt, for doctor
     switch: list[Switch] = []
     off_flags: list[str] = []  # switches that no file shows
-    managed: list[ManagedSettings] = []  # any rules a live check out
+    managed: list[ManagedSettings] = []  # Any that is present rules out a live check.
     no_live_check: str = "timeaware has no way to point it at a scripted model"
     status_line: StatusLine | File | None = None
     warning: dict[str, Finding] = {}  # by scope
@@ -103,7 +103,7 @@ class Manifest(NamedTuple):
         return machine.expand(choices, machine.project)
 
     def managed_folder(self, machine: Machine) -> Path:
-        """For an agent that keeps an administrator's settings apart from their hooks."""
+        """The folder of an administrator's settings, where that is not the folder of hooks."""
         return machine.system_path(self._choices("managed", machine)[0])
 
     def _choices(self, name: str, machine: Machine) -> list[str]:

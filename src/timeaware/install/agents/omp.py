@@ -7,7 +7,7 @@ from .code import Code
 
 
 def profiles(home: Path, machine: Machine) -> list[Path]:
-    """Profiles lie beside its usual folder, `agent`. A project has none."""
+    """The home and the profiles beside it. Only the user's folder, named `agent`, has any."""
     profiles = home.parent.glob("profiles/*/agent") if home.name == "agent" else []
     return [home, *sorted(profiles)]
 

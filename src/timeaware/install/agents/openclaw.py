@@ -12,14 +12,14 @@ from ..machine import Machine
 from .code import Code
 from .wiring import Wiring
 
-CHOOSERS = ("OPENCLAW_STATE_DIR", "OPENCLAW_CONFIG_PATH", "OPENCLAW_PROFILE")
+PROFILE_VARIABLES = ("OPENCLAW_STATE_DIR", "OPENCLAW_CONFIG_PATH", "OPENCLAW_PROFILE")
 
 
 def profiles(home: Path, machine: Machine) -> list[Path]:
-    """The one that the environment chooses, else every profile."""
+    """The profile that the environment chooses, or else every profile."""
     if home.name.lower() == ".openclaw-default":
         return [home.with_name(".openclaw")]
-    if any(map(machine.environ.get, CHOOSERS)):
+    if any(map(machine.environ.get, PROFILE_VARIABLES)):
         return [home]
     profiles = sorted(config.parent for config in home.parent.glob(".openclaw-*/openclaw.json"))
     return [home, *profiles] if home.exists() or not profiles else profiles

@@ -13,17 +13,16 @@ from .manifest import load
 from .wiring import Wiring
 
 MODEL = f"{CHECK_NAME}/{CHECK_NAME}"
-ALONE = {
+ISOLATION = {
     "OPENCODE_DB": ":memory:",
     "OPENCODE_DISABLE_AUTOUPDATE": "1",
     "OPENCODE_DISABLE_MODELS_FETCH": "1",
-    # Or it would read config from every folder above its own. Their plugins load even so.
+    # Else OpenCode reads config from every folder above its own. Their plugins load even so.
     "OPENCODE_DISABLE_PROJECT_CONFIG": "1",
     "npm_config_offline": "true",
 }
-# This plugin is for version 1.
-# It loads last, so it also catches the servers that other plugins add. Under --pure it does not
-# load at all, which is why the config names them too.
+# A plugin that turns MCP servers off in version 1. It loads last, so it also catches servers
+# that other plugins add. Under --pure no plugin loads, so the config names each server too.
 SERVERS_OFF = """
 const config = async ({ mcp }) => {
   for (const name in mcp) mcp[name] = { ...mcp[name], enabled: false };
@@ -58,12 +57,12 @@ def live_invocation(run: LiveRun) -> Invocation:
     """A variable gives a last layer of config, which picks our model and turns MCP servers off."""
     # Without a title, a second request would ask for one.
     prompt = ["--model", MODEL, "--title", CHECK_PROMPT, CHECK_PROMPT]
-    version = re.search(rb"(\d+)\.\d+", run.read(Invocation(["--version"], ALONE)))
+    version = re.search(rb"(\d+)\.\d+", run.read(Invocation(["--version"], ISOLATION)))
     if not version:
         raise CannotCheck("`opencode --version` failed, and the check depends on the version")
     if int(version[1]) < 2:
         return Invocation(["run", *prompt], _environ_of_version_1(run))
-    # Without --standalone, any command would start or use the service of the person's sessions.
+    # Without --standalone, OpenCode 2 would start or use the service of the person's sessions.
     return Invocation(["run", "--standalone", *prompt], _environ_of_version_2(run))
 
 
@@ -106,12 +105,12 @@ def _environ(run: LiveRun, **more_config: object) -> dict[str, str]:
         "snapshot": False,
         **more_config,
     }
-    return {**ALONE, "OPENCODE_CONFIG_CONTENT": json.dumps(config)}
+    return {**ISOLATION, "OPENCODE_CONFIG_CONTENT": json.dumps(config)}
 
 
 CODE = Code(
     profiles=profiles,
     after_edits=warn_of_slow_start,
-    # It keeps no record of trust, and loads whatever a project holds.
+    # OpenCode keeps no record of trust, and loads whatever a project holds.
     live=Live(live_invocation, may_start_here=lambda _: False),
 )

@@ -23,7 +23,7 @@ MODEL = {
 
 
 def after_edits(wiring: Wiring, folder: Path, findings: Findings) -> None:
-    """Its settings can shut an extension out, by its path (`-`) or by a pattern (`!`)."""
+    """Reports Pi settings that shut our extension out, by path (`-`) or by pattern (`!`)."""
     if not wiring.with_hooks:
         return
     path = folder / "settings.json"
@@ -65,6 +65,6 @@ def live_invocation(run: LiveRun) -> Invocation:
 
 CODE = Code(
     after_edits=after_edits,
-    # It loads nothing from a project that is not trusted.
+    # Pi loads nothing from a project that is not trusted.
     live=Live(live_invocation, may_start_here=lambda _: True),
 )

@@ -1,4 +1,4 @@
-"""Other time tools that would speak as well. They are named, and never removed."""
+"""Finds other tools that also tell the model the time. We name them, and never remove them."""
 
 import os
 from collections.abc import Iterator

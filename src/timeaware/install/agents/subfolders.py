@@ -7,7 +7,7 @@ from .wiring import Wiring
 
 
 def limit(wiring: Wiring) -> Finding | None:
-    """For setup to warn of. Hooks at another scope serve every folder."""
+    """A warning that the project's hooks miss its subfolders, unless another scope covers them."""
     manifest, machine = wiring.manifest, wiring.target.machine
     if wiring.target.scope != "project" or not manifest.ignores_parent_folders:
         return None

@@ -39,7 +39,7 @@ def agents_files(patterns: list[str], syntax: str, wiring: Wiring) -> dict[Path,
 
 
 def managed_settings(wiring: Wiring) -> str | None:
-    """Where some could send a live check to a real provider. An unreadable file might."""
+    """Where managed settings, or unreadable ones, could send a live check to a real provider."""
     for managed in wiring.manifest.managed:
         for path, content in agents_files(managed.files, managed.syntax, wiring).items():
             is_harmless = isinstance(content, dict) and set(content) <= set(managed.harmless)
@@ -64,7 +64,7 @@ def _values(switch: Switch, wiring: Wiring) -> Iterator[tuple[object, Any]]:
 
 
 def _keys(switch: Switch, project: Path) -> Iterator[tuple[str, ...]]:
-    """The key under each of its spellings."""
+    """A switch's key path under each of its spellings."""
     spellings = [
         [name.replace("{root}", str(project)) for name in step.split("|")] for step in switch.key
     ]
@@ -100,7 +100,7 @@ def _is_open_to_others(path: Path, wiring: Wiring) -> bool:
     if machine.os == "windows" or not path.exists():
         return False
     found = path.stat(), path.parent.stat()
-    # An image gets its owners when it is packed.
+    # Owners are ignored under --root, since an image gets its owners when it is packed.
     return any(each.st_mode & 0o022 or (each.st_uid and not machine.root) for each in found)
 
 
@@ -116,7 +116,7 @@ def parsed(path: Path, syntax: str, wiring: Wiring) -> Any:
             return _plist(content)
         return Document(path, content, syntax).value
     except (TimeawareError, ValueError):
-        return None  # What we cannot read sets no switch that we could name.
+        return None  # No switch can be named in a file that cannot be read.
 
 
 def _plist(content: bytes) -> Any:
@@ -152,6 +152,6 @@ def _is_in_registry(key: str) -> bool:
         except FileNotFoundError:
             continue
         except OSError:
-            pass  # It is there, but closed to us.
+            pass  # The key exists, but we may not open it.
         return True
     return False

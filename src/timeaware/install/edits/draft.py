@@ -1,4 +1,4 @@
-"""One agent's files as they will be. Edits work on this, and never on the disk."""
+"""One agent's files as they will be. Edits change the draft, and never the disk."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -17,27 +17,27 @@ class Draft:
     receipt: Receipt
     force: bool = False  # also take files of ours that were edited
     size_limit: int = LARGEST_WITH_OURS  # for a config that we have not added to yet
-    has_consent: bool = False  # to entries that the agent would ask about
+    has_consent: bool = False  # The person approves entries that the agent would ask about.
     is_leaving: bool = False
     has_namesake: bool = False  # someone else's file lies where our plugin would
     managed: dict[Path, str] = field(default_factory=dict)  # files that something else owns
     drop_ins: set[Path] = field(default_factory=set)  # configs that the manifest names for us
     touched: list[Path] = field(default_factory=list)
-    # The rest are by resolved path, so that edits to one file meet, also through links.
+    # These are keyed by resolved path, so that edits to one file meet, also through links.
     files: dict[Path, Change] = field(default_factory=dict)  # whole files of ours
     documents: dict[Path, Document] = field(default_factory=dict)
-    roles: dict[Path, Role] = field(default_factory=dict)  # of the documents
+    roles: dict[Path, Role] = field(default_factory=dict)  # each document's role
 
     @property
     def had_hooks(self) -> bool:
-        """By the receipt or, without one, by a file of ours that is being taken out."""
+        """Whether hooks were set up, by the receipt or else by a file of ours being removed."""
         if self.receipt.homes:
             return not self.receipt.skill_only
         return any(change.after is None for change in self.files.values())
 
     @property
     def is_abandoned(self) -> bool:
-        """An entry that names us would lead nowhere, as after a restore: no plugin has our name."""
+        """Whether no plugin of our name will remain, so that an entry naming us leads nowhere."""
         return self.is_leaving and not self.has_namesake
 
     def read(self, path: Path) -> bytes | None:
@@ -67,6 +67,6 @@ class Draft:
 
 
 def foreign_link(path: Path) -> TimeawareError:
-    """For a link at the place of a file of ours, to something that we did not write."""
+    """The error for a link that stands where a file of ours belongs, and leads elsewhere."""
     problem = f"is a link to {path.resolve()}, which is not ours"
     return TimeawareError(problem, "Remove the link and run this again.", path)

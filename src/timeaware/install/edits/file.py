@@ -19,7 +19,7 @@ from ..machine import SCOPES
 from .draft import Draft, foreign_link
 
 SEAL = re.compile(rb"(Written by timeaware setup, checksum )([0-9a-f]{12})")
-# In a project, where teammates with different releases write the same files.
+# A project's files also name their release, since teammates may run different ones.
 WRITER = re.compile(SEAL.pattern + rb", version (?P<version>\d[\w.+]{0,40}\b)")
 
 
@@ -45,7 +45,7 @@ class File(NamedTuple):
         intact = _is_intact(before or b"")
         if draft.is_link(path) and not intact:
             raise foreign_link(path)
-        # Where we have put the file, an empty one is ours, cut short.
+        # In a folder that we wired, an empty file is ours, cut short.
         emptied = before == b"" and draft.target.portable(folder) in draft.receipt.homes
         foreign = before is not None and not intact and not emptied
         if foreign and not draft.force:
@@ -60,7 +60,7 @@ class File(NamedTuple):
         return version if release.is_later(version) else None
 
     def remove(self, draft: Draft, folder: Path) -> Finding | None:
-        """The finding is for a file that is kept."""
+        """Removes our file. Returns a finding if the file was edited and so is kept."""
         path = self.location(draft, folder)
         before = draft.read(path)
         if before is not None:
@@ -90,5 +90,5 @@ def _is_intact(content: bytes) -> bool:
 
 
 def _normal(content: bytes) -> bytes:
-    """Git on Windows checks a committed file out with other line endings."""
+    """The content with LF endings, since git on Windows checks files out with CRLF."""
     return content.replace(b"\r\n", b"\n")

@@ -15,10 +15,10 @@ class Hooks(NamedTuple):
     path: str
     events: list[str]
     entry: dict[str, Any]
-    command: dict[str, str]  # the manifest's
+    command: dict[str, str]  # the manifest's command templates
     syntax: str = "json"
-    entry_by_event: dict[str, dict[str, Any]] = {}  # keys that differ
-    # Events that earlier releases lacked, where the agent stops to ask about a new entry.
+    entry_by_event: dict[str, dict[str, Any]] = {}  # the keys that differ for an event
+    # Events added only with consent on an upgrade, since the agent stops to ask about new entries.
     need_consent: list[str] = []
     matcher: str | dict[str, str] = ""  # for every event, or by event
     grouped: bool = True  # entries lie in groups: [{"hooks": [entry]}]
@@ -90,7 +90,7 @@ class Hooks(NamedTuple):
 
     def _open(self, draft: Draft, folder: Path) -> Document:
         document = draft.document(self.location(draft, folder), self.syntax)
-        if "timeaware" in self.path:  # The manifest's own words, not the folders above them.
+        if "timeaware" in self.path:  # A file that the manifest names for us is ours alone.
             draft.drop_ins.add(document.path)
         document.ours += [self.requires, *map(self.matching, self.events)]
         for path in self._ours(document):
@@ -127,7 +127,7 @@ class Hooks(NamedTuple):
             document.add(("hooks", event, APPEND), entry)
 
     def _drop_extras(self, document: Document) -> None:
-        """A second entry of ours for an event, and any for an event that we no longer want."""
+        """Removes a second entry of ours for an event, and any for an event no longer wanted."""
         ours = self._ours(document)
         firsts = {next((path for path in ours if path[1] == event), None) for event in self.events}
         for path in reversed(ours):
@@ -139,13 +139,13 @@ class Hooks(NamedTuple):
         if not self.grouped or len(document.get(*handlers)) > 1 or document.recorded(handlers):
             document.remove(path)
         elif self.positional and document.get(*path[:2], int(path[2]) + 1) is not None:
-            document.put(handlers, [], remember=False)  # It holds the next group's place.
+            document.put(handlers, [], remember=False)  # An empty group keeps later indexes.
         else:
             document.remove(group)
 
     def _remove_required(self, document: Document) -> None:
         left = set(document.value or {})
-        # With no receipt, they are ours if nothing else is left.
+        # With no receipt, the required keys are taken for ours if nothing else is left.
         presumed = document.undo is None and left <= set(self.requires)
         for key in reversed(self.requires):
             if key in left and (presumed or document.recorded((key,))):

@@ -12,13 +12,13 @@ from .draft import Draft
 
 
 class Setting(NamedTuple):
-    path: list[str]  # the first whose variables are set
+    path: list[str]  # choices, of which the first whose variables are set is used
     syntax: str
     key: list[str]
     value: Any = None  # only added where the key is missing: a value that is there is the user's
     item: str = ""
-    only_if_listed: bool = False  # for a list whose mere existence shuts others out
-    managed_by: list[str] = []  # a $VARIABLE, or a file in the folder
+    only_if_listed: bool = False  # add only to a list with items, as a new list shuts others out
+    managed_by: list[str] = []  # signs of a package manager: a $VARIABLE, or a file
     scopes: list[str] = list(SCOPES)
     is_skill: bool = False
 
@@ -26,7 +26,7 @@ class Setting(NamedTuple):
         return draft.target.machine.expand(self.path, folder)
 
     def add(self, draft: Draft, folder: Path) -> None:
-        document = draft.document(self._claim(draft, folder), self.syntax)
+        document = draft.document(self._locate_and_note_manager(draft, folder), self.syntax)
         present, item = document.get(*self.key), self._item(draft, folder)
         listed = isinstance(present, list) and item in present
         if not item and present is None:
@@ -37,10 +37,10 @@ class Setting(NamedTuple):
             document.add((*self.key, APPEND), item)
 
     def remove(self, draft: Draft, folder: Path) -> None:
-        # The receipt knows a file that a variable named at setup, and may not name now.
+        # A variable may have named another file at setup, which the receipt remembers.
         movable = len(self.path) > 1
         remembered = map(draft.target.from_portable, draft.receipt.undo if movable else ())
-        for path in dict.fromkeys([self._claim(draft, folder), *remembered]):
+        for path in dict.fromkeys([self._locate_and_note_manager(draft, folder), *remembered]):
             self._remove_from(draft, folder, path)
 
     def _remove_from(self, draft: Draft, folder: Path, path: Path) -> None:
@@ -63,7 +63,7 @@ class Setting(NamedTuple):
             document.remove(tuple(self.key))
 
     def _is_ours(self, document: Document) -> bool:
-        """A value that we set and nobody has changed, or the entry for our own plugin."""
+        """Whether the key holds a value that we set and nobody changed, or our plugin's entry."""
         present = document.get(*self.key)
         we_set_it = document.recorded(tuple(self.key))
         if present is None:
@@ -78,7 +78,7 @@ class Setting(NamedTuple):
         url = "file:///" + quote(os.fsencode(final), safe="/:")
         return self.item.replace("{folder_url}", url)
 
-    def _claim(self, draft: Draft, folder: Path) -> Path:
+    def _locate_and_note_manager(self, draft: Draft, folder: Path) -> Path:
         path = self.location(draft, folder)
         for sign in self.managed_by:
             value = draft.target.machine.environ.get(sign[1:], "") if sign.startswith("$") else ""

@@ -7,14 +7,14 @@ from ..launcher import hook_command
 from .draft import Draft
 
 KEY = "statusLine"
-REFRESH_SECONDS = 5  # Without one, it stands still while the agent is idle.
+REFRESH_SECONDS = 5  # Without a refresh, the line stands still while the agent is idle.
 
 
 class StatusLine(NamedTuple):
     path: str
     command: dict[str, str]  # by posix or windows, as a hook's
     syntax: str = "json"
-    # Other files that may set one, as in a switch: those that hide ours, and those that ours might.
+    # Patterns of other files that may set a status line: `above` outrank ours, and `below` do not.
     above: list[str] = []
     below: list[str] = []
 

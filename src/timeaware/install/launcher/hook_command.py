@@ -15,13 +15,13 @@ ANY_LAUNCHER = re.compile(
     r"\{launcher\w*\}|(?:\$HOME|\$\{HOME\}|~|(?:[A-Za-z]:)?(?:/(?:[^\s/\"';|&]+|\"[^\"/]+\"))*)"
     r"/(?:(?:\.local|usr/local)/share|ProgramData)/timeaware/timeaware-hook(?:\.cmd)?"
 )
-# The agent, and perhaps the event. A query such as `ledger` is the user's own command.
+# The launcher's arguments: the agent, and perhaps the event. With `ledger`, it is a user's own.
 AGENT = "|".join(resources.agent_ids())
 ARGUMENTS = re.compile(rf"""(?<=\0)(["']?) (?:{AGENT})\b(?: (?:\{{event\}}|[a-z]\w+))?""")
-# As someone would type it, or as one agent imports it from another.
+# Our command as someone would type it, or as one agent imports it from another.
 PLAIN_SHAPE = re.compile(r"""(?:sh )?(["']?)\0\1 AGENT(?: 2>/dev/null)?(?: \|\| true|; exit 0)?""")
 LONGEST = 1000
-# A service may start an agent with no HOME, and dash then does not expand ~. This suits fish too.
+# A service may start an agent with no HOME, and dash then does not expand ~. Also valid in fish.
 FIND_HOME = 'test -n "$HOME" || export HOME="$(getent passwd "$(id -u)" | cut -d: -f6)"; '
 
 
@@ -30,7 +30,7 @@ def forms(
 ) -> dict[str, str]:
     """What an entry may name: `{posix}`, `{windows}`, and `{command}` for the one that applies."""
     native = "windows" if target.machine.os == "windows" else "posix"
-    if target.scope == "project":  # Its entries are shared between systems.
+    if target.scope == "project":  # A project's entries are shared between operating systems.
         native = "project" if "project" in templates else "posix"
     filled = {
         f"{{{name}}}": _fill(template, target, event)
@@ -43,7 +43,7 @@ def forms(
 
 
 def is_ours(entry: object, templates: dict[str, str]) -> bool:
-    """The whole command must be one that only runs the launcher, as written on any OS."""
+    """Whether an entry's whole command only runs the launcher, as written on any OS."""
     command = entry.get("command", entry.get("bash")) if isinstance(entry, dict) else None
     if not isinstance(command, str) or LAUNCHER not in command or len(command) > LONGEST:
         return False
@@ -54,7 +54,7 @@ def is_ours(entry: object, templates: dict[str, str]) -> bool:
 def windows_word(path: str) -> str:
     """A path that Git Bash, PowerShell and cmd all take as the name of a program.
 
-    They disagree on a leading quote, but all three join quotes inside a word.
+    These shells disagree on a leading quote, but all three join quotes inside a word.
     """
     path = path.replace("\\", "/")
     if re.search(r'[$`%!^"\u201c-\u201e]', path):

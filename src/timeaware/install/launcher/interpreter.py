@@ -13,7 +13,7 @@ from ..machine import Machine, Target
 
 PROBE = "import sys; assert sys.version_info >= (3, 9); import binascii, zlib; print('timeaware')"
 SYSTEM = "/usr/bin/python3"
-# On macOS that one is a stub, which starts the first of these. We start them ourselves.
+# On macOS /usr/bin/python3 is a stub that starts the first of these. We start it directly.
 BEHIND_APPLES_STUB = (
     "/var/select/developer_dir/usr/bin/python3",
     "/var/db/xcode_select_link/usr/bin/python3",
@@ -29,7 +29,7 @@ def choose(target: Target, given: str | None, recorded: str | None) -> str:
     if target.is_system and machine.root:
         if given and not re.match(r"([A-Za-z]:)?[/\\]", given):
             raise usage_error("with --root, --python must be an absolute path", f"Try {SYSTEM}.")
-        return given or recorded or SYSTEM  # It is the image's, so it cannot be run here.
+        return given or recorded or SYSTEM  # An image's Python cannot be run from here.
     if given:
         found = shutil.which(os.path.expanduser(given), path=machine.environ.get("PATH"))
         path = unversioned(os.path.abspath(found)) if found else given
@@ -57,13 +57,13 @@ def candidates(machine: Machine, our_base: str) -> Iterator[str]:
 
 
 def program_of(path: str, machine: Machine) -> str | None:
-    """What a launcher that names this path starts, if anything."""
+    """The program that a launcher naming this path would start, or None."""
     is_apples = machine.os == "macos" and path == SYSTEM
     return next(filter(os.path.isfile, BEHIND_APPLES_STUB if is_apples else [path]), None)
 
 
 def unversioned(path: str) -> str:
-    """Homebrew deletes a version's own folder at the next upgrade."""
+    """The path by Homebrew's stable link, since an upgrade deletes a version's own folder."""
     return re.sub(r"/Cellar/([^/]+)/[^/]+/", r"/opt/\1/", path)
 
 
@@ -73,7 +73,7 @@ def why_unfit(path: str, target: Target) -> str | None:
         return "there is no such program"
     if target.is_system and target.machine.os != "windows" and not _is_roots(Path(path)):
         return "every user's hooks would run it, but it is not root's alone, or not open to all"
-    import subprocess  # Late, like the others here: status needs none of them.
+    import subprocess  # Late, since status does not need it.
 
     try:
         probe = [program, "-I", "-S", "-B", "-c", PROBE]
@@ -94,7 +94,7 @@ def _is_throwaway(path: str) -> bool:
 
 
 def _is_stub(path: str, machine: Machine) -> bool:
-    """Running one of these opens a store or an install dialog."""
+    """Whether a path is a stub that opens a store or an install dialog when run."""
     if machine.os == "macos" and path == SYSTEM:
         return program_of(path, machine) is None
     return "windowsapps" in path.lower()

@@ -19,7 +19,7 @@ ZONE_DATABASES = ("/usr/share/zoneinfo/UTC", "/usr/lib/zoneinfo/UTC", "/etc/zone
 
 
 def runtime_folder(target: Target) -> Path:
-    """Named for its content, so that no hook ever sees two versions mixed."""
+    """The runtime's folder, named for its content so that no hook sees two versions mixed."""
     zones = _runtime_files(target.machine.os).get(clock.BUNDLED_ZONES)
     suffix = f"-{hashlib.sha256(zones).hexdigest()[:6]}" if zones else ""
     return target.install / f"{release.runtime_name()}{suffix}"
@@ -30,19 +30,19 @@ def install(target: Target, python: str) -> list[Change]:
     changes, package = [], target.install / name / PACKAGE
     for relative, content in _runtime_files(target.machine.os).items():
         changes += towards(package / relative, content, Role.RUNTIME)
-    # Hooks may be running from the one that the launcher names now, so that stays for one upgrade.
+    # Hooks may be running from the copy that the launcher names now, so it stays for one upgrade.
     launcher = target.stored.launcher()
     if name not in launcher:
         for old in target.install.glob("runtime-*"):
             if old.name != name and old.name not in launcher:
-                changes += _deletions(old, Role.RUNTIME)
+                changes += _deletions(old)
     return changes + scripts.changes(target, python, name)
 
 
 def remove(target: Target) -> list[Change]:
     changes = scripts.deletions(target)
     for folder in [*target.install.glob("runtime-*"), target.install / "users"]:
-        changes += _deletions(folder, Role.RUNTIME)
+        changes += _deletions(folder)
     return changes
 
 
@@ -69,5 +69,5 @@ def _zone_archive() -> bytes:
     return content.getvalue()
 
 
-def _deletions(folder: Path, role: Role) -> list[Change]:
-    return [change for path in files_under(folder) for change in towards(path, None, role)]
+def _deletions(folder: Path) -> list[Change]:
+    return [change for path in files_under(folder) for change in towards(path, None, Role.RUNTIME)]

@@ -15,7 +15,7 @@ from . import interpreter
 from .hook_command import short_name
 
 PACKAGE = "timeaware_runtime"
-# Each ends in a colon. An app that starts from the Dock has no Homebrew on its PATH.
+# Where to look for Python, each ending in a colon. An app from the Dock has no Homebrew on PATH.
 FALLBACKS = {"linux": "$PATH:", "macos": "$PATH:/opt/homebrew/bin:/usr/local/bin:"}
 PLUGINS_LAUNCHER = re.compile(r"""^launcher=('[^']*'(?:"'"'[^']*')*|[^\s'"\\]+)$""", re.M)
 
@@ -33,7 +33,7 @@ def changes(target: Target, python: str, runtime: str) -> list[Change]:
 
 
 def deletions(target: Target) -> list[Change]:
-    """Where Claude Code's plugin had a stand-in for the skill's queries, that goes back."""
+    """Deletes the launcher, or puts back the stand-in that Claude Code's plugin had there."""
     launcher, queries = target.install / LAUNCHER, target.install / QUERIES
     found = towards(target.install / f"{LAUNCHER}.cmd", None, Role.LAUNCHER)
     line = PLUGINS_LAUNCHER.search((read(queries) or b"").decode(errors="replace"))
@@ -58,7 +58,7 @@ def _scripts(target: Target, python: str, runtime: str) -> dict[str, str]:
         "COPY": runtime,
     }
     scripts = {LAUNCHER: resources.filled("launcher.sh", values)}
-    if target.machine.os == "windows":  # The first one still serves projects, through Git Bash.
+    if target.machine.os == "windows":  # The sh launcher still serves projects, by Git Bash.
         one_line = f"exec({start!r})".replace('"', r"\x22")
         values |= {"START": one_line, "PYTHON": _for_batch_file(python, target)}
         scripts[f"{LAUNCHER}.cmd"] = resources.filled("launcher.cmd", values).replace("\n", "\r\n")
@@ -66,7 +66,7 @@ def _scripts(target: Target, python: str, runtime: str) -> dict[str, str]:
 
 
 def _for_batch_file(python: str, target: Target) -> str:
-    """cmd reads a batch file in the console's code page, so only ASCII is safe in one."""
+    """Python's path in ASCII, since cmd reads a batch file in the console's code page."""
     portable = target.portable(Path(python))
     if portable.startswith("~/") and portable.isascii():
         return "%USERPROFILE%\\" + str(Path(portable.removeprefix("~/"))).replace("%", "%%")

@@ -1,4 +1,4 @@
-"""A machine's files serve nobody unless every user can read them, which root never notices."""
+"""Makes a system install readable by every user, a need that root would never notice."""
 
 import os
 import shlex
@@ -14,7 +14,7 @@ from .agent_plan import AgentPlan
 
 
 def open_to_all(target: Target, agents: list[AgentPlan]) -> list[Change]:
-    """Opens what is ours. An administrator's file may hold keys, so it becomes an obstacle."""
+    """Makes our files readable. An administrator's may hold keys, so it is only reported."""
     if target.machine.os == "windows":
         return []
     made, changes = folders.made(target), {}
@@ -28,7 +28,7 @@ def open_to_all(target: Target, agents: list[AgentPlan]) -> list[Change]:
                 changes[path] = _opening(path, mode)
             else:
                 agent.findings.obstacles.append(_obstacle(path, target))
-    # The locks hold for users' own installs too, where no agent is wired for the machine.
+    # Locked settings bind users' own installs too, so the file is opened even with no agent.
     for path, mode in _closed([target.settings], target).items():
         if _is_ours(path, target, made):
             changes[path] = _opening(path, mode)
@@ -36,7 +36,7 @@ def open_to_all(target: Target, agents: list[AgentPlan]) -> list[Change]:
 
 
 def _closed(files: Iterable[Path], target: Target) -> dict[Path, int]:
-    """Those files, and folders above them, that shut others out. Each with a mode that does not."""
+    """The files, and folders above them, that others cannot read, each with an open mode."""
     root = target.machine.root or Path("/")
     steps = {step for file in files for step in (file, *file.parents)}
     found = {}
@@ -50,7 +50,7 @@ def _closed(files: Iterable[Path], target: Target) -> dict[Path, int]:
 
 
 def _is_ours(path: Path, target: Target, made: set[Path]) -> bool:
-    """By where it really lies, so that no link of our name opens another's file."""
+    """Whether the resolved path is ours, so that no link in our name opens another's file."""
     real = path.resolve()
     return real in made or "timeaware" in target.portable(real)
 

@@ -53,7 +53,7 @@ def remove(agent: str, request: Request) -> AgentPlan:
 def _attempt(
     make: Callable[[Manifest, Request], AgentPlan], agent: str, request: Request
 ) -> AgentPlan:
-    """One agent's refusal does not stop the others."""
+    """Makes an agent's plan, keeping any error in it so that the other agents go on."""
     about = manifest.load(agent)
     untouched = Wiring(about, Draft(request.target, Receipt()))
     try:
@@ -104,7 +104,7 @@ def _remove(about: Manifest, request: Request) -> AgentPlan:
     if not request.read_only:
         draft_changes.check_writable(plan.wiring, folders, plan.changes)
     plan.changes += markers.changes(target, plan.id, wanted=False)
-    # Removed by name, it stays out of a later bare setup.
+    # An agent that was removed by name stays out of a later bare setup.
     by_name = bool(request.named) and not request.purge
     declined = by_name and bool(plan.changes or saved.declined)
     plan.changes += receipt.changes(target, plan.id, Receipt(declined=declined))
@@ -152,7 +152,7 @@ def _folders(wiring: Wiring, request: Request) -> list[Path]:
 
 
 def _distinct(target: Target, folders: list[Path]) -> list[Path]:
-    """A home behind a link has two spellings. Each folder is taken once, in its first."""
+    """The folders without repeats. A home behind a link has two spellings; the first is kept."""
     first: dict[str, Path] = {}
     for folder in folders:
         first.setdefault(target.portable(folder), folder)
@@ -160,7 +160,7 @@ def _distinct(target: Target, folders: list[Path]) -> list[Path]:
 
 
 def _found_empty(plan: AgentPlan, folders: list[Path]) -> Iterator[str]:
-    """Folders in which we are about to make the only file. Uninstall must leave those."""
+    """Yields the existing empty folders that we add a file to, which uninstall must leave."""
     for change in plan.changes:
         for folder in change.path.parents if change.before is None else ():
             is_inner = any(home in folder.parents for home in folders)
@@ -178,9 +178,9 @@ def _switches(wiring: Wiring) -> Iterator[Finding]:
 
 
 def _leave_if_newer(wiring: Wiring, folder: Path) -> Finding | None:
-    """A teammate's newer release may have written a project's files.
+    """A finding if a teammate's newer release wrote the project's files, which then stay.
 
-    A config names no version, so the files that we drop beside it speak for it too.
+    A config names no version, so the version in the files that we drop beside it decides.
     """
     draft = wiring.draft
     if wiring.target.scope != "project" or draft.force:
@@ -190,7 +190,7 @@ def _leave_if_newer(wiring: Wiring, folder: Path) -> Finding | None:
     if not (newer := next(filter(None, writers), None)):
         return None
     for edit in edits:
-        if isinstance(edit, Hooks):  # Opened, so that the entries there can still be approved.
+        if isinstance(edit, Hooks):  # The file is opened so that its entries can still be approved.
             draft.document(edit.location(draft, folder), edit.syntax)
     problem = f"timeaware {newer} wrote the files in {folder}, so {__version__} left them alone"
     return Finding(problem, "Upgrade timeaware, or take them back to this version with --force.")

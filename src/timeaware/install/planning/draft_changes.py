@@ -27,7 +27,7 @@ def changes(draft: Draft) -> list[Change]:
 
 
 def undo_by_file(draft: Draft) -> dict[str, Undo]:
-    """For the next receipt."""
+    """What to undo in each file, for the next receipt."""
     return draft.receipt.undo | {
         draft.target.portable(real): document.undo
         for real, document in draft.documents.items()

@@ -1,4 +1,4 @@
-"""Our part of an agent's files, alone: for someone whose configs another tool writes."""
+"""Our entries without the rest of a config, for someone whose configs another tool writes."""
 
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from ..records.receipt import Receipt
 
 
 class BlankDraft(Draft):
-    """As if none of the agent's files existed."""
+    """A draft in which none of the agent's files exist."""
 
     def read(self, path: Path) -> bytes | None:
         return None
@@ -29,7 +29,7 @@ def alone(wiring: Wiring, folder: Path) -> Draft:
 
 
 def conditions(wiring: Wiring) -> list[str]:
-    """What setup adds only to a config that calls for it."""
+    """A sentence for each item that setup adds only to a list that already has items."""
     return [
         f"If {dotted(tuple(edit.key))} lists anything, add {edit.item} to it."
         for edit in wiring.manifest.edits(wiring.target.scope)
@@ -38,7 +38,7 @@ def conditions(wiring: Wiring) -> list[str]:
 
 
 def for_config(wiring: Wiring, folders: list[Path], config: Document) -> str:
-    """What `export` prints for this file, with whatever only the real one calls for."""
+    """What `export` prints for this file, plus any addition that the real file calls for."""
     drafted = (alone(wiring, folder).opened(config.path) for folder in folders)
     ours = next(filter(None, drafted), None) or Document(config.path, None, config.syntax)
     for key, value in config.additions:

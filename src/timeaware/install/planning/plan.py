@@ -28,7 +28,7 @@ class Plan:
     python: str | None = None
     purging: bool = False
     warnings: list[str] = field(default_factory=list)
-    unreadable: list[TimeawareError] = field(default_factory=list)  # settings, for status
+    unreadable: list[TimeawareError] = field(default_factory=list)  # errors in settings files
 
     @property
     def changes(self) -> list[Change]:
@@ -66,12 +66,12 @@ class Applied(NamedTuple):
 
     @classmethod
     def as_planned(cls, plan: Plan) -> "Applied":
-        """What would come of it, if every write went well."""
+        """The result that the plan would have if every write went well."""
         return cls(plan, [Written(agent.changes) for agent in plan.agents], plan.shared)
 
 
 def wanted_agents(target: Target) -> list[str]:
-    """What a bare setup takes: all that is installed or detected, but what the person declined."""
+    """The agents of a bare setup: those installed or detected, less those declined."""
     wanted = []
     for agent in resources.agent_ids():
         saved = receipt.load(target, agent)
@@ -96,7 +96,7 @@ def setup(request: Request) -> Plan:
         plan.shared += runtime_copy.remove(target)  # The last hooks have become a skill alone.
     _plan_settings(plan)
     _plan_declined(plan)
-    plan.warnings += _left_behind(plan)
+    plan.warnings += _outdated_agents_warning(plan)
     if target.is_system:
         plan.shared += access.open_to_all(target, plan.agents)
     if request.save_policy:
@@ -121,15 +121,15 @@ def uninstall(request: Request) -> Plan:
 
 
 def _unnamed(request: Request) -> list[str]:
-    """Root cannot see what each user has installed, so a machine's policy takes every agent."""
+    """The agents to take when none is named. A system policy takes all, as root cannot detect."""
     target = request.target
     if not (target.is_system and request.policy.path):
         return wanted_agents(target)
     return [agent for agent in resources.agent_ids() if not receipt.load(target, agent).declined]
 
 
-def _left_behind(plan: Plan) -> list[str]:
-    """All agents share the launcher, so an upgrade of some of them is half an upgrade."""
+def _outdated_agents_warning(plan: Plan) -> list[str]:
+    """A warning that names the agents that this run leaves outdated beside a new launcher."""
     request, planned = plan.request, [agent.id for agent in plan.agents]
     is_upgrade = any(change.role is Role.LAUNCHER and change.before for change in plan.shared)
     if request.read_only or not is_upgrade:
@@ -142,8 +142,7 @@ def _left_behind(plan: Plan) -> list[str]:
         and receipt.load(request.target, agent).homes
         and agent_plan.add(agent, as_it_is).changes
     ]
-    scope = "" if request.target.scope == "user" else f" --scope {request.target.scope}"
-    fix = f"Run: timeaware setup {' '.join(stale)}{scope}"
+    fix = f"Run: timeaware setup {' '.join(stale)}{request.target.scope_flag}"
     return [f"Other agents have files that differ from this version's. {fix}"] if stale else []
 
 
@@ -186,9 +185,9 @@ def _plan_declined(plan: Plan) -> None:
 
 def _python(request: Request) -> str:
     target, recorded = request.target, scripts.recorded_python(request.target)
-    # For a user's status, that it is there will do. A machine's check must run it, as doctor does.
-    is_glance = request.read_only and not request.python and not target.is_system
-    if is_glance and recorded and interpreter.program_of(recorded, target.machine):
+    # A user's status only checks that Python exists. A machine's status runs it, as doctor does.
+    is_users_status = request.read_only and not request.python and not target.is_system
+    if is_users_status and recorded and interpreter.program_of(recorded, target.machine):
         return recorded
     return interpreter.choose(target, request.python, recorded)
 
@@ -200,7 +199,7 @@ def _in_use(plan: Plan) -> bool:
 
 
 def _plan_purge(plan: Plan) -> None:
-    """Settings, state and backups are everyone's, so they go only with the last install."""
+    """Adds the purge, but only with the last install, since all agents share what it deletes."""
     from . import purge  # Late, since it loads the runtime's store.
 
     target = plan.request.target

@@ -14,25 +14,25 @@ from .agent_plan import AgentPlan
 
 
 def pruned(request: Request) -> list[AgentPlan]:
-    """Where no agents are listed, all that are found are wanted, and so none is pruned."""
+    """Removal plans for the agents not named. If none is named, none is pruned."""
     policy = request.policy
     if not (policy.agents if policy.path else request.named):
         return []
-    unnamed = replace(request, named=[])  # So that a later policy can take them by detection.
+    unnamed = replace(request, named=[])  # So they are not recorded as declined.
     plans = [
         agent_plan.remove(agent, unnamed)
         for agent in resources.agent_ids()
         if agent not in request.named + policy.agents
     ]
-    return [plan for plan in plans if plan.error or _is_more_than_a_choice(plan)]
+    return [plan for plan in plans if plan.error or _removes_more_than_a_decline(plan)]
 
 
-def _is_more_than_a_choice(plan: AgentPlan) -> bool:
+def _removes_more_than_a_decline(plan: AgentPlan) -> bool:
     return bool(plan.changes) and (len(plan.changes) > 1 or not plan.wiring.draft.receipt.declined)
 
 
 def keep_shared_files(plans: list[AgentPlan], target: Target) -> None:
-    """People link their agents' skill folders together. A shared copy goes with its last user."""
+    """Keeps a skill file that a staying agent shares, as through linked skill folders."""
     leaving = [agent.id for agent in plans if agent.is_leaving and not agent.error]
     needed = {
         os.path.realpath(target.from_portable(home) / edit.path)

@@ -20,12 +20,12 @@ USERS_KEEP_THEIRS = (
     f"Each user's ledgers and settings stay, by default in ~/{paths.USER_STATE} and "
     f"~/{paths.USER_SETTINGS}. To delete them, each runs: timeaware uninstall --purge"
 )
-# What is ours in a `state_dir`: by its name, where nobody else would choose that...
+# Names in a `state_dir` that nobody else would choose, and so are ours.
 OUR_NAMES = re.compile(
     rf"sessions/\.?{names.SESSION}\..+|projects/{names.PROJECT}/.+"
     rf"|{names.UNRECORDED}/{names.SESSION}|.+{re.escape(files.TEMPORARY)}"
 )
-# ...and else by its name and its content, which is nothing or a record with a version.
+# Names that are ours only if the file is also empty or a record with a version.
 OWN_FILES = "|".join(map(re.escape, [*names.RECORDS, *names.LOGS]))
 LIKELY_NAMES = re.compile(rf"{names.AGENTS}/\w+\.\w+|({OWN_FILES})(\.\w+)*")
 OUR_CONTENT = re.compile(rb'\Z|\{"v": ?\d+, ?"')
@@ -44,7 +44,7 @@ def changes(target: Target) -> list[Change]:
 
 
 def project_around(folder: Path) -> list[Path]:
-    """The folder of a project's history that is, or holds, this one."""
+    """The project's history folder that is `folder` or its parent, as a list of one or none."""
     return [
         each
         for each in (folder, folder.parent)
@@ -58,7 +58,7 @@ def _state_files(target: Target) -> list[Path]:
             problem = f"{error.problem}, so where it keeps the ledgers is not known"
             raise TimeawareError(problem, "Correct it, and run this again.", error.path)
     usual = target.machine.home / paths.USER_STATE
-    # The usual folder is ours alone, unless it is a link. Setup clears its own two files last.
+    # The usual folder is ours alone, unless it is a link. The lock and folder list go last.
     found = [] if usual.is_symlink() else files_under(usual)
     for folder in sorted({usual, *map(Path, settings.state_folders(paths.SYSTEM_INSTALL))}):
         _refuse_newer_state(str(folder))
@@ -68,7 +68,7 @@ def _state_files(target: Target) -> list[Path]:
 
 
 def _refuse_newer_state(folder: str) -> None:
-    """Only a later release knows which other files its records need, so all of them stay."""
+    """Refuses to purge a later release's state, since only it knows what its records need."""
     for _, session in sessions.newest_first(folder):
         _refuse_if_newer(session.load)
         _refuse_if_newer(session.ledger.last_time)

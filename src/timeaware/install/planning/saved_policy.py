@@ -78,7 +78,7 @@ def _table(values: dict[str, Any]) -> Table:
 
 
 def _earlier(request: Request) -> list[str]:
-    """They may be personal, such as a zone, so the author decides."""
+    """Lines for settings made before this run. They may be personal, so they are only comments."""
     given = {**request.settings.get("", {}), "agents": request.settings}
     named = settings_plan.flattened(given)
     stored = settings_plan.flattened(settings.read_file(str(request.target.settings)))

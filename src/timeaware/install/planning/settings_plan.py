@@ -28,7 +28,7 @@ def changes(request: Request) -> list[Change]:
         return [_written_anew(target.settings, wanted)]
     if target.scope != "project":
         return _changes(target.settings, wanted, kept=wanted if request.prune else None)
-    # Here the file that setup writes to is the person's, so it is not this scope's to prune.
+    # At project scope, setup writes to the person's own file, so only the team's file is pruned.
     found = _changes(target.settings, wanted, kept=None)
     if request.prune:
         shared = target.machine.project / paths.TEAM_SETTINGS
@@ -51,7 +51,7 @@ def warnings(request: Request) -> list[str]:
 
 
 def in_force(target: Target) -> settings.Settings:
-    """As a hook here would read them. A system answers for its own file alone."""
+    """The settings as a hook here would read them. At system scope, the machine's file alone."""
     if target.is_system:
         return settings.from_files({"machine": str(target.settings)}, "")
     return settings.load("", str(target.install), str(target.machine.cwd))
@@ -82,7 +82,7 @@ def _layers(document: dict[str, Any]) -> Layers:
 
 
 def _changes(path: Path, wanted: Layers, *, kept: Layers | None) -> list[Change]:
-    """With `kept`, whatever it does not name is taken out."""
+    """Writes the wanted values to a settings file. With `kept`, removes all that it lacks."""
     if kept is None and not any(wanted.values()):
         return []
     before = after = read(path)
@@ -93,7 +93,7 @@ def _changes(path: Path, wanted: Layers, *, kept: Layers | None) -> list[Change]
         after = editing.with_values(after, str(path), values, agent) if values else after
     if after == before:
         return []
-    # This file is ours, so its diff hides nothing that changes.
+    # A settings file is ours, so its diff hides nothing that changes.
     ours = [old, settings.parse_file(after, str(path))]
     change = Change(path, before, after, Role.SETTINGS, syntax="json", ours=ours)
     change.back_up = any(unwanted.values())
@@ -109,7 +109,7 @@ def _is_damaged(target: Target) -> bool:
 
 
 def _written_anew(path: Path, wanted: Layers) -> Change:
-    """With prune, nothing that the damaged file may have said would have been kept."""
+    """Replaces a damaged settings file. A prune would have kept nothing of it anyway."""
     after: bytes | None = b"{}\n"
     for agent, values in wanted.items():
         after = editing.with_values(after, str(path), values, agent) if values else after

@@ -49,7 +49,7 @@ def is_needed(plan: Plan) -> bool:
 
 
 def _of_state(plan: Plan) -> set[Path]:
-    """A `state_dir` is the user's own, and so is a folder in it that held nothing of ours."""
+    """The state folders to remove after a purge. In a `state_dir`, only those that held ours."""
     from . import purge  # Late, since it loads the runtime's store.
 
     target = plan.request.target
@@ -65,9 +65,9 @@ def _of_state(plan: Plan) -> set[Path]:
 
 
 def _in_agents_folder(agent: AgentPlan, *, removing: bool) -> Iterator[Path]:
-    """Around a file that we delete, the folders that the manifest names for us.
+    """Yields the folders around our deleted files that are named for timeaware.
 
-    A teammate's setup may have made them. With the receipt lost, the others may be ours too.
+    A teammate's setup may have made those. With the receipt lost, any folder there may be ours.
     """
     draft, target = agent.wiring.draft, agent.wiring.target
     deleted = [

@@ -23,7 +23,7 @@ class Backup(NamedTuple):
 
 
 def listed(machine: Machine) -> list[Backup]:
-    """The user's, and the machine's where they can be read. Newest first."""
+    """The user's backups, and the machine's where they can be read. Newest first."""
     found = []
     for target in Target(machine, "user"), Target(machine, "system"):
         folder = target.backups
@@ -37,7 +37,7 @@ def listed(machine: Machine) -> list[Backup]:
 
 
 def deletions(target: Target) -> list[Change]:
-    """Of every file there, since one that cannot be listed may still hold a key."""
+    """Deletes every file in the backups folder, since a damaged one may still hold a key."""
     return [Change(path, b"", None, Role.DATA) for path in files_under(target.backups)]
 
 

@@ -19,7 +19,7 @@ def missing(wanted: Iterable[Path]) -> set[Path]:
 
 
 def hooks_will_make(target: Target) -> set[Path]:
-    """The folders around the hook's state. On macOS and Windows, setup writes nothing there."""
+    """The missing folders above the hook's state, which setup does not make on macOS or Windows."""
     return set() if target.is_system else missing([target.machine.home / paths.USER_STATE])
 
 
@@ -36,7 +36,7 @@ def changes(target: Target, folders: set[Path]) -> list[Change]:
 
 
 def worth_remembering(target: Target, folders: set[Path]) -> set[Path]:
-    """None, once nothing else of ours is left. Until then, a purge may yet empty them."""
+    """The folders to keep on record: none once nothing of ours is left for a purge to remove."""
     kept = set(target.records.iterdir()) - {record(target), target.lock}
     if not (kept or target.settings.exists()):
         return set()

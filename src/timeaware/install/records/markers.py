@@ -22,7 +22,7 @@ def changes(target: Target, agent: str, *, wanted: bool) -> list[Change]:
 
 
 def in_force(target: Target) -> list[Path]:
-    """A deleted project needs no runtime."""
+    """The markers that still count. A deleted project's does not."""
     projects = {
         path: target.stored.load(path, MARKER).get("project") for path in target.stored.markers()
     }

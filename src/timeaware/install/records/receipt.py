@@ -30,7 +30,7 @@ def load(target: Target, agent: str) -> Receipt:
 
 def changes(target: Target, agent: str, receipt: Receipt) -> list[Change]:
     fields = None if receipt == Receipt() else asdict(receipt) | target.about
-    return record_format.changes(path_of(target, agent), fields) + _handed_on(target, agent)
+    return record_format.changes(path_of(target, agent), fields) + _share_undo(target, agent)
 
 
 def installed(target: Target) -> list[Path]:
@@ -45,21 +45,23 @@ def installed(target: Target) -> list[Path]:
     ]
 
 
-def _handed_on(target: Target, agent: str) -> list[Change]:
-    """Scopes may add to one file. The last to leave must know what the first one made there."""
+def _share_undo(target: Target, agent: str) -> list[Change]:
+    """Copies undo records to other scopes' receipts, so the last to leave a file can undo all."""
     own_path, own = path_of(target, agent), load(target, agent).undo
     found = []
     for path in sorted(set(own_path.parent.glob(f"{agent}.*.json")) - {own_path}):
         fields = target.stored.load(path, RECEIPT)
         theirs = fields.get("undo", {})
-        told = {file: _around(undo, own.get(file, {})) | undo for file, undo in theirs.items()}
-        if told != theirs:
-            found += record_format.changes(path, fields | {"undo": told})
+        merged = {
+            file: _of_containers(undo, own.get(file, {})) | undo for file, undo in theirs.items()
+        }
+        if merged != theirs:
+            found += record_format.changes(path, fields | {"undo": merged})
     return found
 
 
-def _around(inner: Undo, known: Undo) -> Undo:
-    """What is known about the containers that hold these additions."""
+def _of_containers(inner: Undo, known: Undo) -> Undo:
+    """The records in `known` for the containers that hold the additions in `inner`."""
     added = [json.loads(key) for key in inner]
     containers = {json.dumps(path[:depth]) for path in added for depth in range(len(path))}
     return {key: source for key, source in known.items() if key in containers}

@@ -1,4 +1,4 @@
-"""A whole transcript, as the events that a hook would have seen."""
+"""Reads a Claude Code transcript as the events that a hook would have seen."""
 
 import glob
 from collections import Counter
@@ -29,7 +29,7 @@ def parts(path: str) -> list[str]:
 
 
 def events(path: str, passed_over: Counter[str] | None = None) -> list[Event]:
-    """In time order. What a fork copied has the id of the session where it happened."""
+    """A session's events in time order. Those that a fork copied keep their first session's id."""
     reading = _Reading(Counter() if passed_over is None else passed_over)
     for part in parts(path):
         for row in logs.every(part, KINDS, reading.passed_over):
@@ -45,8 +45,8 @@ class _Reading:
         self._modes: list[tuple[float, str]] = []
         self._seen: set[tuple[str, float]] = set()
         self._session = self._folder = ""
-        self._unanswered: list[Event] = []  # Only the model's answer tells whose they are.
-        self._answer: Event | None = None  # It ends the turn, unless a call follows.
+        self._unanswered: list[Event] = []  # The model's next answer names their session.
+        self._answer: Event | None = None  # the turn's end, unless a call follows
 
     def take(self, row: Payload) -> None:
         at, kind = transcripts.time_of(row), row.get("type")
@@ -57,7 +57,7 @@ class _Reading:
             self.passed_over[logs.UNDATED] += 1
         if at is None or self._is_repeated(row, at):
             return
-        self._follow(row, at)
+        self._track_context(row, at)
         if kind == "assistant":
             self._take_answer(row, at)
         elif kind == "user":
@@ -88,11 +88,11 @@ class _Reading:
         self._seen.add((row["uuid"], at))
         return len(self._seen) == known
 
-    def _follow(self, row: Payload, at: float) -> None:
+    def _track_context(self, row: Payload, at: float) -> None:
         self._folder = text(row.get("cwd")) or self._folder
         if row.get("type") == "assistant" or not self._session:
             self._session = rows.first_session(row)
-        if rows.subagent(row) and self._modes:  # Its file is read after the whole of the main one.
+        if rows.subagent(row) and self._modes:  # A subagent's file is read after the main one.
             earlier = (mode for since, mode in reversed(self._modes) if since <= at)
             self._calls.permission_mode = next(earlier, "")
 
@@ -113,9 +113,7 @@ class _Reading:
             self._answer = event_of("StopFailure", about, at)
         elif uses or message.get("stop_reason") == "tool_use":
             self._answer = None
-        elif (
-            message.get("model") != "<synthetic>"
-        ):  # That is written on resuming, maybe days later.
+        elif message.get("model") != "<synthetic>":  # A resume writes one, maybe days later.
             self._answer = event_of("Stop", about, at)
 
     def _take_input(self, row: Payload, at: float) -> None:
@@ -176,6 +174,6 @@ class _Reading:
 
 
 def is_prompt(row: Payload, said: str) -> bool:
-    # Of what the person never sees, only a timer's prompt has a permission mode.
+    # Among the rows hidden from the person, only a timer's prompt has a permission mode.
     is_aside = row.get("isCompactSummary") or (row.get("isMeta") and "permissionMode" not in row)
     return not is_aside and not said.lstrip().startswith(NOT_A_PROMPT)

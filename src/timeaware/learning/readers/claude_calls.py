@@ -1,4 +1,4 @@
-"""Pairs each call in a whole transcript with its result, and works out when it began."""
+"""Pairs each call in a Claude Code transcript with its result, and works out when it began."""
 
 import re
 
@@ -17,7 +17,7 @@ NOBODY_IS_ASKED = ("bypassPermissions", "auto", "dontAsk")
 REFUSED = "The user doesn't want"
 NEVER_RAN = ("<tool_use_error>", REFUSED, rows.INTERRUPTED, "Permission to use ")
 JOB = re.compile(r"Command [^\n]{0,80}background[^\n]{0,20} ID: (\w+)")
-# A transcript of quick commands alone does not show that its version is one of these.
+# Versions that write progress rows. A transcript of quick commands has none to show that.
 SEEN_WITH_PROGRESS = [f"2.1.{patch}" for patch in range(39, 72)]
 FIRST_PROGRESS = 4  # A version that writes progress rows does so within this many seconds.
 
@@ -28,9 +28,9 @@ class Use(Record):
     id: str
     tool: str
     arguments: object
-    about: Payload  # what each of a hook's payloads has
+    about: Payload  # the fields that every hook payload has
     version: str
-    due: float  # when its turn came
+    due: float  # when the calls ahead of this one let it begin
     started: float | None = None  # after any approval
 
 
@@ -39,7 +39,7 @@ class Calls:
         self.events: list[Event] = []
         self.open: dict[str, list[Use]] = {}  # by id, which may come twice in a redacted copy
         self.permission_mode = ""
-        self._starts: dict[str, float] = {}  # One may be written before its call is.
+        self._starts: dict[str, float] = {}  # by id; a start may be written before its call
         self._marks_starts = False
         self._versions_with_progress = set(SEEN_WITH_PROGRESS)
         self._unsure_commands: list[tuple[Use, Event]] = []
@@ -59,14 +59,14 @@ class Calls:
         self._starts[call_id], self._marks_starts = at, True
 
     def show_progress(self, row: Payload, at: float) -> None:
-        """Before there was a row for a call's start, some versions wrote these."""
+        """Takes a call's start from a progress row, in versions that write no row for a start."""
         elapsed = seconds(members(row.get("data")).get("elapsedTimeSeconds"))
         if elapsed is not None:
             self._versions_with_progress.add(text(row.get("version")))
             self._starts.setdefault(text(row.get("parentToolUseID")), at - elapsed)
 
     def answer(self, block: Payload, row: Payload, at: float) -> bool:
-        """False for the result of no known call."""
+        """Pairs a result with its call. False if the call is not known."""
         call_id = text(block.get("tool_use_id"))
         if call_id not in self.open:
             return False
@@ -89,10 +89,10 @@ class Calls:
         return True
 
     def finish(self) -> list[Event]:
-        """Settles what takes the whole transcript to tell."""
+        """Marks the durations that only the whole transcript shows to be unreliable."""
         for use, event in self._unsure_commands:
             if event.call and use.version in self._versions_with_progress:
-                # With no progress row it was quick, so any longer time was a wait.
+                # A command with no progress row was quick, so any longer time was a wait.
                 event.call.duration_unreliable = (event.call.duration or 0) > FIRST_PROGRESS
                 if event.call.duration_unreliable:
                     event.call.duration = None
@@ -132,7 +132,7 @@ class Calls:
         return approver != "config" and self.permission_mode not in NOBODY_IS_ASKED
 
     def _let_the_next_begin(self, ended: Use, at: float) -> None:
-        """Of calls that were asked for together, only those that change nothing overlap."""
+        """Moves on `due` for the calls that stood behind `ended`. Only read-only calls overlap."""
         for waiting in (use for uses in self.open.values() for use in uses):
             is_behind = waiting.about["agent_id"] == ended.about["agent_id"]
             if is_behind and (self._runs_alone(ended) or self._runs_alone(waiting)):
@@ -145,7 +145,7 @@ class Calls:
 
 
 def event_of(name: str, about: Payload, at: float, **fields: object) -> Event:
-    """What the hook makes of this payload."""
+    """The event that the hook's adapter makes of such a payload."""
     event = claude_format.read(DIALECT, {"hook_event_name": name, **about, **fields})
     assert event is not None
     event.at = at
@@ -165,7 +165,7 @@ def _finished(use: Use, block: Payload, row: Payload, at: float) -> Event:
 
 def _stopped(use: Use, at: float) -> Event:
     event = _result("PostToolUseFailure", use, at, is_interrupt=True)
-    event.can_speak = False  # No hook hears of it at the time.
+    event.can_speak = False  # No hook fires when a call is stopped.
     return event
 
 
@@ -181,7 +181,7 @@ def _wait(use: Use) -> Event:
 
 
 def _may_have_waited(event: Event) -> bool:
-    """For a time that no wait accounts for."""
+    """Whether a call may have waited for the person, with no wait recorded."""
     call = event.call
     is_unsure = call is not None and call.duration_unreliable and not call.includes_wait
     return is_unsure and event.began(0) < -FIRST_PROGRESS

@@ -1,4 +1,4 @@
-"""A whole transcript, as the events that a hook would have seen."""
+"""Reads a Codex transcript as the events that a hook would have seen."""
 
 from collections import Counter
 from typing import TYPE_CHECKING
@@ -21,14 +21,14 @@ FILES = ("sessions/*/*/*/rollout-*.jsonl", "archived_sessions/rollout-*.jsonl")
 READ = "session_meta turn_context event_msg response_item compacted"
 OF_NO_USE = "world_state token_usage_record inter_agent_communication_metadata"
 KINDS = frozenset(f"{READ} {OF_NO_USE}".split())
-OTHER_TOOLS = ("request_user_input", "spawn_agent", "wait_agent")  # No item tells of these.
+OTHER_TOOLS = ("request_user_input", "spawn_agent", "wait_agent")  # Codex writes no item for these.
 
 
 class Asked(Record):
     at: float
     tool: str
     arguments: Payload
-    left: Event | None = None  # a command's first result, if it ran on
+    left: Event | None = None  # the command's first result, if that left it running
     process: str = ""
     end: tuple[float, Payload] | None = None
 
@@ -51,16 +51,21 @@ def events(path: str, passed_over: Counter[str]) -> list[Event]:
     return sorted((each for each in reading.events if each.session), key=lambda e: e.at or 0)
 
 
+def is_prompt(record: Payload) -> bool:
+    item = members(record.get("item"))
+    return record.get("type") == "user_message" or item.get("type") == "UserMessage"
+
+
 class _Reading:
     def __init__(self, about: Payload) -> None:
         self.events: list[Event] = []
-        self.scripts = 0  # of code mode, whose commands older versions did not write down
+        self.scripts = 0  # Older versions wrote no item for a code-mode script's commands.
         own = text(about.get("id"))
         self._session = text(about.get("session_id") or about.get("parent_thread_id")) or own
         self._subagent = identifier(own) if own != self._session else ""
         self._folder = text(about.get("cwd"))
         self._is_headless = about.get("originator") == "codex_exec"
-        self._reviewer = ""  # Older versions do not say.
+        self._reviewer = ""  # who approves commands; older versions do not say
         self._forked_at = transcripts.time_of(about) if about.get("forked_from_id") else None
         self._is_copy = False
         self._turn = ""
@@ -93,7 +98,7 @@ class _Reading:
             self._follow_turn(kind, record, at)
 
     def leave_commands_running(self) -> None:
-        """At a turn's end, which is when the hook looks for them."""
+        """Turns the commands still running into jobs, as the hook does at a turn's end."""
         for call_id, asked in self._asked.items():
             if asked.left:
                 self._add_wait(asked, asked.left)
@@ -120,8 +125,7 @@ class _Reading:
         self._is_copy = started < int(self._forked_at or 0)
 
     def _follow_turn(self, kind: str, record: Payload, at: float) -> None:
-        item = members(record.get("item"))
-        if record.get("type") == "user_message" or item.get("type") == "UserMessage":
+        if is_prompt(record):
             prompt = self._event("prompt", at)
             prompt.human, prompt.turn = True, self._turn
             self.events.append(prompt)
@@ -175,7 +179,7 @@ class _Reading:
             self._jobs.remove(call_id)
             self.events.append(self._event("job_end", at, call=rows.end(call_id, item)))
         elif asked and asked.left:
-            asked.end = at, item  # The model may yet ask after it.
+            asked.end = at, item  # The model may still poll the command.
         else:
             self._finish(call_id, self._asked.pop(call_id, None), item, at)
 
@@ -204,7 +208,7 @@ class _Reading:
     def _patch(self, item: Payload, at: float) -> None:
         call_id = text(item.get("id") or item.get("call_id"))
         asked = self._asked.pop(call_id, None)
-        if item.get("status") == "completed":  # No hook hears of any other.
+        if item.get("status") == "completed":  # No hook fires for a patch that failed.
             call = calls.describe("apply_patch", asked.arguments if asked else {}, success=True)
             self.events.append(self._event("call", at, call_id, call))
 
@@ -233,6 +237,6 @@ class _Reading:
 
 
 def _as_item(record: Payload, told: rows.Result, took: float | None) -> Payload:
-    """Older versions wrote no item for a command, only what the model was told."""
+    """A command's item made from the model's result, for older versions that wrote no item."""
     output = text(record.get("output")).partition("\nOutput:\n")[2]
     return {"duration": {"secs": took}, "exit_code": told.exit_code, "aggregated_output": output}

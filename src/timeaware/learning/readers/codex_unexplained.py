@@ -46,7 +46,7 @@ def keep_track(requests: dict[str, Request], record: Payload, at: float) -> None
 
 
 def gaps(requests: dict[str, Request], events: list[Event]) -> Iterator[tuple[Request, list[Span]]]:
-    """Each request that has any, with its gaps."""
+    """Yields (request, its gaps) for each request with time that no call covers."""
     covered = _covered(events)
     starts, ends = [start for start, _ in covered], [end for _, end in covered]
     known_waits = {event.id for event in events if event.kind == "wait"}

@@ -1,4 +1,4 @@
-"""A whole log, as the events that a hook would have seen."""
+"""Reads a Copilot CLI log as the events that a hook would have seen."""
 
 from collections import Counter
 from typing import TYPE_CHECKING
@@ -20,7 +20,7 @@ NEVER_RAN = ("denied", "rejected")
 
 
 class _Kinds:
-    """A kind is named for its family, as in `tool.execution_start`, and there are many."""
+    """The known kinds of row. There are many, so `tool.execution_start` is known by `tool`."""
 
     def __contains__(self, kind: object) -> bool:
         return text(kind).partition(".")[0] in FAMILIES.split()
@@ -51,10 +51,8 @@ class _Reading:
         if entry.type in ("session.start", "session.resume"):
             self._session = text(told.get("sessionId")) or self._session
             self._folder = text(members(told.get("context")).get("cwd")) or self._folder
-        elif (
-            entry.type == "tool.execution_start" and "turnId" in told
-        ):  # Else it is not the model's.
-            self._running[entry.call_id] = entry
+        elif entry.type == "tool.execution_start" and "turnId" in told:
+            self._running[entry.call_id] = entry  # Only the model's calls have a turn's id.
         elif entry.type == "tool.execution_complete" and entry.call_id in self._running:
             self._finish(self._running.pop(entry.call_id), entry)
         elif entry.type == "permission.requested":
@@ -86,14 +84,14 @@ class _Reading:
             self._add("wait", asked_at, entry.call_id)
             self._add("wait_end", entry.at, entry.call_id)
         if entry.call_id in self._running:
-            self._running[entry.call_id].at = entry.at  # Only now does it begin.
+            self._running[entry.call_id].at = entry.at  # An approved call begins now.
 
     def _finish(self, start: Entry, end: Entry) -> None:
         tool, error = start.data.get("toolName"), members(end.data.get("error"))
         if error.get("code") in NEVER_RAN:
             return
         result = members(end.data.get("result"))
-        # Where a hook has added to the text, the other is as it was.
+        # A hook may have added to one of the two texts, so both are searched.
         shown = [text(result.get(key)) for key in ("content", "detailedContent")]
         of_shell = next((each for each in map(shells.result, shown) if each.job), None)
         own = of_shell if of_shell and tool in shells.SHELLS else shells.Result(output=shown[0])
@@ -108,7 +106,7 @@ class _Reading:
             cut_short=own.cut_short,
             job=own.job,
         )
-        call.includes_wait = True  # Another call's question may have held it up.
+        call.includes_wait = True  # Another call's approval may have held this one up.
         event = self._add("call", end.at, end.call_id, call)
         if of_shell and tool in shells.POLLS:
             event.earlier = polled_end(event, of_shell, call.duration)

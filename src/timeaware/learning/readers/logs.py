@@ -24,7 +24,7 @@ class LineTooLong(Exception):
 
 
 def every(path: str, kinds: Container[str], passed_over: Counter[str]) -> Iterator[Payload]:
-    """The rows whose `type` is one of these, from the first onwards."""
+    """Yields each row whose `type` is in `kinds`, and counts the others in `passed_over`."""
     with files.open_to_read(path) as file:
         while line := file.readline(LONGEST_LINE + 1):
             if len(line) > LONGEST_LINE:
@@ -39,7 +39,7 @@ def every(path: str, kinds: Container[str], passed_over: Counter[str]) -> Iterat
 def dated(
     path: str, kinds: Container[str], passed_over: Counter[str], undated: Container[str] = ()
 ) -> Iterator[tuple[float, Payload]]:
-    """The same, each with its time. Only the `undated` kinds are expected to have none."""
+    """Yields (time, row) for those kinds. A row with no time is counted, unless in `undated`."""
     for row in every(path, kinds, passed_over):
         if (at := time_of(row)) is not None:
             yield at, row

@@ -1,7 +1,4 @@
-"""A whole session of Pi or oh-my-pi, as the events that our extension would have sent.
-
-The two share a format.
-"""
+"""Reads a session of Pi or oh-my-pi, which share a format, as the events of our extension."""
 
 import glob
 import re
@@ -24,7 +21,7 @@ KINDS = frozenset(f"{READ} {OF_NO_USE}".split())
 ENDINGS = {"stop": "done", "length": "done", "aborted": "interrupted", "error": "error"}
 OUR_NOTE = "[timeaware] "
 JOB_HEADING = re.compile(r"(?m)^── Job ")
-AT_ONCE = 5
+AT_ONCE = 5  # seconds after a result within which a prompt joined the turn
 
 
 def parts(path: str) -> list[str]:
@@ -34,8 +31,8 @@ def parts(path: str) -> list[str]:
 
 
 def events(path: str, passed_over: Counter[str]) -> list[Event]:
-    """In time order. What a fork copied has the id of the session where it happened."""
-    # The two may share a folder. Only oh-my-pi keeps a first row for the title.
+    """A session's events in time order. Those that a fork copied keep their first session's id."""
+    # Pi and oh-my-pi may share a folder. Only oh-my-pi keeps a first row for the title.
     is_omps = transcripts.first(path).get("type") == "title" or ".omp" in re.split(r"[/\\]", path)
     found: list[Event] = []
     main = ""
@@ -56,7 +53,7 @@ class _Reading:
         self._agent, self._subagent, self._folder = agent, "", ""
         self._parent, self._forked_at = "", 0.0
         self._asked: dict[str, tuple[float, object]] = {}
-        self._last_answer: tuple[float, str] | None = None  # A failed one may be tried again.
+        self._last_answer: tuple[float, str] | None = None  # (time, ending); a retry replaces it
 
     def take(self, row: Payload, at: float) -> None:
         message = members(row.get("message"))
@@ -90,7 +87,7 @@ class _Reading:
     def _prompt(self, at: float, *, human: bool) -> None:
         self.end_turn()
         if not self._subagent:
-            # One that was sent in mid-turn is written down just after the next result.
+            # A prompt sent in mid-turn is written down just after the next tool result.
             last = self.events[-1] if self.events else None
             joins = bool(last and last.kind != "turn_end" and at - (last.at or 0) < AT_ONCE)
             self._add("prompt", at, human=human, joins_turn=joins, can_speak=True)
@@ -120,7 +117,7 @@ class _Reading:
                 self._end_job(job, text(job.get("errorText") or job.get("resultText")), at)
         made = self._add("call", at, id=call_id, call=call, can_speak=True).call
         if made and not (is_timed or made.delegates or made.asks_person):
-            # It may have stood behind an approval, or behind another call.
+            # An untimed call may have waited for an approval, or for another call.
             is_brief = (made.duration or 0) < QUICKEST_PERSON
             made.duration_unreliable = not is_brief or (
                 made.is_memorable and made.outcome != "running"

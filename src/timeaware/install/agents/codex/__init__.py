@@ -9,7 +9,7 @@ from ..wiring import Wiring
 from . import trust
 
 # Plugins and apps bring MCP servers of their own, and look for updates.
-ALONE = ["--disable", "plugins", "--disable", "apps", "-c", "analytics.enabled=false"]
+ISOLATION = ["--disable", "plugins", "--disable", "apps", "-c", "analytics.enabled=false"]
 
 
 def live_invocation(run: LiveRun) -> Invocation:
@@ -29,14 +29,14 @@ def live_invocation(run: LiveRun) -> Invocation:
     ]
     for setting in settings:
         flags += ["-c", setting]
-    return Invocation(["exec", *flags, *ALONE, CHECK_PROMPT])
+    return Invocation(["exec", *flags, *ISOLATION, CHECK_PROMPT])
 
 
 def _servers_off(run: LiveRun) -> list[str]:
-    """No flag turns them all off. Each entry is whole, since Codex may refuse half of one."""
+    """A whole entry that turns off each MCP server. Codex has no flag, and refuses half entries."""
     entries = []
     try:
-        for listed in run.ask(Invocation(["mcp", "list", "--json", *ALONE])):
+        for listed in run.ask(Invocation(["mcp", "list", "--json", *ISOLATION])):
             is_local = listed["transport"]["type"] == "stdio"
             place = f"command='{CHECK_NAME}'" if is_local else f"url='{run.url}'"
             entries.append(f"{_quoted(listed['name'])}={{enabled=false,{place}}}")
@@ -62,6 +62,6 @@ def diagnose(wiring: Wiring) -> Iterator[Finding]:
 CODE = Code(
     after_edits=trust.after_edits,
     diagnose=diagnose,
-    # It loads nothing from a project that is not trusted.
+    # Codex loads nothing from a project that is not trusted.
     live=Live(live_invocation, may_start_here=lambda _: True),
 )

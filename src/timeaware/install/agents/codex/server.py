@@ -1,4 +1,4 @@
-"""Asks Codex what it makes of our entries. In a scratch home, as its server writes many files."""
+"""Asks Codex's app server about our entries, in a scratch home since it writes many files."""
 
 import json
 import subprocess
@@ -29,7 +29,7 @@ def diagnose(wiring: Wiring) -> Iterator[Finding]:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
         hooks = {event: [{"hooks": [entry]}] for event, entry in entries.items()}
         Path(home, "hooks.json").write_text(json.dumps({"hooks": hooks}), encoding="utf-8")
-        # Or it would fetch its list of plugins from GitHub.
+        # With plugins on, Codex would fetch their list from GitHub.
         Path(home, "config.toml").write_text("features.plugins = false\n", encoding="utf-8")
         listed = list_hooks(program, {**wiring.target.machine.environ, "CODEX_HOME": home}, home)
     if listed is None:

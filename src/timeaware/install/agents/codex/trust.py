@@ -34,7 +34,7 @@ def after_edits(wiring: Wiring, folder: Path, findings: Findings) -> None:
     if hooks and wiring.with_hooks:
         _check_loadable(wiring, hooks, findings)
     if wiring.target.is_system:
-        return  # Trusted by policy.
+        return  # Codex trusts managed hooks without asking.
     home = wiring.manifest.home(Target(wiring.target.machine, "user"))
     path = (home if wiring.target.scope == "project" else folder) / "config.toml"
     content = (read(path) or b"").decode(errors="replace")
@@ -59,7 +59,7 @@ def after_edits(wiring: Wiring, folder: Path, findings: Findings) -> None:
 
 
 def trust_hash(event: str, entry: dict[str, Any], matcher: object = None) -> str:
-    """Codex's private recipe, as of 0.177.3. The tests and doctor hold it to the real Codex."""
+    """The hash by Codex's private recipe, as of 0.177.3. Tests and doctor check the recipe."""
     hashed = {key: value for key, value in entry.items() if key in HASHED_KEYS}
     if sys.platform == "win32" and "commandWindows" in entry:
         hashed["command"] = entry["commandWindows"]
@@ -90,11 +90,11 @@ def _handlers(wiring: Wiring, folder: Path, value: Any) -> tuple[dict[str, str],
 def _outdated_keys(
     wiring: Wiring, folder: Path, config: Document, ours: dict[str, str]
 ) -> list[str]:
-    """Trust in our entries for this file, also where someone has deleted the entry itself."""
+    """The keys that trust our entries in this file, even where the entry has been deleted."""
     hashes = _our_hashes(wiring)
 
     def is_for_this_file(key: str) -> bool:
-        if not wiring.with_hooks:  # Under any spelling.
+        if not wiring.with_hooks:  # On uninstall, any spelling of the folder counts.
             return os.path.realpath(_file(key).parent) == os.path.realpath(folder)
         return _file(key) == folder / "hooks.json"
 
@@ -107,7 +107,7 @@ def _outdated_keys(
 
 
 def _keys_from_another_home(wiring: Wiring, folder: Path, config: Document) -> list[str]:
-    """Trust that we gave before the home was copied or moved. A shared config still needs it."""
+    """The keys that we trusted before the home was moved, unless a shared config needs them."""
     remembered = map(wiring.target.from_portable, wiring.draft.receipt.homes)
     # A home that this run wires for the first time is not in the receipt yet.
     wired = [folder, wiring.manifest.home(wiring.target), *remembered]
@@ -123,7 +123,7 @@ def _keys_from_another_home(wiring: Wiring, folder: Path, config: Document) -> l
 
 
 def _keys(config: Document) -> list[str]:
-    """The last first, which is the order to take them out in."""
+    """The config's trust keys, last first, which is the order to remove them in."""
     state = config.get(*STATE)
     return [key for key in reversed(state) if "\0" not in key] if isinstance(state, dict) else []
 
@@ -152,7 +152,7 @@ def _withdraw(config: Document, key: str) -> None:
 
 
 def _move(config: Document, old: str, new: str) -> None:
-    """A handler that followed ours in one group moves up, and must take its trust along."""
+    """Moves trust to a handler's new key, as when it moves up after ours leaves its group."""
     if old != new and (state := config.get(*STATE, old)):
         if config.get(*STATE, new) is not None:
             config.remove((*STATE, new), prune=False)
