@@ -2,12 +2,8 @@
 
 import argparse
 import json
-from typing import TYPE_CHECKING
 
 from . import flags
-
-if TYPE_CHECKING:
-    from timeaware.install.machine import Target
 
 EXAMPLES = """
   timeaware backups            newest first
@@ -22,14 +18,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from timeaware.install.machine import Machine, Target
+    from timeaware.install.machine import Machine
     from timeaware.install.records import backups
     from timeaware.terminal import columns, tilde
 
-    machine = Machine.current(options.root)
     if options.delete:
-        return _delete(Target(machine, options.scope or "user"), options)
-    found = backups.listed(machine)
+        return _delete(options)
+    found = backups.listed(Machine.current(options.root))
     if options.scope:
         found = [each for each in found if each.target.is_system == (options.scope == "system")]
     if options.json:
@@ -52,13 +47,15 @@ def run(options: argparse.Namespace) -> int:
     return 0
 
 
-def _delete(target: "Target", options: argparse.Namespace) -> int:
+def _delete(options: argparse.Namespace) -> int:
     from timeaware.install import restore
+    from timeaware.install.machine import Machine, Target
     from timeaware.install.records import backups
     from timeaware.terminal import count, wrap
 
     from . import flow
 
+    target = Target(Machine.current(options.root), options.scope or "user")
     with flow.errors_as_json(options):
         target.check_usable()
         paths = [change.path for change in backups.deletions(target)]

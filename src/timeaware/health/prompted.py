@@ -67,9 +67,10 @@ QUERIES = {
 
 def _in_database(path: Path, moment: float) -> list[Prompted]:
     with databases.opened(path) as database:
+        tables = {name for (name,) in database.execute("SELECT name FROM sqlite_master")}
         return [
             Prompted(seconds(began) or 0, text(session), text(folder))
-            for table in databases.tables(database) & QUERIES.keys()
+            for table in tables & QUERIES.keys()
             for began, session, folder in database.execute(QUERIES[table], {"moment": moment})
         ]
 

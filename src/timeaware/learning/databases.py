@@ -44,7 +44,3 @@ def opened(path: Path) -> Iterator["Connection"]:
     except sqlite3.Error as error:
         fix = "If the agent itself works, upgrade timeaware."
         raise TimeawareError(f"cannot be read ({error})", fix, path) from None
-
-
-def tables(database: "Connection") -> set[str]:
-    return {name for (name,) in database.execute("SELECT name FROM sqlite_master")}

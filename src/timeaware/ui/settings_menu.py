@@ -1,6 +1,11 @@
 """`timeaware config` at a terminal."""
 
+from typing import NamedTuple
+
 import questionary
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.layout import Dimension, FormattedTextControl, HSplit, Layout, Window
+from questionary.prompts.common import InquirerControl
 from rich.text import Text
 
 from timeaware.runtime import settings
@@ -12,18 +17,27 @@ from timeaware.runtime.settings.keys import KEYS, PRESETS
 from timeaware.terminal import wrap
 from timeaware.views import preview
 
-from . import picker, prompts
-from .picker import Option
+from . import prompts
+
+MOST_ROWS = 16
+EXPLANATION_ROWS = 3
+VALUE_WIDTH = 26
+
+
+class Option(NamedTuple):
+    value: str
+    title: str
+    explanation: str
+
 
 DONE = Option("done", "done", "Leave the menu. Each change is saved as you make it.")
-VALUE_WIDTH = 26
 
 
 def ask_change(chosen: Settings, agent: str, start: str = "") -> tuple[str, str] | None:
     """Asks for a setting and its new value, which is empty for a reset. None when done."""
     options = [DONE, *(Option(name, _title(chosen, name), _explained(name)) for name in in_order())]
     question = f"Change which setting for {agent}?" if agent else "Change which setting?"
-    while (name := picker.pick(question, options, start)) and name != DONE.value:
+    while (name := _pick(question, options, start)) and name != DONE.value:
         typed = _ask_value(name, shown(chosen, name))
         if typed is not None:
             return name, typed
@@ -55,11 +69,11 @@ def _explained(name: str) -> str:
 def _ask_value(name: str, current: str) -> str | None:
     """The new value as text, or None for Esc."""
     if name == "preset":
-        return picker.pick("preset?", _presets(), current)
+        return _pick("preset?", _presets(), current)
     key = KEYS[name]
     if values := ("true", "false") if isinstance(key.default, bool) else key.choices:
         options = [Option(value, value, _explained(name)) for value in values]
-        return picker.pick(f"{name}?", options, current)
+        return _pick(f"{name}?", options, current)
     return _ask_text(name, current)
 
 
@@ -80,3 +94,33 @@ def _ask_text(name: str, current: str) -> str | None:
     )
     typed = prompts.ask_or_go_back(question)
     return typed and typed.strip()
+
+
+def _pick(message: str, options: list[Option], start: str) -> str | None:
+    """A list with the current row explained below it. The value chosen, or None for Esc."""
+    choices = [questionary.Choice(option.title, option.value) for option in options]
+    default = next((choice for choice in choices if choice.value == start), None)
+    question = questionary.select(
+        message, choices, default, style=prompts.STYLE, pointer=">", instruction="(Esc goes back)"
+    )
+    layout = question.application.layout
+    window, rows = next(
+        (window, window.content)
+        for window in layout.find_all_windows()
+        if isinstance(window.content, InquirerControl)
+    )
+    window.height = Dimension(min=1, max=MOST_ROWS)
+    # questionary's own explanation is the list's last line, which a long list pushes off screen.
+    explanation = FormattedTextControl(lambda: wrap(options[rows.pointed_at].explanation, "   "))
+    below = [Window(height=1), Window(explanation, height=EXPLANATION_ROWS)]
+    question.application.layout = Layout(HSplit([layout.container, *below]))
+
+    def jump(event: KeyPressEvent) -> None:
+        step = MOST_ROWS if event.key_sequence[0].key == "pagedown" else -MOST_ROWS
+        rows.pointed_at = max(0, min(rows.pointed_at + step, len(options) - 1))
+
+    keys = KeyBindings()
+    keys.add("pageup")(jump)
+    keys.add("pagedown")(jump)
+    keys.add("c-d")(lambda event: event.app.exit(exception=KeyboardInterrupt))
+    return prompts.ask_or_go_back(question, keys)

@@ -4,13 +4,13 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Literal, NamedTuple, TypeVar
+from typing import Literal, NamedTuple, TypeVar, get_args
 
 from timeaware.runtime.base.durations import HOUR, MINUTE
 
 from .entries import Entry
 
-Use = Literal["approvals", "tools", "model", "waiting", "unknown", "away"]
+Use = Literal["model", "tools", "approvals", "waiting", "unknown", "away"]
 MARKS = ("prompt", "call", "wait", "turn_end", "session_end")  # these show a turn's course
 DEFAULT_GAP = 30 * MINUTE
 LONGEST_APPROVAL = 2 * HOUR  # After a longer wait for approval, the person counts as away.
@@ -50,22 +50,10 @@ def spans(entries: list[Entry], gap: float | None) -> list[Span]:
 
 
 def totals(found: Iterable[Span]) -> dict[Use, float]:
-    seconds: dict[Use, float] = dict.fromkeys(
-        ("model", "tools", "approvals", "waiting", "unknown", "away"), 0
-    )
+    seconds: dict[Use, float] = dict.fromkeys(get_args(Use), 0)
     for use, start, end in found:
         seconds[use] += end - start
     return seconds
-
-
-def costliest(entries: Iterable[Entry], most: int) -> list[Cost]:
-    costs: dict[str, Cost] = {}
-    for entry in entries:
-        if entry.task and entry.seconds:
-            cost = costs.setdefault(entry.task, Cost(entry.task))
-            cost.runs += 1
-            cost.seconds += entry.seconds
-    return worth_naming(costs.values(), most)
 
 
 def worth_naming(costs: Iterable[AnyCost], most: int) -> list[AnyCost]:

@@ -49,7 +49,13 @@ class Timeline:
         return {use: totals[use] for use in USE_WORDS if use != "unknown" or totals[use] >= 1}
 
     def costliest(self) -> list[Cost]:
-        return account.costliest(self.entries, MOST_TASKS)
+        costs: dict[str, Cost] = {}
+        for entry in self.entries:
+            if entry.task and entry.seconds:
+                cost = costs.setdefault(entry.task, Cost(entry.task))
+                cost.runs += 1
+                cost.seconds += entry.seconds
+        return account.worth_naming(costs.values(), MOST_TASKS)
 
     def counts(self) -> dict[str, int]:
         kinds = [entry.kind for entry in self.entries]
