@@ -6,19 +6,20 @@ The launcher's first argument names a module here, which has an `ADAPTER`.
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
 
 from ..base.record import Record, copy_of
 from ..base.values import digest
-from ..core.event import Event
+from ..core.doing_kinds import Doing
+from ..core.event import Call, Event
+from ..core.jobs import Job
+from ..core.state import State
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, Callable
+    from typing import Any
 
-    from ..core.doing_kinds import Doing
-    from ..core.event import Call, Ending
-    from ..core.jobs import Job
-    from ..core.state import State
+    from ..core.event import Ending
 
 Payload = dict[str, "Any"]
 OUTPUT_COMPARED = 2**13
@@ -26,13 +27,13 @@ OUTPUT_COMPARED = 2**13
 
 class Reply(Record):
     note: str = ""  # empty for most events
-    visible: bool = False  # to the person too, where the agent has a way
-    beside: str = ""  # for the person alone, with the note
-    instead: str = ""  # for the person alone, in answer to a command; the model gets no turn
+    visible: bool = False  # Show the note to the person too, where the agent has a way.
+    beside: str = ""  # a message for the person alone, shown with the note
+    instead: str = ""  # the answer to a typed command; the model gets no turn
 
 
 class Recalled(Record):
-    """What an agent's own files tell, and no hook has."""
+    """What an agent's own files show that no hook has reported."""
 
     events: list[Event] = []  # oldest first
     last_activity: float | None = None  # of a session that went on unseen, or of a fork's parent
@@ -40,19 +41,19 @@ class Recalled(Record):
 
 
 class Adapter(Record):
-    """Its functions read the event and the state, and never change them."""
+    """One agent's functions. They read the event and the state, and never change them."""
 
-    # Takes a payload and the launcher's other arguments. None is a payload that is not for us.
+    # Turns a payload and the launcher's other arguments into an event, or None if it is not ours.
     read: Callable[[Payload, list[str]], Event | None]
-    # Gives what the hook prints. None prints nothing.
+    # Turns a reply into what the hook prints. None prints nothing.
     answer: Callable[[Payload, Reply], Payload | None]
-    # Before an event is handled: takes it, the state and the time.
+    # Reads what no hook reported. Runs before an event is handled, with the state and the time.
     recall: Callable[[Event, State, float], Recalled] | None = None
-    # Reads `state.status_file`. For `working`, `since` is the last sign of life, if that can age.
+    # The session's doing, by `state.status_file`. For `working`, `since` is any last sign of life.
     observe: Callable[[State], Doing | None] | None = None
-    # In a turn: the calls whose results are not back. None is not known.
+    # The calls of this turn whose results are not back, or None if that is not known.
     under_way: Callable[[State], list[Job] | None] | None = None
-    # Between turns: the jobs whose end no hook has told yet.
+    # The names of jobs that have ended, though no hook has said so yet.
     ended_jobs: Callable[[State], list[str]] | None = None
 
 
@@ -63,7 +64,7 @@ def named(name: str) -> Adapter:
 
 
 def of(agent: str) -> Adapter | None:
-    """None for an agent that has a shim, or that only a later release knows."""
+    """The agent's adapter, or None if the agent has a shim or only a later release knows it."""
     return named(agent) if exists(agent) else None
 
 
@@ -77,7 +78,7 @@ def unheard_turn_end(later: Event, ending: Ending, at: float) -> Event:
 
 
 def ending_its_turn(stopped_call: Event) -> Event:
-    """For an agent whose Esc ends the turn with the call, and fires no other hook."""
+    """Wraps a stopped call in a turn's end, for an agent whose Esc fires no other hook."""
     end = copy_of(stopped_call)
     end.kind, end.ending, end.call, end.earlier = "turn_end", "interrupted", None, (stopped_call,)
     return end
@@ -89,7 +90,7 @@ def exists(name: str) -> bool:
 
 
 def with_answer(call: Call, output: object) -> Call:
-    """Adds a hash of the output. Only from a command is an empty one an answer too."""
+    """Sets `call.answer` to a hash of the output. Empty output counts only from a command."""
     said = output[-OUTPUT_COMPARED:].strip() if isinstance(output, str) else ""
     if said or (call.label and not call.only_waits):
         call.answer = digest(call.exit_code, said)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from .. import calls
 from ..base import clock
 from ..base.record import Record
@@ -11,8 +13,6 @@ from . import Adapter, Payload, Reply, number_after, with_answer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Callable
-
     from ..core.event import Ending, Kind, Outcome
 
 KINDS: dict[str, Kind] = {
@@ -27,17 +27,17 @@ KINDS: dict[str, Kind] = {
     "SessionEnd": "session_end",
 }
 ENDINGS: dict[str, Ending] = {"StopFailure": "error", "Interrupt": "interrupted"}
-# The agent shows our answer under "blocked by hook".
+# Reassures the person, since the agent shows our answer under "blocked by hook".
 NO_ERROR = "That is normal: timeaware answers this itself, and the model never sees it."
 INTERRUPTED = "[Request interrupted by user"
 
 
 class Dialect(Record):
-    """How one agent departs from the format. What it leaves out is as in Claude Code."""
+    """How one agent departs from the format. A field left out means "as in Claude Code"."""
 
     agent: str
     command_names: tuple[str, ...] = ()  # what a person types to reach our skill
-    name: str = ""  # as people know it
+    name: str = ""  # the agent's name as people know it
     abilities: Abilities = Abilities()
     more_kinds: dict[str, Kind] = {}  # for events that mean nothing to us in Claude Code
     is_typed: Callable[[Payload], bool] | None = None  # whether a person sent a prompt
@@ -98,7 +98,7 @@ def describe(
     cut_short: Outcome | None,
     job: object = "",
 ) -> Call:
-    """A finished call, with what each agent words in its own way."""
+    """Describes a finished call. The keywords are the parts that each agent words differently."""
     call = calls.describe(
         payload.get("tool_name"),
         payload.get("tool_input"),

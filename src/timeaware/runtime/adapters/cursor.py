@@ -25,7 +25,7 @@ KINDS: dict[str, Kind] = {
 ENDINGS: dict[str, Ending] = {"aborted": "interrupted", "error": "error"}
 # A call that was refused never ran, so it did not fail.
 CUT_SHORT: dict[str, Outcome] = {"timeout": "timed-out", "permission_denied": "interrupted"}
-LIMIT_SLACK = 2  # between a command's limit and its hook
+LIMIT_SLACK = 2  # seconds that may pass between a command's time limit and its hook
 LONGEST_SUBAGENT = 12 * HOUR
 
 
@@ -59,7 +59,7 @@ def answer(payload: Payload, reply: Reply) -> Payload:
 
 
 def _folder(root: str) -> str:
-    """On Windows it is the path of a file URL, such as /c:/Users/pat."""
+    """A workspace root as a path. On Windows, Cursor sends a form such as /c:/Users/pat."""
     return root[1:] if root.startswith("/") and root[2:4] == ":/" else root
 
 
@@ -67,7 +67,7 @@ def _call(payload: Payload, root: str) -> Call:
     # An unstreamed command and an MCP tool report their failures inside a success.
     output = json_object(text(payload.get("tool_output")))
     failed = payload["hook_event_name"] == "postToolUseFailure" or output.get("isError") is True
-    code = output.get("exitCode")  # Any failure's is given as 1.
+    code = output.get("exitCode")  # Cursor gives 1 for every failure.
     call = calls.describe(
         payload.get("tool_name"),
         payload.get("tool_input"),
@@ -100,7 +100,7 @@ def _past_its_limit(payload: Payload) -> float:
 
 
 def _parent_of(subagent: str, folder: str) -> str:
-    """No payload names it. It is the one session here that is at work, or else is not known."""
+    """A subagent's parent, which no payload names: the only session at work here, if any."""
     from .. import settings
     from ..store import sessions
 

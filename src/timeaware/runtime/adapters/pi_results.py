@@ -1,6 +1,6 @@
 """How a call or a job of Pi or oh-my-pi ended, from the agent's own result.
 
-A shim's call and a transcript's both come here. Each answer holds fields of a shim's `call`.
+The hook and `learn` both decide that here. Each function returns fields of a shim's `call`.
 """
 
 from __future__ import annotations
@@ -14,7 +14,7 @@ EXITED = "Command exited with code "
 TIMED_OUT = ("Command timed out", "[Command timed out")
 CANCELLED = "[Command cancelled]"  # before the output
 ABORTED = ("Command aborted", "[Command aborted]", "Operation aborted", "[Operation aborted]")
-LAST_WORDS = 200  # of a job's text, where oh-my-pi says how the job ended
+LAST_WORDS = 200  # characters at the end of a job's text, where oh-my-pi says how the job ended
 LONGEST_REFUSAL = 1  # seconds in which oh-my-pi turns down a command that it will not run
 
 

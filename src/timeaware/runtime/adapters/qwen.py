@@ -8,17 +8,17 @@ from itertools import chain, takewhile
 from ..base import durations, processes
 from ..base.values import members, process_id, text
 from ..core.event import Abilities, Call, Event
+from ..core.state import State
 from . import Adapter, Payload, Recalled, claude_format, ending_its_turn, number_after, transcripts
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..core.event import Outcome
-    from ..core.state import State
 
 
 def read(payload: Payload, _: list[str]) -> Event | None:
     if payload.get("prompt") == "":
-        return None  # It follows each batch of tools, and a note on it is lost on resume.
+        return None  # An empty prompt follows each batch of tools, and its note is lost on resume.
     event = claude_format.read(DIALECT, payload)
     if event and event.kind in ("start", "prompt"):  # StopFailure's hook has another parent.
         event.process = process_id(os.environ.get("QWEN_PID"))
@@ -39,7 +39,11 @@ def _recall(event: Event, state: State, now: float) -> Recalled:
 
 
 def _time_limit(process: int) -> float | None:
-    """`--max-wall-time`, which binds only a headless run, and a stream's messages one by one."""
+    """The seconds of `--max-wall-time`, if the flag limits this whole run.
+
+    The flag has no effect unless the run is headless, and with streamed input it limits each
+    message.
+    """
     words = takewhile("--".__ne__, processes.arguments(process))
     flags = [word.split("=", 1) if word.startswith("--") else [word] for word in words]
     pairs = list(chain.from_iterable(flags))
@@ -77,7 +81,7 @@ def _call(payload: Payload) -> Call:
 
 def _cut_short(result: str) -> Outcome | None:
     if result.startswith(("Background shell started", 'Foreground command "')):
-        return "running"  # No hook hears of its end, so it is not kept as a job.
+        return "running"  # No hook reports the call's end, so it is not kept as a job.
     return "timed-out" if result.startswith("Command timed out after") else None
 
 

@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from ..base import clock, files
 from ..base.values import json_object, seconds, text
 from . import Payload
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
 
 SEARCHED = 4 * 2**20
 ANY_ROW = b'"timestamp"'

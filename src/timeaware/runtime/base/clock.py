@@ -51,7 +51,7 @@ def from_utc(text: str) -> float:
 
 
 class Zone:
-    """`local`, `UTC` or an IANA name. An unknown name raises ValueError."""
+    """A time zone: `local`, `UTC` or an IANA name. An unknown name raises ValueError."""
 
     def __init__(self, name: str = "local") -> None:
         self._is_local = name == "local"
@@ -83,7 +83,7 @@ class Zone:
         return f"{stamp} {self._weekday(moment)[:3]}"
 
     def seen_from(self, reference: float, moment: float) -> str:
-        """The clock time alone on the reference's day, else with its date."""
+        """The clock time of `moment`, with its date unless it is on the day of `reference`."""
         return self.short(moment) if self.day(moment) == self.day(reference) else self.dated(moment)
 
     def format(self, pattern: str, moment: float) -> str:
@@ -101,7 +101,7 @@ def choose_zone(setting: str, agents_own: str = "") -> Zone:
     try:
         return Zone(agents_own if setting == "local" and agents_own else setting)
     except ValueError:
-        return Zone()  # The agent's own setting is not ours to refuse.
+        return Zone()  # An agent's unknown zone must not stop the hook.
 
 
 def zone_spellings() -> dict[str, str]:
@@ -118,7 +118,7 @@ def _local_name() -> str:
     """The IANA name, or nothing where the machine does not tell."""
     given = os.environ.get("TZ", "").lstrip(":")
     if given and not os.path.isabs(given):
-        # The system takes a name that it does not know for UTC.
+        # The system treats an unknown name as UTC.
         folders = os.environ.get("TZDIR", ""), *ZONE_FOLDERS
         is_known = any(os.path.isfile(f"{folder}/{given}") for folder in folders if folder)
         return given if is_known or given == "UTC" else ""

@@ -13,7 +13,7 @@ from .table import printable
 
 
 def parser_for(commands: dict[str, ModuleType], name: str, about: str) -> argparse.ArgumentParser:
-    """Each module has a docstring, `EXAMPLES`, `add_arguments(parser)` and `run(options)`."""
+    """Builds a parser from modules with a docstring, `EXAMPLES`, `add_arguments` and `run`."""
     layout = argparse.RawDescriptionHelpFormatter
     parser = argparse.ArgumentParser(
         name, description=about, formatter_class=layout, allow_abbrev=False

@@ -23,8 +23,6 @@ ROUNDING = ((MINUTE, 1), (2 * MINUTE, 10), (3 * HOUR, MINUTE), (DAY, 5 * MINUTE)
 def parse(text: str) -> int:
     """Seconds in `90s`, `1h30m`, `1.5 Hours` or `1 hour and 30 min`."""
     sizes = {word: size for size, words in SPELLINGS.items() for word in words.split()}
-    if text[:-1].isdecimal() and text[-1] in "smhd" and len(text) < 5:  # as settings are stored
-        return int(text[:-1]) * sizes[text[-1]]
     _, *terms = pieces = re.split(r"(\d*\.?\d+)", text.lower().strip()[:100])
     units = [unit.replace("and", "").strip(" ,.\t\xa0") for unit in terms[1::2]]
     if units == [""] and not pieces[0]:

@@ -45,7 +45,7 @@ def explained(error: TimeawareError | OSError) -> TimeawareError:
 
 
 def suggestion(word: str, known: dict[str, str] | list[str]) -> str:
-    """Ask after the nearest known word. A mapping gives other spellings of each."""
+    """A "Did you mean" for the nearest known word. `known` may map other spellings to words."""
     from difflib import get_close_matches
 
     spellings = known if isinstance(known, dict) else {name: name for name in known}

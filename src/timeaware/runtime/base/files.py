@@ -7,11 +7,11 @@ import os
 import stat
 import sys
 import time
+from collections.abc import Callable, Iterator
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
-    from typing import BinaryIO, Callable, TypeVar
+    from typing import BinaryIO, TypeVar
 
     Result = TypeVar("Result")
 
@@ -24,7 +24,7 @@ TEMPORARY = ".timeaware-tmp"
 if sys.platform == "win32":
     import msvcrt
 
-    BUSY = OSError  # Its errno varies.
+    BUSY = OSError  # The errno of a busy lock varies.
 
     def _try_lock(descriptor: int) -> None:
         msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
@@ -62,7 +62,7 @@ class Lock:
             try:
                 os.unlink(self.path)
             except (PermissionError, FileNotFoundError):
-                return  # The next holder has it open, and will remove it.
+                return  # The next holder has the file open, and will remove it.
 
     def _acquire(self) -> bool:
         self.descriptor = _open_private(self.path, os.O_RDWR)
@@ -78,7 +78,7 @@ class Lock:
 
 
 def patiently(action: Callable[..., Result], *arguments: object) -> Result:
-    """Windows denies access while an editor, a scanner or another of us is busy with the file."""
+    """Retries on Windows, which denies access while another program is busy with the file."""
     for _ in range(20 if sys.platform == "win32" else 0):
         try:
             return action(*arguments)
@@ -150,7 +150,7 @@ def modified(path: str) -> float | None:
 
 
 def temporary_name(path: str) -> str:
-    """Fixed, since writers hold a lock: the next run reuses what a killed one left."""
+    """A fixed name is safe, since writers hold a lock. The next run replaces any leftover."""
     folder, name = os.path.split(path)
     return os.path.join(folder, f".{name}{TEMPORARY}")
 

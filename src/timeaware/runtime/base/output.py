@@ -10,11 +10,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, TextIO
 
-READER_GONE = (errno.EPIPE, errno.EINVAL)  # Windows gives the second.
+READER_GONE = (errno.EPIPE, errno.EINVAL)  # Windows gives EINVAL.
 
 
 class Output:
-    """As in `timeaware setup --yes | head -1`, the work goes on and keeps its own exit code."""
+    """A stream that ignores a closed pipe, so that `timeaware setup --yes | head -1` finishes."""
 
     def __init__(self, stream: TextIO | None) -> None:
         self._stream = stream or open(os.devnull, "w")  # noqa: SIM115

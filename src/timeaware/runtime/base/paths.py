@@ -24,10 +24,10 @@ def home() -> str:
 
 
 def find_home(install: str) -> None:
-    """A service may start an agent with no HOME. A user's launcher lies in theirs."""
+    """Sets HOME from the launcher's place, since a service may start an agent without HOME."""
     if sys.platform == "win32" or os.environ.get("HOME"):
         return
-    os.environ.pop("HOME", None)  # Empty, it would mean the root folder.
+    os.environ.pop("HOME", None)  # An empty HOME would mean the root folder.
     if install.endswith(f"/{USER_INSTALL}"):
         os.environ["HOME"] = install.removesuffix(f"/{USER_INSTALL}")
 
@@ -57,7 +57,7 @@ def in_foreign_home(path: str) -> bool:
 
 
 def could_be_one(text: str) -> bool:
-    """Whether the system would take it as a path at all."""
+    """Whether the system would accept the text as a path at all."""
     try:
         return b"\0" not in os.fsencode(text)
     except UnicodeError:

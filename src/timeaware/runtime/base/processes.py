@@ -13,7 +13,7 @@ MOST_ANCESTORS = 64
 
 class Process(Record):
     id: int
-    name: str  # its id and when it began, since ids are used again
+    name: str  # the id and the start time, since ids are reused
     parent: int
     program: str
     executable: str  # the name of the program's own file, where `program` may be that of a link
@@ -21,7 +21,7 @@ class Process(Record):
 
 
 def pid_namespace() -> str:
-    """Where a process id means this process: machines and containers may share one home."""
+    """Names where this process's id is valid, since machines and containers may share a home."""
     if sys.platform == "win32":
         return ""
     link = "/proc/self/ns/pid"
@@ -30,7 +30,7 @@ def pid_namespace() -> str:
 
 
 def _machine_mark() -> str:
-    """It outlasts a change of host name, as when a Mac joins another network."""
+    """Identifies the machine even after its host name changes, as when a Mac changes network."""
     try:
         if sys.platform == "darwin":
             return str(os.stat("/var/db/.AppleSetupDone").st_mtime_ns)
@@ -40,7 +40,7 @@ def _machine_mark() -> str:
 
 
 def is_gone(process_id: int, seen_in: str) -> bool:
-    """False where it is not known. On Windows, asking would send the process a Ctrl-C."""
+    """Whether a process is known to have ended. Never on Windows, where asking sends a Ctrl-C."""
     if set(seen_in.split()).isdisjoint(pid_namespace().split()):
         return False
     try:
@@ -53,7 +53,7 @@ def is_gone(process_id: int, seen_in: str) -> bool:
 
 
 def ancestors() -> list[Process]:
-    """The nearest first. Windows does not tell."""
+    """This process's ancestors, nearest first. The list is empty on Windows."""
     if sys.platform == "win32":
         return []
     describe = _from_proc if sys.platform == "linux" else table_from_ps().get
@@ -74,7 +74,7 @@ def running(executable: str) -> list[Process]:
 
 
 def arguments(process_id: int) -> list[str]:
-    """On Linux alone: `ps` joins them, so that a prompt's words would pass for flags."""
+    """A process's arguments, on Linux only: `ps` joins them, so a prompt could pass for flags."""
     try:
         return os.fsdecode(files.read(f"/proc/{process_id}/cmdline") or b"").split("\0")[:-1]
     except OSError:
@@ -86,7 +86,7 @@ def reads_a_terminal(process_id: int) -> bool:
 
 
 def table_from_ps() -> dict[int, Process]:
-    """For a system with no /proc, such as macOS."""
+    """Every process by id, for a system with no /proc, such as macOS."""
     import subprocess
 
     command = ["/bin/ps", "-A", "-ww", "-o", "pid=,ppid=,lstart=,ucomm=,args="]
@@ -111,7 +111,7 @@ def _from_proc(process_id: int) -> Process | None:
         status = files.read(f"/proc/{process_id}/stat") or b""
         command = files.read(f"/proc/{process_id}/cmdline", 4096) or b""
     except OSError:
-        return None  # It has just ended, or is hidden from this user.
+        return None  # The process has just ended, or is hidden from this user.
     program, _, rest = status.decode(errors="replace").partition("(")[2].rpartition(")")
     if not rest or not command:
         return None

@@ -47,18 +47,18 @@ def head(folder: str) -> tuple[str, float] | None:
 
 
 def branch(folder: str) -> str | None:
-    """None where git is on none, or does not tell."""
+    """The checked-out branch, or None if there is none or it cannot be read."""
     top = _git_top(folder)
     try:
         ref = _line(os.path.join(_git_folder(top), "HEAD")) if top else ""
     except (OSError, ValueError):
         return None
     name = ref.removeprefix("ref: refs/heads/")
-    return name if name not in (ref, ".invalid") else None  # The last stands in for a reftable.
+    return name if name not in (ref, ".invalid") else None  # A reftable's is `.invalid`.
 
 
 def is_inside(path: str, folder: str) -> bool:
-    """Also true of the folder itself."""
+    """Whether the path is the folder, or lies inside it."""
     inner, outer = (os.path.normcase(os.path.join(name, "")) for name in (path, folder))
     return inner.startswith(outer)
 

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 else:
 
     class Record:
-        """Fields are given by name. A default is shared, so it is replaced and never changed."""
+        """Fields are given by name. Defaults are shared, so replace one and never mutate it."""
 
         def __init__(self, /, **fields: object) -> None:
             self.__dict__ = fields
@@ -34,6 +34,4 @@ def with_newest(recent: dict[str, Value], key: str, value: Value, most: int) -> 
 
 
 def without(entries: dict[str, Value], key: str) -> dict[str, Value]:
-    rest = dict(entries)
-    rest.pop(key, None)
-    return rest
+    return {name: value for name, value in entries.items() if name != key}

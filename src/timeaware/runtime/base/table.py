@@ -19,7 +19,7 @@ def table(rows: Iterable[Sequence[object]]) -> str:
 
 
 def width(text: str) -> int:
-    """In a terminal's cells."""
+    """The text's width in a terminal's cells."""
     if text.isascii():
         return len(text)
     from unicodedata import combining, east_asian_width

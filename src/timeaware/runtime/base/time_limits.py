@@ -8,16 +8,17 @@ from __future__ import annotations
 import _thread
 import os
 import time
+from collections.abc import Callable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Callable, TypeVar
+    from typing import TypeVar
 
     Result = TypeVar("Result")
 
 
 def exit_after(seconds: float) -> None:
-    """End this process then, as a success, whatever it is doing."""
+    """Ends this process with exit code 0 after so many seconds, whatever it is doing."""
 
     def wait_and_exit() -> None:
         time.sleep(seconds)
@@ -27,7 +28,7 @@ def exit_after(seconds: float) -> None:
 
 
 def within(seconds: float, action: Callable[[], Result]) -> Result:
-    """The action's result, or TimeoutError. It may run on after that, so it must only read."""
+    """The action's result, or TimeoutError. A late action runs on, so it must only read."""
     results: list[Result] = []
     errors: list[Exception] = []
     running = _thread.allocate_lock()

@@ -14,7 +14,7 @@ PLAIN_HASH_LENGTH = 12
 
 
 def digest(*values: object) -> str:
-    """A plain hash, which confirms a guess. A `Key` must key one of anything private."""
+    """A plain hash, which can confirm a guess. A hash of anything private must then be keyed."""
     return digest_of_bytes(json.dumps(values, sort_keys=True).encode())
 
 
@@ -23,12 +23,12 @@ def digest_of_bytes(content: bytes) -> str:
 
 
 def json_bytes(value: object) -> bytes:
-    """Compact and in ASCII. A record is written as its fields."""
+    """Compact JSON in ASCII. A record is written as its fields."""
     return json.dumps(value, separators=(",", ":"), default=vars).encode()
 
 
 def json_object(raw: bytes | str | None) -> dict[str, Any]:
-    """Empty for anything else: a missing file, a torn line, or another kind of value."""
+    """The parsed JSON object, or {} for a missing file, a torn line or another kind of value."""
     try:
         return members(json.loads(raw or "{}"))
     except (ValueError, RecursionError):
@@ -49,7 +49,7 @@ def members(value: object) -> dict[str, object]:
 
 
 def seconds(value: object, per_second: int = 1) -> float | None:
-    """A believable time or duration."""
+    """The value in seconds, or None unless it is a believable time or duration."""
     if isinstance(value, bool) or not isinstance(value, (int, float)):
         return None
     return value / per_second if 0 <= value < 2**32 * per_second else None

@@ -46,7 +46,7 @@ def describe(
     cut_short: Outcome | None = None,
     job: object = "",
 ) -> Call:
-    """Fields come straight from a payload, so any of them may be of the wrong type.
+    """Builds a call from a payload's raw fields, any of which may be of the wrong type.
 
     `cut_short` is for a call that timed out, was interrupted, or runs on as `job`.
     """
@@ -63,7 +63,7 @@ def describe(
     if call.edits or kind in READS.split():
         call.files = _files(named)
     if kind in SHELLS.split():
-        from . import commands  # Only a shell's calls pay for it.
+        from . import commands  # Imported late, so that other tools' calls do not pay for it.
 
         folders = [text(folder), *(text(named.get(key)) for key in FOLDER_ARGUMENTS)]
         commands.describe(
@@ -85,7 +85,7 @@ def job_end(
     output: object = "",
     cut_short: Outcome | None = None,
 ) -> Call:
-    """How a call that ran on has ended. The core knows which call that was."""
+    """Describes a background job's end. The core matches the end to the call that began it."""
     call = _ended("", "", duration_ms, success, exit_code, cut_short, job)
     if call.outcome in ("ok", "failed") and text(output):
         from . import commands
@@ -103,7 +103,7 @@ def _ended(
     cut_short: Outcome | None,
     job: object,
 ) -> Call:
-    """As the agent tells it."""
+    """A call with the outcome that the agent reports, before its command or output is read."""
     call = Call(tool=tool, args_hash=args_hash, duration=seconds(duration_ms, 1000))
     if type(exit_code) is int and abs(exit_code) <= 2**32:
         call.exit_code, success = exit_code, exit_code == 0

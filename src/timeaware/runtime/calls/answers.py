@@ -23,7 +23,7 @@ MOST_CHARACTERS = 16_000
 
 
 def meaning(steps: list[Step], exit_code: int | None, output: str) -> Outcome:
-    """What a code other than 0 says, given each step that it may have come from.
+    """The outcome of a non-zero exit code, given each step that it may have come from.
 
     An answer is no failure, but neither is it a success, so its outcome is unknown.
     """
@@ -48,7 +48,7 @@ def _answers(step: Step, exit_code: int) -> bool:
 
 
 def _complained(step: Step, output: str) -> bool:
-    """As in `cat: x: No such file` or zsh's `(eval):cd:1: no such file`."""
+    """Whether a light step printed an error, such as `cat: x: No such file` or `(eval):cd:1:`."""
     end = "\n" + output[-MOST_CHARACTERS:]
     marks = (f"\n{step.program}: ", f": {step.program}: ", f":{step.program}:")
     return step.weight < programs.WORK and any(mark in end for mark in marks)

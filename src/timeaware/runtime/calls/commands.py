@@ -20,7 +20,7 @@ def describe(call: Call, command: str, given_folders: list[str], output: str | N
     if exit_code != 0 or not all(step.shows_that_it_ran for step in steps):
         from . import missing
 
-        missing.unname(steps, exit_code, output or "")
+        missing.drop_doubtful_names(steps, exit_code, output or "")
     call.label, call.folders = _label(steps), tuple({step.folder for step in steps})
     call.may_switch_branch = any(map(_may_switch_branch, steps))
     tasks.describe(call, script, steps, start)
@@ -33,7 +33,7 @@ def _add_ending(
     call.hides_exit_code = endings.outcome(script, steps, 0, None)[0] != "ok"
     if call.outcome == "running":
         _prepare_for_job_end(call, script, steps)
-        output = None  # It is not all there yet.
+        output = None  # A running call's output is incomplete.
     elif call.outcome in ("ok", "failed"):
         call.outcome, call.says_passed = endings.outcome(script, steps, exit_code, output)
     if call.reached_its_limit:
@@ -47,7 +47,7 @@ def _add_ending(
 
 
 def _prepare_for_job_end(call: Call, script: shell.Script, steps: list[Step]) -> None:
-    """The command is not kept, so what its exit code and its summary will mean is settled now."""
+    """Decides now what a job's exit code and summary will mean, since its command is not kept."""
     meanings = {endings.outcome(script, steps, code, None)[0] for code in ANSWERING_CODES}
     call.may_answer = meanings != {"failed"}
     if call.hides_exit_code and script.understood:
@@ -57,12 +57,12 @@ def _prepare_for_job_end(call: Call, script: shell.Script, steps: list[Step]) ->
 
 
 def describe_end(call: Call, output: str) -> None:
-    """For a job, whose command is not kept. The core knows which tool's verdict counts."""
+    """Reads a job's last output as each tool would. The core picks the job's own verdict."""
     from . import summaries
 
     call.verdicts = summaries.by_each_judge(output)
     if "failed" in (call.outcome, *call.verdicts.values()):
-        any_tool = steps_of(shell.parse("npm test"))  # A runner may show the summary of any.
+        any_tool = steps_of(shell.parse("npm test"))  # A runner may print any tool's summary.
         call.failure = endings.fingerprint(any_tool, output)
 
 

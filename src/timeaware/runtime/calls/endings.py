@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ..base.values import digest
 from . import programs
+from .noise import without_noise
 from .shell import Script
 from .steps import Step
 
@@ -42,7 +43,7 @@ def outcome(
 
 
 def hidden_steps(steps: list[Step]) -> list[Step]:
-    """Those whose failure the exit code would not show. Beside real work, chores do not count."""
+    """The steps whose failure the exit code would hide. Chores beside real work are left out."""
     is_waited_for = any(step.program == "wait" for step in steps)
     ended = [step for step in steps if is_waited_for or not step.background]
     work = [step for step in ended if step.weight >= programs.WORK]
@@ -51,12 +52,11 @@ def hidden_steps(steps: list[Step]) -> list[Step]:
 
 
 def fingerprint(steps: list[Step], output: str) -> str:
-    """One hash of how it failed, or else a short one of its summary and each of its last lines.
+    """Hashes a failure: its summary and each last line, or the whole output if it has no summary.
 
-    That lets `repeat` match two outputs of which a filter has left more in one.
+    A hash for each line lets `repeat` match two outputs that a filter has cut differently.
     """
     from . import summaries
-    from .noise import without_noise
 
     lines = summaries.last_lines(output)
     summary = summaries.failure(steps, lines)
@@ -68,14 +68,14 @@ def fingerprint(steps: list[Step], output: str) -> str:
 
 
 def _by_exit_code(script: Script, exit_code: int | None) -> Outcome:
-    """For a script that could not be followed."""
+    """The outcome of a script that could not be parsed."""
     if exit_code != 0:
         return "failed"
     return "unknown" if any(mark in script.text.strip() for mark in "|;&\n") else "ok"
 
 
 def _leaves_running(steps: list[Step]) -> bool:
-    """`job &`, also with an `echo $!` or a `disown` after it."""
+    """Whether the script ends with `job &`, perhaps followed by `echo $!` or `disown`."""
     for step in reversed(steps):
         if step.background or step.program not in ("echo", "disown"):
             return step.background

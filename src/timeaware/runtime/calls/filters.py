@@ -9,7 +9,7 @@ KEEP_THE_END = ("cat", "tail", "tee", "Out-String", "Tee-Object")
 READ_TO_THE_END = (*KEEP_THE_END, "cut", "jq", "nl", "sort", "tr", "uniq", "wc")
 GREPS = ("egrep", "fgrep", "grep", "rg")
 BLANK_LINES = 3  # at the ends of an output, which `head` counts and an agent strips
-LONGEST_WHOLE_OUTPUT = 8000  # characters. Of a longer one, an agent may pass on only a part.
+LONGEST_WHOLE_OUTPUT = 8000  # An agent may pass on only a part of an output with more characters.
 
 
 def may_cut_off(steps: list[Step], output: str | None) -> bool:
@@ -49,7 +49,7 @@ def _prints_a_file(step: Step) -> bool:
 
 def _read_to_the_end(reader: Step, steps: list[Step], output: str | None) -> bool:
     options = [word for word in reader.rest if word.startswith("-")]
-    if reader.program in GREPS:  # With -l, -m or -q it stops at a match.
+    if reader.program in GREPS:  # With -l, -m or -q, grep stops at a match.
         return not any(word.startswith("--") or set(word) & set("lmq") for word in options)
     if reader.program == "head":
         is_in_sight = reader is steps[-1] and not (reader.writes or reader.captured)

@@ -21,7 +21,7 @@ UNKNOWN = ""
 
 
 def start(given: list[str]) -> str:
-    """From the agent's folder and any that the call names, each seen from the one before."""
+    """The folder that a command starts in. Each given folder is relative to the one before."""
     folder = UNKNOWN
     for each in filter(None, given):
         folder = entered(folder, each, {})

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from . import programs
 from .steps import Step
 
@@ -20,10 +22,10 @@ SAME_WORK_FOR = {
     "pytest": "-s -x -xq -xv -xvs -sv -vs -ra -rA -rf -l --disable-warnings",
     "vitest": "run --run",
 }
-# git's arguments are messages, remotes and branches, but for these.
+# The only arguments that change git's work. The rest are messages, remotes and branches.
 OTHER_WORK_FOR_GIT = "--abort --continue --depth --dry-run --help --no-verify -h -n"
 
-# These run whatever they are given, so their name says nothing about how long.
+# Programs that run whatever they are given, so that their name says nothing of the duration.
 RUN_ANYTHING = (
     "bash curl dash eval node perl php powershell psql pwsh python ruby sh sqlite3 ssh ts-node tsx "
     "wget zsh"
@@ -34,14 +36,14 @@ WORDS_FOR_NEVER_ENDING = {"dev", "exec", "logs", "preview", "serve", "server", "
 
 
 def of(main: Step, leading: list[Step]) -> str:
-    """Empty when the task ran whole, once, and had the time to itself."""
+    """Describes the run's form, which is empty if the task ran whole, once and alone."""
     sharing = [step for step in leading if _takes_time(step)]
     parts = _narrowing(main)
     if len(sharing) > 1:
         parts = [repr([step.name, *_narrowing(step)]) for step in sharing]
     if main.looped:
         parts += ["in a loop", *(repr(step.rest) for step in leading if step.program == "for")]
-    if main.program != "git" and not main.folder:  # Else the folder itself sets it apart.
+    if main.program != "git" and not main.folder:  # A known folder joins the form later.
         before = leading[: leading.index(main)]
         parts += [f"in {step.rest}" for step in before if _enters_a_subfolder(step)]
     return repr(parts) if parts else ""
@@ -61,7 +63,7 @@ def _never_ends(step: Step) -> bool:
         return True
     if any(word in ("--watch", "--watchAll", "--watch=true", "runserver") for word in step.rest):
         return True
-    words = step.name.replace(":", " ").replace("-", " ").replace("_", " ").split()[1:]
+    words = re.findall(r"[^\s:_-]+", step.name)[1:]
     if "watch" in words or (step.program == "tsc" and "-w" in step.rest):
         return True
     return not WORDS_FOR_NEVER_ENDING.isdisjoint(words) and {"build", "test"}.isdisjoint(words)
@@ -72,7 +74,7 @@ def _takes_time(step: Step) -> bool:
 
 
 def _enters_a_subfolder(step: Step) -> bool:
-    """A whole path is mostly the project's own, which agents repeat to be safe."""
+    """Whether this is a `cd` to a relative path. An absolute one is mostly the project's own."""
     folder = "".join(step.rest)
     is_whole = folder.startswith(("/", "~", "$")) or folder[1:2] == ":"
     return step.program == "cd" and folder not in (".", "./") and not is_whole
@@ -82,7 +84,7 @@ def _narrowing(step: Step) -> list[str]:
     if step.program == "git":
         return [word for word in step.rest if word.partition("=")[0] in OTHER_WORK_FOR_GIT.split()]
     words = _without_same_work(step)
-    if step.name in ("go build", "go test", "go vet"):  # Alone, they take only this folder.
+    if step.name in ("go build", "go test", "go vet"):  # With no path, one folder is built.
         return [word for word in words if word != "./..."] if "./..." in words else words or ["."]
     return [word for word in words if word not in (".", "./", "./...")]
 

@@ -9,13 +9,13 @@ from .steps import Step
 
 
 def of(script: Script, steps: list[Step], start: str) -> str:
-    """It holds the arguments, so keep only a hash of it."""
+    """Text that is equal for the same call. It holds the arguments, so store only its hash."""
     if not script.understood:
         return repr([script.text.strip(), start])
     working = [step.folder for step in steps if step.program != "cd"]
     if not working or not all(working):
         return repr([_pipelines(script.pipelines), start])
-    # Where it ran counts, and not how it got there.
+    # The folder that the command ran in counts, and the `cd` that led there does not.
     staying = [each for each in script.pipelines if not _only_moves(each)]
     return repr([_pipelines(staying), list(dict.fromkeys(working))])
 

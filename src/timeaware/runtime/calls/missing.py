@@ -16,17 +16,17 @@ from .steps import Step
 MOST_CHARACTERS = 8000  # at each end of the output
 TASK_FILES = "Makefile makefile GNUmakefile justfile package.json deno.json composer.json"
 LARGEST_TASK_FILE = 2**18
-SAYS_SO = (
+NOT_FOUND_WORDS = (
     "not found|not recognized|no such file|no such command|no such subcommand|missing script"
     "|no rule to make|unknown command|unknown lifecycle|unknown task|not contain recipe|n't find"
     "|not find|does not exist|how to build task|no task|is not defined"
 )
 
 
-def unname(steps: list[Step], exit_code: int | None, output: str) -> None:
-    """An `exit_code` of None is not known."""
+def drop_doubtful_names(steps: list[Step], exit_code: int | None, output: str) -> None:
+    """Blanks each program or task name that may be a value. An unknown `exit_code` is None."""
     ends = f"{output[:MOST_CHARACTERS]}\n{output[MOST_CHARACTERS:][-MOST_CHARACTERS:]}"
-    complaints = "\n".join(line for line in ends.splitlines() if _says_so(line))
+    complaints = "\n".join(line for line in ends.splitlines() if _says_not_found(line))
     for step in steps:
         has_passed = exit_code == 0 and step.shows_that_it_ran
         has_run = has_passed or (exit_code and step.shows_that_it_ran and len(steps) == 1)
@@ -39,14 +39,14 @@ def unname(steps: list[Step], exit_code: int | None, output: str) -> None:
             step.name = step.name.removesuffix(f" {task}")
 
 
-def _says_so(line: str) -> bool:
+def _says_not_found(line: str) -> bool:
     lowered = line.lower()
-    return any(words in lowered for words in SAYS_SO.split("|"))
+    return any(words in lowered for words in NOT_FOUND_WORDS.split("|"))
 
 
 def _is_no_program(step: Step, exit_code: int | None, complaints: str) -> bool:
     if exit_code in NOT_FOUND and not (complaints and programs.is_known(step.program)):
-        return True  # It did not say which, or not in English.
+        return True  # The shell did not say which program it missed, or not in English.
     if not (step.program and complaints):
         return False
     word = f"(?:{re.escape(step.program)}|{re.escape(step.written.partition(' ')[0])})"
@@ -63,7 +63,7 @@ def _is_no_task(task: str, complaints: str) -> bool:
 
 
 def _may_be_a_value(task: str, step: Step, *, has_passed: bool) -> bool:
-    """As in `make PASSWORD=ab xyz` or `mvn -Dpassword xyz`, whose complaint may be out of sight."""
+    """Whether the task's name may be a value, as in `make PASSWORD=ab xyz` or `mvn -Dpw xyz`."""
     before = "".join(step.arguments[: step.arguments.index(task)][-1:])
     if before in ("", *step.name.split()) or options.takes_no_value(step.program, before):
         return False
@@ -73,7 +73,7 @@ def _may_be_a_value(task: str, step: Step, *, has_passed: bool) -> bool:
 
 
 def _is_declared(task: str, folder: str) -> bool:
-    """Whether a file of the project's tasks has it as a target or a key."""
+    """Whether a Makefile, package.json or the like declares the task."""
     marks = f"\n{task}:".encode(), f'"{task}":'.encode()
     try:
         paths = [os.path.join(folder, name) for name in TASK_FILES.split() if folder]
@@ -84,7 +84,7 @@ def _is_declared(task: str, folder: str) -> bool:
 
 
 def _is_doubtful(step: Step) -> bool:
-    """Where nothing shows whether it ran, it must be a program that we know or can find."""
+    """Whether the program may be a value: it stands where one could, and cannot be found."""
     if not step.may_be_value or programs.is_known(step.program):
         return False
     folders = os.environ.get("PATH", "").split(os.pathsep)

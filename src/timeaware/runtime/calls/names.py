@@ -19,7 +19,7 @@ LONGEST_NAME = 64
 
 
 def program(command: Command) -> str | None:
-    """None where the first word may be a value after all."""
+    """The program's name, or None where the first word may be a value."""
     first = command.words[0]
     name = name_in(first)
     is_path_with_arguments = name != first and len(command.words) > 1

@@ -12,7 +12,7 @@ NOISE = (
     r"|\b(?:\d{1,9}(?:\.\d{1,20})? ?(?:[nuµm]?s|[mh]|(?:milli)?sec(?:ond)?s?|min(?:ute)?s?)){1,4}\b"
     r"|\bduration_ms:? [\d.]{1,30}|\d{4,}"
 )
-# A number that counts tries or names a process. One that counts failures is no noise.
+# Numbers that count tries or name a process. A count of failures is not noise.
 COUNTER = (
     r"\b((?:p?pid|process|goroutine|attempt|retry|try|iteration)[ :=#]{1,3}|node:|pytest-"
     r"|thread '[^'\n]{1,200}' \()\d+"

@@ -56,16 +56,16 @@ KNOWN = {
 
 
 def skip(program: str, words: list[str], place: int = 0) -> int:
-    """The place of the next word that is no option, or of an option that is not known."""
+    """The index of the next word that is neither a known option nor such an option's value."""
     with_value, without = (options.split() for options in KNOWN.get(program, ("", "")))
     while place < len(words) and words[place].startswith(("-", "+")):
         word = words[place]
         if any(each.endswith("=") for each in words[place : place + 1 + (word in with_value)]):
-            break  # The next word is most likely its value, typed with a space.
+            break  # The next word is most likely a value, typed with a space after its `=`.
         if word in with_value:
             place += 2
         elif word in ("-j", "--jobs") and _is_number("".join(words[place + 1 : place + 2])):
-            place += 2  # Its number may be left out.
+            place += 2  # -j may or may not be followed by a number.
         elif word in without or _stands_alone(word, with_value, without):
             place += 1
         else:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from . import names
+from . import names, options, runners
 
 # Weights. The heaviest run of a script is its task.
 SET_UP, CHORE, QUICK, WORK, CHECK, TEST = range(6)
@@ -28,7 +28,7 @@ CHECKERS = (
     "pre-commit pyright ruff shellcheck staticcheck tsc"
 )
 TESTERS = "jest mocha nox phpunit playwright pytest rspec tox unittest vitest"
-# These take the name of a task, which may run anything.
+# Runners take the name of a task, which may run anything.
 RUNNERS = "bun composer deno gradle gradlew just make mise mvn mvnw npm pnpm rake task turbo yarn"
 
 INTERPRETERS = "bash dash node perl php powershell pwsh python ruby sh ts-node tsx zsh"
@@ -69,8 +69,6 @@ def is_subcommand(word: str) -> bool:
 def _naming(program: str, arguments: list[str]) -> list[int]:
     """The places of the arguments that belong to a run's name."""
     if program in RUNNERS.split() or program == "cargo":
-        from . import runners
-
         places = runners.naming(program, arguments)
         return _subcommand(program, arguments, 0) if places is None else places
     if not arguments or is_light(program) or program in INTERPRETERS.split():
@@ -82,10 +80,7 @@ def _naming(program: str, arguments: list[str]) -> list[int]:
 
 
 def _subcommand(program: str, arguments: list[str], place: int) -> list[int]:
-    if place < len(arguments) and arguments[place].startswith(("-", "+")):
-        from . import options
-
-        place = options.skip(program, arguments, place)
+    place = options.skip(program, arguments, place)
     return [place] if place < len(arguments) and is_subcommand(arguments[place]) else []
 
 

@@ -29,7 +29,7 @@ def naming(program: str, arguments: list[str]) -> list[int] | None:
         return [place, task_place] if _is_task(task) else [place]
     if program in TAKES_A_TASK_FIRST.split():
         return [place] if _is_task(word) else []
-    # Their own subcommands and a project's scripts look alike. One that is neither is not found.
+    # For bun and cargo, subcommands and scripts look alike. `missing` drops any other word.
     if program in ("bun", "cargo") and _is_task(word) and _is_a_word(word):
         return [place]
     return None

@@ -8,7 +8,7 @@ from ..base import project
 from . import folders, names, options
 
 RUNS_A_FILE = ("bun run", "deno run", "go run", "powershell -file", "pwsh -file")
-# With these it runs other code, or only checks the syntax.
+# Options with which an interpreter runs other code, or only checks the syntax.
 RUNS_NO_FILE = ("-c", "-e", "-m", "-p", "--eval", "-command", "-n", "--check")
 
 
@@ -38,7 +38,7 @@ def is_projects(path: str, folder: str) -> bool:
 
 
 def _module(words: list[str], folder: str) -> tuple[str, list[str]] | None:
-    """After `python -m`."""
+    """The module after `python -m` and its arguments, if the module is the project's own."""
     name = "".join(words[:1])
     if not all(part.isidentifier() for part in name.split(".")):
         return None

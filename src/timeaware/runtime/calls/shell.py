@@ -1,13 +1,13 @@
 """Splits a shell command into pipelines of simple commands. Nothing is expanded or run.
 
-Where the syntax is broken, or is more than this knows (`case`, functions, most of PowerShell),
-it stops and says so: past that point a value could be mistaken for a program.
+Where the syntax is broken or unsupported (`case`, functions, most of PowerShell), the parser stops
+and says so: past that point a value could be mistaken for a program.
 """
 
 from __future__ import annotations
 
 MOST_CHARACTERS = 200_000
-MOST_STEPS = 50_000  # Each is a character or so, or a line of a here-document.
+MOST_STEPS = 50_000  # A step of the parser is about a character, or a here-document's line.
 DEEPEST = 16
 
 KEYWORDS = ("if", "then", "elif", "else", "fi", "while", "until", "do", "done", "time", "!")
@@ -19,10 +19,10 @@ HERE_STRINGS = ("@'\n", '@"\n', "@'\r", '@"\r')  # PowerShell's
 
 
 class Command:
-    """Words have lost their quotes. Variables and substitutions stay in them as written."""
+    """A simple command. Its words have lost their quotes, but expansions stay as written."""
 
     def __init__(self) -> None:
-        self.keywords: list[str] = []  # that come before it, such as `do`
+        self.keywords: list[str] = []  # before the command, such as `do`
         self.assignments: list[str] = []
         self.words: list[str] = []
         self.redirections: list[str] = []  # such as `2>&1`
@@ -41,13 +41,13 @@ class Pipeline:
 
 
 class Script:
-    """If it is not `understood`, it holds no more than the command that opens the text."""
+    """A parsed command line. If not `understood`, it holds at most the text's first command."""
 
     def __init__(self, text: str) -> None:
         self.text = text
         self.pipelines: list[Pipeline] = []
         self.understood = True
-        self.steps_left = MOST_STEPS  # for reading it, and every script inside it
+        self.steps_left = MOST_STEPS  # the parser's budget, shared with inner scripts
 
 
 class _UnsureError(Exception):
@@ -83,7 +83,7 @@ class _Reader:
         self.steps_left = steps_left
         self.at = self.depth = 0
         self.awaited: list[tuple[Command, str]] = []  # here-documents, with their last lines
-        self.substituted: list[Pipeline] = []  # by the `$(...)` in the word being read
+        self.substituted: list[Pipeline] = []  # what `$(...)` runs in the word being read
 
     def pipelines(self, found: list[Pipeline], closer: str) -> None:
         """Read into `found` up to and past `closer`, or to the end if that is empty."""
@@ -147,7 +147,7 @@ class _Reader:
     def powershell_assignment(self, command: Command) -> None:
         written = self.text[command.start : self.at]
         if any(mark in written for mark in ("`", "@", "{", '\\"')):
-            raise _UnsureError  # It may not end where it would in a POSIX shell.
+            raise _UnsureError  # The assignment may end elsewhere than in a POSIX shell.
         command.assignments, command.words = [" ".join(command.words)], []
 
     def group(self, command: Command) -> None:
@@ -220,7 +220,7 @@ class _Reader:
         return self.expansion()
 
     def expansion(self) -> str:
-        """What is special inside double quotes too, or else one character."""
+        """Reads an escape or expansion that works inside double quotes too, or one character."""
         start, character = self.at, self.peek()
         if not character:
             raise _UnsureError
@@ -228,7 +228,7 @@ class _Reader:
         if character == "\\":
             if self.take(("\n", "\r\n")):
                 return ""
-            # Before a plain character it stays, as in a Windows path.
+            # Before a plain character the backslash stays, as in a Windows path.
             return self.take(tuple(SPECIAL)) or character
         if character == "`":
             self.escaped_through("`")
@@ -276,7 +276,7 @@ class _Reader:
         return self.peek()
 
     def skip_blanks(self) -> str:
-        """Also a comment. Gives the next character."""
+        """Skips blanks and a comment, and returns the next character."""
         while self.take((" ", "\t", "\r", "\\\n", "\\\r\n")):
             pass
         if self.sees(("#",)):

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from . import folders, names, programs, shell
+from ..core.usual_time import is_check
+from . import folders, names, programs, shell, wrappers
 from .shell import Command, Pipeline, Script
 
 MOST_STEPS = 300
@@ -10,27 +11,27 @@ DEEPEST = 4  # of `bash -c` inside `bash -c`
 
 
 class Step(programs.Run):
-    written = ""  # its program as the command has it, which may be a wrapper
-    may_be_value = False  # A value with a space or an `&` in it would have put a word here.
-    abuts = False  # It follows an operator with no space, as in `a=b||c`.
-    hidden = False  # It can fail, and the script still exit with 0.
-    may_be_skipped = False  # It follows `||`.
-    piped = False  # It reads the output of the step before.
-    captured = False  # Its output goes into a variable.
+    written = ""  # the program as written, which may be a wrapper
+    may_be_value = False  # The program's word may be the tail of a value with a space or `&`.
+    abuts = False  # The step follows an operator with no space, as in `a=b||c`.
+    hidden = False  # The step can fail while the script still exits with 0.
+    may_be_skipped = False  # The step follows `||`.
+    piped = False  # The step reads the output of the step before.
+    captured = False  # The step's output goes into a variable.
     looped = False
     background = False
     writes: tuple[str, ...] = ()  # the files that its output is sent to
     folder = folders.UNKNOWN
-    limit: float | None = None  # that `timeout` sets it
+    limit: float | None = None  # the seconds that a `timeout` allows the step
 
     @property
     def shows_that_it_ran(self) -> bool:
-        """If the script exits with 0."""
+        """Whether an exit code of 0 from the script proves that this step ran."""
         return not (self.hidden or self.background or self.abuts or self.may_be_skipped)
 
 
 def steps_of(script: Script, folder: str = folders.UNKNOWN) -> list[Step]:
-    """In the order written. There are none if there would be too many to weigh."""
+    """The script's steps in the order written, or none if there are too many."""
     walk = _Walk(script, 0, folder)
     walk.pipelines(script.pipelines, False)
     return walk.steps if len(walk.steps) <= MOST_STEPS else []
@@ -97,8 +98,6 @@ class _Walk:
 
     def captured(self, pipelines: list[Pipeline], hidden: bool) -> None:
         """`out=$(make test)` does the work, but `root=$(go env GOROOT)` only looks a value up."""
-        from ..core.usual_time import is_check
-
         first = len(self.steps)
         self.subshell(pipelines, hidden)
         work = (step.name for step in self.steps[first:] if step.weight >= programs.CHECK)
@@ -114,8 +113,6 @@ class _Walk:
         if program.lower() in folders.MOVES:
             program, self.folder = "cd", folders.after_move(self.folder, arguments, self.variables)
         elif program != "git" and not programs.is_light(program):
-            from . import wrappers
-
             program, arguments, limit = wrappers.unwrap(program, arguments, self.folder)
             text = wrappers.inner_script(program, arguments)
             if text and self.depth < DEEPEST:

@@ -33,9 +33,9 @@ MOST_LINES = 40
 LONGEST_LINE = 400
 
 COLOUR = r"\x1b(?:\[[0-9;?]{0,40}[A-Za-z]|\(B)"
-# mise's, when tasks run side by side. Prettier's `[warn]` is a part of its verdict.
+# mise's prefix for tasks that run side by side. Prettier's `[warn]` is part of its verdict.
 TASK_PREFIX = r"^\[(?!warn\])[a-z][\w:-]{0,40}\] "
-COVERAGE_ROW = r"(?m)^[^|\n]*(?:\| +[\d.]+ ){4}\|.*\n"  # Many may follow a summary.
+COVERAGE_ROW = r"(?m)^[^|\n]*(?:\| +[\d.]+ ){4}\|.*\n"  # Many such rows may follow a summary.
 RUNNERS = programs.RUNNERS.split()
 
 
@@ -57,14 +57,14 @@ def verdict(hidden: list[Step], steps: list[Step], output: str) -> Verdict:
 
 
 def judge_of_job(hidden: list[Step], steps: list[Step]) -> str:
-    """A job's command is not kept, so this is chosen at its start. Empty if no words will count."""
+    """Chooses a job's judge at its start, as the command is not kept. Empty if none applies."""
     if len(hidden) != 1 or filters.shows_other_text(steps) or _is_ignored(hidden[0], hidden, steps):
         return ""
     return _judge(hidden[0]) if _can_show_a_pass(hidden[0], steps) else ""
 
 
 def by_each_judge(output: str) -> dict[str, Verdict]:
-    """For a job's end, where the adapter does not know the command."""
+    """Every judge's verdict on a job's output, since the adapter does not know the command."""
     lines = last_lines(output)
     return {
         judge: "failed" if _failure(judge, lines) else "passed" if _passed(judge, lines) else ""
@@ -79,7 +79,7 @@ def last_lines(output: str) -> list[str]:
 
 
 def failure(steps: list[Step], lines: list[str]) -> str:
-    """The line in which one of these says that it failed, if any does."""
+    """The line in which one of these steps says that it failed, if there is one."""
     judges = dict.fromkeys(map(_judge, reversed(steps)))
     return next(filter(None, (_failure(judge, lines) for judge in judges if judge)), "")
 
@@ -108,7 +108,7 @@ def _passed(judge: str, lines: list[str]) -> bool:
 
 
 def _last(pattern: str, lines: list[str]) -> int:
-    """The place of the last line where a match begins or, over several lines, ends. Else -1."""
+    """The index of the line where the pattern's last match ends, or -1."""
     text = "\n".join(lines)
     ends = [found.end() for found in re.finditer(f"(?m)^(?:{pattern})", text)]
     return text.count("\n", 0, ends[-1]) if ends else -1
@@ -125,7 +125,7 @@ def _has_no_summary(judge: str) -> bool:
 
 
 def _may_go_on(judge: str) -> bool:
-    """After a word of success, to another part that may fail."""
+    """Whether the tool may go on after a word of success, to another part that fails."""
     return judge in PASS_IN_PARTS or _has_no_summary(judge)
 
 
@@ -134,7 +134,7 @@ def _can_show_a_pass(step: Step, steps: list[Step]) -> bool:
 
 
 def _is_ignored(step: Step, hidden: list[Step], steps: list[Step]) -> bool:
-    """Its failure is not the command's, as in `make clean || true; make` or `--exit-zero`."""
+    """Whether the step's failure does not matter, as in `make clean || true; make`."""
     has_equal_in_sight = any(other.weight >= step.weight for other in steps if other not in hidden)
     return has_equal_in_sight or _waives(" ".join(step.rest))
 
@@ -144,7 +144,7 @@ def _waives(command: str) -> bool:
 
 
 def _echoed_exit_code(step: Step, steps: list[Step], lines: list[str]) -> int | None:
-    """As in `make; echo "Exit: $?"`."""
+    """The step's exit code if the script printed it, as in `make; echo "Exit: $?"`."""
     following = steps[steps.index(step) + 1 :]
     if len(following) != 1 or following[0].program != "echo" or step.background or not lines:
         return None
@@ -154,7 +154,7 @@ def _echoed_exit_code(step: Step, steps: list[Step], lines: list[str]) -> int | 
 
 
 def _judge(step: Step) -> str:
-    """Empty for a program whose words are not known."""
+    """The step's judge, which is empty for a program whose words are not known."""
     with_option = "node --test" if step.program == "node" and "--test" in step.rest else ""
     names = (OTHER_NAMES.get(name, name) for name in (with_option, step.name, step.program))
     return next((name for name in names if name in TOOLS or name in RUNNERS), "")

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from ..base.values import digest
 from ..core.event import Call
-from . import programs
+from . import forms, programs
 from .shell import Script
 from .steps import Step
+from .wrappers import length_of
 
 SLEEP = "sleep"  # the task of a command that mostly waits
 SLEEPS = ("sleep", "Start-Sleep")
@@ -27,8 +28,6 @@ def describe(call: Call, script: Script, steps: list[Step], start: str) -> None:
     if sleeps and _mostly_waits(main, sleeps, sleep, call.duration):
         call.task, call.only_waits = SLEEP, True
     elif main.weight >= programs.WORK:
-        from . import forms
-
         # A pause of unknown length cannot be taken out of the run's time.
         is_timed = all(_length(step) and not step.looped for step in sleeps)
         call.task, call.form = main.name, _hashed(forms.of(main, leading))
@@ -42,7 +41,7 @@ def describe(call: Call, script: Script, steps: list[Step], start: str) -> None:
 
 
 def _hashed(form: str) -> str:
-    """A form holds arguments. The whole task's is empty."""
+    """Hashes a form, since it holds arguments. The whole task's form stays empty."""
     return digest(form) if form else ""
 
 
@@ -56,8 +55,6 @@ def _mostly_waits(main: Step, sleeps: list[Step], sleep: float, duration: float 
 
 
 def _length(sleep: Step) -> float:
-    from .wrappers import length_of
-
     is_seconds = len(sleep.rest) == 1 or "".join(sleep.rest[:1]).lower() in ("-s", "-seconds")
     return (is_seconds and length_of(sleep.rest[-1])) or 0
 

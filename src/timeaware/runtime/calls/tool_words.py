@@ -21,7 +21,7 @@ TOOLS = {
         rf"{CARGO_DID_NOT_BUILD}|error: failed to (?:run custom|parse manifest|select a version)",
         r" +Finished .*target\(s\) in ",
     ),
-    "cargo run": (CARGO_DID_NOT_BUILD, NEVER),  # All else is the program's.
+    "cargo run": (CARGO_DID_NOT_BUILD, NEVER),  # Any other output is the program's own.
     "cargo nextest": (
         rf"{CARGO_DID_NOT_BUILD}|error: test run failed"
         r"| +Summary \[.*\] .* run: .*[1-9]\d* (?:failed|timed out)",
@@ -111,12 +111,12 @@ ANY_PASS = "|".join(passed for _, passed in TOOLS.values())
 
 # These runners never fail without a word of their own, so the words of what they ran do not count.
 ALWAYS_ANNOUNCE_FAILURE = ("gradle", "just", "make", "mise", "mvn", "turbo")
-# These run code that may print anything, and sum up after all of it.
+# Tools that run code which may print anything, and sum up after all of it.
 LAST_WORD_COUNTS = (
     *("cargo", "cargo build", "cargo nextest", "go test"),
     *("gradle", "mvn", "pytest", "rspec", "tox", "unittest"),
 )
-# These give a word of success for each package or session, or one that warnings may yet undo.
+# Tools that report success for each package or session, or before warnings that may undo it.
 PASS_IN_PARTS = ("biome", "cargo", "dotnet", "go test", "nox")
 
 # pytest counts its passes after Ctrl-C or `pytest.exit` too. A make may report a part that broke.

@@ -70,7 +70,7 @@ def inner_script(program: str, arguments: list[str]) -> str | None:
 
 
 def length_of(word: str) -> float | None:
-    """As `timeout` and `sleep` take it."""
+    """The seconds in an argument of `timeout` or `sleep`."""
     try:
         if word.replace(".", "", 1).isdecimal():
             return min(float(word), durations.LONGEST) or None
@@ -105,16 +105,16 @@ def _wrapped(program: str, arguments: list[str]) -> list[str] | None:
         words = words[options.skip(program, words, 1) :]
         return _wrapped("python", words) or [] if words[:1] == ["-m"] else words
     if program not in WRAPPERS.split():
-        return _started_by_stranger(program, arguments)
+        return _after_unknown_wrapper(program, arguments)
     if program in ("timeout", "gtimeout"):
         return words[1:] if words and not words[0].startswith("-") else []
-    # One with no value stays: the word after `KEY=` may be its value, mistyped.
+    # Skip assignments, but stop at `KEY=`: the next word may be its value, mistyped.
     given = (shell.is_assignment(word) and not word.endswith("=") for word in words)
     return words[next((place for place, skip in enumerate(given) if not skip), len(words)) :]
 
 
-def _started_by_stranger(program: str, arguments: list[str]) -> list[str] | None:
-    """As in `doppler run -- bun test`. What follows may be arguments, so it must be known."""
+def _after_unknown_wrapper(program: str, arguments: list[str]) -> list[str] | None:
+    """The known command that an unknown wrapper starts, as in `doppler run -- bun test`."""
     if programs.is_known(program) or "--" not in arguments or arguments[0] not in STARTS_ANOTHER:
         return None
     words = arguments[arguments.index("--") + 1 :]

@@ -66,7 +66,7 @@ def run(options: argparse.Namespace) -> int:
 
 
 def current(options: argparse.Namespace) -> settings.Settings:
-    """Those in force here or, with a scope, what its file and those below it give."""
+    """The settings in force here or, with a scope, those that its file and lower ones give."""
     if not options.scope:
         return settings.load(options.agent, options.install, working_folder())
     own = {"machine": _file_of("system", options)}

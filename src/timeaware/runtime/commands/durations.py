@@ -6,7 +6,6 @@ import argparse
 import json
 import os
 import sys
-from typing import TYPE_CHECKING
 
 from .. import settings
 from ..base import clock, project
@@ -16,13 +15,10 @@ from ..base.table import printable, table
 from ..core import usual_time
 from ..core.facts import usual as usual_fact
 from ..core.note import task_name
-from ..core.usual_time import Usual
+from ..core.usual_time import Forms, Usual
 from ..sessions import lookup, turns
 from ..settings import editing
 from ..store.history import History
-
-if TYPE_CHECKING:
-    from ..core.usual_time import Forms
 
 EXAMPLES = """
   timeaware durations                       the longest first
@@ -70,7 +66,7 @@ def run(options: argparse.Namespace) -> int:
 
 
 def histories(repository: str, install: str, now: float) -> list[History]:
-    """From every state folder, since an agent may have its own."""
+    """The repository's history in every state folder, since an agent may have its own."""
     chosen, found = settings.load("", install), []
     for folder in sorted(settings.state_folders(install)):
         chosen.state_dir = folder

@@ -10,7 +10,7 @@ from ..handling.surroundings import Hook
 
 
 def answer(payload: Payload, agent: str, install: str) -> Payload:
-    """Each imports its own, since a status line is asked for every few seconds."""
+    """Answers one request. Imports are late, since a status line is asked for every few seconds."""
     if payload["kind"] == "command":
         from . import launcher
 

@@ -30,7 +30,7 @@ def run(options: argparse.Namespace) -> int:
     )
     state = session.load()
     chosen = settings.load(options.agent, options.install, state.folder)
-    if chosen.alert_command:  # It may hold a token, and a gateway shows this to many people.
+    if chosen.alert_command:  # The command may hold a token, and a gateway has many readers.
         chosen.alert_command = "(set)"
     due = _next_stamp(state.model_contexts.get(MAIN), chosen)
     notes = deque(session.ledger.notes(), 5)

@@ -10,9 +10,9 @@ from .. import settings
 from ..base import clock, time_limits
 from ..base.durations import brief, two_units
 from ..base.errors import TooNew
+from ..base.table import printable
 from ..base.values import text
 from ..core.deadlines import Deadline
-from ..core.doing_kinds import Doing
 from ..sessions import doing
 from ..store import deadline_for_all, recent, sessions
 
@@ -30,7 +30,7 @@ SLIP = "timeaware: a settings file has a mistake; run timeaware status"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    """It has none."""
+    """The command takes no arguments."""
 
 
 def run(options: argparse.Namespace) -> int:
@@ -55,7 +55,7 @@ def line(agent: str, session_id: str, folder: str, install: str) -> str:
     parts = [
         clock.choose_zone(chosen.timezone, state.zone).short(now),
         "" if turn_started is None else f"turn {two_units(now - turn_started)}",
-        _call(current, now),
+        printable(current.words(now)) if current.call else "",
         _time_left(deadline_for_all.in_force(state, chosen.state_folder, now), now),
         _others(chosen.state_folder, own.name, install, now),
         SLIP if chosen.has_slip else "",
@@ -67,20 +67,12 @@ def _print_line(install: str) -> None:
     try:
         raw = b"{}" if sys.stdin.isatty() else sys.stdin.buffer.read(LARGEST_PAYLOAD)
         payload = json.loads(raw.decode())
-        # Only the payload tells, since one script may serve both.
+        # Only the payload tells the agent, since one script may serve Claude Code and Copilot CLI.
         agent = "copilot" if "session-state" in text(payload.get("transcript_path")) else "claude"
         if shown := line(agent, text(payload.get("session_id")), text(payload.get("cwd")), install):
             print(shown, flush=True)
     except Exception:
         return  # An error would stay on the person's screen.
-
-
-def _call(current: Doing, now: float) -> str:
-    if current.call is None:
-        return ""
-    from ..base.table import printable
-
-    return printable(current.words(now))
 
 
 def _time_left(deadline: Deadline | None, now: float) -> str:

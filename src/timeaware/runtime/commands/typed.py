@@ -25,8 +25,8 @@ PAUSED = "timeaware is paused. `timeaware doctor` says why."
 
 
 class Answer(Record):
-    shown: str = ""  # to the person alone
-    task: str = ""  # what followed the time
+    shown: str = ""  # text for the person alone
+    task: str = ""  # the task that followed the deadline
     starts_turn: bool = False
 
 
@@ -68,7 +68,7 @@ def sessions_table(install: str) -> str:
 
 
 def about_the_variable(hook: Hook) -> str:
-    """For the person, when the agent starts with a deadline that cannot be read."""
+    """A warning for the person, if TIMEAWARE_DEADLINE cannot be read or has passed."""
     given, zone = surroundings.deadline_variable(), clock.choose_zone(hook.settings.timezone)
     if not handler.is_allowed(hook) or handler.is_paused(hook):
         return ""

@@ -14,7 +14,7 @@ EXAMPLES = """
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    """Those of the real command, so that whoever types it gets the answer."""
+    """Accepts the real command's flags, so that whoever types them gets the advice."""
     parser.add_argument("words", nargs="*", help=argparse.SUPPRESS)
     for name in "--scope", "--root":
         parser.add_argument(name, help=argparse.SUPPRESS)

@@ -17,10 +17,7 @@ from ..core.step import Decision
 from ..core.usual_time import Run
 from ..settings import Settings
 from ..store.formats import project as project_format
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..store.history import History
+from ..store.history import History
 
 MOST_EDITS = 200
 
@@ -51,7 +48,7 @@ def recall(
         if settings.usual and event.can_speak and usual.is_due(event, state):
             surroundings.notable = history(tree, settings, now).notable()
         surroundings.runs = {
-            call.task: _history(call.repository, settings, now).runs(call.task)
+            call.task: History(call.repository, settings, now).runs(call.task)
             for call in _calls_that_may_end(event, state)
             if call.task and call.repository
         }
@@ -62,7 +59,7 @@ def recall(
 def remember(decision: Decision, state: State, settings: Settings, session: str) -> None:
     try:
         for repository, task, form, run in runs_in(decision):
-            _history(repository, settings, run[0]).add(task, form, run)
+            History(repository, settings, run[0]).add(task, form, run)
         for handled in decision.events:
             call = handled.event.finished_call
             if call and call.edits and call.outcome == "ok":
@@ -80,7 +77,7 @@ def runs_in(decision: Decision) -> Iterator[tuple[str, str, str, Run]]:
 
 
 def history(folder: str, settings: Settings, now: float) -> History:
-    return _history(project.repository(folder), settings, now)
+    return History(project.repository(folder), settings, now)
 
 
 def _calls_that_may_end(event: Event, state: State) -> list[Call]:
@@ -129,12 +126,6 @@ def _path_below(top: str, folder: str) -> str | None:
         return ""
     top, folder = os.path.realpath(top), os.path.realpath(folder)
     return folder[len(top) :].strip(os.sep) if project.is_inside(folder, top) else None
-
-
-def _history(repository: str, settings: Settings, now: float) -> History:
-    from ..store.history import History
-
-    return History(repository, settings, now)
 
 
 def edits_by_others(state_folder: str, tree: str, session: str, since: float) -> list[FileEdit]:

@@ -20,17 +20,18 @@ if TYPE_CHECKING:
     Layer = tuple[str, str, dict[str, Any]]  # its name, where it is set, its values
 
 LOCKED = "locked"  # the list in the machine's file, and the source of each key in it
-UNREADABLE = "unreadable file"  # the source of what stands in for one
-# A file that cannot be read may forbid any of this.
+UNREADABLE = "unreadable file"  # the source of values that stand in for such a file
+# The cautious values for when a file cannot be read, since it may have asked for any of them.
 MAY_FORBID = {"enabled": False, "ledger": False, "debug": False, "retention": "off"}
 
 
 class Settings(Values):
-    sources: dict[str, str]  # key: the layer that set it
-    unreadable: list[TimeawareError]  # the machine's, the person's or the team's file
-    ignored: list[tuple[str, str, object]]  # where, key, value
-    refused: list[TimeawareError]  # left out for where it was said; never a reason to fall silent
-    too_new: bool = False  # Even where state goes is then unknown, so the hook does nothing at all.
+    sources: dict[str, str]  # by key: the layer that set it
+    unreadable: list[TimeawareError]  # one error for each file that could not be read
+    # each slip (an unknown key or bad value): where, key, value
+    ignored: list[tuple[str, str, object]]
+    refused: list[TimeawareError]  # values that their file may not set; these never silence us
+    too_new: bool = False  # A newer release wrote a file, so even the state folder is unknown.
 
     @property
     def has_slip(self) -> bool:
@@ -38,7 +39,7 @@ class Settings(Values):
 
     @property
     def retention_in_environment(self) -> int | None:
-        """0 is for ever."""
+        """The retention if TIMEAWARE_RETENTION sets it, with 0 meaning for ever."""
         return (self.retention or 0) if self.sources["retention"].startswith("environ") else None
 
     @property
@@ -47,7 +48,7 @@ class Settings(Values):
 
 
 def load(agent: str = "", install: str = paths.SYSTEM_INSTALL, folder: str = "") -> Settings:
-    """With a working `folder`, its project's file counts too."""
+    """The settings in force. Given a working `folder`, its project's file counts too."""
     environment: list[Layer] = [
         ("environment", variable, {key: os.environ[variable]})
         for key in KEYS
@@ -72,7 +73,7 @@ def from_files(
     locked = _locked_values(machines, refused)
     locks: list[Layer] = [(LOCKED, own["machine"], locked)]
     if unreadable:
-        is_machines = unreadable[0].path == own["machine"]  # Then its locks are unknown too.
+        is_machines = unreadable[0].path == own["machine"]  # If so, the locks are unknown too.
         (locks if is_machines else layers).append((UNREADABLE, "", MAY_FORBID))
     too_new = any(isinstance(error, TooNew) for error in unreadable)
     if team and os.path.lexists(team):
@@ -88,7 +89,7 @@ def team_file(folder: str) -> str:
 
 
 def state_folders(install: str) -> set[str]:
-    """Every one in use: an agent may have its own."""
+    """Every state folder in use, since an agent may have its own."""
     for error in load("", install).unreadable:
         if isinstance(error, TooNew):
             raise error
@@ -96,7 +97,7 @@ def state_folders(install: str) -> set[str]:
 
 
 def agents_named(install: str) -> list[str]:
-    """Those with settings of their own."""
+    """The agents that have settings of their own."""
     documents, _ = _documents(own_files(install))
     return [agent for _, _, values in documents for agent in values.get("agents", {})]
 
@@ -151,7 +152,7 @@ def _layers(documents: list[Layer], agent: str) -> list[Layer]:
 
 
 def _for_every_agent(document: dict[str, Any]) -> dict[str, Any]:
-    """With any misspelt agent that something is off for, which then counts as a slip."""
+    """A file's shared values. A misspelt agent that turns something off is kept, as a slip."""
     values = {key: value for key, value in document.items() if key not in ("v", "agents")}
     for agent, own in document.get("agents", {}).items():
         if agent not in AGENTS:

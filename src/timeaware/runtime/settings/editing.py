@@ -78,7 +78,7 @@ def with_values(
 
 
 def check_allowed(scope: str, values: dict[str, Any]) -> None:
-    """For values that are about to be written to this scope's file."""
+    """Refuses values that this scope's file may not hold."""
     for key, value in values.items():
         if scope == "project" and value is not None and (why := team.why_forbidden(key, value)):
             raise usage_error(why, team.FIX)
@@ -113,7 +113,7 @@ def update(path: str, scope: str, values: dict[str, Any], agent: str = "") -> No
 
 
 def unset(path: str, scope: str, typed: str, agent: str) -> str:
-    """A misspelt key can be removed too, if the file holds it."""
+    """Removes a key from the file, even a misspelt one, and returns its name."""
     if scope == "project":
         team.check_file(path)
     document = settings.read_file(path)
@@ -125,7 +125,7 @@ def unset(path: str, scope: str, typed: str, agent: str) -> str:
 
 
 def _make_machine_folder(folder: str) -> None:
-    """Every user must be able to read it, whatever root's umask."""
+    """Creates the folder so that every user can read it, whatever root's umask."""
     umask = os.umask(0o022)
     try:
         with suppress(PermissionError):
@@ -138,7 +138,7 @@ def _make_machine_folder(folder: str) -> None:
 
 
 def is_read_only(path: str) -> bool:
-    """The mode counts even for root, whom it would not stop: it says what the owner wants."""
+    """Goes by the file's mode even for root, since the mode says what the owner wants."""
     return os.path.exists(path) and not (os.access(path, os.W_OK) and os.stat(path).st_mode & 0o222)
 
 

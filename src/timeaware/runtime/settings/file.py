@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import json
 import os
 
 from ..base import files
 from ..base.errors import TimeawareError, TooNew, from_os_error
-from ..base.values import is_newer, json_object
+from ..base.values import is_newer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,10 +33,10 @@ def read_file(path: str) -> dict[str, Any]:
 
 
 def parse_file(content: bytes | None, path: str) -> dict[str, Any]:
-    """None stands for a file that is not there."""
+    """Parses and checks a settings file's bytes. None stands for a missing file."""
     if content is None:
         return {}
-    document = json_object(content) or _parsed_or_explained(content, path)
+    document = _parsed_json(content, path)
     if isinstance(document, dict) and is_newer(document, VERSION):
         raise TooNew(path)
     agents = document.get("agents", {}) if isinstance(document, dict) else None
@@ -45,13 +46,11 @@ def parse_file(content: bytes | None, path: str) -> dict[str, Any]:
     return dict(document)
 
 
-def _parsed_or_explained(content: bytes, path: str) -> Any:
-    import json
-
+def _parsed_json(content: bytes, path: str) -> Any:
     fix = "Correct it (plain JSON, with no comments or trailing commas), or delete it."
     try:
-        text = content.decode(json.detect_encoding(content))
-        if not text.strip():  # A crash or a full disk may have left it so.
+        text = content.decode(json.detect_encoding(content), "surrogatepass")
+        if not text.strip():  # A crash or a full disk may have emptied the file.
             fix = "Put back the settings that it held, or delete it to use the defaults."
             raise TimeawareError("has nothing in it", fix, path)
         return json.loads(text)
@@ -64,6 +63,4 @@ def _parsed_or_explained(content: bytes, path: str) -> Any:
 
 
 def content_of(document: dict[str, Any]) -> bytes:
-    import json
-
     return json.dumps({"v": VERSION} | document, indent=2).encode() + b"\n"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
 
 from ..base import clock, durations
 from ..base.durations import DAY, HOUR, MINUTE
@@ -11,7 +12,7 @@ from ..base.record import Record
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, Callable, Literal
+    from typing import Any, Literal
 
 YES, NO = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
 FOR_EVER = ("forever", "for-ever", "always", "unlimited", "infinite", "indefinitely", "keep")
@@ -65,15 +66,16 @@ class Key:
 
 
 def key(default: object, read: Callable[[str], Any], meaning: str, *choices: str) -> Any:
-    """Stands in the class below for the value that each instance is given."""
+    """Declares a setting in `Values`. Typed as Any, since an instance holds the parsed value."""
     return Key(default, read, meaning, *choices)
 
 
 def team_key(
     default: object, read: Callable[[str], Any], meaning: str, *choices: str, only_off: bool = False
 ) -> Any:
-    """One that a project's file may set too. It must do no more than shape the notes,
-    and must tell the model nothing about the person.
+    """Declares a setting that a project's file may set too.
+
+    Such a setting must only shape the notes, and must tell the model nothing about the person.
     """
     made = Key(default, read, meaning, *choices)
     made.team = "off" if only_off else "any"
@@ -174,7 +176,7 @@ def _command(text: str) -> str | None:
 
 
 class Values(Record):
-    """Durations are seconds, or None for off."""
+    """The value of every setting. Durations are seconds, or None for off."""
 
     enabled: bool = key(True, _switch, "false pauses everything")
     preset: str = team_key("balanced", _word, "a set of values for the other settings", *PRESETS)

@@ -19,7 +19,7 @@ def is_one_folder(state_dir: object) -> bool:
 
 
 def drop_if_anothers(values: dict[str, Any], path: str) -> list[TimeawareError]:
-    """The first release allowed one folder. Its owner keeps it, and the others use their own."""
+    """Drops a machine-wide `state_dir` that this user cannot write. Release 0.1 allowed one."""
     if not is_one_folder(values.get("state_dir")):
         return []
     nearest = os.path.abspath(os.path.join(os.path.expanduser(values["state_dir"]), "sessions"))

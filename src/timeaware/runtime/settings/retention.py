@@ -9,7 +9,7 @@ FOR_EVER = 2**32 - 1
 
 
 class Rule(Record):
-    """For one agent's sessions. The environment here need not be the one that they ran in."""
+    """One agent's retention: by the files alone, and with this process's environment too."""
 
     in_files: int
     here: int
@@ -17,7 +17,7 @@ class Rule(Record):
 
 
 class Rules:
-    """With any slip in the settings, everything is kept: it may have been meant to say so."""
+    """Each agent's rule. After a slip in the settings all is kept, in case that was the intent."""
 
     def __init__(self, install: str) -> None:
         self._install = install

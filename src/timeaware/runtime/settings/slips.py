@@ -11,7 +11,7 @@ from .. import AGENTS
 from .keys import KEYS, NO, PRESETS
 
 LONGEST_KEY = 30
-# With these unknown, so is where anything may be recorded or sent.
+# If one of these is unreadable, we do not know where data may go, so the hook falls silent.
 SILENCING = ("state_dir", "exclude_platforms")
 
 
@@ -27,7 +27,7 @@ def cautious_values(key: str, given: object, layer: str) -> dict[str, object]:
 
 
 def off_in_section(name: str, section: object) -> dict[str, object]:
-    """What one that was meant for an agent turns off. Any other may be a later release's."""
+    """What a section with a misspelt agent's name turns off. Others may be a later release's."""
     word = name.lower()[:LONGEST_KEY].replace("_", "-").replace(" ", "-").partition("-")[0]
     if not isinstance(section, dict) or not get_close_matches(word, ["agents", *AGENTS], 1, 0.75):
         return {}
@@ -37,7 +37,7 @@ def off_in_section(name: str, section: object) -> dict[str, object]:
 
 
 def _for_misspelt_key(typed: str, given: object, candidates: list[str]) -> dict[str, object]:
-    """One that is like no key may be a later release's."""
+    """Cautious values for a misspelt key. A key like none of ours may be a later release's."""
     for key in get_close_matches(typed[:LONGEST_KEY], candidates, n=1, cutoff=0.75):
         try:
             value = KEYS[key].parse(given)

@@ -17,7 +17,7 @@ FIX = "Each person can set it with `timeaware config`."
 
 
 def check_file(path: str) -> None:
-    """Before it is opened: a link could lead to a device, or to a file with secrets."""
+    """Checks the file before it is opened, since a link could lead to a device or to secrets."""
     top = os.path.realpath(os.path.dirname(path))
     real = os.path.realpath(path)
     is_gits = ".git" in real.removeprefix(top).lower().split(os.sep)
@@ -28,7 +28,7 @@ def check_file(path: str) -> None:
 
 
 def why_forbidden(key: str, given: object) -> str | None:
-    """An unknown key or a bad value is not judged here, but as in any other file."""
+    """Why a project may not set this value, or None. Slips are judged elsewhere."""
     if key not in KEYS or KEYS[key].team == "any":
         return None
     if KEYS[key].team == "none":

@@ -94,14 +94,14 @@ def _check_its_end(given: str, following: str, start: float, zone: Zone) -> None
 
 
 def _ends_in_a_count(given: str) -> bool:
-    """As in `tomorrow 3 tests must pass`."""
+    """Whether the last number may be a count, as in `tomorrow 3 tests must pass`."""
     said = time_forms.plainly(given)
     is_placed = re.search(rf"\b(at|by|before|until|till?|{time_forms.MONTH}) [\d ]+$", said)
     return bool(re.search(r"(^| )\d+$", said)) and not is_placed
 
 
 def _goes_on(following: str) -> bool:
-    """As `5pm` does with `next week`."""
+    """Whether the following words may be more of the time, as `next week` is after `5pm`."""
     from difflib import get_close_matches
 
     word = "".join(_past_joiners(time_forms.plainly(following))[:1])
@@ -110,7 +110,7 @@ def _goes_on(following: str) -> bool:
 
 
 def _may_name_a_zone(following: str) -> bool:
-    """As do `SAST`, `London`, `in Germany` and `south african time`."""
+    """Whether the next words may name a zone, as do `SAST`, `London` and `in Germany`."""
     words = _past_joiners(following)[:NEARBY]
     if not words:
         return False
@@ -125,7 +125,7 @@ def _may_name_a_zone(following: str) -> bool:
 
 
 def _has_more_before_a_colon(following: str) -> bool:
-    """People are told to end a time with a colon, as in `5pm release day: ship it`."""
+    """Whether more of the time may lie before a colon, as in `5pm release day: ship it`."""
     phrase, colon, _ = f"{following} ".partition(": ")
     words = _past_joiners(phrase)
     has_time_word = any(re.fullmatch(time_forms.MORE_TIME, word.lower()) for word in words)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from datetime import date
 from functools import cache
 
@@ -11,27 +12,23 @@ from ..base.clock import Zone
 from ..base.durations import DAY, HOUR, MINUTE
 from . import time_forms
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Callable
-
-    Parts = dict[str, re.Match[str]]
-    Offset = Callable[[float], int]
+Parts = dict[str, re.Match[str]]
+Offset = Callable[[float], int]
 
 EPOCH = date(1970, 1, 1)
 DAYS_AHEAD = {"today": 0, "tomorrow": 1, "overmorrow": 2}
 NAMED_TIMES = {"noon": 12 * HOUR, "midday": 12 * HOUR, "midnight": DAY}
 # With no am or pm, an hour is taken only if it is in the daytime, or soon.
 DAWN, DUSK, SOON = 7 * HOUR, 19 * HOUR, 3 * HOUR
-_zone_spellings = cache(clock.zone_spellings)  # Listing them opens every zone's file.
+_zone_spellings = cache(clock.zone_spellings)  # Listing the zones opens every zone's file.
 
 
 class Unclear(Exception):
-    """It is meant as a time, but which is not certain. The message says what to add."""
+    """The text is meant as a time, but is ambiguous. The message says what to add."""
 
 
 def moment(text: str, start: float, zone: Zone) -> float | None:
-    """None if the text is no clock time. It may be in the past."""
+    """The moment that a clock time means, perhaps a past one. None if it is no clock time."""
     parts = _parts(text)
     if not parts or not parts.keys() - {"filler", "zone"}:
         return None
@@ -79,7 +76,7 @@ def _parts(text: str) -> Parts | None:
 
 
 def _times_of_day(parts: Parts, wall_now: float) -> list[int]:
-    """Seconds from midnight: two where the half of the day is not said."""
+    """The possible times in seconds from midnight. There are two if am or pm is not given."""
     said = parts["time"].groupdict()
     if "name" in said:
         return [NAMED_TIMES[said["name"]]]
@@ -110,7 +107,7 @@ def _is_on_24_hours(parts: Parts) -> bool:
 
 
 def _days(parts: Parts, today: int) -> list[int]:
-    """Those that all its words allow, counted from the epoch. Empty if no day is named."""
+    """The days since the epoch that fit every part of the text. Empty if no day is named."""
     said = []
     if "date" in parts:
         said.append(_dates(parts["date"].groupdict(), today))
@@ -176,7 +173,7 @@ def zone_at(place: str) -> str:
 
 
 def _may_be_a_range(parts: Parts, end: int) -> bool:
-    """As 09:00-11:00 is, where 09:00-08:00 after a date is a time and its offset."""
+    """Whether a bare offset may be the end of a range, as in 09:00-11:00."""
     if "date" not in parts:
         return True
     is_later = end > int(parts["time"].groupdict().get("hour") or 0) * HOUR
@@ -191,7 +188,7 @@ def _named_offset(parts: Parts) -> int | None:
 
 
 def _check_zone_name(parts: Parts, offset: int) -> None:
-    """People say EST in July too, and some of them mean it."""
+    """Refuses a name such as EST on a day when it does not apply, since either may be meant."""
     if _named_offset(parts) not in (None, offset):
         name = parts["zone"]["name"]
         region, hours = time_forms.ZONES[name]
@@ -199,9 +196,9 @@ def _check_zone_name(parts: Parts, offset: int) -> None:
 
 
 def _when_clocks_show(wall: float, offset: Offset, named_offset: int | None) -> list[float]:
-    """Twice on the night that they go back, unless a name such as EST says which.
+    """The moments when clocks show `wall`: two when they go back, unless a name says which.
 
-    A time that they skip is read as if they had not.
+    A time that the clocks skip is read as if they had not changed.
     """
     before, after = wall - offset(wall - DAY), wall - offset(wall + DAY)
     shown = [each for each in {before, after} if each + offset(each) == wall] or [before]

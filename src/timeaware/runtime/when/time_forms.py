@@ -16,7 +16,7 @@ MONTH += r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?"
 WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
-# A region, and the hours from UTC that the name stands for. CST and IST name several, so are none.
+# By name: the region, and its hours from UTC. CST and IST are ambiguous, so are left out.
 ZONES: dict[str, tuple[str, int | None]] = {
     **dict.fromkeys(("et", "eastern"), ("America/New_York", None)),
     **dict.fromkeys(("ct", "central"), ("America/Chicago", None)),
@@ -91,9 +91,9 @@ PARTS = (
     ("zone", r"(?P<place>[a-z]+/[a-z_/-]+|[a-z]+(?: [a-z]+)?(?= time\b))(?: time)?"),
 )
 
-# They may pad a time, but before a task they are left to it: `30m max retries must be 3`.
+# Words that may pad a time, but belong to a task that follows: `30m max retries must be 3`.
 PADDING = "a p about around roughly sharp please max time left and"
-# What would be more of the time if it followed one, and the words that may lead up to it.
+# MORE_TIME matches words that would continue a time, and JOINERS may lead up to them.
 JOINERS = "at by on in of or to and but the a an before after until till from plus minus - + /"
 JOINERS += " next this last my our your that same following coming upcoming every each"
 JOINERS += " end start starting beginning close middle mid early late"
@@ -117,7 +117,7 @@ OFTEN_MISSPELT = "today tomorrow tonight monday tuesday wednesday thursday frida
 
 
 def plainly(given: str) -> str:
-    """In lower case, with digits for numbers, and one spelling for each thing."""
+    """Normalises a typed time: lower case, digits for numbers, and one spelling for each thing."""
     text = " ".join(given.lower().split()).strip('"`\u201c\u201d\u2018\u2019 ').rstrip(".,;:!")
     text = text[1:].removesuffix("'") if text.startswith("'") else text
     text = re.sub(rf"\b({'|'.join(NUMBERS)})\b", lambda word: str(NUMBERS[word[0]]), text)

@@ -1,4 +1,4 @@
-"""Claude Code's entries, as of 2.1.358. Other agents run them too."""
+"""Claude Code's hook payloads, as of 2.1.358. Some other agents run Claude Code's hooks too."""
 
 from __future__ import annotations
 
@@ -8,12 +8,9 @@ from ...base.values import digest, identifier, members, process_id, text
 from ...core import jobs, waits
 from ...core.doing_kinds import Doing
 from ...core.event import Abilities, Event
+from ...core.jobs import Job
+from ...core.state import State
 from .. import Adapter, Payload, Recalled, Reply, claude_format
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ...core.jobs import Job
-    from ...core.state import State
 
 COMPARED = 400  # A timer's prompt is listed only by its first 1,000 UTF-16 units.
 
@@ -32,7 +29,7 @@ def read(payload: Payload, _: list[str]) -> Event | None:
         return codex.read(payload, [])
     is_unattended = os.environ.get("CLAUDE_CODE_SESSION_ATTENDED") == "0"
     if is_unattended and payload.get("hook_event_name") == "PermissionRequest":
-        return None  # Under -p it fires too, and nobody waits.
+        return None  # Under -p this hook fires too, though nobody is asked.
     return claude_format.read(DIALECT, payload)
 
 
@@ -85,7 +82,7 @@ def _recall(event: Event, state: State, now: float) -> Recalled:
 
 
 def _interruption(event: Event, state: State, now: float) -> list[Event]:
-    """Esc fires no hook. It shows as a turn that is left behind with no end."""
+    """Looks for an Esc, which fires no hook, when the last turn was left with no end."""
     is_same_turn = event.turn == state.turn and (bool(event.turn) or event.kind != "prompt")
     if state.turn_started is None or (is_same_turn and event.is_activity):
         return []

@@ -16,7 +16,7 @@ OUTPUT_READ = 2**14
 
 def ends_in(prompt: str, event: Event) -> tuple[Event, ...]:
     notifications = prompt.split("<task-notification>", MOST_NOTIFICATIONS)[1:]
-    # One with no status is news from a job that runs on.
+    # A notification with no status is news from a job that runs on.
     return tuple(_end(told, event) for told in notifications if _field(told, "status"))
 
 
@@ -43,7 +43,7 @@ def _end(notification: str, event: Event) -> Event:
     ended_at, output = _output(_field(notification, "output-file"))
     call = calls.job_end(
         _field(notification, "task-id"),
-        duration_ms=int(took[1]) if took else None,  # A subagent's
+        duration_ms=int(took[1]) if took else None,  # Only a subagent's end has a duration.
         success={"completed": True, "failed": False}.get(status),
         exit_code=int(code[1]) if code else None,
         output=output,
@@ -53,7 +53,7 @@ def _end(notification: str, event: Event) -> Event:
 
 
 def _output(path: str) -> tuple[float | None, str]:
-    """When a command ended, and its last output. The notification waits for any call under way."""
+    """A job's end time and last output, from its file, since its notification may come late."""
     try:
         lines = list(files.last_lines(path, OUTPUT_READ))
         tail = b"\n".join(reversed(lines)).decode(errors="replace")

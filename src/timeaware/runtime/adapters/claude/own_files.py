@@ -15,13 +15,11 @@ from ...core.state import State
 from .. import Payload, transcripts
 from .rows import INTERRUPTED, blocks, is_interruption, started_call, was_stopped
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    Rows = list[tuple[float, Payload]]
+Rows = list[tuple[float, Payload]]
 
 MARKS = (b'"tool_use"', b'"call-started"', b'"tool_result"', INTERRUPTED.encode())
 LARGEST_STATUS = 2**16
-PROMPTS_HOOK = 3  # seconds. It is busy meanwhile, even if the prompt is a command for us.
+PROMPTS_HOOK = 3  # seconds that the prompt's hook may show as `busy`, even for our own command
 
 
 def observe(state: State) -> Doing | None:
@@ -32,7 +30,7 @@ def observe(state: State) -> Doing | None:
     if status == "busy":
         is_in_hook = state.turn_started is None and 0 <= clock.now() - since < PROMPTS_HOOK
         return None if is_in_hook else Doing(kind="working")
-    if status == "waiting" and told.get("waitingFor") != "dialog open":  # That is their own menu.
+    if status == "waiting" and told.get("waitingFor") != "dialog open":  # the person's menu
         return Doing(kind="approval", since=since)
     # `shell` is idle too, with a command in the background. Every other end of a turn has a hook.
     was_at_work = state.status != "waiting" and since > (state.turn_started or since)
@@ -42,7 +40,7 @@ def observe(state: State) -> Doing | None:
 
 
 def busy_since(state: State) -> float:
-    """The turn's start or the end of its last approval, else 0."""
+    """When Claude Code last became busy: at the turn's start or after an approval. Else 0."""
     told = _status(state)
     return (told.get("status") == "busy" and seconds(told.get("statusUpdatedAt"), 1000)) or 0
 
@@ -76,7 +74,7 @@ def _status(state: State) -> Payload:
 
 
 def _under_way(rows: Rows, state: State) -> list[str]:
-    """Calls with no result that began after the last hook. One that asked may never have run."""
+    """Unanswered calls begun since the last hook. A call awaiting approval may never have run."""
     is_asking = waits.open_since(state) is not None
     begun: list[object] = []
     for at, row in rows:

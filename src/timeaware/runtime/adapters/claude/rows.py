@@ -13,14 +13,17 @@ def blocks(row: Payload) -> list[Payload]:
 
 
 def words(content: object) -> str:
-    """Of a message or a result, which is text or a list of blocks."""
+    """The text of a message or a result, whose content is a string or a list of blocks."""
     if isinstance(content, list):
         return "\n".join(text(members(block).get("text")) for block in content)
     return text(content)
 
 
 def started_call(row: Payload) -> str:
-    """Written after any approval, but only for the main model's calls that may change something."""
+    """The id of the call whose start this row marks, which is after any approval.
+
+    Only the main model's calls that may change something get such a row.
+    """
     return text(row.get("toolUseId")) if row.get("type") == "call-started" else ""
 
 
@@ -35,7 +38,7 @@ def is_interruption(row: Payload) -> bool:
 
 
 def queued(row: Payload) -> str:
-    """A prompt or a notification, at the moment that it was sent."""
+    """The text of a prompt or a notification, if this row marks the moment that it was sent."""
     is_sent = row.get("type") == "queue-operation" and row.get("operation") == "enqueue"
     return text(row.get("content")) if is_sent else ""
 

@@ -1,6 +1,6 @@
 """Codex's hook payloads, as of 0.177.3. What they leave out is read from the transcript.
 
-That format is internal, so whatever comes from it may be unknown.
+The transcript's format is internal, so whatever comes from it may be unknown.
 """
 
 from __future__ import annotations
@@ -12,13 +12,10 @@ from ...base import processes
 from ...base.values import identifier, json_bytes, members, text
 from ...core.doing_kinds import Doing
 from ...core.event import Call, Event
+from ...core.jobs import Job
+from ...core.state import State
 from .. import Adapter, Payload, Recalled, claude_format, transcripts, with_answer
 from . import rows
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ...core.jobs import Job
-    from ...core.state import State
 
 
 def read(payload: Payload, _: list[str]) -> Event | None:
@@ -60,17 +57,17 @@ def _amend(event: Event, payload: Payload) -> None:
 
 
 def _process() -> int | None:
-    """The one that runs the session. That may be the daemon, which outlives a terminal."""
+    """The id of the session's process, which may be a daemon that outlives the terminal."""
     if sys.platform != "linux":
-        return None  # It would take a run of `ps` at every prompt.
-    # Only the shells that run the hook's command lie between.
+        return None  # Elsewhere, finding the process would run `ps` at every prompt.
+    # Only the shells that run the hook's command lie between the hook and Codex.
     nearest = processes.ancestors()[:3]
     return next((process.id for process in nearest if process.program == "codex"), None)
 
 
 def _recall(event: Event, state: State, now: float) -> Recalled:
     if event.subagent or event.kind in ("call", "wait"):
-        return Recalled()  # The hooks of calls beside this one may be yet to come.
+        return Recalled()  # The hooks of parallel calls may be yet to come.
     from . import own_files
 
     return own_files.unheard(event, state, now)

@@ -21,7 +21,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Literal
 
-    Rows = list[tuple[float, Payload]]
+
+Rows = list[tuple[float, Payload]]
 
 TURN_ENDS = (b'"task_complete"', b'"turn_aborted"')
 RESULTS = (b'"function_call_output"', b'"custom_tool_call_output"')
@@ -29,7 +30,7 @@ COMMANDS = (b'"exec_command"', b'"function_call_output"', b'"CommandExecution"')
 
 
 def asks_person(transcript: str) -> bool:
-    """The hook also fires when a model reviews the request."""
+    """Whether a person answers approvals. PermissionRequest also fires when a model does."""
     for _, row in transcripts.latest(transcript, b'"thread_settings_applied"'):
         if reviewer := rows.reviewer(members(row.get("payload"))):
             return reviewer == "user"
@@ -53,7 +54,7 @@ def observe(state: State) -> Doing | None:
 def unheard(event: Event, state: State, now: float) -> Recalled:
     read_until = memory_in(state, counting.Memory).transcript_read_until
     if read_until is None or state.last_activity is None or state.was_learnt:
-        # No hook was listening before, so the earlier rows only show when it was last used.
+        # No hook was listening before, so earlier rows only give the session's last activity.
         return Recalled(last_activity=_last_activity(event.status_file, state), read_until=now)
     records = _rows_since(event.status_file, read_until)
     found = _commands(records, event, state)
@@ -89,7 +90,7 @@ def _unheard_ending(record: Payload, state: State) -> Literal["error", "interrup
 
 
 def _commands(records: Rows, event: Event, state: State) -> list[Event]:
-    """Those that no hook told of, each as a call that runs on, and the ends of all such."""
+    """Events for the commands that no hook reported: each as a call that runs on, and its end."""
     ends = {
         text(item.get("id")): (at, item)
         for at, record in records
@@ -100,7 +101,7 @@ def _commands(records: Rows, event: Event, state: State) -> list[Event]:
         if not rows.ran_for_the_model(item):
             starts.pop(call_id, None)
             continue
-        # In code mode, only its end is written down.
+        # In code mode, only a command's end is written down.
         began = at - (rows.milliseconds(item) or 0) / 1000
         left_at = max(began, starts[call_id][0]) if call_id in starts else began
         folder = rows.folder(item) or event.folder
@@ -114,7 +115,7 @@ def _commands(records: Rows, event: Event, state: State) -> list[Event]:
 
 
 def _left_running(records: Rows, folder: str) -> dict[str, tuple[float, Call]]:
-    """By id: when the turn went on without it, and the call."""
+    """The commands that ran on, by id, each with the time when the turn went on without it."""
     asked, running = {}, {}
     for at, record in records:
         call_id = text(record.get("call_id"))

@@ -30,7 +30,7 @@ class Result(Record):
     """What the model was told of a command."""
 
     seconds: float
-    exit_code: int | None  # None if it runs on
+    exit_code: int | None  # None if the command runs on
     process: str
     was_aborted: bool
 
@@ -67,7 +67,7 @@ def milliseconds(item: Payload) -> float | None:
 
 
 def ran_for_the_model(item: Payload) -> bool:
-    """Otherwise the command was declined, or is the person's own."""
+    """False for a command that was declined, or that the person ran."""
     return milliseconds(item) is not None and item.get("source") == "unified_exec_startup"
 
 
@@ -77,13 +77,13 @@ def command(item: Payload) -> object:
 
 
 def folder(item: Payload) -> str:
-    """Its `cwd` is a file URL."""
+    """The folder that a command ran in. The item's `cwd` may be a file URL."""
     place = text(item.get("cwd"))
     if not place.startswith("file://"):
         return place
     path = place.removeprefix("file://")
     if "%" in path:
-        from urllib.parse import unquote  # Few folders need it, and it is slow to import.
+        from urllib.parse import unquote  # slow to import, and seldom needed
 
         path = unquote(path, errors="surrogateescape")
     if path[:1] == "/" and path[1:2].isalpha() and path[2:4] in (":", ":/"):

@@ -5,6 +5,8 @@ A command that takes over ten seconds runs on, and the model polls it with `writ
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from ... import calls
 from ...base.values import json_object, members, text
 from ...core import counting, jobs
@@ -12,11 +14,6 @@ from ...core.jobs import Job
 from ...core.state import State, memory_in
 from .. import Payload, transcripts
 from . import rows
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
 
 CALLS = ("function_call", "custom_tool_call")
 RESULTS = ("function_call_output", "custom_tool_call_output")
@@ -41,7 +38,7 @@ def ended_jobs(state: State) -> list[str]:
 
 
 class _Reading:
-    """Takes the rows from the last backwards."""
+    """Collects the running calls from a transcript's rows, which it is given last first."""
 
     def __init__(self, folder: str) -> None:
         self.found: list[Job] = []

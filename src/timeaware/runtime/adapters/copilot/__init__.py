@@ -1,4 +1,4 @@
-"""Copilot CLI's hook payloads, as of 1.0.102. They do not name their event, so the command does."""
+"""Copilot CLI's hook payloads, as of 1.0.102. The event's name comes from the hook's command."""
 
 from __future__ import annotations
 
@@ -9,14 +9,14 @@ from ...base import processes
 from ...base.values import identifier, members, seconds, text
 from ...core import jobs
 from ...core.doing_kinds import Doing
-from ...core.event import Abilities, Event
+from ...core.event import Abilities, Call, Event
+from ...core.state import State
 from .. import Adapter, Payload, Recalled, Reply, unheard_turn_end, with_answer
 from . import own_log, shells
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ...core.event import Call, Kind
-    from ...core.state import State
+    from ...core.event import Kind
 
 KINDS: dict[str, Kind] = {
     "userPromptTransformed": "prompt",
@@ -32,7 +32,7 @@ NOTIFICATIONS: dict[str, Kind] = {
     "shell_detached_completed": "job_end",
 }
 NOT_TYPED = ("You have not yet marked the task as complete", "<system_notification>")
-# A job's end is held back while the agent is busy. After this long a wait, it is fresh.
+# A busy agent holds a job's end back, so the end is timely only after a wait this long.
 SHORTEST_WAIT = 2
 
 
@@ -95,7 +95,7 @@ def answer(payload: Payload, reply: Reply) -> Payload | None:
 
 
 def _can_speak(payload: Payload, name: str) -> bool:
-    """Text on any other event is lost on resume, which would change what the model was sent."""
+    """Only two events can speak. Text on others is lost on resume, which changes the history."""
     if name == "userPromptTransformed":
         # Our answer replaces the whole prompt, so there must be one to add to.
         return bool(text(payload.get("transformedPrompt")))
@@ -107,7 +107,7 @@ def _add_call(event: Event, payload: Payload, name: str) -> None:
     output = text(members(payload.get("toolResult")).get("textResultForLlm"))
     is_shell = tool in shells.SHELLS
     own = shells.result(output) if is_shell else shells.Result(output=output)
-    # A preToolUse hook could time it, but denies every tool whenever hooks cannot start.
+    # The log times the call. A preToolUse hook would deny every tool whenever hooks cannot start.
     run = own_log.run_of(event.status_file, tool, arguments)
     ended = seconds(payload.get("timestamp"), 1000)
     event.call = calls.describe(
@@ -153,13 +153,13 @@ def _recall(event: Event, state: State, now: float) -> Recalled:
     end = own_log.early_end(own_log.last_step(event.status_file))
     if end and end.at > (state.last_activity or end.at):
         recalled.events = [unheard_turn_end(event, own_log.ENDINGS[end.type], end.at)]
-    if state.was_learnt or state.started is None:  # It may have gone on since, or be a fork.
+    if state.was_learnt or state.started is None:  # The session may be resumed or forked.
         recalled.last_activity = own_log.last_answer(event.status_file)
     return recalled
 
 
 def _is_last_end(event: Event, payload: Payload) -> bool:
-    """Under -p each turn is `complete`, though a job or autopilot may begin another."""
+    """Whether the session really ends. Under -p every turn sends `complete`, yet more may come."""
     process_will_tell = bool(event.process and processes.pid_namespace())
     return not event.subagent and not (process_will_tell and payload.get("reason") == "complete")
 

@@ -6,6 +6,7 @@ The format is internal, so whatever cannot be read is unknown.
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
 
 from ...base.record import Record
 from ...base.values import members, process_id, text
@@ -13,11 +14,9 @@ from .. import Payload, transcripts
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
-
     from ...core.event import Ending
 
-# Neither is a step of the session, and the first are many.
+# Entry types that are not steps of the session. The `hook.` entries are many.
 SKIPPED = ("hook.", "session.usage")
 ENDINGS: dict[str, Ending] = {"abort": "interrupted", "session.error": "error"}
 
@@ -36,7 +35,7 @@ class Entry(Record):
 class Run(Record):
     """A call that has not ended."""
 
-    started: float  # once it was approved
+    started: float  # after any approval
     beside_question: bool  # Another call has asked for approval meanwhile.
     question_is_open: bool
 
@@ -47,7 +46,7 @@ def path(session: str) -> str:
 
 
 def process(log: str) -> int | None:
-    """From the lock beside the log. COPILOT_LOADER_PID is unset under -p, or else inherited."""
+    """The agent's process id, from its lock. COPILOT_LOADER_PID may be unset or inherited."""
     try:
         with os.scandir(os.path.dirname(log)) as found:
             locks = [(each.stat().st_mtime, each.name) for each in found if _is_lock(each.name)]
@@ -69,7 +68,7 @@ def run_of(log: str, tool: object, arguments: object) -> Run | None:
 
 
 def last_step(log: str) -> list[Entry]:
-    """Since the last message of the person or the model, the newest first."""
+    """The entries since the last message of the person or the model, newest first."""
     step = []
     for entry in entries(log):
         if entry.type in ("user.message", "assistant.message") and not entry.is_subagents:
@@ -89,7 +88,7 @@ def open_questions(step: list[Entry]) -> list[Entry]:
 
 
 def unfinished(step: list[Entry]) -> list[tuple[tuple[object, object], float]]:
-    """Each call's tool and arguments, and when it began."""
+    """The tool, arguments and start of each call that has not ended."""
     return [
         ((entry.data.get("toolName"), entry.data.get("arguments")), run.started)
         for place, entry in enumerate(step)
@@ -110,7 +109,7 @@ def idle_before_end(log: str, job: str) -> float:
 
 
 def entries(log: str) -> Iterator[Entry]:
-    """Those of the present process, the newest first."""
+    """The entries since the session was last resumed, newest first."""
     for at, row in transcripts.latest(log, b'"type"'):
         kind = text(row.get("type"))
         if kind == "session.resume":

@@ -1,4 +1,4 @@
-"""How a shell command ended, in the words of Copilot CLI 1.0.102. It calls each a success."""
+"""How a shell command ended, from the text of Copilot CLI 1.0.102, which calls each a success."""
 
 from __future__ import annotations
 

@@ -12,6 +12,7 @@ from ... import calls
 from ...base.values import members, text
 from ...core.doing_kinds import Doing
 from ...core.event import Abilities, Call, Event
+from ...core.state import State
 from .. import (
     Adapter,
     Payload,
@@ -26,7 +27,6 @@ from . import shells
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ...core.event import Kind
-    from ...core.state import State
 
 KINDS: dict[str, Kind] = {
     "BeforeAgent": "prompt",
@@ -58,7 +58,7 @@ def read(payload: Payload, _: list[str]) -> Event | None:
         abilities=Abilities(hides_interruptions=True),
     )
     if kind == "session_end":
-        event.id = str(event.process)  # It fires twice.
+        event.id = str(event.process)  # SessionEnd fires twice.
     elif kind == "call" and payload.get("tool_name") == "list_background_processes":
         ends = shells.listed_ends(text(response.get("llmContent")))
         event.earlier = tuple(
@@ -93,7 +93,7 @@ def _call(payload: Payload, response: Payload) -> Call:
 
 
 def _process() -> int | None:
-    """Our command takes its shell's place. But a script around Python would be the parent too."""
+    """Gemini CLI's process id. That is our parent, unless a script wraps Python."""
     if sys.platform != "linux":
         return None
     parent = os.getppid()
@@ -105,7 +105,7 @@ def _process() -> int | None:
 
 
 def _recall(event: Event, state: State, now: float) -> Recalled:
-    """Esc outside a call fires no hook. A failed turn has its AfterAgent."""
+    """Finds an Esc outside a call, which fires no hook. A failed turn does fire AfterAgent."""
     seen = _early_end(event.status_file) if event.kind == "prompt" else None
     if seen and seen.kind == "interrupted" and (state.last_activity or now) < (seen.since or 0):
         return Recalled(events=[unheard_turn_end(event, "interrupted", seen.since or now)])

@@ -33,7 +33,7 @@ def result(content: str) -> Result:
         return Result(cut_short="timed-out")
     if said.startswith("Command was cancelled by user"):
         return Result(cut_short="interrupted")
-    if said.startswith("Command ") and (found := re.match(BACKGROUND, said)):
+    if found := re.match(BACKGROUND, said):
         return Result(cut_short="running", job=found[1])
     ended = Result(output=said.removeprefix("Output: "))
     for trailer in TRAILERS:
@@ -45,7 +45,7 @@ def result(content: str) -> Result:
 
 
 def listed_ends(listing: str) -> list[Call]:
-    """From list_background_processes, which does not say when."""
+    """The ended jobs in the output of list_background_processes, which gives no times."""
     ends = []
     for entry in f"\n{listing}".split("\n- [PID ", MOST_LISTED)[1:]:
         job, _, rest = entry.partition("] ")
