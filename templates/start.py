@@ -15,15 +15,16 @@ folder = f"{install}/{copy}/timeaware_runtime"
 python = f"{sys.implementation.cache_tag}-{sys.version_info[3]}{sys.version_info[4]}"
 try:
     with open(f"{folder}/__pycache__/all.{python}.pyc", "rb", buffering=0) as file:
-        checksum, content = file.read(4), file.read()
+        checksum, size = file.read(4), int.from_bytes(file.read(3), "big")
+        content = file.read(size)
 except OSError:
     checksum = content = b""
-if checksum == crc32(content).to_bytes(4, "big"):
-    code, *places = marshal.loads(content)
-    compiled = memoryview(content), *places
+if content and checksum == crc32(content).to_bytes(4, "big"):
+    code, head = marshal.loads(content)
 else:
     with open(f"{folder}/bundle.py", "rb") as file:
-        code, compiled = file.read(), None
+        code, head = file.read(), None
+del content
 bundle = {"__name__": "bundle", "__file__": f"{folder}/bundle.py"}
 exec(code, bundle)
-bundle["start"](install, compiled)
+bundle["start"](install, head)

@@ -15,6 +15,7 @@ from .places import Place
 DAMAGES = {
     "emptied": lambda content: b"",
     "cut": lambda content: content[: len(content) // 2],
+    "zeroed": lambda content: bytes(len(content)),
     "short of a byte": lambda content: content[:-1],
     "garbled": lambda content: content.replace(b"Real time", b"Rael tmie").replace(b"de", b"ed"),
 }
@@ -26,9 +27,13 @@ def package(box):
     return next(box.install.glob("runtime-*/timeaware_runtime"))
 
 
-def answer(box, sent):
+def launch(box, argument, sent=b""):
     launcher = [f"{box.launcher}.cmd"] if WINDOWS else ["sh", box.launcher]
-    return box.run([*launcher, "claude"], sent).out
+    return box.run([*launcher, argument], sent)
+
+
+def answer(box, sent):
+    return launch(box, "claude", sent).out
 
 
 def age(package, seconds):
@@ -63,6 +68,37 @@ def test_a_source_is_mended_within_a_day(box, package, damage):
     age(package, DAY + 1)
     answer(box, payload("claude/Stop"))
     assert {source: source.read_bytes() for source in whole} == whole
+
+
+def garble(package, offset):
+    (bundle,) = package.glob("__pycache__/*")
+    content = bytearray(bundle.read_bytes())
+    content[offset(content)] ^= 1
+    bundle.write_bytes(content)
+    return bundle, content
+
+
+def test_a_module_outside_the_head_is_checked_before_it_runs(box, package):
+    bundle, damaged = garble(package, lambda content: content.index(b"The hook that agents call"))
+    assert "Real time" in answer(box, payload("claude/PostToolUse"))
+    assert bundle.read_bytes() == damaged  # No hook has needed that module yet.
+    assert "The hook that agents call" in launch(box, "--help").out
+    assert b"The hook that agents call" in bundle.read_bytes()
+
+
+def test_the_packed_sources_are_mended_within_a_day(box, package):
+    garble(package, lambda content: -100)
+    age(package, DAY + 1)
+    assert "Real time" in answer(box, payload("claude/PostToolUse"))
+    (package / "hook.py").unlink()
+    age(package, DAY + 1)
+    answer(box, payload("claude/Stop"))
+    assert (package / "hook.py").exists()
+
+
+def test_the_runtime_leaves_its_imports_to_the_bundle(package):
+    uses_importlib = re.compile(rb"(?m)^ *(from|import) importlib")
+    assert not [path for path in package.rglob("*.py") if uses_importlib.search(path.read_bytes())]
 
 
 def test_it_runs_from_its_sources_where_it_cannot_be_mended(box, package):

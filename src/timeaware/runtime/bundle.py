@@ -1,14 +1,16 @@
 """The compiled runtime as one file, since finding and opening each module slows every hook.
 
 Run as a script, this module writes the bundle for the Python that runs it. A launcher checks the
-bundle (`templates/start.py`) and calls `start`. The bundle and the sources each mend the other.
+bundle's head (`templates/start.py`) and calls `start`. The bundle and the sources mend each other.
 
-The bundle holds a checksum, this module's code with a table of offsets, each module's code, and
-last the packed sources. A hook uses a view of those bytes, since a copy would slow it by 5%.
+The head follows its checksum and its size. It holds this module, the modules that every tool call
+needs, and the place of each piece after it. A piece is any other module, or the packed sources, and
+is read and checked only when it is needed.
 """
 
 from __future__ import annotations
 
+import builtins
 import marshal
 import os
 import sys
@@ -17,12 +19,12 @@ import zlib
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from importlib.machinery import ModuleSpec
-    from types import ModuleType
+    from collections.abc import Sequence
+    from types import CodeType, ModuleType
+    from typing import Any
 
-    # Offsets are negative: they count back from the bundle's end.
-    Modules = dict[str, tuple[str, int]]  # by module name: its source's path, and its offset
-    Compiled = tuple[memoryview, Modules, int]  # the content, the modules, and the sources' offset
+    Place = tuple[int, int, int]  # a piece's offset from the bundle's end, its size and checksum
+    Head = tuple[dict[str, CodeType], dict[str, Place]]  # both by module name
 
 FOLDER = os.path.abspath(os.path.dirname(__file__))
 PACKAGE = os.path.basename(FOLDER)
@@ -30,82 +32,156 @@ PACKAGE = os.path.basename(FOLDER)
 PYTHON = f"{sys.implementation.cache_tag}-{sys.version_info.releaselevel}{sys.version_info.serial}"
 FILE = os.path.join(FOLDER, "__pycache__", f"all.{PYTHON}.pyc")
 CHECK_SOURCES_EVERY = 24 * 60 * 60
+SOURCES = "packed sources"
+# The head holds these modules and packages, and whatever they import at their top.
+IN_THE_HEAD = ("hook", "core.facts", "calls.commands", "store.history")
 
 
 class Importer:
-    """Both a finder and a loader, in the sense of `importlib.abc`, which is slow to import."""
+    """Serves the runtime's relative imports, since Python's own machinery would slow a hook by 5%.
 
-    def __init__(self, content: memoryview, modules: Modules) -> None:
-        self.content = content
-        self.modules = modules
+    `importlib` cannot find these modules, so the runtime calls `__import__` to load one by name.
+    """
 
-    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+    def __init__(self, head: Head) -> None:
+        self.codes, self.places = head
+        self.modules: dict[str, ModuleType] = {}
+        self.builtins = vars(builtins) | {"__import__": self.import_}
+
+    def import_(
+        self,
+        name: str,
+        globals: Any = None,
+        locals: Any = None,
+        fromlist: Sequence[str] = (),
+        level: int = 0,
+    ) -> ModuleType:
+        if not level:
+            return __import__(name, fromlist=fromlist)
+        package = globals["__package__"].rsplit(".", level - 1)[0]
+        name = f"{package}.{name}" if name else package
+        module = self.modules.get(name) or self.load(name)
+        for member in fromlist:
+            if not hasattr(module, member):
+                self.load(f"{name}.{member}")
+        return module
+
+    def load(self, name: str) -> ModuleType:
+        parent, _, child = name.rpartition(".")
+        if parent and parent not in self.modules:
+            self.load(parent)
         if name not in self.modules:
-            return None
-        source = FOLDER + os.sep + self.modules[name][0]
-        spec: ModuleSpec = type(sys.__spec__)(name, self, origin=source)  # type: ignore[arg-type]
-        if source.endswith("__init__.py"):
-            spec.submodule_search_locations = [os.path.dirname(source)]
-        return spec
+            code = self.codes.get(name) or self._code_outside_the_head(name)
+            module = self.modules[name] = sys.modules[name] = type(sys)(name)
+            module.__file__ = FOLDER + os.sep + code.co_filename
+            module.__package__ = name if code.co_filename.endswith("__init__.py") else parent
+            vars(module)["__builtins__"] = self.builtins
+            exec(code, vars(module))
+            if parent:
+                setattr(self.modules[parent], child, module)
+        return self.modules[name]
 
-    def create_module(self, spec: ModuleSpec) -> None:
-        return None
+    def _code_outside_the_head(self, name: str) -> CodeType:
+        if name in self.places:
+            if piece := _read_piece(self.places[name]):
+                code: CodeType = marshal.loads(piece)
+                return code
+            self.codes, self.places = _mend_bundle()
+        stem = os.path.join("", *name.split(".")[1:])
+        is_package = os.path.isdir(os.path.join(FOLDER, stem))
+        return _compile(os.path.join(stem, "__init__.py") if is_package else f"{stem}.py")
 
-    def exec_module(self, module: ModuleType) -> None:
-        source, offset = self.modules[module.__name__]
-        module.__file__ = FOLDER + os.sep + source
-        exec(marshal.loads(self.content[offset:]), vars(module))
 
-
-def start(install: str, compiled: Compiled | None) -> None:
-    """Runs the hook. `compiled` is None if the bundle is missing or damaged."""
+def start(install: str, head: Head | None) -> None:
+    """Runs the hook. `head` is None if the bundle is missing or its head is damaged."""
     try:
-        if compiled and abs(time.time() - os.path.getmtime(FILE)) > CHECK_SOURCES_EVERY:
-            content, _, offset = compiled
-            _mend_sources(content[offset:])
-        elif not compiled and _is_ours_to_mend():
-            compiled = write()
-    except (OSError, SyntaxError, ValueError):
+        if head and abs(time.time() - os.path.getmtime(FILE)) > CHECK_SOURCES_EVERY:
+            head = head if _mend_sources(head[1][SOURCES]) else None
+    except OSError:
         pass  # Mending can wait, and the hook cannot.
-    if compiled:
-        sys.meta_path.insert(0, Importer(*compiled[:2]))
-    else:
-        sys.dont_write_bytecode = True  # Nothing would check or mend ordinary .pyc files.
-        sys.path.append(os.path.dirname(FOLDER))
-    __import__(f"{PACKAGE}.hook").hook.main(install)
+    Importer(head or _mend_bundle()).load(f"{PACKAGE}.hook").main(install)
 
 
-def write() -> Compiled:
+def write() -> Head:
     """Writes the bundle. It holds no full path, so it still works in an image or a copied home."""
     from pathlib import Path
 
-    paths = sorted(path.relative_to(FOLDER) for path in Path(FOLDER).rglob("*.py"))
-    sources = {str(path): Path(FOLDER, path).read_bytes() for path in paths}
-    codes = {path: compile(text, path, "exec", dont_inherit=True) for path, text in sources.items()}
-    pieces = [zlib.compress(marshal.dumps(sources), 1)]
-    offset = sources_offset = -len(pieces[0])
-    modules = {}
-    for path in paths:
-        pieces.insert(0, marshal.dumps(codes[str(path)]))
-        offset -= len(pieces[0])
-        name = ".".join([PACKAGE, *path.with_suffix("").parts]).removesuffix(".__init__")
-        modules[name] = str(path), offset
-    content = b"".join([marshal.dumps((codes["bundle.py"], modules, sources_offset)), *pieces])
-    _replace(FILE, zlib.crc32(content).to_bytes(4, "big") + content)
-    return memoryview(content), modules, sources_offset
+    paths = sorted(str(path.relative_to(FOLDER)) for path in Path(FOLDER).rglob("*.py"))
+    codes = {_module_name(path): _compile(path) for path in paths}
+    in_head = _for_the_head(codes)
+    pieces = {name: marshal.dumps(code) for name, code in codes.items() if name not in in_head}
+    sources = {path: Path(FOLDER, path).read_bytes() for path in paths}
+    pieces[SOURCES] = zlib.compress(marshal.dumps(sources), 1)
+    places, offset = {}, -sum(map(len, pieces.values()))
+    for name, piece in pieces.items():
+        places[name] = offset, len(piece), zlib.crc32(piece)
+        offset += len(piece)
+    head = marshal.dumps((codes[f"{PACKAGE}.bundle"], (in_head, places)))
+    checksum, size = zlib.crc32(head).to_bytes(4, "big"), len(head).to_bytes(3, "big")
+    _replace(FILE, b"".join([checksum, size, head, *pieces.values()]))
+    return in_head, places
 
 
-def _mend_sources(packed: memoryview) -> None:
-    """Restores the sources, which are needed when the bundle is damaged or Python is upgraded."""
+def _module_name(source: str) -> str:
+    return f"{PACKAGE}.{source.replace(os.sep, '.')}".removesuffix(".py").removesuffix(".__init__")
+
+
+def _compile(source: str) -> CodeType:
+    """A flag stands for the `__future__` import, which a hook would otherwise have to run."""
+    import __future__
+
+    with open(os.path.join(FOLDER, source), "rb") as file:
+        text = file.read().replace(b"\nfrom __future__ import annotations", b"\n")
+    code: CodeType = compile(text, source, "exec", __future__.annotations.compiler_flag)
+    return code
+
+
+def _for_the_head(codes: dict[str, CodeType]) -> dict[str, CodeType]:
+    """Loads the modules of `IN_THE_HEAD`, to see which others they import."""
+    trial = Importer((codes, {}))
+    for name in codes:
+        if name.partition(".")[2].startswith(IN_THE_HEAD):
+            trial.load(name)
+    return {name: codes[name] for name in trial.modules}
+
+
+def _read_piece(place: Place) -> bytes | None:
+    """None if the piece is damaged or cannot be read."""
+    offset, size, checksum = place
+    try:
+        with open(FILE, "rb", buffering=0) as file:
+            file.seek(offset, os.SEEK_END)
+            piece = file.read(size)
+    except OSError:
+        return None
+    return piece if zlib.crc32(piece) == checksum else None
+
+
+def _mend_bundle() -> Head:
+    """If the bundle cannot be written, an empty head makes each module come from its source."""
+    try:
+        return write() if _is_ours_to_mend() else ({}, {})
+    except Exception:  # Writing runs the sources, and a damaged one can raise anything.
+        return {}, {}
+
+
+def _mend_sources(place: Place) -> bool:
+    """Restores the sources, which are needed when the bundle is damaged or Python is upgraded.
+
+    Returns False if the bundle's own copy of them is damaged.
+    """
     if not _is_ours_to_mend():
-        return
+        return True
     from pathlib import Path
 
     os.utime(FILE)
+    if not (packed := _read_piece(place)):
+        return False
     for name, content in marshal.loads(zlib.decompress(packed)).items():
         source = Path(FOLDER, name)
         if not source.exists() or source.read_bytes() != content:
             _replace(str(source), content)
+    return True
 
 
 def _is_ours_to_mend() -> bool:

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import io
 from contextlib import redirect_stderr, redirect_stdout, suppress
-from importlib import import_module
 
 from .. import LAUNCHER_COMMANDS
 from ..base import command_line
 
 
 def main(arguments: list[str], install: str) -> int:
-    commands = {name: import_module(f".{name}", __package__) for name in LAUNCHER_COMMANDS}
+    commands = {name: __import__(name, globals(), level=1) for name in LAUNCHER_COMMANDS}
     parser = command_line.parser_for(commands, "timeaware-hook", "The hook that agents call.")
     parser.set_defaults(install=install)
     return command_line.run(parser, arguments)
