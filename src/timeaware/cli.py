@@ -12,7 +12,13 @@ from timeaware.runtime.base.errors import suggestion
 
 OWN, SHARED = "timeaware.commands", "timeaware.runtime.commands"
 GROUPS = {
-    "Every day": {"sessions": OWN, "deadline": SHARED, "durations": SHARED, "report": OWN},
+    "Every day": {
+        "sessions": OWN,
+        "deadline": SHARED,
+        "hurry": SHARED,
+        "durations": SHARED,
+        "report": OWN,
+    },
     "Setting up": {"setup": OWN, "learn": OWN, "config": OWN, "doctor": OWN, "uninstall": OWN},
     "A closer look": {"timeline": OWN, "ledger": SHARED, "preview": OWN, "status": OWN},
     "Seldom needed": {

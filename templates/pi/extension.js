@@ -17,7 +17,7 @@ const IN_OUR_MENU = Symbol.for("timeaware.menu");
 const shared = globalThis;
 const inOrder = queue();
 let lastSession = ""; // the last session that the runtime was told of
-let typedTask = ""; // the task that the person typed after a deadline
+let typedTask = ""; // the task that the person typed after `deadline` or `hurry`
 
 /** @param {any} ctx @returns {any[]} */
 const branch = (ctx) => ctx.sessionManager.getBranch();
@@ -128,7 +128,8 @@ function reportEvents(pi) {
     await tell(ctx, { kind: "turn_end", ending: ending(event, ctx) });
   });
   on("session_start", async ({ reason }, ctx) => {
-    if (reason === "new") await tell(ctx, { kind: "start" }); // A new one inherits the deadline.
+    // A new session inherits the deadline and the hurry.
+    if (reason === "new") await tell(ctx, { kind: "start", follows_clear: true });
   });
   on("session_shutdown", async ({ reason }, ctx) => {
     const isKnown = lastSession === ctx.sessionManager.getSessionId();
@@ -221,14 +222,15 @@ async function command(pi, typed, ctx) {
   if (!words.length) return;
   const show = ["show", "pi", ctx.sessionManager.getSessionId()];
   const set = ["config", "--agent", "pi", ...words];
-  const when = /^\s*deadline\b:?\s*(.*)$/is.exec(typed)?.[1];
+  const [, name, rest] = /^\s*(deadline|hurry)\b[:,]?\s*(.*)$/is.exec(typed) ?? [];
+  const isHurry = name?.toLowerCase() === "hurry";
   const request =
     words.join(" ").toLowerCase() === "sessions"
       ? { kind: "sessions" }
       : { kind: "command", arguments: words[0] === "show" ? show : set };
   /** @type {{text: string, task?: string}} */
-  const { text, task } = await (when !== undefined
-    ? tell(ctx, { kind: "deadline", when })
+  const { text, task } = await (name
+    ? tell(ctx, isHurry ? { kind: "hurry", words: rest } : { kind: "deadline", when: rest })
     : ask("pi", request));
   const reply = text || "timeaware did not answer. Run `timeaware doctor`.";
   if (ctx.hasUI) ctx.ui.notify(reply, "info");
@@ -241,7 +243,8 @@ export default function timeaware(pi) {
   if (pi.arktype) return; // This is oh-my-pi, in a folder that the two share.
   try {
     reportEvents(pi);
-    const description = "Time notes: a menu, KEY VALUE, deadline WHEN [TASK], sessions, or show";
+    const description =
+      "Time notes: a menu, KEY VALUE, deadline WHEN [TASK], hurry [TASK], sessions, or show";
     const handler = guarded((typed, ctx) => command(pi, typed, ctx));
     pi.registerCommand("timeaware", { description, handler });
     pi.registerEntryRenderer("timeaware", marker);

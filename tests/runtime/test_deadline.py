@@ -20,6 +20,13 @@ def test_it_is_counted_down_and_its_end_is_told_once():
     }
 
 
+def test_a_countdown_never_repeats_the_note_before_it():
+    day = begun(AFTERNOON, deadline="10m")
+    told = [note for _ in range(39) if (note := day.call(15, took=15))]
+    assert len(told) == len(set(told)) and told[:3] == ["5m left.", "4m left.", "3m left."]
+    assert told[-1] == "15s left."
+
+
 def test_time_left_also_rides_on_stamps():
     day = begun(AFTERNOON, deadline="50m")
     assert day.prompt(MINUTE) == ""

@@ -17,7 +17,14 @@ from timeaware.runtime.core.state import (
 )
 from timeaware.runtime.store.formats import state as state_format
 
-SINCE_THE_LAST_RELEASE = {"is_keyed"}
+SINCE_THE_LAST_RELEASE = {
+    "is_keyed",
+    "assignments",
+    "hurry",
+    "told_hurry",
+    "owed_hurry",
+    "told_left",
+}
 SLIPS = """
 settings.gapp
 state.last_activty = 1

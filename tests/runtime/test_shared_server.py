@@ -36,6 +36,12 @@ def test_settings_and_the_deadline_count_only_where_they_are_the_sessions(box, a
     assert ("+05:45" in note, "45m left" in note) == (not is_shared, not is_shared)
 
 
+@pytest.mark.parametrize("agent", ["opencode", "codex"])
+@pytest.mark.parametrize("is_shared", [True, False])
+def test_no_shared_server_hands_on_hurry(box, agent, is_shared):
+    assert ("The user is waiting" in served(box, agent, is_shared, hurry="1")) != is_shared
+
+
 @pytest.mark.parametrize("key", ["ledger", "enabled"])
 def test_a_wish_to_record_nothing_holds_and_silences_no_session(box, key):
     assert "Real time" in served(box, **{key: "false"})

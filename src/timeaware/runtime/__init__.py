@@ -6,7 +6,9 @@ events need is imported where it is used.
 """
 
 # The launcher's own commands. Any other first argument names an adapter.
-LAUNCHER_COMMANDS = ("ledger", "durations", "config", "show", "deadline", "statusline", "uninstall")
+LAUNCHER_COMMANDS = (
+    "ledger", "durations", "config", "show", "deadline", "hurry", "statusline", "uninstall",
+)  # fmt: skip
 # Used to catch a mistyped agent id. An agent that setup has wired is accepted even if not listed.
 AGENTS = (
     "adal", "claude", "codex", "copilot", "cursor", "gemini", "hermes",

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 LARGEST_PAYLOAD = 32 * 2**20
 MOST_VALUES = 500_000
-SHIM_REQUESTS = ("command", "deadline", "sessions", "status_line")
+SHIM_REQUESTS = ("command", "deadline", "hurry", "sessions", "status_line")
 PAYLOAD_WAIT = 1
 LONGEST_RUN = 1.8  # With the start of Python, under 2 s.
 

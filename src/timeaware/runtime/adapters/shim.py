@@ -53,6 +53,7 @@ def read(payload: Payload, arguments: list[str]) -> Event | None:
         server=text(payload.get("server")),
         time_limit=seconds(payload.get("time_limit")),
         last_activity=seconds(payload.get("last_activity")),
+        follows_clear=payload.get("follows_clear") is True,
         covers=_span(payload.get("covers")),
         platform=text(payload.get("platform")),
         zone=text(payload.get("zone")),

@@ -7,12 +7,11 @@ import argparse
 from .. import settings
 from ..base import clock
 from ..base.clock import Zone
-from ..base.errors import TimeawareError, usage_error
-from ..base.table import printable
+from ..base.errors import usage_error
 from ..core.state import State
-from ..sessions import doing, lookup, session_deadline
+from ..sessions import lookup, session_deadline
 from ..store import deadline_for_all
-from ..store.sessions import Session
+from . import choosing
 
 EXAMPLES = """
   timeaware deadline 45m                      for the session that is open in this folder
@@ -20,15 +19,13 @@ EXAMPLES = """
   timeaware deadline --all 5pm                for every session, and those that start later
   timeaware deadline off --session 4f2a       `timeaware sessions` lists the ids
 """
-PAUSED = "timeaware is paused, so the model is told nothing."
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("words", nargs="*", metavar="WHEN", help="a time, a duration, or off; none shows it")
     add("--all", action="store_true", help="every session of yours, and those that start later")
-    add("--session", metavar="ID", help="default: the calling agent's, else the one open here")
-    add("--agent", metavar="ID", type=str.lower, help="only this agent's sessions")
+    choosing.add_arguments(parser)
 
 
 def run(options: argparse.Namespace) -> int:
@@ -37,34 +34,16 @@ def run(options: argparse.Namespace) -> int:
         raise usage_error("--all means every session", "Leave out --session and --agent.")
     if options.all:
         return _for_all(given, install, now)
-    if options.session:
-        found = [lookup.named(install, options.session, options.agent)]
-    else:
-        found = lookup.open_here(install, options.agent, now)
+    found = choosing.candidates(options, now)
     if not found and not given and _has_one_for_all(install, now):
         return _for_all("", install, now)
-    if not found:
-        fix = "Start the agent here first, name a session with --session, or use --all for any."
-        raise TimeawareError("no session is open in this folder", fix)
-    if given and len(found) > 1:
-        raise _several(found)
-    for session in found:
-        _for_one(session, given, install, now)
+    for session in found if found and not given else [choosing.only_one(found, "--all")]:
+        zone = lookup.zone_of(session, install)
+        if given:
+            session_deadline.change(session, _moment(given, now, zone), now)
+        words = session_deadline.in_words(session.load(), session.state_folder, now, zone)
+        choosing.report(session, words, install, was_changed=bool(given))
     return 0
-
-
-def _for_one(session: Session, given: str, install: str, now: float) -> None:
-    zone = lookup.zone_of(session, install)
-    if given:
-        session_deadline.change(session, _moment(given, now, zone), now)
-    state = session.load()
-    folder = f" in {state.folder}" if state.folder else ""
-    print(printable(f"{session.agent} session {state.session or session.name}{folder}"))
-    print(session_deadline.in_words(state, session.state_folder, now, zone))
-    if given and doing.has_ended(state):
-        print("That session has ended, so this counts only if you resume it.")
-    if not settings.load(session.agent, install, state.folder).enabled:
-        print(PAUSED)
 
 
 def _for_all(given: str, install: str, now: float) -> int:
@@ -74,7 +53,7 @@ def _for_all(given: str, install: str, now: float) -> int:
         session_deadline.change_for_all(install, _moment(given, now, zone), now)
     print(session_deadline.in_words(State(), chosen.state_folder, now, zone))
     if not chosen.enabled:
-        print(PAUSED)
+        print(choosing.PAUSED)
     return 0
 
 
@@ -88,11 +67,3 @@ def _moment(given: str, now: float, zone: Zone) -> float | None:
         fix = "Give the time alone here. A task can follow it only in a session."
         raise usage_error(f"{given!r} goes on after the time, with {rest!r}", fix)
     return due
-
-
-def _several(found: list[Session]) -> TimeawareError:
-    ids = [session.load().session for session in found]
-    starts = lookup.shortest_starts(ids)
-    listed = ", ".join(f"{starts[each]} ({session.agent})" for session, each in zip(found, ids))
-    problem = printable(f"{len(found)} sessions are open in this folder: {listed}")
-    return TimeawareError(problem, "Choose one with --session, or use --all.")

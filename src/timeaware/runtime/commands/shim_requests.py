@@ -28,7 +28,8 @@ def answer(payload: Payload, agent: str, install: str) -> Payload:
         return {"text": statusline.line(agent, session, folder, install)}
     from . import typed
 
-    command = f"deadline {text(payload.get('when'))}".strip()
+    words = payload.get("when" if payload["kind"] == "deadline" else "words")
+    command = f"{payload['kind']} {text(words)}".strip()
     event = Event(agent=agent, kind="prompt", session=session, folder=folder, command=command)
     event.process = process_id(payload.get("process"))
     chosen = settings.load(agent, install, folder)

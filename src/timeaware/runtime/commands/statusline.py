@@ -13,6 +13,7 @@ from ..base.errors import TooNew
 from ..base.table import printable
 from ..base.values import text
 from ..core.deadlines import Deadline
+from ..core.facts import hurry
 from ..sessions import doing
 from ..store import deadline_for_all, recent, sessions
 
@@ -57,6 +58,7 @@ def line(agent: str, session_id: str, folder: str, install: str) -> str:
         "" if turn_started is None else f"turn {two_units(now - turn_started)}",
         printable(current.words(now)) if current.call else "",
         _time_left(deadline_for_all.in_force(state, chosen.state_folder, now), now),
+        "hurry" if hurry.is_on(state, chosen) else "",
         _others(chosen.state_folder, own.name, install, now),
         SLIP if chosen.has_slip else "",
     ]

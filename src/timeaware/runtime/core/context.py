@@ -47,7 +47,7 @@ class Surroundings(Record):
     payload_hash: str
     deadline: str = ""  # the value of TIMEAWARE_DEADLINE
     deadline_origin: Origin = Origin()
-    deadline_before_clear: Deadline | None = None
+    before_clear: State | None = None  # of the session whose place this new one takes
     deadline_for_all: Deadline | None = None
     ledger_path: str = ""
     install: str = ""  # the launcher's folder

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from ..base.durations import HOUR
 from ..base.record import Record
+from . import assignments
 from .state import SessionFields, State, memory_in
 
 TYPE_CHECKING = False
@@ -58,7 +59,7 @@ def passed(deadlines: list[Deadline], now: float) -> Deadline | None:
 
 def own_due(state: State) -> float | None:
     _, due = memory_in(state, Memory).deadline or ("", None)
-    return due
+    return None if assignments.is_done(state, "deadline") else due
 
 
 def variable_in(state: State) -> str:
@@ -70,3 +71,4 @@ def set_by_command(state: State, due: float | None, now: float, variable: str) -
     """Sets a deadline that holds until TIMEAWARE_DEADLINE differs from `variable`."""
     memory = memory_in(state, Memory)
     memory.deadline, memory.deadline_set, memory.deadline_by_command = (variable, due), now, True
+    assignments.forget(state, "deadline")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..base.record import Record, copy_of
 from ..settings import Settings
-from . import activity, counting, delivery, facts, jobs, suspends, waits
+from . import activity, assignments, counting, delivery, facts, jobs, suspends, waits
 from .context import Context, Surroundings
 from .event import Call, Event
 from .note import Note
@@ -85,6 +85,7 @@ def _completed(event: Event, state: State, now: float, slept: float) -> HandledE
         event.call = suspends.marked(waits.without_waits(call, event, state, now), asleep)
     ended_jobs = jobs.ended_by(event, state, now)
     jobs.keep_track(event, state, now)
+    assignments.keep_track(event, state)
     return HandledEvent(at=now, event=event, ended_waits=ended_waits, ended_jobs=ended_jobs)
 
 

@@ -39,9 +39,9 @@ def of(given: str, event: Event, state_folder: str, now: float) -> Origin:
     return Origin(process=agent)
 
 
-def before_clear(event: Event, state_folder: str, now: float) -> deadlines.Deadline | None:
-    """The deadline that a command set in the session that this new one replaces."""
-    if event.platform not in ("", "cli") or (event.server and not event.follows_clear):
+def before_clear(event: Event, state_folder: str, now: float) -> State | None:
+    """The session that this new one replaces."""
+    if shared_server.is_a_gateway(event) or (event.server and not event.follows_clear):
         return None  # One process serves many people, or many terminals.
     process = (event.process, processes.pid_namespace()) if event.process else None
     own_name = sessions.session_name(event.agent, event.session)
@@ -59,10 +59,7 @@ def before_clear(event: Event, state_folder: str, now: float) -> deadlines.Deadl
             return None
         if (not process or shared_server.has_foreign_variables(event)) and list(alike):
             return None  # Several sessions could be the one that was cleared.
-    memory, due = memory_in(last, deadlines.Memory), deadlines.own_due(last)
-    if not memory.deadline_by_command or due is None or due <= now:
-        return None
-    return deadlines.Deadline(due=due, set_at=memory.deadline_set or now)
+    return last
 
 
 def _newest_first(state_folder: str, agent: str = "") -> Iterator[tuple[str, State]]:

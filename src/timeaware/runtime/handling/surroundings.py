@@ -13,7 +13,7 @@ from ..core import deadlines
 from ..core.context import FileSnapshot, Origin, Surroundings
 from ..core.event import Event
 from ..core.facts import changes, deadline
-from ..core.state import State, memory_in
+from ..core.state import State
 from ..core.usual_time import Usual
 from ..settings import Settings
 from ..store import deadline_for_all, traces
@@ -47,7 +47,7 @@ def read(hook: Hook, session: Session, state: State, screen: Screen, now: float)
         payload_hash=screen.key.keyed(hook.payload_hash),
         deadline=deadline_variable(),
         deadline_origin=_deadline_origin(hook, state, now),
-        deadline_before_clear=_deadline_before_clear(hook, state, now),
+        before_clear=_before_clear(hook, state, now),
         deadline_for_all=deadline_for_all.read(settings.state_folder),
         ledger_path=session.ledger.file if settings.ledger else "",
         install=hook.install,
@@ -79,11 +79,12 @@ def _deadline_origin(hook: Hook, state: State, now: float) -> Origin:
     return deadline_origin.of(given, hook.event, hook.settings.state_folder, now)
 
 
-def _deadline_before_clear(hook: Hook, state: State, now: float) -> deadlines.Deadline | None:
-    if state.started is not None or memory_in(state, deadlines.Memory).deadline_by_command:
+def _before_clear(hook: Hook, state: State, now: float) -> State | None:
+    if state.started is not None:
         return None
     folder = hook.settings.state_folder
-    if now >= (traces.last(folder, hook.event.agent, "deadline") or 0):
+    last_due = traces.last(folder, hook.event.agent, "deadline") or 0
+    if now >= last_due and not hook.event.follows_clear:
         return None  # Every deadline that a command set for this agent has passed.
     from . import deadline_origin
 
@@ -94,7 +95,7 @@ def _usual_before_deadline(hook: Hook, state: State, found: Surroundings) -> dic
     event, settings, now = hook.event, hook.settings, found.now
     if not (settings.usual and settings.ledger and event.can_speak and found.tree):
         return {}
-    is_starting = found.deadline_before_clear or event.time_limit is not None
+    is_starting = found.before_clear or event.time_limit is not None
     is_starting = is_starting or deadline.is_news(found.deadline, event, state, now)
     known = deadlines.of(state, found.deadline_for_all, now)
     if not (is_starting or deadlines.running(known, now)):

@@ -203,6 +203,7 @@ class Values(Record):
     )
     unattended: int | None = team_key(15 * MINUTE, _span, "this long with no user input is told")
     check_in: int | None = key(None, _span, "unattended this long, ask the model to check in")
+    hurry: bool = key(False, _switch, "ask the model for speed, which may mean fewer checks")
     midrun: str = key("auto", _midrun, "notes on tool results", "auto", "on", "off")
     visible: bool = key(True, _switch, "show notes to you too, where the agent can")
     alert_after: int | None = key(

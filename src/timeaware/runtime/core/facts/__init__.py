@@ -27,6 +27,7 @@ FACTS = (
     "usual",
     "details",
     "unattended",
+    "hurry",
     "stamp",
 )
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ...base.durations import brief
-from .. import deadlines
+from .. import assignments, deadlines
 from ..context import Context
 from ..deadlines import Deadline, Memory
 from ..event import MAIN, Event
@@ -20,6 +20,7 @@ MOST_REMEMBERED = 32
 class ModelMemory(ModelContextFields):
     counted_deadline: tuple[float, int] | None = None  # the deadline told, and the steps counted
     told_deadline: float | None = None  # the deadline that the model knows to have passed
+    told_left: str = ""  # the countdown's last figure
     told_too_long: list[str] = []  # tasks already told as too long for the time left
 
 
@@ -42,7 +43,9 @@ def tell(context: Context, note: Note) -> None:
         _count_down(context, memory, running, note)
     elif memory.counted_deadline:
         (told, _), memory.counted_deadline = memory.counted_deadline, None
-        if told != memory.told_deadline and now - told <= deadlines.REMEMBERED_FOR:
+        # A finished task's deadline needs calling off only while the model would count down to it.
+        grace = 0 if assignments.is_done(context.state, "deadline") else deadlines.REMEMBERED_FOR
+        if told != memory.told_deadline and now - told < grace:
             note.add(f"The deadline of {zone.seen_from(now, told)} is off")
 
 
@@ -66,14 +69,21 @@ def _follow_variable(context: Context) -> None:
     due = when.moment(given, context.now, context.zone) if origin.is_own else origin.shared_due
     if due is not None:
         memory.deadline_set, memory.deadline_by_command = context.now, False
+        assignments.forget(context.state, "deadline")
     memory.deadline = given, due or deadlines.own_due(context.state)
     memory.deadline_process = origin.process
 
 
 def _take_over(context: Context) -> None:
-    if kept := context.surroundings.deadline_before_clear:
-        variable = deadlines.variable_in(context.state)
-        deadlines.set_by_command(context.state, kept.due, kept.set_at, variable)
+    """A command's deadline outlives `/clear`, unless its task went with the conversation."""
+    cleared, state = context.surroundings.before_clear, context.state
+    if not cleared or assignments.is_open(cleared, "deadline"):
+        return
+    kept, due = memory_in(cleared, Memory), deadlines.own_due(cleared)
+    is_running = kept.deadline_by_command and due is not None and due > context.now
+    if is_running and not memory_in(state, Memory).deadline_by_command:
+        set_at = kept.deadline_set or context.now
+        deadlines.set_by_command(state, due, set_at, deadlines.variable_in(state))
 
 
 def _follow_time_limit(context: Context) -> None:
@@ -100,10 +110,12 @@ def _count_down(context: Context, memory: ModelMemory, deadline: Deadline, note:
     in_full = f"{brief(left)} left until {_named(context, due)}"
     if told != due or too_long:
         note.add(". ".join([in_full, *too_long]))
-    elif steps > steps_told or _took_a_share(context, left):
+    elif (steps > steps_told or _took_a_share(context, left)) and brief(left) != memory.told_left:
         note.add(f"{brief(left)} left" if context.event.kind == "call" else in_full)
     else:
         note.add_beside_stamp(in_full)
+        return
+    memory.told_left = brief(left)
 
 
 def _named(context: Context, due: float) -> str:
