@@ -1,12 +1,11 @@
-"""Time for which the machine slept is no task's time."""
+"""Time for which the machine slept is no task's time, in `durations` or in `sessions`."""
 
 import pytest
 
+from tests.runtime.test_history import tasks
 from tests.support.sandbox import MONDAY, MORE_TIME
 from timeaware.runtime.base import clock
 from timeaware.runtime.base.durations import HOUR, MINUTE
-
-from .test_history import tasks
 
 MAKE = {"tool": "bash", "args": {"command": "make"}}
 JOB = {**MAKE, "job": "j", "cut_short": "running", "end_is_reported": True}
