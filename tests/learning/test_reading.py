@@ -227,3 +227,14 @@ def test_no_value_of_another_shape_stops_the_reading(box, agent):
             path.write_text("".join(json.dumps(row) + "\n" for row in original))
             playing.read(sources.Transcript(agent, str(path), 0, 0), str(box.install))
         holder[key] = kept
+
+
+def test_quick_runs_are_not_kept_where_an_sdk_host_hid_the_start_of_slow_ones(box):
+    for name, lengths in ("mixed", [70, 2, 70, 2]), ("quick alone", [2, 2]):
+        claude = Claude(box, name)
+        claude.prompt()
+        for took in lengths:
+            claude.answer(claude.ask("make test"), took)
+        claude.path.write_text(claude.path.read_text().replace("2.1.358", "2.1.50"))
+    learn(box)
+    assert len(rows(box)) == 6 and runs(box) == []

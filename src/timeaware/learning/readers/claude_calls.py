@@ -17,8 +17,6 @@ NOBODY_IS_ASKED = ("bypassPermissions", "auto", "dontAsk")
 REFUSED = "The user doesn't want"
 NEVER_RAN = ("<tool_use_error>", REFUSED, rows.INTERRUPTED, "Permission to use ")
 JOB = re.compile(r"Command [^\n]{0,80}background[^\n]{0,20} ID: (\w+)")
-# Versions that write progress rows. A transcript of quick commands has none to show that.
-SEEN_WITH_PROGRESS = [f"2.1.{patch}" for patch in range(39, 72)]
 FIRST_PROGRESS = 4  # A version that writes progress rows does so within this many seconds.
 
 
@@ -41,7 +39,8 @@ class Calls:
         self.permission_mode = ""
         self._starts: dict[str, float] = {}  # by id; a start may be written before its call
         self._marks_starts = False
-        self._versions_with_progress = set(SEEN_WITH_PROGRESS)
+        # Only as seen in this transcript: under an SDK host, the same version writes no such row.
+        self._versions_with_progress: set[str] = set()
         self._unsure_commands: list[tuple[Use, Event]] = []
 
     def ask(self, block: Payload, row: Payload, about: Payload, at: float) -> None:
