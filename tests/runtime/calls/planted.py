@@ -96,6 +96,9 @@ WRAPPERS = [
     "npx -c @V ",
     "mise exec @V -- ",
     "time -o @V ",
+    "docker exec @V ",
+    "docker compose exec -e @V @V ",
+    "docker run --new-option @V @V ",
 ]
 TASKS = [
     "make -C @V check",
@@ -113,6 +116,8 @@ TASKS = [
     "npm run build -- @V",
     "pnpm --filter @V build",
     "yarn add @V",
+    "yarn workspace @V test",
+    "docker run image @V",
     "bun @V",
     "bun run ./@S",
     "bun run @S.ts",

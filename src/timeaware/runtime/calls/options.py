@@ -12,13 +12,18 @@ UV = (
 GRADLE = ("-p -x -P -D --console", "--no-daemon --offline --quiet --info --stacktrace -q -i")
 MAVEN = ("-f -pl -P -D -T -s", "-q -B -U -o -am -ntp --batch-mode --quiet")
 TIMEOUT = ("--signal --kill-after -s -k", "--foreground --preserve-status -v")
+DOCKER = (
+    "--context --env --env-file --file --profile --project-name --user --volume --workdir "
+    "-H -e -f -p -u -v -w",
+    "--no-deps --rm -T -i -t",
+)
 KNOWN = {
     "arch": ("-arch", "-arm64 -arm64e -x86_64"),
     "bun": ("--cwd --filter -F", f"{NODE} --bun --watch --hot"),
     "bunx": ("--package -p", f"{NODE} --bun"),
     "cargo": ("--color -C -Z", "--locked --offline --frozen --quiet -q -v"),
-    "docker": ("--context --file --profile --env-file --project-name -f -p -H", ""),
-    "docker-compose": ("--file --profile --env-file --project-name -f -p", ""),
+    "docker": DOCKER,
+    "docker-compose": DOCKER,
     "env": ("--unset -u", "--ignore-environment -i"),
     "gh": ("--repo -R", ""),
     "git": ("--git-dir --work-tree -C -c", "--no-pager --no-optional-locks -P"),

@@ -38,6 +38,7 @@ MORE_SUBCOMMANDS = (
     "i list ls-files merge-base mod nextest ps release remote repo rev-parse rm serve tidy up view "
     "watch workflow worktree analyze compile e2e migrate typecheck verify"
 )
+NODE_TEST = "node --test"
 GROUPS_OF_SUBCOMMANDS = ("docker compose", "gh issue", "gh pr", "gh run", "go mod", "uv pip")
 
 
@@ -71,6 +72,8 @@ def _naming(program: str, arguments: list[str]) -> list[int]:
     if program in RUNNERS.split() or program == "cargo":
         places = runners.naming(program, arguments)
         return _subcommand(program, arguments, 0) if places is None else places
+    if program == "node" and "--test" in arguments:
+        return [arguments.index("--test")]
     if not arguments or is_light(program) or program in INTERPRETERS.split():
         return []
     first = _subcommand(program, arguments, 0)

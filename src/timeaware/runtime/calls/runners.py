@@ -5,6 +5,9 @@ from __future__ import annotations
 from . import names, options
 
 TAKES_A_TASK_FIRST = "gradle gradlew just make mvn mvnw pnpm rake task turbo yarn"
+TAKES_SEVERAL = ("gradle", "gradlew", "make", "mvn", "mvnw", "rake")
+FAMILIAR_TASKS = ("build", "check", "clean", "install", "lint", "package", "test", "verify")
+MOST_TASKS = 3
 TAKES_A_TASK_AFTER = (
     "bun run",
     "composer run",
@@ -24,15 +27,30 @@ def naming(program: str, arguments: list[str]) -> list[int] | None:
     None where the runner is not asked for a task, as in `npm install`.
     """
     place, word = _next_word(program, arguments, 0)
+    if f"{program} {word}" == "yarn workspace":  # The workspace's name is a value.
+        place, word = _next_word(program, arguments, place + 2)
     if f"{program} {word}" in TAKES_A_TASK_AFTER:
         task_place, task = _next_word(program, arguments, place + 1)
         return [place, task_place] if _is_task(task) else [place]
+    if program in TAKES_SEVERAL and _is_task(word):
+        return _several(program, arguments, place)
     if program in TAKES_A_TASK_FIRST.split():
         return [place] if _is_task(word) else []
     # For bun and cargo, subcommands and scripts look alike. `missing` drops any other word.
     if program in ("bun", "cargo") and _is_task(word) and _is_a_word(word):
         return [place]
     return None
+
+
+def _several(program: str, arguments: list[str], first: int) -> list[int]:
+    """As in `mvn clean install`. An unfamiliar word may be a value, so none is taken after it."""
+    places = [first]
+    while len(places) < MOST_TASKS and (last := arguments[places[-1]]) in FAMILIAR_TASKS:
+        place, word = _next_word(program, arguments, places[-1] + 1)
+        if not (_is_task(word) and (last == "clean" or word in FAMILIAR_TASKS)):
+            break
+        places.append(place)
+    return places
 
 
 def _next_word(program: str, arguments: list[str], place: int) -> tuple[int, str]:

@@ -9,7 +9,7 @@ from . import folders, names, options
 
 RUNS_A_FILE = ("bun run", "deno run", "go run", "powershell -file", "pwsh -file")
 # Options with which an interpreter runs other code, or only checks the syntax.
-RUNS_NO_FILE = ("-c", "-e", "-m", "-p", "--eval", "-command", "-n", "--check")
+RUNS_NO_FILE = ("-c", "-e", "-m", "-p", "--eval", "-command", "-n", "--check", "--test")
 
 
 def given_to(program: str, arguments: list[str], folder: str) -> tuple[str, list[str]] | None:

@@ -134,6 +134,8 @@ class _Reader:
             raise _UnsureError
         if written in KEYWORDS:
             command.keywords.append(word)
+        elif written == "-p" and command.keywords[-1:] == ["time"]:
+            pass  # The keyword's one option.
         elif is_assignment(written):
             command.assignments.append(word)
             command.captured += substituted

@@ -155,6 +155,5 @@ def _echoed_exit_code(step: Step, steps: list[Step], lines: list[str]) -> int | 
 
 def _judge(step: Step) -> str:
     """The step's judge, which is empty for a program whose words are not known."""
-    with_option = "node --test" if step.program == "node" and "--test" in step.rest else ""
-    names = (OTHER_NAMES.get(name, name) for name in (with_option, step.name, step.program))
+    names = (OTHER_NAMES.get(name, name) for name in (step.name, step.program))
     return next((name for name in names if name in TOOLS or name in RUNNERS), "")

@@ -25,6 +25,9 @@ WRAPPING_SUBCOMMANDS = {
     "uv": "run",
     "yarn": "exec dlx",
 }
+# After `exec` or `run`, these take a container's name and then a command.
+CONTAINERS = ("docker", "docker-compose", "podman", "podman-compose")
+TAKES_A_PACKAGE = ("bun", "bunx", "npm", "npx", "pipx", "pnpm", "pnpx", "uvx", "yarn")
 # Any other module's name is an argument like another.
 MODULES = "black build coverage flake8 mypy nox pip pylint pyright pytest ruff tox unittest venv"
 SHELLS = ("bash", "dash", "sh", "zsh")
@@ -51,6 +54,8 @@ def unwrap(program: str, arguments: list[str], folder: str) -> tuple[str, list[s
             break
         if program in ("timeout", "gtimeout"):
             limit = length_of(arguments[-len(words) - 1])
+        if program in TAKES_A_PACKAGE:
+            words = [_program_of_package(words[0]), *words[1:]]
         if words[0].endswith(".py") and not words[0].startswith("./"):
             words = ["python", *words]
         program, arguments = names.name_in(words[0]) or "", words[1:]
@@ -103,14 +108,54 @@ def _wrapped(program: str, arguments: list[str]) -> list[str] | None:
         if program == "mise":  # Tools and their versions come first.
             return words[words.index("--") + 1 :] if "--" in words else []
         words = words[options.skip(program, words, 1) :]
-        return _wrapped("python", words) or [] if words[:1] == ["-m"] else words
+        return _wrapped("python", words) or [] if words[:1] == ["-m"] else _past_options(words)
+    if program in CONTAINERS:
+        return _in_container(words)
     if program not in WRAPPERS.split():
         return _after_unknown_wrapper(program, arguments)
     if program in ("timeout", "gtimeout"):
         return words[1:] if words and not words[0].startswith("-") else []
     # Skip assignments, but stop at `KEY=`: the next word may be its value, mistyped.
     given = (shell.is_assignment(word) and not word.endswith("=") for word in words)
-    return words[next((place for place, skip in enumerate(given) if not skip), len(words)) :]
+    words = words[next((place for place, skip in enumerate(given) if not skip), len(words)) :]
+    return _past_options(words) if program in TAKES_A_PACKAGE else words
+
+
+def _past_options(words: list[str]) -> list[str]:
+    """The word after an option that is not known may be its value, unless it is a known program."""
+    if not "".join(words[:1]).startswith("-"):
+        return words
+    for place in range(1, len(words)):
+        if _is_known(words[place]) and not programs.is_light(words[place]):
+            return words[place:]
+        if not (words[place].startswith("-") or words[place - 1].startswith("-")):
+            break
+    return []
+
+
+def _in_container(words: list[str]) -> list[str] | None:
+    """As in `compose exec web pytest`. The container's name is a value."""
+    if words[:1] == ["compose"]:
+        words = words[options.skip("docker", words, 1) :]
+    if "".join(words[:1]) not in STARTS_ANOTHER:
+        return None
+    container, *command = words[options.skip("docker", words, 1) :] or [""]
+    if container.startswith("-") or not command:
+        return None
+    # After `run`, the words may be arguments for the image's own program.
+    return command if words[0] == "exec" or _is_known(command[0]) else None
+
+
+def _program_of_package(package: str) -> str:
+    """`vitest` for `vitest@latest`, and `playwright` for `@playwright/test`."""
+    name = package[:1] + package[1:].partition("@")[0]
+    owner, _, own_name = name.partition("/")
+    return owner[1:] if owner.startswith("@") and own_name in ("cli", "test") else name
+
+
+def _is_known(word: str) -> bool:
+    program = _usual_name(names.name_in(word) or "")
+    return program in WRAPPERS.split() or programs.is_known(program)
 
 
 def _after_unknown_wrapper(program: str, arguments: list[str]) -> list[str] | None:
@@ -118,5 +163,4 @@ def _after_unknown_wrapper(program: str, arguments: list[str]) -> list[str] | No
     if programs.is_known(program) or "--" not in arguments or arguments[0] not in STARTS_ANOTHER:
         return None
     words = arguments[arguments.index("--") + 1 :]
-    first = _usual_name(names.name_in("".join(words[:1])) or "")
-    return words if first in WRAPPERS.split() or programs.is_known(first) else None
+    return words if _is_known("".join(words[:1])) else None
