@@ -43,7 +43,7 @@ def test_time_is_split_by_use_and_at_midnight_and_a_night_is_not_work(box):
         "2026-12-15": [16, 1, 15, 0, 4],
     }
     (task,) = project["tasks"]
-    assert list(task.values()) == ["make check", 2, 1800, 900, "15m", None]
+    assert list(task.values()) == ["make check", 2, 1800, 900, "15m", None, "make check"]
     assert "Mon 12-14 20m 2m 15m 3m -" in box.timeaware("report").said
     (recent,) = box.timeaware("report", "--since", "4d22h", "--json").json["projects"]
     assert minutes(recent) == [10, 0, 10, 0, 0]
@@ -134,8 +134,11 @@ def test_report_and_durations_give_one_answer(box):
     session.folder = docs
     for _ in range(6):
         session.run("pytest", 5, took=5)
-    assert "pytest 9 5s to 5m" in box.timeaware("durations").said
-    assert "pytest 16m 9 5s to 5m - waiting (sleep) 4m" in box.timeaware("report").said
+    assert (
+        "pytest 3 5m 5m 5d1h ago at the start pytest in docs 6 5s"
+        in box.timeaware("durations").said
+    )
+    assert "pytest 16m 9 5m - waiting (sleep) 4m" in box.timeaware("report").said
 
 
 def test_a_day_that_a_wrong_clock_wrote_is_left_out(box):

@@ -64,8 +64,8 @@ def test_it_is_told_again_after_a_compaction_also_with_no_stamps():
     assert "44m left until 16:45" in day.prompt()
 
 
-def took(*minutes):
-    return usual_time.of({"": [(AFTERNOON, each * MINUTE, False) for each in minutes]})
+def took(task, *minutes):
+    return {task: usual_time.of(task, {"": [(AFTERNOON, n * MINUTE, False) for n in minutes]})}
 
 
 def test_a_result_gives_the_time_left_if_it_took_a_share_of_it():
@@ -79,13 +79,13 @@ def test_a_result_gives_the_time_left_if_it_took_a_share_of_it():
 
 
 def test_each_task_is_told_once_as_it_stops_fitting():
-    known = {"make check": took(14, 14), "pytest": took(1 / 3, 1 / 3, 6), "make build": took(3)}
-    usual = {"usual_before_deadline": {**known, "say <anything>": took(20, 20)}}
+    known = took("make check", 14, 14) | took("pytest", 6, 6) | took("make build", 3)
+    usual = {"usual_before_deadline": known | took("say <anything>", 20, 20)}
     day = Day(AFTERNOON, deadline="12m", **NO_STAMPS)
     assert day.prompt(**usual).endswith(" 12m left until 16:12. make check usually takes 14m.")
     told = [day.call(MINUTE, **usual) for _ in range(11)]
     assert [note for note in told if "until" in note] == [
-        "5m left until 16:12. pytest usually takes 20s to 6m.",
+        "5m left until 16:12. pytest usually takes 6m.",
         "2m left until 16:12. make build last took 3m.",
     ]
     assert day.call(deadline="10m", **usual).endswith("16:21. make check usually takes 14m.")

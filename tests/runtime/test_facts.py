@@ -97,7 +97,7 @@ def test_a_slow_call(took, note):
 @pytest.mark.parametrize(
     ("runs", "took", "note"),
     [
-        ([40, 39, 90], 240, "That call took 4m; usually 39s to 1m30s."),
+        ([40, 39, 90], 240, "That call took 4m; usually 40s."),
         ([40, 39, 45], 240, "That call took 4m; usually 40s."),
         ([40, 40, 40], 80, ""),
         ([40, 40], 100, ""),

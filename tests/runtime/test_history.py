@@ -38,24 +38,36 @@ def tasks(box, **options):
     [
         ([420], "7m"),
         ([180] * 3 + [9 * 3600], "3m"),
-        ([2] * 12 + [300], "2s to 5m"),
+        ([2] * 12 + [300], "2s"),
         ([410, 430], "7m"),
-        ([40, 110, 120], "40s to 2m"),
+        ([40, 110, 120], "1m50s"),
         ([120] * 8 + [10_000] + [120] * 7, "2m"),
         ([0.1, 0.3], "under 1s"),
-        ([420] * 10 + [60] * 4, "1m to 7m"),
-        ([420] * 15 + [60] * 5, "1m"),
-        ([60] * 15 + [420] * 5, "7m"),
-        ([5, 300] * 7 + [5] * 6, "5s to 5m"),
+        ([420] * 15 + [60] * 2, "7m"),
+        ([420] * 15 + [60] * 3, "1m"),
+        ([60] * 15 + [420] * 3, "7m"),
+        ([20] * 6 + [600, 20, 600], "20s"),
+        ([20] * 3 + [600, 600], "20s"),
+        ([5, 300] * 7, "varies"),
+        ([10, 300], "varies"),
+        ([10, 60, 400], "varies"),
     ],
 )
 def test_what_is_usual(runs, words):
-    assert usual_time.of({"": [(0, run, False) for run in runs]}).words == words
+    assert usual_time.of("make", {"": [(0, run, False) for run in runs]}).words == words
 
 
-@pytest.mark.parametrize(("seconds", "words"), [(1, "7m"), (100, "7m"), (110, "1m50s to 7m")])
+@pytest.mark.parametrize(("seconds", "words"), [(1, "7m"), (100, "7m"), (110, "1m50s")])
 def test_a_failure_that_stopped_early_is_no_run(seconds, words):
-    assert usual_time.of({"": [(0, 420, False)] * 3 + [(0, seconds, True)] * 3}).words == words
+    runs = [(0, 420, False)] * 3 + [(0, seconds, True)] * 3
+    assert usual_time.of("make", {"": runs}).words == words
+
+
+@pytest.mark.parametrize(
+    ("runs", "words"), [([420] * 3 + [4] * 5, "7m"), ([20] * 3 + [600, 600] + [20] * 3, "20s")]
+)
+def test_where_no_run_passed_the_long_ones_show_what_is_early(runs, words):
+    assert usual_time.of("make", {"": [(0, run, True) for run in runs]}).words == words
 
 
 def test_a_run_in_a_subfolder_is_not_the_projects(box):
@@ -65,7 +77,9 @@ def test_a_run_in_a_subfolder_is_not_the_projects(box):
         run(session, "npm test", 3)
     assert run(session, "npm test", 30) == "That call took 30s; usually 3s."
     session.folder = box.project
-    assert run(session, "npm test", 300) == "That call took 5m. Usually here: npm test 3s to 5m."
+    assert (
+        run(session, "npm test", 300) == "That call took 5m. Usually here: npm test 5m (one run)."
+    )
 
 
 def test_a_new_session_hears_of_runs_that_came_to_an_end_and_again_after_compaction(box):
@@ -74,37 +88,38 @@ def test_a_new_session_hears_of_runs_that_came_to_an_end_and_again_after_compact
     assert ClaudeSession(box, "second", now=first.now).prompt().endswith("check 7m (one run).")
     run(first, "make -j4 check 2>&1 | tail", 430)
     run(first, "make check", 420, code=2)
-    first.send("PostToolUseFailure.timed_out", 1, tool_input={"command": "make check"})
+    first.send("PostToolUseFailure", 1, tool_input={"command": "make check"}, is_interrupt=True)
     for seconds in 40, 110, 120:
         run(first, f"git add -A && git commit -m 'number {seconds}'", seconds)
-    third, told = ClaudeSession(box, "third", now=first.now), "make check 7m, git commit 40s to 2m."
+    third, told = ClaudeSession(box, "third", now=first.now), "make check 7m, git commit 1m50s."
     assert third.prompt().endswith(f"-08:00. Usually here: {told}")
     assert third.prompt(5, "more") == "" and "Usually" not in third.run("ls", agent_id="a")
     third.send("SessionStart.compact", 5)
     assert third.prompt(5).endswith(told)
-    assert tasks(box)["make check"] == {
+    figure = {
         "runs": 3,
         "median_seconds": 420,
         "longest_seconds": 430,
         "last_run_at": "2026-12-15T06:21:00.000Z",
-        "whole": True,
         "usually": "7m",
         "told": "first",
     }
+    forms = [{"name": "make check", **figure}]
+    assert tasks(box)["make check"] == {**figure, "whole": True, "forms": forms}
 
 
 def test_the_costliest_and_the_most_run_check_are_named_briefly_and_only_in_some_presets(box):
     for number in range(1, 30):
         remembered(box, f"make t{number}", number * MINUTE, number * MINUTE)
-    remembered(box, "pytest", *[17] * 9)
+    remembered(box, "pytest", *[12] * 9)
     remembered(box, "ruff check", *[1] * 8)
     told = "Usually" + ClaudeSession(box).prompt().partition("Usually")[2]
     assert told.startswith("Usually here: `make t29` 29m, `make t28` 28m, ")
-    assert told.endswith(", pytest 17s.") and told.count(",") == 7
+    assert told.endswith(", pytest 12s.") and told.count(",") == 7
     for number in range(3):
         remembered(box, f"make {'long' * 11}{number}", 3600, 3600)
     told = "Usually" + ClaudeSession(box, "next").prompt().partition("Usually")[2]
-    assert told.count("long" * 11) == 2 and told.endswith("pytest 17s.") and len(told) <= 150
+    assert told.count("long" * 11) == 2 and told.endswith("pytest 12s.") and len(told) <= 150
     for preset in "glance", "sparse", "gaps", "every-turn", "detailed":
         note = ClaudeSession(box, preset, TIMEAWARE_PRESET=preset).prompt()
         assert ("Usually" in note) == (preset == "detailed")
@@ -116,31 +131,42 @@ def ran(box, task, form, days_ago, seconds):
 
 
 def test_a_task_that_is_often_slow_comes_before_one_long_stall(box):
-    ran(box, "git push", "", 1, 40 * MINUTE)
+    ran(box, "pytest", "", 1, 40 * MINUTE)
     remembered(box, "make", *[40] * 5)
-    assert ClaudeSession(box).prompt().endswith("here: make 40s, git push 40m (one run).")
+    assert ClaudeSession(box).prompt().endswith("here: make 40s, pytest 40m (one run).")
 
 
 @pytest.mark.parametrize(
-    ("slow_days", "is_told"), [([7.9], True), ([8.1], False), ([20, 21], True)]
+    ("days_ago", "is_told"),
+    [
+        ([2.9, 2.9], True),
+        ([3.1, 3.1], False),
+        ([9, 4], True),
+        ([25, 7.9], True),
+        ([25, 8.1], False),
+    ],
 )
-def test_one_slow_run_was_an_accident_after_a_week_of_quick_ones(box, slow_days, is_told):
-    for days_ago in slow_days:
-        ran(box, "make", "", days_ago, 300)
-    ran(box, "make", "a part", 1, 2)
+def test_a_task_that_has_gone_out_of_use_is_left_out(box, days_ago, is_told):
+    for each in days_ago:
+        ran(box, "make", "", each, 300)
+    assert "make 5m" in ClaudeSession(box, "after a holiday").prompt()
+    remembered(box, "pytest", 2, 2)
     assert ("make" in ClaudeSession(box).prompt()) == is_told
 
 
-@pytest.mark.parametrize(("seconds", "told"), [(59, "later"), (60, "first")])
-def test_a_short_task_that_ran_once_is_told_only_when_it_runs_again(box, seconds, told):
-    remembered(box, "make", seconds)
+@pytest.mark.parametrize(
+    ("task", "seconds", "told"),
+    [("pytest", 59, "later"), ("pytest", 60, "first"), ("git push", 600, "later")],
+)
+def test_of_tasks_that_ran_once_only_a_long_check_is_in_the_first_note(box, task, seconds, told):
+    remembered(box, task, seconds)
     session = ClaudeSession(box)
-    assert ("make" in session.prompt()) == (told == "first") and tasks(box)["make"]["told"] == told
-    assert ("make" in run(session, "make", seconds)) == (told == "later")
+    assert (task in session.prompt()) == (told == "first") and tasks(box)[task]["told"] == told
+    assert (task in run(session, task, seconds)) == (told == "later")
 
 
 def test_a_task_that_has_become_quick_is_no_longer_named(box):
-    remembered(box, "make", *[400] * 6, *[20] * 5)
+    remembered(box, "make", *[400] * 6, *[10] * 3)
     assert "Usually" not in ClaudeSession(box).prompt()
 
 
@@ -150,6 +176,7 @@ def test_a_slowdown_is_against_like_runs_and_a_usual_time_is_told_once(box):
     for _ in range(2):
         run(session, "pytest tests/test_a.py", 2)
     assert run(session, "pytest tests/test_a.py", 30) == "That call took 30s; usually 2s."
+    assert run(session, "pytest tests/test_b.py", 100) == ""
     assert [run(session, "pytest -v", 180) for _ in range(2)] == ["That call took 3m.", ""]
     assert run(session, "pytest", 600) == "That call took 10m; usually 3m."
 
@@ -183,7 +210,7 @@ def test_worktrees_share_a_history_and_other_projects_do_not(box):
     for command in "make", "make", f"cd {other} && make":
         run(session, command, 100)
     assert "Usually here: make 1m40s" in ClaudeSession(box, "main").prompt()
-    assert "make 1m40s (one run)" in ClaudeSession(box, "elsewhere", other).prompt()
+    assert history.History(str(other), settings.load(), MONDAY).usual("make").runs == 1
     assert tasks(box)["make"]["runs"] == 2
     box.git("worktree", "remove", tree)
     run(begun(box, "elsewhere", other), "make", 1)

@@ -17,18 +17,24 @@ TSC_FAILED = "src/a.ts(3,7): error TS2322: Type 'string' is not assignable.\n"
 @pytest.mark.parametrize(
     ("command", "told"),
     [
-        ("pytest tests/ -q", "pytest"),
-        ("cd web && npm run build", "npm run build"),
-        ("pnpm --filter web build", "pnpm build"),
-        ("cargo test -p api 2>&1 | tail -30", "cargo test"),
+        ("pytest tests/ -q", "`pytest tests`"),
+        ("cd web && npm run build", "npm run build in `web`"),
+        ("pnpm --filter web build", "pnpm build in `web`"),
+        ("cargo test -p api 2>&1 | tail -30", "cargo test in part"),
+        ("mvn clean install", "`mvn clean install`"),
+        ("node --test", "`node --test`"),
+        ("docker compose exec web pytest", "pytest"),
+        ("uv run --all-packages pytest", "pytest"),
+        ("npx vitest@latest run", "vitest run"),
+        ("time -p make test", "make test"),
         ("python manage.py test", "`manage.py test`"),
         ("uv run python -u -m tools.sync", "`tools.sync`"),
         ("bash scripts/ci.sh", "`ci.sh`"),
-        ("cd web && node ../scripts/ci.sh --token hunter2", "`ci.sh`"),
+        ("cd web && node ../scripts/ci.sh --token hunter2", "`ci.sh` in `web`"),
     ],
 )
 def test_whatever_has_been_slow_is_told_in_the_next_first_note(box, command, told):
-    for name in ".git/HEAD", "web/a", "manage.py", "scripts/ci.sh", "tools/sync.py":
+    for name in ".git/HEAD", "web/a", "tests/a", "manage.py", "scripts/ci.sh", "tools/sync.py":
         box.write(box.project / name, "")
     session = begun(box, **ALONE)
     for _ in range(3):
@@ -43,24 +49,20 @@ def test_a_script_that_is_no_file_of_the_project_is_not_named(box, script):
     assert (call.task, call.is_memorable) == ("python", False)
 
 
-def test_a_task_is_told_when_it_becomes_slow_and_again_only_if_much_slower(box):
-    session = begun(box, **ALONE)
-    notes = [
-        run(session, f"cargo test -p p{n}", took) for n, took in enumerate([20, 29, 30, 59, 61])
-    ]
-    assert notes == [
-        "",
-        "",
-        "Usually here: cargo test 29s.",
-        "",
-        "Usually here: cargo test 29s to 1m.",
-    ]
+def test_a_task_is_told_when_it_becomes_slow_and_again_only_if_far_off(box):
+    session = begun(box, **ALONE, TIMEAWARE_SLOWDOWN="false")
+    notes = [run(session, "make", took) for took in (20, 20, 39, 39, 45, 45, 5, 5, 5)]
+    assert {place: note for place, note in enumerate(notes) if note} == {
+        1: "Usually here: make 20s.",
+        5: "Usually here: make 45s.",
+        8: "Usually here: make 5s.",
+    }
 
 
 def test_a_subagent_is_told_of_a_slow_task_when_it_first_runs_it(box):
     remembered(box, "make check", 100, 100)
     session = begun(box)
-    assert session.run("make check x", took=2, agent_id="a").endswith("make check 2s to 1m40s.")
+    assert session.run("make check x", took=2, agent_id="a").endswith("make check 1m40s.")
     assert session.run("make check x", took=2, agent_id="a") == ""
 
 
@@ -160,7 +162,8 @@ def test_durations_says_which_tasks_are_told_and_how_long_a_turn_takes(box):
     session = ClaudeSession(box, **ALONE)
     for seconds in 60, 120, 600:
         session.prompt(5, str(seconds))
-        run(session, "make", seconds - 1)
+        run(session, "make", 59)
+        session.now += seconds - 60
         run(session, "cargo fmt", 1)
         session.send("Stop")
     lines = box.hook("durations").out.splitlines()
@@ -168,19 +171,11 @@ def test_durations_says_which_tasks_are_told_and_how_long_a_turn_takes(box):
     assert lines[-1] == "A turn here usually takes 2m, and seldom over 10m (3 turns)."
 
 
-def test_a_task_that_was_slow_once_is_still_told_days_later(box):
-    run(begun(box), "cargo build", 100)
-    later = ClaudeSession(box, "later", now=MONDAY + 48 * HOUR)
-    run(later, "make", 1)
-    note = ClaudeSession(box, "last", now=MONDAY + 49 * HOUR).prompt()
-    assert "Usually here: cargo build 1m40s (one run)" in note
-
-
 def test_a_git_command_that_is_slow_here_is_told_by_the_sessions_own_runs(box):
     session = begun(box, **ALONE)
     commands = ("git log -3", 1), ("git log -p | grep a", 40), ("git log -p", 50), ("ls", 50)
     notes = [run(session, command, seconds) for command, seconds in commands]
-    assert notes == ["", "Usually here: `git log` 1s to 40s.", "", ""]
+    assert notes == ["", "", "Usually here: `git log` 40s.", ""]
     assert tasks(box) == {} and "Usually" not in ClaudeSession(box, "next").prompt()
 
 

@@ -24,6 +24,7 @@ SINCE_THE_LAST_RELEASE = {
     "told_hurry",
     "owed_hurry",
     "told_left",
+    "told_hangs",
 }
 SLIPS = """
 settings.gapp

@@ -52,7 +52,7 @@ def test_a_call_with_no_history_needs_three_runs_in_its_session(figure, holds):
 
 
 def usual(*lengths):
-    return usual_time.of({"": [(0, seconds, False) for seconds in lengths]})
+    return usual_time.of("make", {"": [(0, seconds, False) for seconds in lengths]})
 
 
 @both_sides(29.9, 30)
@@ -60,14 +60,24 @@ def test_a_slow_task_takes_thirty_seconds(figure, holds):
     assert usual(figure).is_slow == holds
 
 
-@both_sides(20, 20.1)
-def test_a_range_is_given_where_runs_differ_over_twice(figure, holds):
-    assert (" to " in usual(10, figure).words) == holds
+@both_sides(14.9, 15)
+def test_a_task_that_ran_twice_is_told_from_fifteen_seconds(figure, holds):
+    assert usual(figure, figure).is_slow == holds
 
 
-@both_sides(4, 5)
-def test_five_runs_are_a_lasting_change(figure, holds):
-    assert (usual(*[100] * 6, *[10] * figure).high == 10) == holds
+@both_sides(30, 30.1)
+def test_two_runs_give_no_figure_if_they_differ_over_three_times(figure, holds):
+    assert (usual(10, figure).words == "varies") == holds
+
+
+@both_sides(2, 3)
+def test_three_runs_are_a_lasting_change(figure, holds):
+    assert (usual(*[100] * 6, *[10] * figure).words == "10s") == holds
+
+
+@both_sides(9, 10)
+def test_the_slowest_run_is_that_of_the_last_ten(figure, holds):
+    assert (usual(100, 100, *[10] * figure).high == 10) == holds
 
 
 @both_sides(1500, 1501)

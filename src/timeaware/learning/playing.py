@@ -22,7 +22,7 @@ from timeaware.runtime.handling.screening import Screen
 from .sources import READERS, Transcript
 
 if TYPE_CHECKING:
-    from timeaware.runtime.core.usual_time import Run
+    from timeaware.runtime.core.figure import Run
     from timeaware.runtime.store.formats.ledger import Row
 
 UNREADABLE = "files that cannot be read"

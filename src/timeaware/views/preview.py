@@ -5,7 +5,7 @@ import os
 from timeaware.runtime import calls, settings
 from timeaware.runtime.base.clock import Zone
 from timeaware.runtime.base.durations import DAY, MINUTE
-from timeaware.runtime.core import usual_time
+from timeaware.runtime.core import figure
 from timeaware.runtime.core.context import FileEdit, Surroundings
 from timeaware.runtime.core.event import Event
 from timeaware.runtime.core.note import LABEL
@@ -16,7 +16,7 @@ from timeaware.terminal import count, paint, wrap
 ZONE = "America/Los_Angeles"
 START = 1797317400  # Monday 2026-12-14 22:50 there
 FOLDER = os.path.join(os.sep, "project")
-RUNS = {"make check": [410, 420, 440], "git commit": [40, 110, 120]}
+RUNS = {"make check": [410, 420, 440], "git commit": [90, 110, 120]}
 EDITS = [
     FileEdit(path=os.path.join(FOLDER, "api.py"), at=START + 280, session="b", agent_name="Codex")
 ]
@@ -55,12 +55,11 @@ def as_text(preset: str) -> str:
     return "\n".join(lines + [wrap(note, f"  {what:22}") for what, note in notes])
 
 
-def _notable() -> dict[str, usual_time.Usual]:
-    found = {
-        task: usual_time.of({usual_time.WHOLE: [(START, seconds, False) for seconds in lengths]})
+def _notable() -> dict[str, figure.Usual]:
+    return {
+        task: figure.of_runs([(START, seconds, False) for seconds in lengths], task)
         for task, lengths in RUNS.items()
     }
-    return {task: usual for task, usual in found.items() if usual}
 
 
 def _day() -> list[tuple[str, float, Event]]:

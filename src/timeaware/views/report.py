@@ -11,7 +11,7 @@ from timeaware.runtime.base.durations import DAY, HOUR
 from timeaware.runtime.calls.tasks import SLEEP
 from timeaware.runtime.commands import durations
 from timeaware.runtime.core import usual_time
-from timeaware.runtime.core.usual_time import Usual
+from timeaware.runtime.core.figure import Usual
 from timeaware.runtime.sessions import lookup
 from timeaware.runtime.store.sessions import Session
 
@@ -158,7 +158,8 @@ def add_usual_times(report: Report, install: str, now: float) -> None:
         remembered = durations.pooled(stored)
         for task in project.costliest():
             since = max((history.forgotten_until(task.name) for history in stored), default=0)
-            task.usual = usual_time.of(remembered.get(task.name) or task.runs_since(since))
+            forms = remembered.get(task.name) or task.runs_since(since)
+            task.usual = usual_time.of(task.name, forms)
 
 
 def _by_day(spans: list[Span], earliest: float, zone: Zone) -> Iterator[tuple[str, Use, float]]:

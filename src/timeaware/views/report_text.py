@@ -117,7 +117,10 @@ def task_words(task: Task) -> str:
 
 
 def usual_words(task: Task) -> str | None:
-    return task.usual.words if task.usual else None
+    """A figure that is not the whole task's says whose it is."""
+    if task.usual is None:
+        return None
+    return task.usual.words + (f" ({task.usual.scope})" if task.usual.scope else "")
 
 
 def trend_words(task: Task) -> str | None:
@@ -174,8 +177,9 @@ def _task_as_json(task: Task) -> dict[str, object]:
         "runs": task.runs,
         "total_seconds": round(task.seconds),
         "median_seconds": None if usual is None else round(usual.typical, 2),
-        "usually": usual_words(task),
+        "usually": usual and usual.words,
         "trend": task.trend,
+        "form": usual and usual.name,
     }
 
 

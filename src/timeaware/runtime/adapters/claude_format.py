@@ -141,7 +141,7 @@ def _call(payload: Payload) -> Call:
         cut_short=_cut_short(payload, error, response),
         job=response.get("backgroundTaskId") or response.get("agentId"),
     )
-    call.end_is_reported = True
+    call.end_is_reported, call.outran_limit = True, "timedOutAfterMs" in response
     return call
 
 

@@ -49,8 +49,19 @@ def of(main: Step, leading: list[Step]) -> str:
     return repr(parts) if parts else ""
 
 
+def scope_of(main: Step) -> tuple[str, str]:
+    """The words for how much of the project it asks for, and any folder that they lead to."""
+    words = [] if main.program == "git" else _narrowing(main)
+    if not words:
+        return "", ""
+    from . import scopes
+
+    return scopes.of(main, words)
+
+
 def is_memorable(main: Step, leading: list[Step]) -> bool:
-    if main.background or main.program in RUN_ANYTHING.split() or main.name in RUNS_ANYTHING:
+    runs_anything = main.program in RUN_ANYTHING.split() or main.name in RUNS_ANYTHING
+    if main.background or (runs_anything and main.name != programs.NODE_TEST):
         return False
     if any(word in ("--help", "--version") for word in main.rest):
         return False

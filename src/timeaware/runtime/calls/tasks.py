@@ -33,6 +33,8 @@ def describe(call: Call, script: Script, steps: list[Step], start: str) -> None:
         call.task, call.form = main.name, _hashed(forms.of(main, leading))
         call.is_memorable = script.understood and is_timed and forms.is_memorable(main, leading)
         call.folder, call.limit, call.sleep = main.folder or start, main.limit, sleep
+        call.scope, call.named_folder = forms.scope_of(main) if call.is_memorable else ("", "")
+        call.folders += (call.named_folder,) if call.named_folder else ()
     elif all(step.program for step in leading):  # Else a program with no name did the work.
         call.task, call.form = main.name, _hashed(repr(main.rest) if main.rest else "")
         call.is_mostly_quick = main.program == "git" and script.understood and not sleeps

@@ -14,8 +14,8 @@ from ..base.errors import suggestion, usage_error
 from ..base.table import printable, table
 from ..core import usual_time
 from ..core.facts import usual as usual_fact
-from ..core.note import task_name
-from ..core.usual_time import Forms, Usual
+from ..core.figure import Usual
+from ..core.usual_time import Forms
 from ..sessions import lookup, turns
 from ..settings import editing
 from ..store.history import History
@@ -46,19 +46,21 @@ def run(options: argparse.Namespace) -> int:
     stored = histories(repository, options.install, now)
     tasks = pooled(stored)
     if options.forget or options.forget_all:
-        _forget(" ".join(options.forget) if options.forget else None, list(tasks), stored)
+        known = [*tasks, *(task for history in stored for task in history.hung_tasks())]
+        _forget(" ".join(options.forget) if options.forget else None, known, stored)
         return 0
-    usual = {task: found for task, forms in tasks.items() if (found := usual_time.of(forms))}
-    usual = dict(sorted(usual.items(), key=lambda item: item[1].typical, reverse=True))
-    told = _told(usual, stored, options.install)
+    found = (list(usual_time.by_scope(task, forms).values()) for task, forms in tasks.items())
+    by_task = sorted(filter(None, found), key=lambda figures: figures[0].typical, reverse=True)
+    rows = [usual for figures in by_task for usual in figures]
+    told = _told(rows, stored, options.install, now)
     turn = turns.usual(options.install, max(history.forgotten_until() for history in stored))
     if options.json:
-        listed = [_as_json(task, usual[task], tasks[task], told[task]) for task in usual]
+        listed = [_task_as_json(figures, tasks[figures[0].task], told) for figures in by_task]
         about = {"folder": repository, "tasks": listed, "turn": turn and turn._asdict()}
         print(json.dumps({"schema": 1, **about}, indent=2))
         return 0
     head = "TASK", "RUNS", "USUALLY", "LONGEST", "LAST RUN", "MODEL IS TOLD"
-    lines = [(*_cells(task, usual[task], now), TOLD[told[task]]) for task in usual]
+    lines = [(*_cells(usual, now), TOLD[told.get(usual.name)]) for usual in rows]
     print(table([head, *lines]) if lines else NO_TASKS)
     if turn:
         print(f"\n{turns.in_words(turn)}")
@@ -96,7 +98,7 @@ def _forget(task: str | None, known: list[str], stored: list[History]) -> None:
 def _erase(name: str, install: str) -> int:
     from ..store import erasing
 
-    if not name:
+    if not (name := name.rstrip("/")):
         raise usage_error("--erase needs a name", "Give a task, or one word of it.")
     editing.refuse_foreign_home()
     results = [erasing.erase(name, folder) for folder in sorted(settings.state_folders(install))]
@@ -108,29 +110,39 @@ def _erase(name: str, install: str) -> int:
     return int(bool(errors))
 
 
-def _told(usual: dict[str, Usual], stored: list[History], install: str) -> dict[str, str | None]:
+def _told(rows: list[Usual], stored: list[History], install: str, now: float) -> dict[str, str]:
+    """By name, when the model hears a figure. One that it never hears is left out."""
     chosen = settings.load("", install, os.getcwd())
     if not (chosen.enabled and chosen.ledger and chosen.usual):
-        return dict.fromkeys(usual)
-    first = {task for each in stored for task in usual_fact.for_first_note(each.notable())}
-    later = {task for task in usual if usual[task].is_slow and task_name(task)}
+        return {}
+    first = (usual for each in stored for usual in usual_fact.for_first_note(each.notable(), now))
+    later = (usual for usual in rows if usual.is_slow and usual.name_in_a_note)
+    return {usual.name: "later" for usual in later} | {usual.name: "first" for usual in first}
+
+
+def _task_as_json(figures: list[Usual], forms: Forms, told: dict[str, str]) -> dict[str, object]:
+    """A task's own figures are those of its main form."""
     return {
-        task: "first" if task in first else "later" if task in later else None for task in usual
+        "task": figures[0].task,
+        **_as_json(figures[0], told),
+        "runs": sum(usual.runs for usual in figures),
+        "last_run_at": clock.utc(max(usual.last_run for usual in figures)),
+        "whole": usual_time.WHOLE in forms,
+        "forms": [{"name": usual.name, **_as_json(usual, told)} for usual in figures],
     }
 
 
-def _as_json(task: str, usual: Usual, forms: Forms, told: str | None) -> dict[str, object]:
+def _as_json(usual: Usual, told: dict[str, str]) -> dict[str, object]:
     return {
-        "task": task,
         "runs": usual.runs,
         "usually": usual.words,
         "median_seconds": round(usual.typical, 2),
         "longest_seconds": usual.high,
         "last_run_at": clock.utc(usual.last_run),
-        "whole": usual_time.WHOLE in forms,
-        "told": told,
+        "told": told.get(usual.name),
     }
 
 
-def _cells(task: str, usual: Usual, now: float) -> tuple[object, ...]:
-    return task, usual.runs, usual.words, brief(usual.high), f"{brief(now - usual.last_run)} ago"
+def _cells(usual: Usual, now: float) -> tuple[object, ...]:
+    ago = f"{brief(now - usual.last_run)} ago"
+    return usual.name, usual.runs, usual.words, brief(usual.high), ago

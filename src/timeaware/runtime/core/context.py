@@ -6,9 +6,10 @@ from ..base.clock import Zone
 from ..base.record import Record
 from ..settings import Settings
 from .deadlines import Deadline
-from .event import Call, Event
+from .event import IN_PART, SINGLE_FILES, Call, Event
+from .figure import Usual
 from .state import ModelContext, State
-from .usual_time import Forms, Usual
+from .usual_time import Forms
 
 Fingerprint = tuple[float, int, str]  # a file's modification time, size and hash
 
@@ -29,6 +30,35 @@ class FileEdit(Record):
     at: float
     session: str
     agent_name: str
+
+
+class Hang(Record):
+    """A command that reached its time limit."""
+
+    task: str
+    form: str
+    scope: str
+    at: float
+    seconds: float  # for which it had run, or 0 if that is not known
+    session: str
+    is_over: bool = False  # The command has finished since.
+
+    @staticmethod
+    def of(call: Call, session: str, now: float) -> Hang:
+        is_timed = not (call.duration_unreliable or call.includes_wait)
+        task, seconds = call.task or "", round(call.duration or 0, 1) if is_timed else 0
+        return Hang(
+            task=task, form=call.form, scope=call.scope, at=now, seconds=seconds, session=session
+        )
+
+    @property
+    def key(self) -> str:
+        """One folder's runs are one command, but runs of single files may each be another."""
+        form = self.form if self.scope in (SINGLE_FILES, IN_PART) else ""
+        return f"{self.task} {self.scope} {form}"
+
+    def is_of(self, call: Call) -> bool:
+        return self.key == Hang.of(call, self.session, self.at).key
 
 
 class Origin(Record):
@@ -64,9 +94,10 @@ class Surroundings(Record):
     slept: float = 0  # how long the machine has been suspended since it started
     # From the project's history.
     runs: dict[str, Forms] = {}  # by task, for the calls that may end with this event
-    notable: dict[str, Usual] = {}  # by task; read only when the first note is due
-    usual_before_deadline: dict[str, Usual] = {}  # by task; read only while a deadline runs
+    notable: dict[str, Usual] = {}  # by name; read only when the first note is due
+    usual_before_deadline: dict[str, Usual] = {}  # by name; read only while a deadline runs
     edits: list[FileEdit] = []
+    hangs: list[Hang] = []  # in other sessions
 
 
 class Pause(Record):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..base.durations import brief
 from ..base.record import Record
-from .usual_time import Usual
+from .figure import Usual
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

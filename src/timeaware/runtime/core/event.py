@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 MAIN = ""  # stands for the main model, where a subagent's id would be
 SLOW = 30  # From this length on, a task's time is worth telling.
 QUICKEST_FAILURE = 1.5  # A task that fails in fewer seconds never really began.
+SINGLE_FILES, IN_PART = "on single files", "in part"  # scopes that name no folder
 TIMED_OUT, KILLED = 124, (137, 143)  # exit codes of `timeout`
 NOT_FOUND = (127, 9009)  # exit codes for an unknown command, in a POSIX shell and in cmd
 TIME_TO_DIE = 15
@@ -46,6 +47,8 @@ class Call(Record):
     label: str | None = None
     task: str | None = None
     form: str = ""  # a hash of the part of the task that ran; empty for the whole task
+    scope: str = ""  # the form's name, such as `tests/unit`; empty for the whole task, or no name
+    named_folder: str = ""  # the full path of a folder in the arguments; never stored
     is_memorable: bool = False  # The duration helps to predict the task's next run.
     is_mostly_quick: bool = False  # The task gets no history, though it may be slow at times.
     folder: str = ""  # where the task ran, going by the command; never stored
@@ -67,6 +70,7 @@ class Call(Record):
     hides_exit_code: bool = False  # A pipe, `|| true` or a later command hides the exit code.
     says_passed: bool = False  # The exit code is hidden, but the tool's summary shows a pass.
     may_be_cut_off: bool = False  # A filter such as `head` may have ended the task early.
+    outran_limit: bool = False  # The agent moved the call to the background at its time limit.
     failure: str = ""  # equal for two failures that are the same
     answer: str = ""  # equal for two outputs that are the same, and empty if it is not known
 
@@ -89,14 +93,36 @@ class Call(Record):
         return None if self.outcome in ("running", "unknown") else self.outcome == "ok"
 
     @property
+    def form_key(self) -> str:
+        """What a task's history files this run under."""
+        return f"{self.form} {self.scope}".strip()
+
+    @property
+    def may_have_failed(self) -> bool:
+        is_hidden = self.outcome == "unknown" and self.hides_exit_code and not self.says_passed
+        return self.outcome == "failed" or is_hidden
+
+    @property
+    def ran_through(self) -> bool:
+        """Whether it came to an end of its own, and neither broke at once nor was cut off."""
+        if self.outcome == "ok":
+            return True
+        if self.outcome not in ("failed", "unknown") or self.duration is None:
+            return False
+        broke_at_once = self.may_have_failed and self.duration - self.sleep <= QUICKEST_FAILURE
+        may_be_killed = self.outcome == "unknown" and self.duration >= (self.limit or float("inf"))
+        may_be_cut_off = self.may_be_cut_off and not self.says_passed
+        return not (broke_at_once or may_be_killed or may_be_cut_off)
+
+    @property
     def counts(self) -> bool:
         """Whether this run says something about how long the task's next will take."""
-        if self.duration is None or self.duration_unreliable or not self.is_memorable:
-            return False
-        if self.outcome == "failed":
-            return self.duration - self.sleep > QUICKEST_FAILURE
-        may_be_killed = self.limit is not None and self.duration >= self.limit
-        return self.outcome == "ok" or (self.outcome == "unknown" and not may_be_killed)
+        is_timed = self.duration is not None and not self.duration_unreliable
+        return self.is_memorable and is_timed and self.ran_through
+
+    @property
+    def hung(self) -> bool:
+        return self.outcome == "timed-out" or (self.outcome == "running" and self.outran_limit)
 
     @property
     def reached_its_limit(self) -> bool:
@@ -109,7 +135,7 @@ class Call(Record):
 
     def as_run(self, ended: float) -> tuple[float, float, bool]:
         took = max(0, (self.duration or 0) - self.sleep)
-        return round(ended, 1), round(took, 2), self.outcome == "failed"
+        return round(ended, 1), round(took, 2), self.may_have_failed
 
 
 class Abilities(Record):

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import os
 
+from .event import IN_PART, SINGLE_FILES
+
 LABEL = "[timeaware]"
 PLAIN = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._/-"
 EVERYDAY_WORDS = (
@@ -62,11 +64,18 @@ def quoted(name: str, also: str = "", longest: int = 60) -> str:
     return f"`{name}`" if name and plain(name, also, longest) else ""
 
 
-def task_name(task: str | None) -> str:
+def task_name(task: str | None, scope: str = "") -> str:
     """A task's name, safe for a note. Everyday words, as in `make check`, need no quotes."""
-    if task and set(task.split()) <= set(EVERYDAY_WORDS.split()):
-        return task
-    return quoted(task or "", " :+", longest=80)
+    is_everyday = task and set(task.split()) <= set(EVERYDAY_WORDS.split())
+    name = task if task and is_everyday else quoted(task or "", " :+", longest=80)
+    if not (name and scope):
+        return name
+    if scope in (SINGLE_FILES, IN_PART):
+        return f"{name} {scope}"
+    folder = scope.removeprefix("in ")
+    if not plain(folder):
+        return ""
+    return f"`{task} {folder}`" if folder == scope else f"{name} in `{folder}`"
 
 
 def file_names(paths: list[str], project: str, most: int) -> str:

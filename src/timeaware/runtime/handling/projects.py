@@ -10,14 +10,16 @@ from ..base.errors import TooNew
 from ..base.values import digest
 from ..core import jobs
 from ..core.context import FileEdit, Surroundings
-from ..core.event import Call, Event
+from ..core.event import IN_PART, SINGLE_FILES, Call, Event
 from ..core.facts import other_sessions, usual
+from ..core.figure import Run
+from ..core.note import plain
 from ..core.state import State
 from ..core.step import Decision
-from ..core.usual_time import Run
 from ..settings import Settings
 from ..store.formats import project as project_format
 from ..store.history import History
+from . import hangs
 
 MOST_EDITS = 200
 
@@ -30,8 +32,23 @@ def place_call(call: Call, tree: str) -> None:
     call.repository = project.repository(top)
     call.is_elsewhere = top != tree and call.repository != project.repository(tree)
     below = _path_below(top, call.folder)
-    if below and not (call.task or "").startswith("git "):  # In a subfolder, only a part runs.
+    if (call.task or "").startswith("git "):
+        return
+    if below:  # In a subfolder, only a part runs.
         call.form = digest(call.form, below)
+    call.scope = _scope(call, top, below)
+
+
+def _scope(call: Call, top: str, below: str | None) -> str:
+    """Adds the folder that the command names, or else the one that it ran in."""
+    if call.scope in (SINGLE_FILES, IN_PART):
+        return call.scope
+    named = _path_below(top, call.named_folder) if call.named_folder else None
+    opening, folder = ("in", below) if named in (None, below) else (call.scope, named)
+    if not folder:
+        return ""
+    folder = folder.replace(os.sep, "/")
+    return f"{opening} {folder}".strip() if plain(folder) else IN_PART
 
 
 def recall(
@@ -47,6 +64,10 @@ def recall(
             surroundings.edits = edits_by_others(settings.state_folder, tree, session, since)
         if settings.usual and event.can_speak and usual.is_due(event, state):
             surroundings.notable = history(tree, settings, now).notable()
+        if settings.usual and event.can_speak:
+            is_known = tree == state.tree and state.repository and not surroundings.repository
+            repository = state.repository if is_known else project.repository(tree)
+            surroundings.hangs = hangs.of_others(repository, settings, session, now)
         surroundings.runs = {
             call.task: History(call.repository, settings, now).runs(call.task)
             for call in _calls_that_may_end(event, state)
@@ -60,6 +81,8 @@ def remember(decision: Decision, state: State, settings: Settings, session: str)
     try:
         for repository, task, form, run in runs_in(decision):
             History(repository, settings, run[0]).add(task, form, run)
+        for ended, at in _ended_calls(decision):
+            hangs.keep_track(ended, settings, session, at)
         for handled in decision.events:
             call = handled.event.finished_call
             if call and call.edits and call.outcome == "ok":
@@ -69,11 +92,18 @@ def remember(decision: Decision, state: State, settings: Settings, session: str)
 
 
 def runs_in(decision: Decision) -> Iterator[tuple[str, str, str, Run]]:
-    """Yields (repository, task, form, run) for each run to remember."""
+    """Yields (repository, task, form's key, run) for each run to remember."""
+    for call, at in _ended_calls(decision):
+        if call.counts:
+            yield call.repository, call.task or "", call.form_key, call.as_run(at)
+
+
+def _ended_calls(decision: Decision) -> Iterator[tuple[Call, float]]:
+    """Yields (call, time of its result) for each call with a place in a project's history."""
     for handled in decision.events:
         for call in [*(call for _, call in handled.ended_jobs), handled.event.finished_call]:
-            if call and call.task and call.repository and call.counts:
-                yield call.repository, call.task, call.form, call.as_run(handled.at)
+            if call and call.task and call.repository:
+                yield call, handled.at
 
 
 def history(folder: str, settings: Settings, now: float) -> History:

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import os
 
-from ..core.event import Call, Event
+from ..core.event import IN_PART, Call, Event
 from ..settings import Settings
 from ..store.formats.erased import ErasedNames
 from ..store.formats.key import Key
@@ -36,6 +36,7 @@ class Screen:
         if event.call:
             event.call.is_off_record = event.is_off_record
             self.admit_call(event.call, tree)
+            event.call.scope = event.call.scope if is_recorded else ""
 
     def admit_call(self, call: Call, tree: str) -> None:
         if call.is_off_record:
@@ -45,5 +46,9 @@ class Screen:
         if call.is_off_record or self._erased.is_part_of(call.task):
             call.task, call.is_memorable, call.is_mostly_quick = None, False, False
         projects.place_call(call, tree)
-        call.folder, call.folders = "", ()
+        if not call.repository:
+            call.scope = ""
+        elif call.scope and self._erased.is_part_of(f"{call.task} {call.scope}"):
+            call.scope = IN_PART
+        call.folder, call.folders, call.named_folder = "", (), ""
         self.key.key_call(call)

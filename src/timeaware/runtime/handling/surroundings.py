@@ -13,8 +13,8 @@ from ..core import deadlines
 from ..core.context import FileSnapshot, Origin, Surroundings
 from ..core.event import Event
 from ..core.facts import changes, deadline
+from ..core.figure import Usual
 from ..core.state import State
-from ..core.usual_time import Usual
 from ..settings import Settings
 from ..store import deadline_for_all, traces
 from ..store.formats.key import Key

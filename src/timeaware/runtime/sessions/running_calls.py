@@ -9,9 +9,9 @@ from ..base.errors import TooNew
 from ..core import jobs, suspends, under_way, usual_time
 from ..core.doing_kinds import TimedCall
 from ..core.event import Call
+from ..core.figure import Usual
 from ..core.jobs import Job
 from ..core.state import State, memory_in
-from ..core.usual_time import Usual
 
 LEAST_DELAY = 3  # A delay of fewer seconds is the agent's own overhead.
 LONGEST_UNKNOWN = 15 * MINUTE  # A call with no usual time is overdue after this long.
@@ -47,7 +47,8 @@ def _timed(job: Job, usual: Usual | None, state: State, now: float) -> TimedCall
     since = max(job.started, state.last_activity or 0) if call.delegates else job.started
     late_by = _late_by(call, now - since - call.sleep - _asleep(state), usual)
     name = call.task or ("a subagent" if call.delegates else call.label or call.tool or "a call")
-    return TimedCall(name=name, started=job.started, usual=usual, late_by=late_by)
+    told = usual if usual and usual.is_steady else None
+    return TimedCall(name=name, started=job.started, usual=told, late_by=late_by)
 
 
 def _late_by(call: Call, seconds: float, usual: Usual | None) -> float | None:
@@ -78,8 +79,6 @@ def _usual(call: Call, state: State, chosen: settings.Settings, now: float) -> U
         forms = projects.history(call.repository, chosen, now).runs(call.task)
     except (TooNew, OSError):
         return None
-    form = Key(chosen.state_folder).keyed(call.form)
-    if form not in forms and usual_time.WHOLE not in forms:
-        return None  # Other parts of a task say nothing of this one.
-    usual = usual_time.of_form(forms, form)
+    call.form = Key(chosen.state_folder).keyed(call.form)
+    usual = usual_time.of_form(call.task, forms, call.form_key)
     return usual if usual and usual.is_settled else None

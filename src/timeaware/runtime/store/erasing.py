@@ -9,6 +9,7 @@ from ..base import files
 from ..base.errors import TimeawareError, explained
 from ..base.record import Record
 from ..core import under_way
+from ..core.event import IN_PART
 from ..core.state import ModelContext, State
 from . import sessions, traces
 from .formats import project
@@ -37,8 +38,7 @@ def erase(name: str, state_folder: str) -> Erased:
     for stored in project.every(state_folder):
         try:
             with stored.lock(LOCK_WAIT):
-                for task in [task for task, _ in stored.tasks() if pattern.search(task)]:
-                    stored.remove(task)
+                stored.remove_named(pattern)
         except (OSError, TimeawareError) as error:
             result.errors.append(explained(error))
     traces.delete_log(state_folder, "debug")  # The debug log quotes notes.
@@ -60,6 +60,8 @@ def _erase_in_state(pattern: re.Pattern[str], state: State) -> None:
     for call in under_way.stored_calls(state):
         if pattern.search(f"{call.label} {call.task}"):
             call.label, call.task, call.is_memorable = None, None, False
+        if pattern.search(f"{call.task} {call.scope}"):
+            call.scope = IN_PART
     kept = {*State.__annotations__, *ModelContext.__annotations__, "jobs"}
     for record in state, *state.model_contexts.values():
         for field, value in list(vars(record).items()):

@@ -25,6 +25,7 @@ FACTS = (
     "slowness",
     "repeat",
     "usual",
+    "hangs",
     "details",
     "unattended",
     "hurry",

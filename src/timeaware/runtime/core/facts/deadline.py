@@ -7,7 +7,7 @@ from .. import assignments, deadlines
 from ..context import Context
 from ..deadlines import Deadline, Memory
 from ..event import MAIN, Event
-from ..note import Note, task_name
+from ..note import Note
 from ..state import ModelContextFields, State, memory_in
 
 COUNTDOWN = (1 / 2, 1 / 4, 1 / 10)  # shares of the deadline's length at which the time left is told
@@ -126,20 +126,22 @@ def _named(context: Context, due: float) -> str:
 
 
 def _newly_too_long(context: Context, memory: ModelMemory, left: float) -> list[str]:
-    """Words for tasks that no longer fit, once each. The quickest, least expected, come first."""
-    usual = context.surroundings.usual_before_deadline
-    tasks = [
-        task
-        for task in sorted(usual, key=lambda task: usual[task].typical)
-        if usual[task].longest_told > left and task_name(task) and task not in memory.told_too_long
-    ][:MOST_TASKS]
-    if tasks:
-        memory.told_too_long = [*memory.told_too_long, *tasks][-MOST_REMEMBERED:]
-    return [
-        f"{task_name(task)} {'usually takes' if usual[task].is_settled else 'last took'} "
-        + usual[task].words
-        for task in tasks
+    """Words for forms that no longer fit, once each. The quickest, least expected, come first."""
+    known = sorted(context.surroundings.usual_before_deadline.values(), key=lambda u: u.typical)
+    known = [usual for usual in known if usual.name_in_a_note]
+    untold = [usual for usual in known if usual.name not in memory.told_too_long]
+    too_long = [usual for usual in untold if usual.typical > left][:MOST_TASKS]
+    if not too_long:
+        return []
+    names, tasks = [usual.name for usual in too_long], {usual.task for usual in too_long}
+    memory.told_too_long = [*memory.told_too_long, *names][-MOST_REMEMBERED:]
+    sentences = [
+        f"{each.name_in_a_note} {'usually takes' if each.is_settled else 'last took'} {each.words}"
+        for each in too_long
     ]
+    fitting = [usual for usual in known if usual.task in tasks and usual.typical <= left]
+    listed = ", ".join(f"{each.name_in_a_note} {each.words}" for each in fitting[-MOST_TASKS:])
+    return [*sentences, f"Still fits: {listed}"] if listed else sentences
 
 
 def _took_a_share(context: Context, left: float) -> bool:

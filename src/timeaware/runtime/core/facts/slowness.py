@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from ...base.durations import brief
 from ...base.record import with_newest
-from .. import usual_time
+from .. import figure, usual_time
 from ..context import Context
 from ..event import Call
+from ..figure import Usual
 from ..note import Note
 from ..state import ModelContextFields, SessionFields, memory_in
-from ..usual_time import Run
 
 SHORTEST_SLOWDOWN = 10
 OWN_RUNS_NEEDED = 3
@@ -43,16 +43,16 @@ def tell(context: Context, note: Note) -> None:
     if call.outcome in UNFINISHED:
         _tell_unfinished(call, call.duration, context, note)
         return
-    like_runs = _earlier_runs(call, call.duration, context)
+    own_runs = _add_to_own_runs(call, call.duration, context)
     if call.duration >= min(SHORTEST_SLOWDOWN, context.settings.slow_call or SHORTEST_SLOWDOWN):
-        _tell_finished(call, call.duration, like_runs, context, note)
+        _tell_finished(call, call.duration, _of_like_runs(call, own_runs, context), context, note)
 
 
 def _tell_unfinished(call: Call, duration: float, context: Context, note: Note) -> None:
     settings, forms = context.settings, context.surroundings.runs.get(call.task or "", {})
     is_wanted = settings.usual and call.outcome != "interrupted"
-    usual = usual_time.of_form(forms, call.form) if is_wanted else None
-    if usual and not usual.is_settled:
+    usual = usual_time.of_form(call.task or "", forms, call.form_key) if is_wanted else None
+    if usual and not usual.is_sure:
         usual = None
     if call.outcome == "running" and duration < 1:  # The call was sent to the background.
         memory = memory_in(context.model, ModelMemory)
@@ -68,18 +68,17 @@ def _tell_unfinished(call: Call, duration: float, context: Context, note: Note) 
 
 
 def _tell_finished(
-    call: Call, duration: float, like_runs: list[Run], context: Context, note: Note
+    call: Call, duration: float, usual: Usual | None, context: Context, note: Note
 ) -> None:
     settings, memory = context.settings, memory_in(context.model, ModelMemory)
-    usual = usual_time.of({call.form: like_runs})
     words = f"That call took {_length(call, duration)}"
     task = f"{call.task} {call.form}" if _is_in_history(call, context) else call.args_hash
     is_slow = settings.slow_call is not None and duration >= settings.slow_call
     as_long = f"{call.task or call.tool} {brief(duration)}"
     is_usual = task in memory.told_slow and usual is not None and usual.allows(duration)
     is_old_news = is_usual or as_long in memory.told_slow
-    may_be_slowdown = settings.slowdown and duration >= SHORTEST_SLOWDOWN
-    if usual and may_be_slowdown and usual.is_exceeded_by(duration - call.sleep):
+    is_exceeded = usual and usual.is_steady and usual.is_exceeded_by(duration - call.sleep)
+    if usual and is_exceeded and settings.slowdown and duration >= SHORTEST_SLOWDOWN:
         words += f"; usually {usual.words}"
         note.timed_tasks.append(call.task)
     elif not is_slow or is_old_news:
@@ -104,17 +103,27 @@ def _is_in_history(call: Call, context: Context) -> bool:
     return call.is_memorable and call.task in context.surroundings.runs
 
 
-def _earlier_runs(call: Call, duration: float, context: Context) -> list[Run]:
-    """Like runs from the project's history, or else from the session's, which gains this run."""
-    if call.duration_unreliable:
+def _add_to_own_runs(call: Call, duration: float, context: Context) -> list[float]:
+    """Returns the session's earlier runs of a call that has no place in the project's history."""
+    if call.duration_unreliable or _is_in_history(call, context):
         return []
-    if _is_in_history(call, context):
-        return context.surroundings.runs[call.task or ""].get(call.form, [])
     memory = memory_in(context.state, Memory)
     runs = memory.durations.get(call.args_hash, [])
     kept = [*runs, round(duration, 2)][-OWN_RUNS_KEPT:]
     memory.durations = with_newest(memory.durations, call.args_hash, kept, MOST_CALLS)
-    return [(0, seconds, False) for seconds in runs] if len(runs) >= OWN_RUNS_NEEDED else []
+    return runs
+
+
+def _of_like_runs(call: Call, own_runs: list[float], context: Context) -> Usual | None:
+    """None until this very command has run before: one test file says little of another."""
+    if len(own_runs) >= OWN_RUNS_NEEDED:
+        return figure.of_runs([(0, seconds, False) for seconds in own_runs])
+    if call.duration_unreliable or not _is_in_history(call, context):
+        return None
+    task = call.task or ""
+    forms = usual_time.with_runs(context.surroundings.runs[task], call.form_key, [])
+    has_run = len(usual_time.real(forms.get(call.form_key, []))) >= figure.FEWEST_RUNS
+    return usual_time.of_form(task, forms, call.form_key) if has_run else None
 
 
 def _length(call: Call, duration: float) -> str:

@@ -20,10 +20,12 @@ class ErasedNames:
         self._hashes = self._load()
 
     def is_part_of(self, name: str | None) -> bool:
-        """Whether an erased name is one of this name's words, or several in a row."""
-        words = name.split() if name and self._hashes else []
-        parts = (words[first:end] for end in range(len(words) + 1) for first in range(end))
-        return any(self._key.hash(" ".join(part)) in self._hashes for part in parts)
+        """Whether an erased name is one of this name's words or folders, or several in a row."""
+        if not (name and self._hashes):
+            return False
+        breaks = [-1, *(place for place, letter in enumerate(name) if letter in " /"), len(name)]
+        parts = (name[start + 1 : end] for end in breaks for start in breaks if start < end)
+        return any(self._key.hash(part) in self._hashes for part in parts)
 
     def add(self, name: str) -> None:
         with files.Lock(f"{self._path}.lock", LOCK_WAIT, temporary=True):

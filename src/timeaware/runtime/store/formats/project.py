@@ -14,8 +14,9 @@ from collections.abc import Callable, Iterator
 
 from ...base import files
 from ...base.values import digest, json_bytes, members, seconds, text
-from ...core.context import FileEdit
-from ...core.usual_time import Forms, Run
+from ...core.context import FileEdit, Hang
+from ...core.figure import Run
+from ...core.usual_time import Forms
 from ..names import PROJECT, PROJECTS
 from . import read_object
 from .key import Key
@@ -28,8 +29,8 @@ if TYPE_CHECKING:
 Index = dict[str, tuple[float, float, int]]  # by task: last run's time, weight, count of runs
 
 VERSION = 1
-FILE = r"(?:task-[0-9a-f]{12}|notable|edits|forgotten|costly)\.json"
-INDEX, EDITS, FORGOTTEN = "notable.json", "edits.json", "forgotten.json"
+FILE = r"(?:task-[0-9a-f]{12}|notable|edits|hangs|forgotten|costly)\.json"
+INDEX, EDITS, HANGS, FORGOTTEN = "notable.json", "edits.json", "hangs.json", "forgotten.json"
 EARLIER_INDEX = "costly.json"  # the index of version 0.2, which ranked by other rules
 EVERY_TASK = "all"
 LARGEST = 2**20
@@ -114,6 +115,18 @@ class ProjectFiles:
             if is_its_own or name in (INDEX, EARLIER_INDEX):
                 self._records(name)
                 self._save(name, {}, 0)
+        self.save_hangs([hang for hang in self.hangs() if task not in (None, hang.task)])
+
+    def remove_named(self, pattern: re.Pattern[str]) -> None:
+        """Needs the lock. Removes each task, form and hang whose name holds the pattern."""
+        for task, forms in self.tasks():
+            names = {key: f"{task} {key.partition(' ')[2]}" for key in forms}
+            kept = {key: runs for key, runs in forms.items() if not pattern.search(names[key])}
+            if kept != forms:
+                self.save_runs(task, kept, max(runs[-1][0] for runs in forms.values()))
+                self.save_index(None, 0)
+                self._save(EARLIER_INDEX, {}, 0)
+        self.save_hangs([hang for hang in self.hangs() if not pattern.search(hang.key)])
 
     def key_hashes(self) -> None:
         """Saves each file again, since reading keys any plain hashes. Needs the lock."""
@@ -150,12 +163,36 @@ class ProjectFiles:
     def leave_edits(self, edits: list[FileEdit]) -> None:
         self._leave(EDITS, {"edits": edits})
 
+    def hangs(self) -> list[Hang]:
+        return [
+            Hang(
+                task=text(fields.get("task")),
+                form=text(fields.get("form")),
+                scope=text(fields.get("scope")),
+                at=seconds(fields.get("at")) or 0,
+                seconds=seconds(fields.get("seconds")) or 0,
+                session=text(fields.get("session")),
+                is_over=fields.get("is_over") is True,
+            )
+            for record in self._records(HANGS)
+            for fields in map(members, _items(record.get("hangs")))
+        ]
+
+    def save_hangs(self, hangs: list[Hang]) -> None:
+        last = max((hang.at for hang in hangs), default=0)
+        self._save(HANGS, {"hangs": hangs} if hangs else {}, last)
+
+    def leave_hangs(self, hangs: list[Hang]) -> None:
+        self._leave(HANGS, {"hangs": hangs})
+
     def drop_older(self, is_expired: Callable[[float], bool]) -> None:
         """Drops expired runs and edits, and removes files left empty. Needs the lock."""
         for name in self._names():
             changed = files.modified(os.path.join(self.folder, name)) or 0
             if name == EDITS:
                 self.save_edits([edit for edit in self.edits() if not is_expired(edit.at)])
+            elif name == HANGS:
+                self.save_hangs([hang for hang in self.hangs() if not is_expired(hang.at)])
             elif name in (INDEX, EARLIER_INDEX):
                 self._save(name, {}, changed)  # The index is rebuilt when it is next needed.
             elif name != FORGOTTEN:
