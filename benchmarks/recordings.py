@@ -1,14 +1,18 @@
 """Makes the folders and scripts that recorded transcripts name, in a scratch folder."""
 
 import json
+import os
 import re
 from pathlib import Path
 
 from timeaware.runtime.base.values import json_object
 
 PATH_FIELDS = ("cwd", "command", "file_path", "path")
+WORKTREE_HOMES = ("worktrees", ".worktrees")
 MOVE = re.compile(r"""\bcd +["']?([\w./ -]+?)["']? *(?:&&|;|\n)""")
 SCRIPT = re.compile(r"[\w./-]*\w\.(?:sh|py|[cm]?js|ts|ps1|rb)\b")
+# A word of a command that is written as a folder, such as `tests/`, `./cmd/api` or `./pkg/...`.
+FOLDER = re.compile(r"(?<!\S)((?:\./|[\w-]+/)[\w/-]*)(?:\.\.\.)?(?!\S)")
 
 
 def staged(recordings, stage):
@@ -71,6 +75,8 @@ def _make_what_it_names(value, folder, stage):
             _make_what_it_names(each, folder, stage)
     elif isinstance(value, dict):
         _make(Path(folder), stage)
+        if isinstance(file := value.get("file_path"), str):
+            _make(Path(file).parent, stage)
         command = value.get("command")
         if isinstance(command, str):
             moves = MOVE.findall(command)[:1]
@@ -79,15 +85,22 @@ def _make_what_it_names(value, folder, stage):
             _make(here, stage)
             for script in SCRIPT.findall(command):
                 _make(here / script, stage, is_file=True)
+            for named in FOLDER.findall(command):
+                _make(here / named, stage)
         _make_what_it_names(list(value.values()), folder, stage)
 
 
 def _make(path, stage, is_file=False):
     """Only inside a worktree."""
-    if not path.is_absolute() or not str(path.resolve()).startswith(f"{stage}/tree"):
+    if not path.is_absolute() or os.path.exists(path):
+        return
+    if not str(path.resolve()).startswith(f"{stage}/tree"):
         return
     try:
         (path.parent if is_file else path).mkdir(parents=True, exist_ok=True)
         path.touch()
+        for folder in path, *path.parents:
+            if folder.parent.name in WORKTREE_HOMES and not (folder / ".git").exists():
+                (folder / ".git").write_text(f"gitdir: {stage}/repository.git/worktrees/0")
     except OSError:
         return  # The same name was a file in one command, and a folder in another.

@@ -9,103 +9,119 @@ import os
 import re
 from collections import Counter
 from pathlib import Path
-from statistics import median
 
 from timeaware.learning.readers import claude
 from timeaware.runtime.base import durations
-from timeaware.runtime.core import usual_time
 
 from . import recordings
 from .measure import in_process, sandbox
 
-SLOW = 30
-LEAST_TOLD, LEAST_WITHIN, MOST_UNKNOWN = 0.6, 0.8, 0.15
-TOLD = re.compile(
-    r"(?:^|, )`?(.+?)`? (?:(?:under )?(\d\w+) to )?(?:under )?(\d\w+)(?: \(one run\))?(?=, |$)"
-)
-BESIDE_A_CALL = re.compile(
-    r"That call \D+(\d\w+)[^.;]*; usually (?:(\d\w+) to )?(?:under )?(\d\w+)"
-)
+SLOW, QUICK = 30, 10
+SHORTEST = 5  # A shorter time counts as this long.
+LEAST_TOLD, LEAST_SHARP_OF_SLOW, LEAST_SHARP, MOST_FALSE = 0.6, 0.55, 0.75, 0.03
+LIST = re.compile(r"Usually here: (.*?)\.(?: |$)")
+ENTRY = re.compile(r"(.+?) (?:under )?(\d\w+)(?: \(one run\))?")
+BESIDE_A_CALL = re.compile(r"That call [^.;]*; usually (?:under )?(\d\w+)")
 
 
-class Tally:
-    def __init__(self):
-        self.counts, self.widths = Counter(), []
-
-    def add(self, other):
-        self.counts += other.counts
-        self.widths += other.widths
-
+class Tally(Counter):
     def share(self, part, whole):
-        return self.counts[part] / max(1, self.counts[whole])
+        return self[part] / max(1, self[whole])
 
     def meets_targets(self):
         return (
-            self.share("told", "slow") >= LEAST_TOLD
-            and self.share("within", "told") >= LEAST_WITHIN
-            and self.share("unknown", "checks") < MOST_UNKNOWN
+            self.share("slow and told", "slow") >= LEAST_TOLD
+            and self.share("slow and sharp", "slow and told") >= LEAST_SHARP_OF_SLOW
+            and self.share("sharp", "told") >= LEAST_SHARP
+            and self.share("false", "told") < MOST_FALSE
         )
 
     def lines(self):
-        counts, width = self.counts, median(self.widths or [0])
-        yield f"{self.share('told', 'slow'):7.1%} of {counts['slow']} calls over 30 s had been told"
-        yield f"{self.share('within', 'told'):7.1%} of those ran within a factor of two of that"
-        yield f"{width:7.1f} times its lower figure is the median range's upper one"
-        yield f"{counts['held']:7} of the slow calls' times may hold an approval"
-        share, tasks = self.share("told tasks", "tasks"), counts["tasks"]
-        yield f"{share:7.1%} had been told of the {tasks} that ran a task which can be remembered"
-        yield f"{self.share('unknown', 'checks'):7.1%} of {counts['checks']} checks ended unknown"
+        for part, whole, words in (
+            ("withheld", "shell calls", "shell calls had no sure time, and were withheld"),
+            ("slow and told", "slow", "sure calls over 30 s had been told"),
+            ("slow and sharp", "slow and told", "told slow calls ran within a factor of two"),
+            ("sharp", "told", "told calls of any length ran within a factor of two"),
+            ("false", "told", "told calls were told as slow, and took under 10 s"),
+            ("listed and run", "listed", "tasks that a session was told then ran in it"),
+        ):
+            yield f"{self.share(part, whole):7.1%} of {self[whole]} {words}"
         per_call = self.share("characters", "calls")
-        yield f"{100 * per_call:7.0f} characters of notes for each 100 of {counts['calls']} calls"
+        yield f"{100 * per_call:7.0f} characters of notes for each 100 of {self['calls']} calls"
+
+    def add_call(self, seconds, figure):
+        is_slow = seconds > SLOW
+        self["slow"] += is_slow
+        if figure is not None:
+            is_sharp = 1 / 2 <= max(seconds, SHORTEST) / max(figure, SHORTEST) <= 2
+            self.update(told=1, sharp=is_sharp, false=figure >= SLOW and seconds < QUICK)
+            self.update({"slow and told": is_slow, "slow and sharp": is_slow and is_sharp})
 
 
-def ranges_in(note, call):
-    """A usual time is told in a list of tasks, or beside the length of the call that just ended."""
-    listed = re.search(r"Usually here: (.*?)\.(?: |$)", note)
-    found = TOLD.findall(listed[1]) if listed else []
-    if call and call.task and (beside := BESIDE_A_CALL.search(note)):
-        took, low, high = beside.groups()
-        found.insert(0, (call.task, low or high, max(took, high, key=durations.parse)))
-    return {
-        task: (durations.parse(low or high), durations.parse(high)) for task, low, high in found
-    }
+class Listener:
+    """What the main agent, or one subagent, has heard since its last summary."""
+
+    def __init__(self):
+        self.figures, self.not_yet_run = {}, set()
+
+    def figure_for(self, call):
+        """The one for its form, or else the one under its task's bare name."""
+        return self.figures.get(name_of(call), self.figures.get(call.task))
+
+    def hear(self, note, call):
+        """Returns how many names are new in a list."""
+        if call and call.task and (beside := BESIDE_A_CALL.search(note)):
+            self.figures[name_of(call)] = durations.parse(beside[1])
+        listed = dict(figures_in(note))
+        new = listed.keys() - self.figures.keys()
+        self.figures.update(listed)
+        self.not_yet_run |= new
+        return len(new)
+
+    def see_run(self, call):
+        """Returns how many of the names that were listed belong to this call's task."""
+        own = {name for name in self.not_yet_run if f"{name} ".startswith(f"{call.task} ")}
+        self.not_yet_run -= own
+        return len(own)
+
+
+def name_of(call):
+    return f"{call.task} {call.scope}".strip()
+
+
+def figures_in(note):
+    listed = LIST.search(note)
+    for entry in listed[1].split(", ") if listed else ():
+        name, figure = ENTRY.fullmatch(entry).groups()
+        yield name.replace("`", ""), durations.parse(figure)
 
 
 def play(events):
-    """Each event with its note. In old recordings most times may hold an approval, so all count."""
+    """Each event with its note. A time that may hold a wait for approval is taken away."""
     os.environ.update(TIMEAWARE_RETENTION="off", TIMEAWARE_TIMEZONE="UTC")
     for event in sorted(events, key=lambda event: event.at):
-        at, event.at, duration_unreliable = (
-            event.at,
-            None,
-            bool(event.call and event.call.duration_unreliable),
-        )
-        if duration_unreliable:
-            event.call.duration_unreliable = event.call.includes_wait = False
-        yield event, duration_unreliable, in_process(event, at)
+        at, event.at = event.at, None
+        if event.call and (event.call.duration_unreliable or event.call.includes_wait):
+            event.call.duration = None
+        yield event, in_process(event, at)
 
 
 def tally(played):
-    found, told = Tally(), {}
-    for event, duration_unreliable, note in played:
-        known, call = told.setdefault(event.session, {}), event.finished_call
-        found.counts.update(characters=len(note), calls=bool(call))
+    found, listeners = Tally(), {}
+    for event, note in played:
+        if event.kind == "compaction":
+            listeners.pop((event.session, event.subagent), None)
+        listener = listeners.setdefault((event.session, event.subagent), Listener())
+        call = event.finished_call
+        found.update(characters=len(note), calls=bool(call))
         if call and call.tool == "Bash":
-            _count(call, duration_unreliable, known.get(call.task), found)
-        known.update(ranges_in(note, call))
+            found.update({"shell calls": 1, "listed and run": listener.see_run(call)})
+            if call.duration is None:
+                found["withheld"] += 1
+            elif call.outcome != "running" or call.duration > SLOW:  # Else it has only begun.
+                found.add_call(call.duration, listener.figure_for(call))
+        found["listed"] += listener.hear(note, call)
     return found
-
-
-def _count(call, duration_unreliable, told, found):
-    if usual_time.is_check(call.task or "") and call.outcome in ("ok", "failed", "unknown"):
-        found.counts.update(checks=1, unknown=call.outcome == "unknown")
-    if (call.duration or 0) > SLOW:
-        found.counts.update(slow=1, held=duration_unreliable, tasks=call.is_memorable)
-        found.counts["told tasks"] += bool(told) and call.is_memorable
-        if told:
-            low, high = told
-            found.counts.update(told=1, within=low / 2 <= call.duration <= high * 2)
-            found.widths.append(high / max(low, 1))
 
 
 def events_in(folder, stage):
@@ -124,7 +140,7 @@ def main():
         with sandbox() as box:
             found = tally(play(events_in(folder, box.project)))
         print(folder.name, *found.lines(), sep="\n", flush=True)
-        whole.add(found)
+        whole.update(found)
     if len(folders) > 1:
         print("In all", *whole.lines(), sep="\n")
     return int(not whole.meets_targets())
