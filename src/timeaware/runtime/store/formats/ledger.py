@@ -188,14 +188,17 @@ class Ledger:
         is_compressed = os.path.exists(self.compressed_file)
         while is_compressed and os.path.exists(self.file):
             self.compress()
-        changed = files.modified(self.file)
+        size = self._plain_size()
         content = b"".join(change(self._lines()))
-        if files.modified(self.file) != changed:  # A hook that could not get the lock appended.
+        if self._plain_size() != size:  # A hook that could not get the lock appended.
             self._rewrite(change)
         elif is_compressed:
             files.replace(self.compressed_file, gzip.compress(content, 3), careful=True)
         else:
             files.replace(self.file, content, careful=True)
+
+    def _plain_size(self) -> int:
+        return os.path.getsize(self.file) if os.path.exists(self.file) else 0
 
     def _rows(self, lines: Iterable[bytes]) -> Iterator[Row]:
         for line in lines:
