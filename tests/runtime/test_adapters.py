@@ -207,3 +207,18 @@ def test_copilots_log_gives_a_calls_start_but_never_an_earlier_calls(box, finish
     box.write(f".copilot/session-state/{sent['sessionId']}/events.jsonl", "\n".join(lines))
     box.hook("copilot", "postToolUse", stdin=sent)
     assert box.rows()[0]["duration_ms"] == duration
+
+
+@pytest.mark.parametrize(
+    ("tool", "asks_person"),
+    [
+        ("mcp__conductor__AskUserQuestion", True),
+        ("mcp__conductor__ExitPlanMode", True),
+        ("app_ask_user", True),
+        ("mcp__deepwiki__ask_question", False),
+        ("mcp__tracker__task_user", False),
+        ("mcp__docs__ask", False),
+    ],
+)
+def test_an_apps_own_tool_asks_the_person_only_if_its_name_says_so(tool, asks_person):
+    assert describe(tool, {}).asks_person == asks_person

@@ -24,6 +24,9 @@ QUESTIONS = (
     "askuserquestion ask_user_question exitplanmode exit_plan_mode plan_exit request_user_input "
     "question ask_user ask clarify"
 )
+# An app's own tool has a prefix, as in `mcp__conductor__AskUserQuestion`. Only these names are sure
+# to ask the person: `mcp__deepwiki__ask_question` asks a server.
+APPS_QUESTION = r".*[_.:/-](ask_?user(_?question)?|request_user_input|exit_?plan_?mode)"
 DELEGATES = "agent task subagent delegate_task invoke_agent"
 WAITS = (
     "await bashoutput process process_manage read_bash read_powershell sleep taskoutput wait "
@@ -57,7 +60,7 @@ def describe(
     call.identity = digest(call.args_hash, text(folder))
     kind = name.lower()
     call.edits = kind in EDITS.split()
-    call.asks_person = kind in QUESTIONS.split()
+    call.asks_person = asks_person(name)
     call.delegates = kind in DELEGATES.split()
     call.only_waits = kind in WAITS.split()
     if call.edits or kind in READS.split():
@@ -74,6 +77,12 @@ def describe(
     if call.outcome == "timed-out":
         call.failure = "timed-out"
     return call
+
+
+def asks_person(tool: str) -> bool:
+    kind = tool.lower()
+    may_be_an_apps = "user" in kind or "plan" in kind  # Most calls need not compile the pattern.
+    return kind in QUESTIONS.split() or bool(may_be_an_apps and re.fullmatch(APPS_QUESTION, kind))
 
 
 def job_end(
