@@ -1,5 +1,6 @@
 """The package and the hooks can be of different releases, in either direction."""
 
+import json
 import re
 
 import pytest
@@ -107,3 +108,17 @@ def test_a_query_says_when_the_hooks_are_of_a_later_release(box):
     as_later_release(place)
     assert "are of 10.0.0" in box.timeaware("sessions").err
     assert "To go back" in box.timeaware("doctor", code=3).said
+
+
+@posix_only
+def test_an_upgrades_plan_tells_what_it_updates_from_what_it_adds(box):
+    box.write(".claude/settings.json", {"model": "theirs"})
+    first = box.timeaware("setup", "claude", "--yes").said
+    assert "adds to hooks." in first and "updates" not in first
+    config = box.home / ".claude/settings.json"
+    older = json.loads(config.read_text())
+    older["hooks"]["SessionStart"][0]["hooks"][0]["timeout"] = 77
+    del older["hooks"]["Stop"]
+    box.write(config, older)
+    plan = box.timeaware("setup", "claude", "--yes").said
+    assert "updates hooks.SessionStart; adds to hooks.Stop " in plan

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from timeaware.formats import values
 from timeaware.formats.document import APPEND, Document, Undo
 from timeaware.formats.text import KeyPath
 from timeaware.runtime.base.errors import TimeawareError
@@ -67,8 +68,14 @@ def _change(draft: Draft, document: Document, role: Role) -> Change:
 
 
 def _summary(document: Document) -> str:
-    places = dict.fromkeys(_place(key) for key, _ in document.additions)
-    return f"adds to {', '.join(places)}" if places else "takes out our entries"
+    places: dict[str, dict[str, None]] = {"updates": {}, "adds to": {}}
+    for key, _ in document.additions:
+        # A key below `hooks` is in an entry that is already there. A new entry is appended.
+        is_in_an_entry = key[0] == "hooks" and len(key) > 2 and key[-1] != APPEND
+        was_there = key[-1] != APPEND and values.at(document.original, key) is not None
+        places["updates" if is_in_an_entry or was_there else "adds to"][_place(key)] = None
+    parts = [f"{verb} {', '.join(names)}" for verb, names in places.items() if names]
+    return "; ".join(parts) or "takes out our entries"
 
 
 def _place(key: KeyPath) -> str:
