@@ -187,10 +187,18 @@ function marker({ data }, _, theme) {
   return { render, invalidate() {} };
 }
 
+/** A setting's name, with its value unless the runtime gave a complaint or nothing.
+ * @param {string} key */
+async function withValue(key) {
+  const { text } = await ask("pi", { kind: "command", arguments: ["config", "--agent", "pi", key] });
+  return /^\S+$/.test(text ?? "") ? `${key} (now ${text})` : key;
+}
+
 /** @param {any} ui @returns {Promise<string[]>} What the person would have typed. */
 async function menu(ui) {
+  const titles = await Promise.all(Object.keys(MENU).map(withValue));
   /** @type {keyof typeof MENU | "show" | undefined} */
-  const key = await ui.select("timeaware", [...Object.keys(MENU), "show"]);
+  const key = (await ui.select("timeaware", [...titles, "show"]))?.split(" ")[0];
   if (!key || key === "show") return key ? [key] : [];
   const choice = await ui.select(key, [...MENU[key], "custom"]);
   const example = key === "timezone" ? "Europe/Paris" : "45m";

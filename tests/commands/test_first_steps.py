@@ -33,7 +33,8 @@ def test_the_bare_command_says_how_things_stand_and_what_is_next(box, monkeypatc
 
 def test_config_shows_what_people_change_and_then_the_rest(box):
     first, rest = box.timeaware("config").out.split("Seldom changed:")
-    assert "timezone" in first and len(first.strip().splitlines()) <= 8 and "midrun" in rest
+    assert "timezone" in first and "alert_after" in first and len(first.strip().splitlines()) <= 12
+    assert "midrun" in rest and "midnight" in rest
 
 
 def test_uninstall_mentions_purge(box):

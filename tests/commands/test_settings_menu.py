@@ -78,7 +78,7 @@ def test_a_bad_value_is_refused_and_a_good_one_is_saved(box):
     menu.open("interval")
     menu.press("5" + ENTER, "ambiguous", KEYS["interval"].meaning)
     menu.press(" min" + ENTER, "interval is now 5m (user)", QUESTION, "> interval 5m user")
-    menu.press(UP * 5 + ENTER, "preset?", "> balanced")
+    menu.press(UP * (in_order().index("interval") - 1) + ENTER, "preset?", "> balanced")
     menu.press(DOWN + ENTER, "preset is now glance", QUESTION)
     assert menu.end(UP * 2 + ENTER) == 0
     assert box.timeaware("config", "interval").out == "5m\n"

@@ -106,7 +106,9 @@ def test_the_command_sets_shows_and_has_a_menu(box, pi):
     pi.prompt("one")
     assert "gap = 2h" in ui(type="prompt", message="/timeaware gap 2 hours")["message"]
     assert "Did you mean gap?" in ui(type="prompt", message="/timeaware gapp 1h")["message"]
-    intervals = answer(ui(type="prompt", message="/timeaware"), "interval")
+    menu = ui(type="prompt", message="/timeaware")
+    assert menu["options"] == ["interval (now 10m)", "gap (now 2h)", "timezone (now local)", "show"]
+    intervals = answer(menu, menu["options"][0])
     assert "interval = 0s" in answer(intervals, "every message")["message"]
     custom = answer(answer(ui(type="prompt", message="/timeaware"), "timezone"), "custom")
     assert "Asia/Tokyo" in answer(custom, "tokyo")["message"]

@@ -15,7 +15,8 @@ from ..sessions.lookup import check_agent
 from ..sessions.lookup import working_folder as working_folder
 from ..settings import editing, keys
 
-OFTEN_CHANGED = ("enabled", "preset", "timezone", "gap", "ledger", "retention")
+ALERTS = [name for name in keys.KEYS if name.startswith("alert")]
+OFTEN_CHANGED = ("enabled", "preset", "timezone", "gap", *ALERTS, "ledger", "retention")
 VERBS_OF_OTHER_TOOLS = ("get", "set")
 EXAMPLES = """
   timeaware config                              every setting and where it came from
