@@ -8,6 +8,7 @@ from importlib import import_module
 from timeaware import __version__
 from timeaware.install import release
 from timeaware.runtime.base import command_line, output, paths
+from timeaware.runtime.base.advice import runnable
 from timeaware.runtime.base.errors import suggestion
 
 OWN, SHARED = "timeaware.commands", "timeaware.runtime.commands"
@@ -46,6 +47,7 @@ def build_parser(asked: str = "") -> argparse.ArgumentParser:
     parser = command_line.parser_for(commands, "timeaware", ABOUT)
     parser.add_argument("--version", action="version", version=f"timeaware {__version__}")
     parser.set_defaults(install=paths.SYSTEM_INSTALL, parser=parser, run=_show_overview)
+    parser.set_defaults(with_learn_advice=_with_learn_advice)
     return parser
 
 
@@ -54,16 +56,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
     asked = words[0] if words else ""
     if asked in ("-h", "--help", "help"):
         with output.forgiving():
-            print(_help(), flush=True)
+            print(runnable(_help()), flush=True)
         return 0
     if asked and asked not in COMMANDS and not asked.startswith("-"):
         fix = f"{suggestion(asked, list(COMMANDS))}`timeaware --help` lists them."
-        print(f"timeaware: there is no such command. {fix}", file=sys.stderr)
+        print(f"timeaware: there is no such command. {runnable(fix)}", file=sys.stderr)
         return 2
     if not asked or (asked in COMMANDS and asked not in APART_FROM_HOOKS):
         with output.forgiving():
             for notice in release.notices():
-                print(f"timeaware: {notice}", file=sys.stderr)
+                print(f"timeaware: {runnable(notice)}", file=sys.stderr)
     return command_line.run(build_parser(asked), words)
 
 
@@ -76,6 +78,15 @@ def _help() -> str:
         ]
         blocks.append("\n".join([f"{title}:", *lines]))
     return "\n\n".join([*blocks, MORE_HELP])
+
+
+def _with_learn_advice(nothing_to_show: str) -> str:
+    """Adds a pointer to `learn`, if an agent has past sessions that were never read."""
+    from timeaware.learning import run, sources
+
+    if not any(run.is_new(agent, paths.SYSTEM_INSTALL) for agent in sources.READERS):
+        return nothing_to_show
+    return runnable(f"{nothing_to_show} To read your past sessions: timeaware learn")
 
 
 def _show_overview(options: argparse.Namespace) -> int:

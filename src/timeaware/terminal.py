@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from timeaware import resources
+from timeaware.runtime.base import advice
 from timeaware.runtime.base.table import printable
 
 if TYPE_CHECKING:
@@ -23,8 +24,8 @@ NARROWEST_COLUMN = 34
 GLUE = "\ue000"
 TO_COPY = r"""(?x)
       `[^`]+`
-    | (?<=:[ ])(?:timeaware|sudo|AGENTS)[ ].*?(?=\.[ ]|$)  # a command, up to its sentence's end
-    | (?:timeaware[ ])?(?:setup[ ])?--[a-z-]+(?:[ ](?:user|project|system|[A-Z]+)\b)?
+    | (?<=:[ ])(?:PROGRAM|sudo|AGENTS)[ ].*?(?=\.[ ]|$)  # a command, up to its sentence's end
+    | (?:(?:PROGRAM)[ ])?(?:setup[ ])?--[a-z-]+(?:[ ](?:user|project|system|[A-Z]+)\b)?
     | (?<!\S)(?:~|[A-Za-z]:)?[/\\]\S*  # a path, and the rest of it past
       (?:(?<![:,])(?:[ ][^\s/\\]+){0,3}[ ][^\s/\\~]+[/\\]\S*)*  # a folder's name with spaces
 """
@@ -104,12 +105,14 @@ def _console() -> "Console":
 
 @cache
 def _to_copy() -> re.Pattern[str]:
-    return re.compile(TO_COPY.replace("AGENTS", "|".join(resources.agent_ids())))
+    pattern = TO_COPY.replace("AGENTS", "|".join(resources.agent_ids()))
+    return re.compile(pattern.replace("PROGRAM", f"{advice.NAME}|{re.escape(advice.program())}"))
 
 
 def _lines(text: str, room: int) -> list[str]:
     """Wraps text into lines. A path or a command is never split, even if it is too long."""
-    glued = _to_copy().sub(lambda found: found[0].replace(" ", GLUE), printable(tilde(text)))
+    shown = printable(advice.runnable(tilde(text)))
+    glued = _to_copy().sub(lambda found: found[0].replace(" ", GLUE), shown)
     lines = textwrap.wrap(glued, room, break_long_words=False, break_on_hyphens=False)
     return [line.replace(GLUE, " ") for line in lines]
 

@@ -3,8 +3,9 @@
 import argparse
 import json
 
-from timeaware.runtime.base import command_line
+from timeaware.runtime.base import clock
 from timeaware.runtime.base.errors import usage_error
+from timeaware.runtime.when.since import HELP, seconds_back
 
 from . import flags
 
@@ -18,12 +19,7 @@ EXAMPLES = """
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("words", metavar="AGENT", nargs="*", help="claude, codex, copilot, omp, pi")
-    add(
-        "--since",
-        metavar="30d",
-        type=command_line.duration,
-        help="how far back; default: retention",
-    )
+    add("--since", metavar="30d", help=f"{HELP}; default: retention")
     flags.add(parser, "--dry-run", "--json")
 
 
@@ -32,7 +28,8 @@ def run(options: argparse.Namespace) -> int:
     from timeaware.ui import learnt
     from timeaware.ui.progress import with_progress
 
-    agents, install, since = _agents(options.words), options.install, options.since
+    agents, install = _agents(options.words), options.install
+    since = None if options.since is None else seconds_back(options.since, install, clock.now())
     results = learn(agents, install, since, with_progress, dry_run=options.dry_run)
     if options.json:
         print(json.dumps({"schema": 1, **learnt.as_json(results, options.dry_run)}, indent=2))

@@ -4,10 +4,10 @@ import argparse
 from pathlib import Path
 
 from timeaware.runtime import settings
-from timeaware.runtime.base import clock, command_line
 from timeaware.runtime.base.errors import TimeawareError
 from timeaware.runtime.base.table import printable
 from timeaware.runtime.sessions import lookup
+from timeaware.runtime.when import since
 
 EXAMPLES = """
   timeaware timeline                      the newest session in this folder
@@ -18,9 +18,7 @@ EXAMPLES = """
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--session", metavar="ID", help="its id, or the start of it")
-    parser.add_argument(
-        "--since", metavar="1d", type=command_line.duration, help="only this recent"
-    )
+    parser.add_argument("--since", metavar="1d", help=since.HELP)
     parser.add_argument("--html", metavar="FILE", type=Path, help="write a self-contained page")
 
 
@@ -30,10 +28,10 @@ def run(options: argparse.Namespace) -> int:
     lookup.warn_of_slips(options.install)
     session = lookup.find(options.install, options.session, None)
     chosen = settings.load(session.agent if session else "", options.install)
-    earliest = 0 if options.since is None else clock.now() - options.since
+    earliest = since.start(options.since, options.install)
     story = timeline.build(session.ledger.read(earliest) if session else [], chosen.gap)
     if not session or not story.entries:
-        fix = "`timeaware sessions` lists recent sessions."
+        fix = options.with_learn_advice("`timeaware sessions` lists recent sessions.")
         raise TimeawareError("there is nothing to show yet", fix)
     zone = lookup.zone_of(session, options.install)
     if options.html:

@@ -6,6 +6,7 @@ from timeaware.install.finding import in_settings
 from timeaware.install.machine import Machine
 from timeaware.runtime import settings
 from timeaware.runtime.base import clock
+from timeaware.runtime.base.advice import runnable
 from timeaware.runtime.core.facts.stamp import words
 from timeaware.runtime.core.note import LABEL
 from timeaware.terminal import paint, wrap
@@ -33,7 +34,7 @@ def as_text(chosen: settings.Settings, machine: Machine) -> str:
         "The model will read the time as",
         paint(wrap(stamp, "  "), "bold"),
         wrap(advice),
-        "  timeaware config timezone Europe/Paris",
+        runnable("  timeaware config timezone Europe/Paris"),
     ]
     return "\n".join(lines)
 

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 from types import ModuleType
 
-from . import durations, output
+from . import advice, durations, output
 from .errors import TimeawareError, explained
 from .table import printable
 
@@ -60,7 +60,7 @@ def run(parser: argparse.ArgumentParser, arguments: Sequence[str] | None) -> int
             return 130
         except (TimeawareError, OSError) as caught:
             error = explained(caught)
-            print(f"timeaware: {printable(str(error))}", file=sys.stderr)
+            print(f"timeaware: {printable(advice.runnable(str(error)))}", file=sys.stderr)
             return error.exit_code
 
 

@@ -12,7 +12,7 @@ from ..base import command_line
 def main(arguments: list[str], install: str) -> int:
     commands = {name: __import__(name, globals(), level=1) for name in LAUNCHER_COMMANDS}
     parser = command_line.parser_for(commands, "timeaware-hook", "The hook that agents call.")
-    parser.set_defaults(install=install)
+    parser.set_defaults(install=install, with_learn_advice=str)  # The launcher cannot learn.
     return command_line.run(parser, arguments)
 
 

@@ -8,11 +8,12 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from ..base import clock, command_line, durations
+from ..base import clock, durations
 from ..base.errors import TimeawareError
 from ..base.table import printable, table
 from ..sessions import lookup
 from ..store.sessions import Session
+from ..when import since
 
 if TYPE_CHECKING:
     from ..store.formats.ledger import Row
@@ -34,7 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--agent", metavar="ID", type=str.lower, help="only this agent's sessions")
     add("--tool", metavar="NAME", help="only this tool, program or task, such as 'git push'")
     add("--args-hash", metavar="H", help="only calls with this args_hash, from --json")
-    add("--since", metavar="10m", type=command_line.duration, help="only calls this recent")
+    add("--since", metavar="10m", help=since.HELP)
     add("--failed", action="store_true", help="only failures")
     add("--last", action="store_true", help="only the latest match")
     add("--count", action="store_true", help="print the number of matches")
@@ -62,7 +63,7 @@ def run(options: argparse.Namespace) -> int:
         zone = lookup.zone_of(sessions[-1], options.install)
         print(_project_table(listed, zone) if options.project else _session_table(listed, zone))
     else:
-        print("No calls match.")
+        print(options.with_learn_advice("No calls match."))
     return 0
 
 
@@ -95,12 +96,12 @@ def _is_wanted(row: Row, options: argparse.Namespace) -> bool:
 
 
 def _rows(sessions: list[Session], options: argparse.Namespace) -> Iterator[Row]:
-    since = 0 if options.since is None else clock.now() - options.since
+    earliest = since.start(options.since, options.install)
     for session in sessions:
         if options.project:
-            yield from lookup.readable_rows(session, since)
+            yield from lookup.readable_rows(session, earliest)
         else:
-            yield from session.ledger.read(since)
+            yield from session.ledger.read(earliest)
 
 
 def _sessions(options: argparse.Namespace) -> list[Session]:

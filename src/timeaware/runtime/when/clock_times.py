@@ -48,7 +48,7 @@ def moment(text: str, start: float, zone: Zone) -> float | None:
         each
         for day in days or range(today - 1, today + 3)
         for time in times
-        for each in _when_clocks_show(day * DAY + time, offset, _named_offset(parts))
+        for each in when_clocks_show(day * DAY + time, offset, _named_offset(parts))
     ]
     due = min((each for each in moments if each > start), default=max(moments))
     if len(times) > 1 and due - start > SOON and not DAWN <= (due + offset(due)) % DAY < DUSK:
@@ -110,7 +110,10 @@ def _days(parts: Parts, today: int) -> list[int]:
     """The days since the epoch that fit every part of the text. Empty if no day is named."""
     said = []
     if "date" in parts:
-        said.append(_dates(parts["date"].groupdict(), today))
+        written = parts["date"].groupdict()
+        # A date of a few weeks ago is a slip, and not next year's.
+        first, end = (0, 62) if written.keys() == {"day"} else (-60, 305)
+        said.append(dates(written, range(today + first, today + end)))
     if "day" in parts:
         said.append([today + DAYS_AHEAD[parts["day"][0]]])
     if "weekday" in parts:
@@ -125,7 +128,8 @@ def _days(parts: Parts, today: int) -> list[int]:
     return days
 
 
-def _dates(said: dict[str, str], today: int) -> list[int]:
+def dates(said: dict[str, str], nearby: range) -> list[int]:
+    """The days since the epoch that fit a date. One with no year is looked for in `nearby`."""
     day, month = said.get("day", ""), said.get("month", "")
     if "first" in said:
         month, day = sorted((said["first"], said["second"]), key=int)
@@ -134,10 +138,8 @@ def _dates(said: dict[str, str], today: int) -> list[int]:
     number = time_forms.MONTHS.index(month[:3]) + 1 if month.isalpha() else int(month or 0)
     if said.get("year"):
         return [(date(int(said["year"]), number, int(day)) - EPOCH).days]
-    # A date of a few weeks ago is a slip, and not next year's.
-    nearby = range(today - 60, today + 305) if month else range(today, today + 62)
-    dates = {each: date.fromordinal(EPOCH.toordinal() + each) for each in nearby}
-    return [each for each, on in dates.items() if on.day == int(day) and number in (0, on.month)]
+    known = {each: date.fromordinal(EPOCH.toordinal() + each) for each in nearby}
+    return [each for each, on in known.items() if on.day == int(day) and number in (0, on.month)]
 
 
 def _weekdays(parts: Parts, today: int, among: list[int] | None) -> list[int]:
@@ -195,7 +197,7 @@ def _check_zone_name(parts: Parts, offset: int) -> None:
         raise Unclear(f"is not in {name.upper()} on that day, so write {region} or UTC{hours:+}")
 
 
-def _when_clocks_show(wall: float, offset: Offset, named_offset: int | None) -> list[float]:
+def when_clocks_show(wall: float, offset: Offset, named_offset: int | None = None) -> list[float]:
     """The moments when clocks show `wall`: two when they go back, unless a name says which.
 
     A time that the clocks skip is read as if they had not changed.
