@@ -181,6 +181,8 @@ def test_from_the_same_line_through_the_countdown_to_a_clear(
     assert "12m left until 23:20. make check usually takes 14m." in too_late
     assert [row["human"] for row in box.rows("prompt")] == [True]
 
+    terminal.enter(f"{command} deadline 12m")  # The first deadline has ended with its task.
+    terminal.wait_for("23:20 -08:00, 12m left.")
     terminal.enter(clear)
     terminal.wait_until(lambda: "fix the tests" not in terminal.text)
     request = terminal.prompt("go on")
