@@ -18,7 +18,7 @@ from .measure import NUMBERS, medians, peak_memory, seconds
 
 PIPED_CHECK = {
     "tool_input": {"command": "cd . && uv run pytest -q tests 2>&1 | tail -20"},
-    "tool_response": {"stdout": "." * 70 + "\n70 passed in 3.21s"},
+    "tool_response": {"stdout": "." * 70 + "   [100%]\n70 passed in 3.21s"},
 }
 
 

@@ -73,9 +73,14 @@ def by_each_judge(output: str) -> dict[str, Verdict]:
 
 
 def last_lines(output: str) -> list[str]:
-    text = re.sub(COLOUR, "", output[-MOST_CHARACTERS:]).rstrip()
-    lines = re.sub(COVERAGE_ROW, "", text).splitlines()[-MOST_LINES:]
-    return [re.sub(TASK_PREFIX, "", line[:LONGEST_LINE]).rstrip() for line in lines]
+    text = _without(COLOUR, "\x1b", output[-MOST_CHARACTERS:]).rstrip()
+    lines = _without(COVERAGE_ROW, "|", text).splitlines()[-MOST_LINES:]
+    return [_without(TASK_PREFIX, "] ", line[:LONGEST_LINE]).rstrip() for line in lines]
+
+
+def _without(pattern: str, mark: str, text: str) -> str:
+    """Every match of `pattern` holds `mark`. Testing for that spares most hooks a compile."""
+    return re.sub(pattern, "", text) if mark in text else text
 
 
 def failure(steps: list[Step], lines: list[str]) -> str:
