@@ -115,11 +115,11 @@ def test_the_costliest_and_the_most_run_check_are_named_briefly_and_only_in_some
     remembered(box, "ruff check", *[1] * 8)
     told = "Usually" + ClaudeSession(box).prompt().partition("Usually")[2]
     assert told.startswith("Usually here: `make t29` 29m, `make t28` 28m, ")
-    assert told.endswith(", pytest 12s.") and told.count(",") == 7
+    assert told.endswith(", pytest 12s.") and told.count(",") == 6
     for number in range(3):
         remembered(box, f"make {'long' * 11}{number}", 3600, 3600)
     told = "Usually" + ClaudeSession(box, "next").prompt().partition("Usually")[2]
-    assert told.count("long" * 11) == 2 and told.endswith("pytest 12s.") and len(told) <= 150
+    assert told.count("long" * 11) == 1 and told.endswith("pytest 12s.") and len(told) <= 130
     for preset in "glance", "sparse", "gaps", "every-turn", "detailed":
         note = ClaudeSession(box, preset, TIMEAWARE_PRESET=preset).prompt()
         assert ("Usually" in note) == (preset == "detailed")

@@ -15,7 +15,7 @@ from ..note import Note
 from ..state import ModelContextFields, SessionFields, State, memory_in
 
 OPENING = "Usually here: "
-LONGEST = 150  # characters, in the first note
+LONGEST = 130  # characters, in the first note
 MOST_TOLD = 48
 MOST_QUICK_TASKS = QUICK_RUNS_KEPT = 8
 
