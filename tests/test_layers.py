@@ -18,7 +18,7 @@ LAYERS = {
         request policy machine record_format release change finding
     """,
     "timeaware.runtime": """
-        hook commands sessions handling adapters calls store core when settings base bundle
+        hook commands alerts sessions handling adapters calls store core when settings base bundle
     """,
 }
 

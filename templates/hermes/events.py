@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 TIMEOUT = 3
+ONE_SHOT = {"-q", "--query", "-z", "--oneshot"}
 OUTPUT_KEPT = 16000  # enough to hold a tool's summary
 
 # One gateway serves many sessions from many threads. Tool calls name only their session's id.
@@ -40,6 +41,7 @@ def tell(session_id: str, **event: Any) -> str:
     # Outside the CLI the process is a server, which a session may outlive.
     event.update(process=os.getpid() if event["platform"] == "cli" else None)
     event.update(ends_waits=True, tells_running=True)
+    event["headless"] = event["platform"] == "cron" or not ONE_SHOT.isdisjoint(sys.argv)
     event["folder"] = os.environ.get("TERMINAL_CWD") or os.getcwd()
     with suppress(ImportError):
         from hermes_time import get_timezone

@@ -22,7 +22,8 @@ function messenger() {
   const inOrder = queue();
   return (ctx, event) => {
     const about = { ...whose(ctx), folder: ctx.cwd, process: process.pid, ...ABILITIES };
-    const whole = { name: "oh-my-pi", id: ctx.sessionManager.getLeafId(), ...about, ...event };
+    const id = ctx.sessionManager.getLeafId();
+    const whole = { name: "oh-my-pi", id, headless: !ctx.hasUI, ...about, ...event };
     return inOrder(async () => (await ask("omp", whole)).text);
   };
 }

@@ -74,6 +74,7 @@ function aboutSession(api, ctx) {
     platform: triggerOf(ctx.sessionKey),
     zone: api.config?.agents?.defaults?.userTimezone,
     process: PROCESS,
+    headless: triggerOf(ctx.sessionKey) !== "user",
     ends_turns: false,
   };
 }

@@ -5,6 +5,7 @@ const COMMON = {
   name: "@NAME@",
   ends_waits: true,
   tells_running: true,
+  script_words: "run",
   stamps_prompts: JSON.parse("@STAMPS_PROMPTS@"),
   ...aboutThisProcess(),
 };

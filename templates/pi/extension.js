@@ -28,7 +28,9 @@ const messageTimes = (entries) =>
 
 /** @param {any} ctx @param {object} event */
 function tell(ctx, event) {
-  const known = { folder: ctx.cwd, last_activity: latestReply(ctx)?.at };
+  const title = ctx.sessionManager.getSessionName?.() ?? "";
+  const last_activity = latestReply(ctx)?.at;
+  const known = { folder: ctx.cwd, last_activity, title, headless: !ctx.hasUI };
   const about = { session: ctx.sessionManager.getSessionId(), process: process.pid, ...known };
   // Pi does not wait for a dialog's events, and they must not overtake each other.
   const answer = inOrder(() => ask("pi", { ...about, ...ABILITIES, ...event }));

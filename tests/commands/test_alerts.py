@@ -1,29 +1,42 @@
-"""When `sessions --watch` calls the person, and how."""
+"""When the person is called, in what words, and by which program."""
 
 import json
+import os
+import time
 
 import pytest
 
-from tests.support.sandbox import MONDAY, posix_only
-from timeaware.runtime.base.durations import DAY, MINUTE
-from timeaware.runtime.sessions import session_rows
-from timeaware.ui import calling
-from timeaware.views import alerts
+from tests.runtime.claude_session import begun
+from tests.support.sandbox import MONDAY, payload, posix_only
+from timeaware.runtime import settings
+from timeaware.runtime.alerts import notifier, routes
+from timeaware.runtime.alerts.caller import Caller
+from timeaware.runtime.alerts.causes import TEST
+from timeaware.runtime.base.durations import HOUR, MINUTE
 
 from .test_sessions import send, usually
+
+JOB = payload("claude/PostToolUse.backgrounded")["tool_response"]["backgroundTaskId"]
 
 
 @pytest.fixture
 def look(box, monkeypatch):
-    """Takes the next reading, and gives the alerts since the last."""
-    readings = [[]]
+    """Gives the alerts that a watch finds, so long after MONDAY. Each time it is another watch."""
 
-    def new_alerts(at, after=MINUTE):
+    def messages(at, is_watch=True):
         monkeypatch.setenv("TIMEAWARE_NOW", str(MONDAY + at))
-        readings.append(session_rows.read(str(box.install), DAY))
-        return [alert.message for alert in alerts.between(*readings[-2:], after)]
+        caller = Caller(str(box.install), is_watch=is_watch)
+        return [alert.message for alert in caller.due({str(box.state)})]
 
-    return new_alerts
+    return messages
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 60
+    while not (result := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+    return result
 
 
 def test_each_long_wait_calls_once(box, look):
@@ -33,8 +46,57 @@ def test_each_long_wait_calls_once(box, look):
     send(box, "wait_end", 600)
     send(box, "wait", 600, id="b")
     assert look(601) == [] and len(look(660)) == 1
-    send(box, "turn_end", 700)
-    assert look(9000) == []
+    send(box, "wait_end", 700, id="b")
+    send(box, "turn_end", 710)
+    assert look(800) == [], "Its waits do not make a turn long."
+
+
+@pytest.mark.parametrize(
+    ("length", "ending", "words"),
+    [
+        (7 * MINUTE, "done", "done after 7m, and waiting for you, 1m"),
+        (2 * MINUTE, "done", "done after 2m, and waiting for you, 1m"),
+        (2 * MINUTE - 1, "done", None),
+        (3, "error", "stopped by an error, 1m"),
+        (7 * MINUTE, "interrupted", None),
+    ],
+)
+def test_a_long_turn_and_one_that_died_call_once(box, look, length, ending, words):
+    send(box, "prompt")
+    send(box, "turn_end", length, ending=ending)
+    assert look(length + 59) == []
+    assert look(length + 60) == ([f"pi in project: {words}"] if words else [])
+    assert look(length + 600) == []
+
+
+@pytest.mark.parametrize("reply", ["prompt", "session_end"])
+def test_a_session_that_was_answered_or_closed_calls_nobody(box, look, reply):
+    send(box, "prompt")
+    send(box, "turn_end", 600)
+    send(box, reply, 630, id="b")
+    assert look(660) == []
+
+
+def test_a_quick_turn_that_a_long_job_starts_is_the_end_of_long_work(box, look):
+    session = begun(box, now=MONDAY)
+    session.send("PostToolUse.backgrounded", 1, tool_input={"command": "make e2e"}, duration_ms=0)
+    session.send("Stop", 1, background_tasks=[{"id": JOB}])
+    assert look(9 * MINUTE) == []
+    session.send("UserPromptSubmit.task_completed", 10 * MINUTE)
+    session.send("Stop", 3, background_tasks=[])
+    assert look(session.now - MONDAY + 60) == [
+        "claude in project: done after 10m, and waiting for you, 1m"
+    ]
+    session.send("UserPromptSubmit", HOUR, source="loop_wakeup")
+    session.send("Stop", 3)
+    assert look(session.now - MONDAY + 60) == []
+
+
+def test_a_dev_server_does_not_hide_the_end_of_a_long_turn(box, look):
+    session = begun(box, now=MONDAY)
+    session.send("PostToolUse.backgrounded", 299, tool_input={"command": "npm run dev"})
+    session.send("Stop", 1, background_tasks=[{"id": JOB}])
+    assert look(360) == ["claude in project: done after 5m, and waiting for you, 1m"]
 
 
 def test_a_call_far_past_its_usual_time_calls_once(box, look):
@@ -45,26 +107,70 @@ def test_a_call_far_past_its_usual_time_calls_once(box, look):
     assert look(80) == ["pi in project: overdue: pytest, 1m20s, usually 20s"] and look(900) == []
 
 
-def test_a_deadline_for_all_calls_once_and_off_is_silent(box, look):
+def test_a_scripts_run_calls_nobody(box, look):
+    send(box, "prompt", headless=True)
+    send(box, "running", 0, "pytest")
+    begun(box, now=MONDAY, CLAUDE_CODE_SESSION_ATTENDED="0").send("Stop", 20 * MINUTE)
+    assert look(30 * MINUTE) == []
+    send(box, "prompt", 30 * MINUTE, id="b")
+    send(box, "turn_end", 40 * MINUTE)
+    assert len(look(41 * MINUTE)) == 1, "A person has resumed the session."
+
+
+def test_where_an_approval_cannot_be_told_from_its_command_the_message_says_so(box, look):
+    for name in "UserPromptSubmit", "PermissionRequest":
+        box.hook("codex", stdin=payload(f"codex/{name}", cwd=str(box.project), session_id="s"))
+    assert look(60) == ["codex in project: needs approval, 1m (or what you approved still runs)"]
+
+
+def test_a_deadline_calls_once_and_only_during_work(box, look):
     for session in "ab":
         send(box, "prompt", session=session)
-    box.hook("deadline", "--all", "20m")
-    assert look(19 * MINUTE) == []
-    assert look(20 * MINUTE) == ["pi in project: the deadline has passed"]
-    send(box, "wait", 20 * MINUTE)
-    assert look(30 * MINUTE, after=None) == []
+    box.hook("deadline", "--all", "10m")
+    assert look(9 * MINUTE) == []
+    assert look(10 * MINUTE) == ["pi a in project: the deadline has passed (thinking, 10m)"]
+    for session in "ab":
+        send(box, "turn_end", 11 * MINUTE, session=session, ending="interrupted")
+    box.hook("deadline", "--all", "5m", at=MONDAY + 11 * MINUTE)
+    assert look(16 * MINUTE) == []
+    send(box, "prompt", 17 * MINUTE, session="a")
+    assert look(17 * MINUTE) == []
 
 
-@pytest.mark.parametrize(
-    ("environ", "sent"),
-    [
-        ({}, "\a\x1b]9;a\\x07\\x1b\x1b\\"),
-        ({"TERM": "foot"}, "\a\x1b]777;notify;timeaware;a\\x07\\x1b\x1b\\"),
-        ({"TERM": "tmux-256color"}, "\a\x1bPtmux;\x1b\x1b]9;a\\x07\\x1b\x1b\x1b\\\x1b\\"),
-    ],
-)
-def test_outside_text_cannot_end_the_notification(environ, sent):
-    assert calling.sequences("a\a\x1b", environ) == sent
+def test_off_is_silent_and_so_is_old_news(box, look):
+    send(box, "prompt")
+    send(box, "turn_end", 600)
+    for key in "alert_after", "alert_turn":
+        box.configure(**{key: "off"})
+        assert look(700) == []
+    box.configure()
+    assert look(2 * HOUR) == [] and len(look(700)) == 1
+
+
+def test_the_unseen_caller_leaves_alerts_to_a_watch_and_minds_each_sessions_settings(box, look):
+    box.configure(alerts=True, agents={"claude": {"alerts": False}})
+    begun(box, now=MONDAY).send("StopFailure")
+    send(box, "prompt")
+    send(box, "wait")
+    assert look(0) == [] and look(60, is_watch=False) == []
+    os.utime(box.state / "alerts.json.watch", (0, 0))
+    assert look(60, is_watch=False) == ["pi in project: needs approval, 1m"]
+    assert look(60) == ["claude in project: stopped by an error, 1m"]
+
+
+@pytest.mark.parametrize("how", ["ledger off", "erased"])
+def test_a_name_that_may_not_be_kept_is_in_no_alert_and_no_file(box, look, how):
+    if how == "erased":
+        send(box, "prompt", session="earlier")
+        box.hook("durations", "--erase", "zq9")
+    else:
+        box.write(box.project / ".timeaware.json", {"ledger": False})
+    send(box, "prompt", title="fix zq9")
+    assert not any(b"zq9" in path.read_bytes() for path in box.state.glob("sessions/*"))
+    send(box, "running", 0, "make zq9")
+    (message,) = look(20 * MINUTE)
+    assert "overdue: " in message and "zq9" not in message
+    assert b"zq9" not in (box.state / "alerts.json").read_bytes()
 
 
 @posix_only
@@ -72,9 +178,28 @@ def test_the_command_gets_the_facts_as_data(box):
     program = box.program("keep it", 'printf "%s\\n" "$@" > words; cat > input')
     box.timeaware("config", "alert_command", f"'{program}' '$(touch ran)'")
     assert "Ran your" in box.timeaware("sessions", "--test-alert").out
-    assert (box.project / "words").read_text().splitlines() == ["$(touch ran)", alerts.TEST.message]
+    assert (box.project / "words").read_text().splitlines() == ["$(touch ran)", TEST.message]
     assert json.loads((box.project / "input").read_text())["alert"] == "test"
     assert not (box.project / "ran").exists()
+
+
+@pytest.mark.parametrize("system", ["linux", "darwin", "win32"])
+def test_a_message_is_never_part_of_a_notifiers_script(system):
+    message = "pi: \"' & do shell script $(x)"
+    words = routes.command(settings.resolve([]), message, system)
+    assert not any("$(x)" in word for word in words[:-1])
+    assert ("$(x)" in words[-1]) == (system != "win32")
+
+
+@posix_only
+def test_a_command_that_hangs_is_stopped_with_its_children(box, monkeypatch):
+    import psutil
+
+    monkeypatch.setattr(notifier, "LONGEST_COMMAND", 2)
+    box.configure(alert_command=str(box.program("hangs", "sleep 600 & echo $! > child; wait")))
+    assert "was stopped after" in box.timeaware("sessions", "--test-alert", code=1).said
+    child = int((box.project / "child").read_text())
+    eventually(lambda: not psutil.pid_exists(child) or psutil.Process(child).status() == "zombie")
 
 
 @pytest.mark.parametrize("command", ["say 'it", "echo a | tee log", "notify.cmd"])
@@ -82,30 +207,45 @@ def test_a_command_that_needs_a_shell_is_refused(box, command):
     assert "alert_command" in box.timeaware("config", "alert_command", command, code=2).said
 
 
-def test_a_project_cannot_set_a_command(box):
-    box.write(box.project / ".timeaware.json", {"alert_command": "touch ran"})
-    assert "no alert_command" in box.timeaware("sessions", "--test-alert", code=2).said
+def test_a_project_can_neither_set_a_command_nor_turn_alerts_on(box):
+    box.write(box.project / ".timeaware.json", {"alert_command": "touch ran", "alerts": True})
+    chosen = settings.load("pi", str(box.install), str(box.project))
+    assert (chosen.alerts, chosen.alert_command) == (False, None)
 
 
 @posix_only
-@pytest.mark.parametrize("is_missing", [True, False])
-def test_a_slow_or_missing_command_neither_freezes_nor_ends_the_watch(box, monkeypatch, is_missing):
-    import pexpect
+def test_flags_and_a_policy_turn_alerts_on_and_yes_alone_does_not(box):
+    def is_on(*flags):
+        box.timeaware("setup", "pi", "--yes", *flags)
+        return settings.load().alerts
 
-    monkeypatch.setenv("TIMEAWARE_NOW", str(MONDAY + 2 * MINUTE))
-    monkeypatch.setenv("TERM", "xterm")
-    box.program("slow", "exec sleep 600")
-    box.configure(alert_command="missing" if is_missing else "slow")
-    send(box, "prompt")
-    send(box, "wait")
-    program, *arguments = box.command("sessions", "--watch")
-    watching = pexpect.spawn(program, arguments, dimensions=(24, 80), timeout=25)
-    watching.expect_exact("\a\x1b]9;pi in project: needs approval, 2m")
-    if is_missing:
-        watching.expect("alert_command: missing could not be run")
-    send(box, "wait_end", 2 * MINUTE)
-    watching.expect("thinking")
-    assert b"\a" not in watching.before
-    watching.sendintr()
-    watching.expect(pexpect.EOF)
-    assert watching.wait() == 0
+    box.configure(alert_command=str(box.program("keep", "echo >> called")))
+    assert not is_on() and not is_on("--alerts", "--dry-run")
+    assert is_on("--alerts") and is_on() and not is_on("--no-alerts")
+    assert (box.project / "called").read_text() == "\n", "One test alert."
+    for text in "alerts = true", "[settings]\nalerts = true":
+        policy = box.write("policy.toml", text)
+        box.timeaware("status", "pi", "--policy", policy, code=3)
+        assert is_on("--policy", policy) and not is_on("--policy", policy, "--no-alerts")
+
+
+@posix_only
+def test_doctor_says_when_alerts_cannot_arrive(box, monkeypatch):
+    def doctor(code=3):
+        return box.timeaware("doctor", "pi", code=code).said
+
+    box.program("notify-send", "exit 1")
+    monkeypatch.setattr(routes.command, "__defaults__", ("linux",))
+    assert "no desktop" in box.timeaware("setup", "pi", "--yes", "--alerts").said
+    assert "Alerts cannot arrive: no alert_command is set, and no desktop" in doctor()
+    monkeypatch.setenv("DBUS_SESSION_BUS_ADDRESS", "disabled:")
+    assert "notify-send exited with 1" in box.timeaware("sessions", "--test-alert", code=1).said
+    assert "The last alert did not arrive" in doctor()
+    box.program("notify-send", "exit 0")
+    assert "The system took" in box.timeaware("sessions", "--test-alert").out
+    assert "lert" not in doctor(code=None)
+    assert not list(box.state.glob("alerts.json.*")), "Doctor's own hook starts no caller."
+    monkeypatch.setenv("SSH_CONNECTION", "1")
+    assert "do not cross ssh" in doctor()
+    box.timeaware("config", "alert_command", "missing")
+    assert "missing could not be run" in doctor()

@@ -49,7 +49,7 @@ def agents(box):
     (box.home / ".codex").mkdir()
 
 
-QUESTIONS = ("Which agents?", "in the status line of", "Trust", "Make these changes?")
+QUESTIONS = ("Which agents?", "in the status line of", "Call you", "Trust", "Make these changes?")
 
 
 @pytest.mark.parametrize("no_color", ["", "1"])
@@ -69,6 +69,7 @@ def test_an_unticked_agent_is_remembered(box):
         Terminal(box, "setup")
         .answer("Which agents?", DOWN + " " + ENTER)
         .answer("Show the time in the status line of Claude Code?", "y" + ENTER)
+        .answer("Call you when an agent needs you?", ENTER)
     )
     terminal.answer("Make these changes?", DOWN + ENTER).answer("Make these changes?", ENTER)
     assert terminal.end() == 0
@@ -79,12 +80,12 @@ def test_an_unticked_agent_is_remembered(box):
 
 
 def test_a_no_to_trust_leaves_codex_needing_action(box):
-    terminal = Terminal(box, "setup", "codex").answer("Trust", "n" + ENTER)
+    terminal = Terminal(box, "setup", "codex", "--no-alerts").answer("Trust", "n" + ENTER)
     assert terminal.answer("Make these changes?", ENTER).end() == 0
     assert any("needs a step" in line for line in terminal.lines())
 
 
-@pytest.mark.parametrize(("answered", "keys"), [*((n, CTRL_C) for n in range(4)), (3, "n" + ENTER)])
+@pytest.mark.parametrize(("answered", "keys"), [*((n, CTRL_C) for n in range(5)), (4, "n" + ENTER)])
 def test_ctrl_c_or_a_no_writes_nothing(box, answered, keys):
     before = box.tree()
     terminal = Terminal(box, "setup")
@@ -97,7 +98,7 @@ def test_ctrl_c_or_a_no_writes_nothing(box, answered, keys):
 @pytest.mark.parametrize("is_wanted", [True, False])
 def test_setup_offers_once_to_learn_and_ends_with_the_persons_own_work(box, is_wanted):
     Claude(box, now=time.time() - 3600).turn()
-    terminal = Terminal(box, "setup", "claude", "--no-status-line")
+    terminal = Terminal(box, "setup", "claude", "--no-status-line", "--no-alerts")
     terminal.answer("Make these changes?", ENTER)
     terminal.answer("Learn from your past sessions", ENTER if is_wanted else "n" + ENTER)
     assert terminal.end() == 0 and "never a prompt" in " ".join(terminal.raw.split())
@@ -105,6 +106,15 @@ def test_setup_offers_once_to_learn_and_ends_with_the_persons_own_work(box, is_w
     assert bool(box.rows()) == is_wanted
     again = Terminal(box, "setup", "claude", "--no-status-line", *["--no-learn"] * (not is_wanted))
     assert again.end() == 0
+
+
+def test_a_yes_to_alerts_sends_a_test_alert_and_is_not_asked_again(box):
+    box.configure(alert_command=str(box.program("keep", 'echo "$1" >> called')))
+    terminal = Terminal(box, "setup", "claude", "--no-status-line").answer("Call you", "y" + ENTER)
+    assert terminal.answer("Make these changes?", ENTER).end() == 0
+    assert "Alerts are on." in terminal.lines() and "Ran your alert_command." in terminal.lines()
+    assert Terminal(box, "setup", "claude", "--no-status-line").end() == 0
+    assert (box.project / "called").read_text() == "timeaware: this is a test alert\n"
 
 
 def test_a_pipe_gets_plain_text(box):

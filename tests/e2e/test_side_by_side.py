@@ -79,7 +79,7 @@ def test_a_hang_an_approval_and_a_job_show_and_each_alert_comes_once(box, tmux, 
     def shows(name, words):
         pane, began = panes[name], time.monotonic()
         pane.wait_until(
-            lambda: re.search(rf"(?m)^{name} +\S+ +{words} +tmux {pane.id} ", tmux.text())
+            lambda: re.search(rf"(?m)^\d +{name} +\S+ +{words} +tmux {pane.id} ", tmux.text())
         )
         print(f"{name}: {words} after {time.monotonic() - began:.1f}s")  # Shown by `pytest -s`.
 

@@ -3,9 +3,8 @@
 import pytest
 
 from tests.support.sandbox import MONDAY, MORE_TIME_FOR_STATUS, payload
-from timeaware.runtime.base.durations import DAY, MINUTE
-from timeaware.runtime.sessions import session_rows
-from timeaware.views import alerts
+from timeaware.runtime.alerts.caller import Caller
+from timeaware.runtime.base.durations import MINUTE
 
 from .claude_session import ClaudeSession, begun
 from .test_deadline_sessions import cleared, typed
@@ -47,7 +46,8 @@ class Assigned(ClaudeSession):
 def test_a_task_done_in_time_rings_no_bell_and_makes_no_later_task_late(box, monkeypatch):
     def bells():
         monkeypatch.setenv("TIMEAWARE_NOW", str(MONDAY + 30 * MINUTE))
-        found = alerts.between([], session_rows.read(str(box.install), DAY), MINUTE)
+        (box.state / "alerts.json").unlink(missing_ok=True)  # as if nobody had called yet
+        found = Caller(str(box.install), is_watch=True).due({str(box.state)})
         return [alert for alert in found if alert.kind == "deadline"]
 
     session = ClaudeSession(box, now=MONDAY)

@@ -19,6 +19,11 @@ from timeaware.runtime.store.formats import state as state_format
 
 SINCE_THE_LAST_RELEASE = {
     "is_keyed",
+    "title",
+    "is_headless",
+    "is_muted",
+    "work_began",
+    "worked_for",
     "assignments",
     "hurry",
     "told_hurry",

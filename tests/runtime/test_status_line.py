@@ -1,4 +1,6 @@
 import json
+import os
+import subprocess
 import sys
 
 import pytest
@@ -37,7 +39,7 @@ def test_it_counts_the_other_sessions_that_need_the_person(box):
     begun(box, "at work", now=MONDAY)
     done, asking = begun(box, "done", now=MONDAY), begun(box, "asking", now=MONDAY - 9)
     done.send("Stop")
-    assert line(box) == "22:50 | 1 other needs you\n"
+    assert line(box) == "22:50 | claude in project needs you\n"
     asking.send("PermissionRequest")
     assert line(box) == "22:50 | 2 others need you\n"
     asking.run("make", 5)
@@ -51,9 +53,23 @@ def test_copilots_payload_means_copilots_session(box):
     assert line(box, payload("copilot/statusLine", session_id="s")) == "22:50 | turn 5s\n"
 
 
-@pytest.mark.parametrize("sent", [b"", b"{", b"[]", b"\xff\xfe\x00", b"[" * 9999], ids=range(5))
+@pytest.mark.parametrize("sent", [b"{", b"[]", b"\xff\xfe\x00", b"[" * 9999], ids=range(4))
 def test_a_bad_payload_prints_nothing(box, sent):
     assert line(box, sent) == ""
+
+
+@pytest.mark.parametrize("sent", [None, b"", json.dumps(STATUS).encode()], ids=range(3))
+def test_it_prints_with_no_payload_and_with_an_input_that_stays_open(box, sent):
+    for name in "ab":
+        begun(box, name, now=MONDAY).send("Stop")
+    environ = {**os.environ, "TIMEAWARE_NOW": str(MONDAY), "TIMEAWARE_TIMEZONE": "UTC"}
+    command = box.hook_command("statusline", limits=MORE_TIME_FOR_STATUS)
+    stdin = subprocess.DEVNULL if sent is None else subprocess.PIPE
+    with subprocess.Popen(command, 0, stdin=stdin, stdout=subprocess.PIPE, env=environ) as bar:
+        if sent:
+            bar.stdin.write(sent)
+        shown = bar.stdout.read().decode().strip()
+    assert shown == f"06:50 | 2 {'others' if sent else 'sessions'} need you"
 
 
 def test_a_pause_or_an_error_prints_nothing(box):

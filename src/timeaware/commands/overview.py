@@ -69,7 +69,7 @@ def _sessions(install: str) -> tuple[list[str], str]:
         return [], "timeaware learn"
     rows = session_rows.read(install, DAY)
     waiting = sum(row.needs_you for row in rows)
-    working = sum(row.status in AT_WORK and not row.needs_you for row in rows)
+    working = sum(row.doing in (*AT_WORK, "background") for row in rows)
     if not (waiting or working):
         return ["No session needs you or is at work."], "timeaware report"
     words = f"{count(waiting, 'session')} waiting for you, and {working} at work."

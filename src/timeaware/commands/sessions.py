@@ -8,9 +8,8 @@ import sys
 from timeaware.runtime import settings
 from timeaware.runtime.base import command_line
 from timeaware.runtime.base.durations import DAY
-from timeaware.runtime.base.errors import TimeawareError, usage_error
+from timeaware.runtime.base.errors import usage_error
 from timeaware.runtime.sessions import lookup
-from timeaware.runtime.settings.keys import command_words
 
 from . import flags
 
@@ -41,35 +40,17 @@ def run(options: argparse.Namespace) -> int:
         flag = "--watch" if options.watch else "--test-alert"
         raise usage_error(f"{flag} is for people, and --json for programs", "Leave one out.")
     lookup.warn_of_slips(options.install)
-    chosen = settings.load("", options.install)  # with no project's file
-    command = command_words(chosen.alert_command or "")
     if options.test_alert:
-        _send_test_alert(command)
+        from timeaware.ui import ringing
+
+        ringing.send_test_alert(settings.load("", options.install))  # with no project's file
     if options.watch:
         from timeaware.ui import watching
 
-        after = chosen.alert_after
-        watching.keep_showing(read, with_ended=options.all, after=after, command=command)
+        watching.keep_showing(read, options.install, with_ended=options.all)
     elif options.json:
         print(json.dumps({"schema": 1, "sessions": list(map(vars, read()))}, indent=2))
     elif not options.test_alert:
         cells = shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize
         print(session_table.as_text(read(), with_ended=options.all, cells=cells))
     return 0
-
-
-def _send_test_alert(command: list[str]) -> None:
-    from timeaware.ui import calling
-    from timeaware.views.alerts import TEST
-
-    if not (command or sys.stdout.isatty()):
-        raise usage_error("there is no terminal to ring, and no alert_command", "Run it in one.")
-    if sys.stdout.isatty():
-        calling.ring(TEST)
-        print(
-            "Sent the bell and a notification. tmux needs `set -g allow-passthrough on` for that."
-        )
-    if problem := command and calling.run(command, TEST):
-        raise TimeawareError(problem, "Change it with `timeaware config alert_command COMMAND`.")
-    if command:
-        print("Ran your alert_command.")

@@ -1,10 +1,15 @@
 """Wire timeaware into your agents. Run it again to upgrade."""
 
 import argparse
+from typing import TYPE_CHECKING
 
-from timeaware.runtime.base.errors import usage_error
+from timeaware.runtime import settings
+from timeaware.runtime.base.errors import TimeawareError, usage_error
 
 from . import flags
+
+if TYPE_CHECKING:
+    from timeaware.install.request import Request
 
 EXAMPLES = """
   timeaware setup                             choose from the agents found here
@@ -44,6 +49,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="show the time and the time left in Claude Code, Copilot CLI and Pi",
     )
     add(
+        "--alerts",
+        action=argparse.BooleanOptionalAction,
+        help="call you when a session needs you, with no watch open",
+    )
+    add(
         "--learn",
         action=argparse.BooleanOptionalAction,
         help="also learn from your agents' past sessions",
@@ -65,4 +75,25 @@ def run(options: argparse.Namespace) -> int:
             from . import wizard
 
             wizard.complete(wanted)
-        return flow.carry_out(lambda: plan.setup(wanted), options)
+        had_alerts = _has_alerts(wanted)
+        code = flow.carry_out(lambda: plan.setup(wanted), options)
+    is_at_hand = not (options.json or wanted.target.is_system or wanted.target.machine.root)
+    if is_at_hand and not had_alerts and _has_alerts(wanted):
+        _try_alerts(wanted)
+    return code
+
+
+def _has_alerts(wanted: "Request") -> bool:
+    return settings.load("", str(wanted.target.install)).alerts
+
+
+def _try_alerts(wanted: "Request") -> None:
+    """Setup has done its work even if no alert arrives, so that does not fail it."""
+    from timeaware.terminal import wrap
+    from timeaware.ui import ringing
+
+    print("\nAlerts are on.")
+    try:
+        ringing.send_test_alert(settings.load("", str(wanted.target.install)))
+    except TimeawareError as error:
+        print(wrap(f"The test alert failed: {error}"))

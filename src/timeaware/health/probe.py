@@ -33,7 +33,7 @@ def _why_no_note(command: list[str] | None, wiring: Wiring, **variables: str) ->
         return "the shell that runs it was not found"
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         environ = {**wiring.target.machine.environ, **SPEAKING, "TIMEAWARE_STATE_DIR": scratch}
-        environ |= variables
+        environ |= {"TIMEAWARE_ALERTS": "false", **variables}
         payload = json.dumps(wiring.manifest.probe or SHIM_PROMPT).encode()
         try:
             result = subprocess.run(

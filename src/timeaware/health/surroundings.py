@@ -3,6 +3,7 @@
 import os
 import shutil
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from timeaware import resources
@@ -11,10 +12,13 @@ from timeaware.install.finding import Finding, in_settings
 from timeaware.install.launcher import interpreter, scripts
 from timeaware.install.machine import Target
 from timeaware.runtime import settings, when
+from timeaware.runtime.alerts import routes
 from timeaware.runtime.base import clock
 from timeaware.runtime.base.durations import DAY
+from timeaware.runtime.base.errors import TooNew
 from timeaware.runtime.commands import config
 from timeaware.runtime.store import sessions, traces
+from timeaware.runtime.store.alerts import AlertRecord
 
 from . import local_zone
 
@@ -28,7 +32,22 @@ def general_problems() -> list[Finding]:
         found.append(Finding("TIMEAWARE_DEADLINE is not understood", when.EXAMPLES))
     if any(chosen.timezone == "local" for chosen in every):
         found += filter(None, [local_zone.why_unknown(os.environ.get("TZ", ""))])
+    if any(chosen.enabled and chosen.alerts for chosen in every):
+        found += _why_no_alerts(every[0])
     return found
+
+
+def _why_no_alerts(chosen: settings.Settings) -> list[Finding]:
+    if chosen.alert_after is None:
+        fix = "Run: timeaware config alert_after 1m"
+        return [Finding("Alerts are on, but alert_after is off, so none is sent", fix)]
+    if obstacle := routes.why_unreachable(chosen):
+        return [Finding(f"Alerts cannot arrive: {obstacle.problem}", obstacle.fix)]
+    with suppress(OSError, TooNew):
+        if problem := AlertRecord(chosen.state_folder).last_problem():
+            fix = f"{routes.fix_for_a_failure(chosen)} Then run: timeaware sessions --test-alert"
+            return [Finding(f"The last alert did not arrive: {problem}", fix)]
+    return recent_errors(chosen.state_folder, "alerts")
 
 
 def why_paused(chosen: settings.Settings, agent: str) -> Finding | None:

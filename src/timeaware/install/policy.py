@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from timeaware import resources
 from timeaware.formats.document import Document
 from timeaware.runtime.base.errors import TimeawareError, suggestion, usage_error
-from timeaware.runtime.settings import LARGEST_FILE, editing
+from timeaware.runtime.settings import LARGEST_FILE, editing, keys
 
 from .change import check_size, read
 from .machine import SCOPES
@@ -27,6 +27,7 @@ CHOICES = {
     "prune": Key(bool, "true", "Remove the agents and settings that this file does not name."),
     "skill_only": Key(bool, "true", "Install the skill and no hooks."),
     "status_line": Key(bool, "true", "Show a status line in the agents that have a place for one."),
+    "alerts": Key(bool, "true", "Call the person when a session needs them, with no watch open."),
     "python": Key(str, '"/usr/bin/python3"', "The interpreter that hooks run on."),
 }
 KEYS = {
@@ -116,7 +117,8 @@ def _settings(table: dict[str, Any]) -> dict[str, dict[str, Any]]:
         raise TimeawareError("settings.agents is not a table of agents", fix)
     layers = {"": shared, **{resources.known_agent(agent): values for agent, values in own.items()}}
     # A line added at the end of the file lands in the last table.
-    if misplaced := [key for values in layers.values() for key in values if key in KEYS]:
+    only_ours = KEYS.keys() - keys.KEYS.keys()  # `alerts` is a setting too.
+    if misplaced := [key for values in layers.values() for key in values if key in only_ours]:
         fix = "It is a key of the policy itself: move it above [settings]."
         raise TimeawareError(f"there is no setting {misplaced[0]!r}", fix)
     return {

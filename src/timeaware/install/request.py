@@ -22,6 +22,7 @@ class Request:
     python: str | None = None
     skill_only: bool | None = None
     status_line: bool | None = None
+    alerts: bool | None = None
     trust: bool = False
     prune: bool = False
     force: bool = False

@@ -50,6 +50,16 @@ def status_line(agents: str) -> bool:
     return _confirm(what, f"Show the time in the status line of {agents}?", default=False)
 
 
+def alerts() -> bool:
+    what = (
+        "One small process in the background then notifies you of an approval, a question, a hang "
+        "or the end of a long turn, if you have not replied within a minute."
+    )
+    print(paint(wrap(what, "  "), "dim"))
+    message = "Call you when an agent needs you?"
+    return bool(ask(questionary.confirm(message, default=False, auto_enter=False, style=STYLE)))
+
+
 def learn(agents: str) -> bool:
     what = (
         "timeaware can read the transcripts on this machine. It keeps times, folders and task "

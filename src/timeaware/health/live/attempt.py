@@ -51,6 +51,7 @@ def run(
             **settings,
             "TIMEAWARE_STATE_DIR": state,
             "TIMEAWARE_DEBUG": "true",
+            "TIMEAWARE_ALERTS": "false",
         }
 
         def launch(start: Invocation) -> processes.Ended:

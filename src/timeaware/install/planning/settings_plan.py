@@ -22,6 +22,8 @@ PERSONAL = (
 
 def changes(request: Request) -> list[Change]:
     target, wanted = request.target, dict(request.settings)
+    if request.alerts is not None:
+        wanted[""] = {**wanted.get("", {}), "alerts": request.alerts}
     if request.policy.locked is not None:
         wanted[""] = {**wanted.get("", {}), settings.LOCKED: request.policy.locked or None}
     if target.is_system and request.prune and not request.read_only and _is_damaged(target):

@@ -55,6 +55,9 @@ class Adapter(Record):
     under_way: Callable[[State], list[Job] | None] | None = None
     # The names of jobs that have ended, though no hook has said so yet.
     ended_jobs: Callable[[State], list[str]] | None = None
+    # The name that the person gave the session, or "".
+    title: Callable[[State], str] | None = None
+    ends_waits: bool = False  # A hook fires as soon as an approval is given.
 
 
 def named(name: str) -> Adapter:

@@ -24,6 +24,7 @@ def read(payload: Payload, _: list[str]) -> Event | None:
         event.process = process_id(os.environ.get("QWEN_PID"))
         event.time_limit = _time_limit(event.process) if event.process else None
         event.transcript = text(payload.get("transcript_path"))
+        event.script_words = ("-p", "--prompt")
     if event and event.call and event.call.outcome == "interrupted":
         return ending_its_turn(event)
     return event
@@ -64,7 +65,7 @@ def _time_limit(process: int) -> float | None:
 def _is_headless(process: int, after: dict[str, str]) -> bool:
     if after.keys() & {"-i", "--prompt-interactive", "--acp", "--experimental-acp"}:
         return False
-    return bool(after.keys() & {"-p", "--prompt"}) or not processes.reads_a_terminal(process)
+    return bool(after.keys() & {"-p", "--prompt"}) or not processes.terminal(process)
 
 
 def _call(payload: Payload) -> Call:
@@ -93,4 +94,4 @@ DIALECT = claude_format.Dialect(
     more_kinds={"PreToolUse": "wait_end"},
     call=_call,
 )
-ADAPTER = Adapter(read=read, answer=claude_format.answer, recall=_recall)
+ADAPTER = Adapter(read=read, answer=claude_format.answer, recall=_recall, ends_waits=True)

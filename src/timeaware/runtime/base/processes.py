@@ -65,12 +65,14 @@ def ancestors() -> list[Process]:
     return found
 
 
-def running(executable: str) -> list[Process]:
-    if sys.platform == "linux":
-        listed = [_from_proc(int(entry)) for entry in os.listdir("/proc") if entry.isdecimal()]
-    else:
-        listed = list(table_from_ps().values())
-    return [process for process in listed if process and process.executable == executable]
+def running(program_file: str) -> list[Process]:
+    """The processes whose executable has this name."""
+    if sys.platform != "linux":
+        return [each for each in table_from_ps().values() if each.executable == program_file]
+    ids = (int(entry) for entry in os.listdir("/proc") if entry.isdecimal())
+    return list(
+        filter(None, (_from_proc(each) for each in ids if executable(each) == program_file))
+    )
 
 
 def arguments(process_id: int) -> list[str]:
@@ -81,8 +83,31 @@ def arguments(process_id: int) -> list[str]:
         return []
 
 
-def reads_a_terminal(process_id: int) -> bool:
-    return os.path.realpath(f"/proc/{process_id}/fd/0").startswith(("/dev/pts/", "/dev/tty"))
+def variable(process_id: int, name: str) -> str:
+    """The value that a process started with, on Linux only."""
+    try:
+        environ = b"\0" + (files.read(f"/proc/{process_id}/environ") or b"")
+    except OSError:
+        return ""
+    return os.fsdecode(environ.partition(f"\0{name}=".encode())[2].partition(b"\0")[0])
+
+
+def terminal(process_id: int) -> str:
+    """The terminal that a process reads, such as /dev/pts/4, on Linux only. Else ""."""
+    device = link(process_id, "fd/0")
+    is_numbered = device[-1:].isdigit() and device.rstrip("0123456789") in ("/dev/pts/", "/dev/tty")
+    return device if is_numbered else ""
+
+
+def executable(process_id: int) -> str:
+    return os.path.basename(link(process_id, "exe")).removesuffix(" (deleted)")
+
+
+def link(process_id: int, name: str) -> str:
+    try:
+        return os.readlink(f"/proc/{process_id}/{name}")
+    except OSError:
+        return ""  # The process has ended, or is another user's.
 
 
 def table_from_ps() -> dict[int, Process]:
@@ -120,13 +145,6 @@ def _from_proc(process_id: int) -> Process | None:
         name=f"{process_id} {rest.split()[19]}",
         parent=int(rest.split()[1]),
         program=program,
-        executable=_executable(process_id) or program,
+        executable=executable(process_id) or program,
         command=command.decode(errors="replace").replace("\0", " "),
     )
-
-
-def _executable(process_id: int) -> str:
-    try:
-        return os.path.basename(os.readlink(f"/proc/{process_id}/exe")).removesuffix(" (deleted)")
-    except OSError:
-        return ""  # The process is another user's.

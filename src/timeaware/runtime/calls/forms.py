@@ -32,6 +32,7 @@ RUN_ANYTHING = (
 )
 RUNS_ANYTHING = ("bun", "bun run", "cargo run", "deno", "deno run", "go run", "docker run")
 NEVER_END = "gunicorn http-server nodemon serve uvicorn watch watchexec"
+ARGUMENTS_FOR_NEVER_ENDING = ("--watch", "--watchAll", "--watch=true", "runserver", "http.server")
 WORDS_FOR_NEVER_ENDING = {"dev", "exec", "logs", "preview", "serve", "server", "start", "up"}
 
 
@@ -65,14 +66,14 @@ def is_memorable(main: Step, leading: list[Step]) -> bool:
         return False
     if any(word in ("--help", "--version") for word in main.rest):
         return False
-    return not any(_never_ends(step) for step in leading if step.weight >= programs.WORK)
+    return not any(never_ends(step) for step in leading if step.weight >= programs.WORK)
 
 
-def _never_ends(step: Step) -> bool:
+def never_ends(step: Step) -> bool:
     """A watcher or a server, which runs until it is stopped."""
     if step.program in NEVER_END.split() or step.name == "vite":
         return True
-    if any(word in ("--watch", "--watchAll", "--watch=true", "runserver") for word in step.rest):
+    if any(word in ARGUMENTS_FOR_NEVER_ENDING for word in step.rest):
         return True
     words = re.findall(r"[^\s:_-]+", step.name)[1:]
     if "watch" in words or (step.program == "tsc" and "-w" in step.rest):

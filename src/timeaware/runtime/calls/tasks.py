@@ -31,6 +31,7 @@ def describe(call: Call, script: Script, steps: list[Step], start: str) -> None:
         # A pause of unknown length cannot be taken out of the run's time.
         is_timed = all(_length(step) and not step.looped for step in sleeps)
         call.task, call.form = main.name, _hashed(forms.of(main, leading))
+        call.never_ends = forms.never_ends(main)
         call.is_memorable = script.understood and is_timed and forms.is_memorable(main, leading)
         call.folder, call.limit, call.sleep = main.folder or start, main.limit, sleep
         call.scope, call.named_folder = forms.scope_of(main) if call.is_memorable else ("", "")

@@ -5,16 +5,16 @@ from __future__ import annotations
 import json
 import os
 import sys
+from contextlib import suppress
 
 from .. import settings
 from ..base import clock, time_limits
 from ..base.durations import brief, two_units
-from ..base.errors import TooNew
 from ..base.table import printable
 from ..base.values import text
 from ..core.deadlines import Deadline
 from ..core.facts import hurry
-from ..sessions import doing
+from ..sessions import doing, naming
 from ..store import deadline_for_all, recent, sessions
 
 TYPE_CHECKING = False
@@ -26,6 +26,7 @@ EXAMPLES = """
   timeaware statusline   prints, say: 22:50 | turn 4m12s | 20m left | 2 others need you
 """
 LARGEST_PAYLOAD = 2**20
+PAYLOAD_WAIT = 1
 LONGEST_RUN = 1.8
 SLIP = "timeaware: a settings file has a mistake; run timeaware status"
 
@@ -59,7 +60,7 @@ def line(agent: str, session_id: str, folder: str, install: str) -> str:
         printable(current.words(now)) if current.call else "",
         _time_left(deadline_for_all.in_force(state, chosen.state_folder, now), now),
         "hurry" if hurry.is_on(state, chosen) else "",
-        _others(chosen.state_folder, own.name, install, now),
+        _others(chosen.state_folder, session_id and own.name, install, now),
         SLIP if chosen.has_slip else "",
     ]
     return " | ".join(filter(None, parts))
@@ -67,14 +68,27 @@ def line(agent: str, session_id: str, folder: str, install: str) -> str:
 
 def _print_line(install: str) -> None:
     try:
-        raw = b"{}" if sys.stdin.isatty() else sys.stdin.buffer.read(LARGEST_PAYLOAD)
-        payload = json.loads(raw.decode())
+        payload = json.loads(_input().decode().strip() or "{}")
         # Only the payload tells the agent, since one script may serve Claude Code and Copilot CLI.
         agent = "copilot" if "session-state" in text(payload.get("transcript_path")) else "claude"
         if shown := line(agent, text(payload.get("session_id")), text(payload.get("cwd")), install):
             print(shown, flush=True)
     except Exception:
         return  # An error would stay on the person's screen.
+
+
+def _input() -> bytes:
+    """tmux's bar gives no payload, and some callers leave the input open."""
+    chunks: list[bytes] = []
+
+    def read() -> None:
+        while sum(map(len, chunks)) < LARGEST_PAYLOAD and (chunk := os.read(0, 2**16)):
+            chunks.append(chunk)
+
+    if sys.stdin and not sys.stdin.isatty():
+        with suppress(TimeoutError):
+            time_limits.within(PAYLOAD_WAIT, read)
+    return b"".join(chunks)
 
 
 def _time_left(deadline: Deadline | None, now: float) -> str:
@@ -85,15 +99,10 @@ def _time_left(deadline: Deadline | None, now: float) -> str:
 
 
 def _others(state_folder: str, own: str, install: str, now: float) -> str:
-    names = [name for name in recent.session_names(state_folder, now) if sessions.is_name(name)]
-    others = [sessions.Session(state_folder, name) for name in names if name != own]
-    count = sum(_needs_person(session, install, now) for session in others)
-    return {0: "", 1: "1 other needs you"}.get(count, f"{count} others need you")
-
-
-def _needs_person(session: sessions.Session, install: str, now: float) -> bool:
-    try:
-        state = session.load()
-    except (TooNew, OSError):
-        return False
-    return state.started is not None and doing.of(state, install, now).needs_person
+    """`own` is empty where the line is no session's, as in tmux's bar."""
+    others = [state for session, state in recent.states(state_folder, now) if session.name != own]
+    needy = [state for state in others if doing.of(state, install, now).needs_person]
+    if len(needy) != 1:
+        return f"{len(needy)} {'others' if own else 'sessions'} need you" if needy else ""
+    (state,) = needy
+    return printable(f"{naming.who(state.agent, naming.name(state), state.folder)} needs you")

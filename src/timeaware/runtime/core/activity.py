@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from . import polling, under_way
+from . import attention, polling, under_way
 from .context import Pause, Surroundings
 from .event import MAIN, Event
 from .state import SessionFields, State, memory_in
@@ -39,7 +39,7 @@ def open_session(event: Event, state: State, surroundings: Surroundings) -> None
     # A session may move to a server, whose process is not the session's.
     if event.process or event.kind in ("start", "prompt"):
         state.process = (event.process, surroundings.pid_namespace) if event.process else None
-    if event.kind in ("start", "prompt") and event.subagent == MAIN:
+    if surroundings.terminal is not None:
         state.terminal = surroundings.terminal
     if event.status_file:
         state.status_file = event.status_file[:1024]
@@ -108,6 +108,7 @@ def record(event: Event, state: State, now: float, closed: list[Wait]) -> None:
     inputs = [wait.ended for wait in closed if wait.was_input]
     if inputs:
         state.last_prompt = max(inputs)
+    attention.keep_track(event, state, now, closed)
     if event.subagent != MAIN:
         return
     if event.kind == "call" and event.call and event.call.asks_person:

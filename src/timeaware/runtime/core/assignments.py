@@ -80,7 +80,6 @@ def _awaited(state: State, since: float) -> list[Call]:
     return [
         job.call
         for job in jobs.known(state).values()
-        if job.is_running and job.subagent == MAIN and job.started >= since
+        if jobs.is_awaited(job) and job.subagent == MAIN and job.started >= since
         if job.call.delegates or job.call.is_memorable
-        if (job.call.end_is_reported or job.call.wakes_agent)
     ]

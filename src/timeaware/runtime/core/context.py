@@ -84,7 +84,7 @@ class Surroundings(Record):
     installed_at: int = 0
     snapshot: FileSnapshot | None = None
     log_read_until: float | None = None  # how far the adapter has now read the agent's own log
-    terminal: str = ""  # the agent's tmux pane or terminal device
+    terminal: str | None = None  # the agent's tmux pane or terminal device, if it was looked up
     pid_namespace: str = ""  # the namespace of the agent's process id
     missed_at: float = 0  # when this session last had an event that could not be recorded
     skipped_at: float = 0  # when this agent last sent a payload too large to read

@@ -52,6 +52,7 @@ class Doing(Record):
     kind: DoingKind
     since: float | None = None
     call: TimedCall | None = None
+    may_be_answered: bool = False  # The agent does not show when an approval is given.
 
     @property
     def needs_person(self) -> bool:

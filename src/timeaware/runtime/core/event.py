@@ -50,6 +50,7 @@ class Call(Record):
     scope: str = ""  # the form's name, such as `tests/unit`; empty for the whole task, or no name
     named_folder: str = ""  # the full path of a folder in the arguments; never stored
     is_memorable: bool = False  # The duration helps to predict the task's next run.
+    never_ends: bool = False  # The command is a server or a watcher, which runs until stopped.
     is_mostly_quick: bool = False  # The task gets no history, though it may be slow at times.
     folder: str = ""  # where the task ran, going by the command; never stored
     folders: tuple[str, ...] = ()  # where each step of the command ran; never stored
@@ -181,6 +182,9 @@ class Event(Record):
     server: str = ""  # a word in the command of a process that may serve many terminals
     status_file: str = ""  # the file that the adapter's `observe` reads
     transcript: str = ""  # the transcript's path, if `status_file` is another file
+    title: str | None = None  # the name that the person gave the session
+    is_headless: bool = False  # A script or a schedule runs the session.
+    script_words: tuple[str, ...] = ()  # Any of these in the agent's command means the same.
     platform: str = ""
     zone: str = ""
 

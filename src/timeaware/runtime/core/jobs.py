@@ -31,6 +31,12 @@ def known(state: State) -> dict[str, Job]:
     return memory_in(state, Memory).jobs
 
 
+def is_awaited(job: Job) -> bool:
+    """Whether the job still runs, and its end will give the model another turn."""
+    call = job.call
+    return job.is_running and (call.end_is_reported or call.wakes_agent) and not call.never_ends
+
+
 def last_prompted(state: State) -> float:
     return memory_in(state, Memory).prompted_beside_jobs
 

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from .. import settings
 from ..base import clock, files, paths
 from ..base.errors import TooNew
+from ..core import attention
 from ..core.state import State
 from ..core.step import Decision, HandledEvent, step
 from ..store import traces, unrecorded
@@ -71,6 +72,8 @@ def _advance(hook: Hook, session: Session) -> str:
     if decision is None:
         return ""
     state.own_retention = hook.settings.retention_in_environment
+    attention.of(state).is_muted = not hook.settings.alerts
+    hook.needs_caller = hook.settings.alerts and not attention.of(state).is_headless
     session.save(state, now)
     if hook.settings.ledger:
         _without_failing(hook, lambda: session.ledger.append(recording.rows(decision)))

@@ -31,6 +31,9 @@ class Screen:
         # A session with no ledger at all keeps the names that its own next notes need.
         is_recorded = self.permission.in_folder(folder)
         event.is_off_record = is_recorded and not all(map(self.permission.in_folder, places))
+        may_keep_title = is_recorded and not event.is_off_record
+        if event.title and (not may_keep_title or self._erased.is_part_of(event.title)):
+            event.title = ""
         event.prompt_hash = self.key.keyed(event.prompt_hash)
         event.scheduled = event.scheduled and tuple(map(self.key.keyed, event.scheduled))
         if event.call:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import sys
 
 from .. import adapters
 from ..base import clock, files, paths, processes, project
@@ -19,7 +18,7 @@ from ..settings import Settings
 from ..store import deadline_for_all, traces
 from ..store.formats.key import Key
 from ..store.sessions import Session
-from . import projects, shared_server, watch
+from . import projects, watch
 from .screening import Screen
 
 
@@ -30,6 +29,7 @@ class Hook(Record):
     payload_hash: str
     settings: Settings
     install: str  # the launcher's folder
+    needs_caller: bool = False  # known once the event is handled
 
 
 def read(hook: Hook, session: Session, state: State, screen: Screen, now: float) -> Surroundings:
@@ -55,12 +55,16 @@ def read(hook: Hook, session: Session, state: State, screen: Screen, now: float)
         snapshot=_snapshot(event, state, settings, tree, screen.key),
         tree=tree,
         log_read_until=recalled.read_until,
-        terminal=_terminal(event) if event.kind in ("start", "prompt") else "",
         pid_namespace=processes.pid_namespace() if event.process else "",
         missed_at=files.modified(session.missed_file) or 0,
         skipped_at=traces.last(settings.state_folder, event.agent, "skipped") or 0,
         repository=project.repository(folder) if is_new_folder else "",
     )
+    if event.kind in ("start", "prompt") and not event.subagent:
+        from . import terminals
+
+        found.terminal, is_script = terminals.of(event)
+        event.is_headless |= is_script
     projects.recall(event, state, settings, session.name, found)
     found.usual_before_deadline = _usual_before_deadline(hook, state, found)
     return found
@@ -121,17 +125,3 @@ def _snapshot(
     if not (event.is_activity and settings.changes and settings.gap):
         return None
     return watch.look(changes.to_look_at(event, state), tree, key)
-
-
-def _terminal(event: Event) -> str:
-    """`tmux %3`, `pts/4` or nothing. A daemon's environment is that of some earlier terminal."""
-    if not event.process:
-        return ""
-    pane = os.environ.get("TMUX_PANE", "")
-    in_tmux = f"tmux {pane}" if pane[:1] == "%" and pane[1:].isdecimal() and len(pane) <= 10 else ""
-    if sys.platform != "linux":
-        return "" if in_tmux and shared_server.has_foreign_variables(event) else in_tmux
-    device = os.path.realpath(f"/proc/{event.process}/fd/0")
-    if device.rstrip("0123456789") not in ("/dev/pts/", "/dev/tty") or not device[-1].isdigit():
-        return ""
-    return in_tmux or device.removeprefix("/dev/")

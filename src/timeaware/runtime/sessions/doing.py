@@ -7,9 +7,10 @@ process and its running calls are read too.
 from __future__ import annotations
 
 from .. import adapters, calls
+from ..adapters import transcripts
 from ..base import processes
 from ..base.durations import DAY, MINUTE
-from ..core import jobs, polling, waits
+from ..core import jobs, polling, under_way, waits
 from ..core.doing_kinds import AFTER_A_TURN, ASKING, AT_WORK, Doing, TimedCall
 from ..core.jobs import Job
 from ..core.state import State
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from ..core.doing_kinds import DoingKind
 
 LONGEST_SILENCE = 15 * MINUTE  # After this long with no sign of life, a turn is `unknown`.
+LONGEST_BRIEF_THOUGHT = MINUTE  # After this long, `thinking` shows its age.
 LONGEST_UNWATCHED = DAY  # how long a question or call is believed with no live process seen
 
 
@@ -37,7 +39,7 @@ def of(state: State, install: str, now: float) -> Doing:
     if running and _may_still_run(state, now):
         return _with_calls(running, state, install, now)
     if outline.kind in AT_WORK:
-        return _between_calls(state, calls_are_known=running is not None)
+        return _between_calls(state, now, calls_are_known=running is not None)
     return outline
 
 
@@ -86,15 +88,18 @@ def _observed(state: State, now: float) -> Doing | None:
         return seen if now - seen.since <= LONGEST_SILENCE else None
     if seen.kind in ("working", "approval") and now - last_heard > LONGEST_UNWATCHED:
         return None
+    # Our own record of a wait may be that of an earlier one, whose answer fired no hook.
     asked = waits.open_since(state) if seen.kind == "approval" else None
-    return Doing(kind=seen.kind, since=asked or seen.since or last_heard)
+    return Doing(kind=seen.kind, since=max(asked or 0, seen.since or 0) or last_heard)
 
 
 def _by_last_event(state: State, now: float) -> Doing:
     asked, last_heard = waits.open_since(state), state.last_activity or state.started
     if asked is not None:
         if state.process or now - asked <= LONGEST_UNWATCHED:
-            return Doing(kind="approval", since=asked)
+            adapter = adapters.of(state.agent)
+            is_unsure = bool(adapter and not adapter.ends_waits)
+            return Doing(kind="approval", since=asked, may_be_answered=is_unsure)
     elif state.status in AFTER_A_TURN:
         return Doing(kind=state.status, since=_last_stop(state))
     elif state.status in AT_WORK and now - (last_heard or now) <= LONGEST_SILENCE:
@@ -126,14 +131,22 @@ def _may_still_run(state: State, now: float) -> bool:
 def _between_turns(state: State, outline: Doing, install: str, now: float) -> Doing:
     if state.last_activity is None or (state.turn_ended or 0) > state.last_activity:
         return Doing(kind="new")
-    if not (running := running_calls.in_the_background(state)):
+    running = [job for job in running_calls.in_the_background(state) if not job.call.never_ends]
+    timed = [(job, running_calls.most_telling([job], state, install, now)) for job in running]
+    awaited = [call for job, call in timed if not _may_be_a_server(job, call, state, now)]
+    if not awaited:
         return outline
-    call = running_calls.most_telling(running, state, install, now)
-    is_from_this_turn = max(job.started for job in running) >= jobs.last_prompted(state)
-    if not (call.usual or is_from_this_turn or any(job.call.delegates for job in running)):
-        return outline  # The job is most likely a server, which nobody awaits.
+    call = min(awaited, key=lambda each: (each.late_by is None, each.started))
     kind: DoingKind = "background" if call.late_by is None else "overdue"
     return Doing(kind=kind, since=call.started, call=call)
+
+
+def _may_be_a_server(job: Job, timed: TimedCall, state: State, now: float) -> bool:
+    """A job with no usual time, once it has run for long or the person has spoken since."""
+    if job.call.delegates or timed.usual or timed.late_by is not None:
+        return False
+    is_old = now - job.started > running_calls.LONGEST_UNKNOWN
+    return is_old or job.started < jobs.last_prompted(state)
 
 
 def _with_calls(running: list[Job], state: State, install: str, now: float) -> Doing:
@@ -141,15 +154,22 @@ def _with_calls(running: list[Job], state: State, install: str, now: float) -> D
         return Doing(kind="question", since=min(asked))
     call = running_calls.most_telling(running, state, install, now)
     if call.late_by is None and polling.under_way(state):
-        return _between_calls(state, calls_are_known=True)
+        return _between_calls(state, now, calls_are_known=True)
     kind: DoingKind = "running" if call.late_by is None else "overdue"
     return Doing(kind=kind, since=call.started, call=call)
 
 
-def _between_calls(state: State, *, calls_are_known: bool) -> Doing:
+def _between_calls(state: State, now: float, *, calls_are_known: bool) -> Doing:
     if state.status == "repeating":
         return Doing(kind="repeating")
     if polled := polling.under_way(state):
         name, since = polled
         return Doing(kind="polling", since=since, call=TimedCall(name=name, started=since))
-    return Doing(kind="thinking" if calls_are_known else "working")
+    if not calls_are_known:
+        return Doing(kind="working")
+    # A call that is refused, or only polls, fires no hook but leaves a row in the agent's log.
+    since = state.last_activity or now
+    if now - since >= LONGEST_BRIEF_THOUGHT:
+        log = under_way.transcript(state) or state.status_file
+        since = max(since, transcripts.last_time(log, transcripts.ANY_ROW) or 0)
+    return Doing(kind="thinking", since=since if now - since >= LONGEST_BRIEF_THOUGHT else None)

@@ -57,7 +57,7 @@ def _late_by(call: Call, seconds: float, usual: Usual | None) -> float | None:
     if usual:
         is_late = usual.is_exceeded_by(seconds) and seconds - usual.high >= LEAST_DELAY
         return seconds - usual.high if is_late else None
-    may_be_a_server = bool(call.job)
+    may_be_a_server = bool(call.job) and not call.delegates
     return None if may_be_a_server or seconds <= LONGEST_UNKNOWN else seconds - LONGEST_UNKNOWN
 
 

@@ -10,7 +10,7 @@ from ..base.record import Record
 from ..core import deadlines
 from ..core.state import State
 from ..store import deadline_for_all, recent
-from . import doing, lookup
+from . import doing, lookup, naming
 
 
 class Row(Record):
@@ -18,6 +18,7 @@ class Row(Record):
 
     agent: str
     session: str
+    name: str | None
     folder: str | None
     branch: str | None
     terminal: str | None
@@ -30,6 +31,7 @@ class Row(Record):
     usual_seconds: int | None
     overdue_seconds: int | None
     deadline_passed_at: str | None
+    deadline_seconds: int | None  # left, and below 0 once the deadline has passed
     started_at: str
     last_activity_at: str
     length_seconds: int
@@ -40,7 +42,7 @@ class Row(Record):
 
 def read(install: str, since: float) -> list[Row]:
     """A row for each recent session, last active first. An older one is listed if overdue."""
-    reading, rows, older = _Reading(install), [], 0
+    reading, rows, older = Reading(install), [], 0
     for used, session in lookup.known(install):
         is_recent = reading.now - used <= since
         older += not is_recent
@@ -55,7 +57,7 @@ def read(install: str, since: float) -> list[Row]:
     return sorted(rows, key=lambda row: row.idle_seconds)
 
 
-class _Reading:
+class Reading:
     def __init__(self, install: str) -> None:
         self.now, self._install = clock.now(), install
         self._branch = lru_cache(None)(project.branch)
@@ -66,9 +68,13 @@ class _Reading:
         call, started = current.call, state.started or last
         # The folder's branch today says nothing of a session that is over, nor does its terminal.
         is_open = current.kind != "ended"
+        known = deadlines.of(state, self._for_all(agent), self.now) if is_open else []
+        passed = deadlines.passed(known, self.now)
+        in_force = deadlines.running(known, self.now) or passed
         return Row(
             agent=agent,
             session=state.session,
+            name=naming.name(state),
             folder=state.folder or None,
             branch=self._branch(state.tree or state.folder) if state.folder and is_open else None,
             terminal=state.terminal if state.terminal and is_open else None,
@@ -80,7 +86,8 @@ class _Reading:
             task_seconds=self._age(call.started) if call else None,
             usual_seconds=round(call.usual.typical) if call and call.usual else None,
             overdue_seconds=round(call.late_by) if call and call.late_by is not None else None,
-            deadline_passed_at=self._passed_deadline(agent, state) if is_open else None,
+            deadline_passed_at=clock.utc(passed.due) if passed else None,
+            deadline_seconds=round(in_force.due - self.now) if in_force else None,
             started_at=clock.utc(started),
             last_activity_at=clock.utc(last),
             length_seconds=max(0, round(last - started)),
@@ -91,10 +98,6 @@ class _Reading:
 
     def _age(self, moment: float | None) -> int | None:
         return None if moment is None else max(0, round(self.now - moment))
-
-    def _passed_deadline(self, agent: str, state: State) -> str | None:
-        passed = deadlines.passed(deadlines.of(state, self._for_all(agent), self.now), self.now)
-        return clock.utc(passed.due) if passed else None
 
     def _deadline_for_all(self, agent: str) -> deadlines.Deadline | None:
         return deadline_for_all.read(settings.load(agent, self._install).state_folder)

@@ -206,10 +206,10 @@ class Values(Record):
     hurry: bool = key(False, _switch, "ask the model for speed, which may mean fewer checks")
     midrun: str = key("auto", _midrun, "notes on tool results", "auto", "on", "off")
     visible: bool = key(True, _switch, "show notes to you too, where the agent can")
-    alert_after: int | None = key(
-        MINUTE, _span, "sessions --watch calls you after a wait or a delay this long"
-    )
-    alert_command: str | None = key(None, _command, "a program that it also runs for each alert")
+    alerts: bool = key(False, _switch, "call you when a session needs you, with no watch open")
+    alert_after: int | None = key(MINUTE, _span, "an alert comes after a wait or a delay this long")
+    alert_turn: int | None = key(2 * MINUTE, _span, "the end of a turn this long gets an alert")
+    alert_command: str | None = key(None, _command, "a program to run in the notifier's place")
     exclude_platforms: list[str] = key([], _names, "platforms and triggers that get no notes")
     ledger: bool = team_key(
         True, _switch, "record calls, prompts, notes and durations", only_off=True

@@ -6,8 +6,8 @@ PROJECT = r"[0-9a-f]{12}"  # a hash of the repository's path
 
 # Each record is one small JSON object.
 KEY, ERASED, RECENT = "key.json", "erased.json", "recent.json"
-DEADLINE_FOR_ALL, UPKEEP = "deadline.json", "upkeep"
-RECORDS = KEY, ERASED, RECENT, DEADLINE_FOR_ALL, UPKEEP
+DEADLINE_FOR_ALL, ALERTS, UPKEEP = "deadline.json", "alerts.json", "upkeep"
+RECORDS = KEY, ERASED, RECENT, DEADLINE_FOR_ALL, ALERTS, UPKEEP
 RECORD_VERSION = 1
 # Each log is JSON Lines.
 LOGS = "errors.log", "debug.log"

@@ -6,9 +6,11 @@ import os
 
 from ..base import files
 from ..base.durations import HOUR
+from ..base.errors import TooNew
 from ..base.record import with_newest, without
 from ..base.values import is_newer, json_bytes, json_object, members, seconds
-from . import names
+from ..core.state import State
+from . import names, sessions
 
 MOST_SESSIONS = 32
 LONGEST_LISTED = 12 * HOUR
@@ -17,6 +19,18 @@ LOCK_WAIT = 0.2
 
 def session_names(state_folder: str, now: float) -> list[str]:
     return list(_current(_load(state_folder), now))
+
+
+def states(state_folder: str, now: float) -> list[tuple[sessions.Session, State]]:
+    """The listed sessions that have begun, and whose state can be read."""
+    found = []
+    for name in filter(sessions.is_name, session_names(state_folder, now)):
+        session = sessions.Session(state_folder, name)
+        try:
+            found.append((session, session.load()))
+        except (TooNew, OSError):
+            continue
+    return [(session, state) for session, state in found if state.started is not None]
 
 
 def update(state_folder: str, name: str, now: float, *, is_open: bool) -> None:

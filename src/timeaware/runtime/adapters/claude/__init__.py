@@ -27,8 +27,7 @@ def read(payload: Payload, _: list[str]) -> Event | None:
         from .. import codex
 
         return codex.read(payload, [])
-    is_unattended = os.environ.get("CLAUDE_CODE_SESSION_ATTENDED") == "0"
-    if is_unattended and payload.get("hook_event_name") == "PermissionRequest":
+    if _is_headless() and payload.get("hook_event_name") == "PermissionRequest":
         return None  # Under -p this hook fires too, though nobody is asked.
     return claude_format.read(DIALECT, payload)
 
@@ -38,7 +37,12 @@ def answer(payload: Payload, reply: Reply) -> Payload | None:
     return {} if "cursor_version" in payload else claude_format.answer(payload, reply)
 
 
+def _is_headless() -> bool:
+    return os.environ.get("CLAUDE_CODE_SESSION_ATTENDED") == "0"
+
+
 def _amend(event: Event, payload: Payload) -> None:
+    event.is_headless = _is_headless()
     event.process = process_id(os.environ.get("CLAUDE_PID"))
     if not event.subagent:
         event.transcript = text(payload.get("transcript_path"))
@@ -97,6 +101,12 @@ def _observe(state: State) -> Doing | None:
     return own_files.observe(state)
 
 
+def _title(state: State) -> str:
+    from . import own_files
+
+    return own_files.title(state)
+
+
 def _under_way(state: State) -> list[Job] | None:
     from . import running
 
@@ -110,4 +120,6 @@ DIALECT = claude_format.Dialect(
     abilities=Abilities(shows_messages=True, hides_interruptions=True),
     amend=_amend,
 )
-ADAPTER = Adapter(read=read, answer=answer, recall=_recall, observe=_observe, under_way=_under_way)
+ADAPTER = Adapter(
+    read=read, answer=answer, recall=_recall, observe=_observe, under_way=_under_way, title=_title
+)

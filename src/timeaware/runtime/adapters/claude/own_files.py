@@ -8,9 +8,9 @@ from __future__ import annotations
 from ... import calls
 from ...base import clock, files
 from ...base.values import json_object, seconds, text
-from ...core import waits
+from ...core import jobs, under_way, waits
 from ...core.doing_kinds import Doing
-from ...core.event import Event
+from ...core.event import MAIN, Event
 from ...core.state import State
 from .. import Payload, transcripts
 from .rows import INTERRUPTED, blocks, is_interruption, started_call, was_stopped
@@ -29,7 +29,7 @@ def observe(state: State) -> Doing | None:
         return None
     if status == "busy":
         is_in_hook = state.turn_started is None and 0 <= clock.now() - since < PROMPTS_HOOK
-        return None if is_in_hook else Doing(kind="working")
+        return None if is_in_hook else _esc_beside_a_subagent(state) or Doing(kind="working")
     if status == "waiting" and told.get("waitingFor") != "dialog open":  # the person's menu
         return Doing(kind="approval", since=since)
     # `shell` is idle too, with a command in the background. Every other end of a turn has a hook.
@@ -37,6 +37,11 @@ def observe(state: State) -> Doing | None:
     if status in ("idle", "shell") and was_at_work:
         return Doing(kind="interrupted", since=since)
     return None
+
+
+def title(state: State) -> str:
+    told = _status(state)
+    return text(told.get("name")) if told.get("nameSource") == "user" else ""
 
 
 def busy_since(state: State) -> float:
@@ -48,9 +53,11 @@ def busy_since(state: State) -> float:
 def interruption(transcript: str, event: Event, state: State, now: float) -> list[Event]:
     """The calls that Esc or a closed terminal stopped in the last turn, and that turn's end."""
     rows = _rows_since(transcript, state.turn_started or now)
+    main = state.model_contexts.get(MAIN)  # A subagent's hooks go on firing after an Esc.
+    last_heard = min(state.last_activity or now, main.last_seen if main else now)
     found = []
     for at, row in rows:
-        if not (state.last_activity or now) < at <= now:
+        if not last_heard < at <= now:
             continue
         about: Payload = {"agent": event.agent, "session": event.session, "at": at}
         if was_stopped(row):
@@ -63,6 +70,19 @@ def interruption(transcript: str, event: Event, state: State, now: float) -> lis
         for call_id in _under_way(rows, state):
             found += _stopped_call(call_id, rows, about)
     return found
+
+
+def _esc_beside_a_subagent(state: State) -> Doing | None:
+    """Claude Code stays busy after an Esc, for as long as a subagent works in the background."""
+    has_subagent = any(job.call.delegates for job in jobs.known(state).values())
+    if not has_subagent or state.turn_started is None:
+        return None
+    for at, row in transcripts.latest(under_way.transcript(state), transcripts.ANY_ROW):
+        if at < state.turn_started or row.get("type") in ("assistant", "api-request"):
+            break
+        if is_interruption(row):
+            return Doing(kind="interrupted", since=at)
+    return None
 
 
 def _status(state: State) -> Payload:

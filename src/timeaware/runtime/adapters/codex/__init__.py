@@ -22,8 +22,7 @@ def read(payload: Payload, _: list[str]) -> Event | None:
     if payload.get("hook_event_name") == "PermissionRequest":
         from . import own_files
 
-        is_headless = _about_session(payload).get("originator") == "codex_exec"
-        if is_headless or not own_files.asks_person(text(payload.get("transcript_path"))):
+        if _is_headless(payload) or not own_files.asks_person(text(payload.get("transcript_path"))):
             return None
     return claude_format.read(DIALECT, payload)
 
@@ -53,7 +52,12 @@ def _amend(event: Event, payload: Payload) -> None:
     event.turn = identifier(payload.get("turn_id"))
     event.status_file = text(payload.get("transcript_path"))
     if event.kind in ("start", "prompt"):
-        event.process = _process()
+        event.script_words = ("exec",)  # `--ephemeral` leaves no transcript to show that.
+        event.process, event.is_headless = _process(), _is_headless(payload)
+
+
+def _is_headless(payload: Payload) -> bool:
+    return _about_session(payload).get("originator") == "codex_exec"
 
 
 def _process() -> int | None:
@@ -77,6 +81,12 @@ def _observe(state: State) -> Doing | None:
     from . import own_files
 
     return own_files.observe(state)
+
+
+def _title(state: State) -> str:
+    from . import own_files
+
+    return own_files.title(state)
 
 
 def _under_way(state: State) -> list[Job] | None:
@@ -124,4 +134,5 @@ ADAPTER = Adapter(
     observe=_observe,
     under_way=_under_way,
     ended_jobs=_ended_jobs,
+    title=_title,
 )

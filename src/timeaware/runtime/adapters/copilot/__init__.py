@@ -50,6 +50,7 @@ def read(payload: Payload, arguments: list[str]) -> Event | None:
         subagent=identifier(payload.get("agentId")),
         folder=text(payload.get("cwd")),
         process=own_log.process(log),
+        script_words=("-p", "--prompt"),
         status_file=log,
         can_speak=_can_speak(payload, name),
         abilities=Abilities(stamps_prompts=True, hides_interruptions=True),

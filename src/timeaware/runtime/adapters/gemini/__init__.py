@@ -53,6 +53,7 @@ def read(payload: Payload, _: list[str]) -> Event | None:
         call=_call(payload, response) if kind in ("call_start", "call") else None,
         human=kind == "prompt",
         process=_process(),
+        script_words=("-p", "--prompt"),
         status_file=text(payload.get("transcript_path")),
         can_speak=kind == "prompt" or _takes_a_note(response),
         abilities=Abilities(hides_interruptions=True),

@@ -1,0 +1,39 @@
+"""What a session remembers so that its person is called for the right reasons, and by its name."""
+
+from __future__ import annotations
+
+from . import jobs
+from .event import MAIN, Event
+from .state import SessionFields, State, memory_in
+from .waits import Wait
+
+
+class Memory(SessionFields):
+    title: str = ""  # the name that the person gave the session, where a shim sends it
+    is_headless: bool = False  # A script or a schedule runs the session, so nobody waits for it.
+    is_muted: bool = False  # `alerts` was off for the session at its last event.
+    work_began: float | None = None  # moved later by each wait for the person
+    worked_for: float = 0  # before the last turn's end
+
+
+def of(state: State) -> Memory:
+    return memory_in(state, Memory)
+
+
+def keep_track(event: Event, state: State, now: float, closed: list[Wait]) -> None:
+    """Work goes on over several turns, if the end of a job starts each of the later ones."""
+    memory = of(state)
+    if memory.work_began is not None:
+        memory.work_began += sum(wait.ended - wait.began for wait in closed if wait.is_exact)
+    if event.subagent != MAIN:
+        return
+    if event.title is not None:
+        memory.title = event.title
+    if event.kind == "prompt" and (event.human or event.is_headless):
+        memory.is_headless = event.is_headless
+    if memory.work_began is None or (event.human and not event.joins_turn):
+        memory.work_began = event.began(now)
+    if event.kind == "turn_end":
+        memory.worked_for = max(0, now - memory.work_began)
+        if not any(map(jobs.is_awaited, jobs.known(state).values())):
+            memory.work_began = None
