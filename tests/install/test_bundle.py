@@ -48,10 +48,11 @@ def test_a_hook_opens_no_source(box, package):
 
 
 @pytest.mark.parametrize("damage", DAMAGES)
-def test_what_is_compiled_is_mended_by_the_next_hook(box, package, damage):
+def test_what_is_compiled_is_mended_within_two_hooks(box, package, damage):
     for compiled in package.rglob("*.pyc"):
         compiled.write_bytes(DAMAGES[damage](compiled.read_bytes()))
-    assert "Real time" in answer(box, payload("claude/PostToolUse"))
+    for session in "first", "second":
+        assert "Real time" in answer(box, payload("claude/PostToolUse", session_id=session))
     for source in package.rglob("*.py"):
         source.unlink()
     assert "Real time" in answer(box, payload("claude/PostToolUse", session_id="next"))
@@ -83,6 +84,7 @@ def test_a_module_outside_the_head_is_checked_before_it_runs(box, package):
     assert "Real time" in answer(box, payload("claude/PostToolUse"))
     assert bundle.read_bytes() == damaged  # No hook has needed that module yet.
     assert "The hook that agents call" in launch(box, "--help").out
+    answer(box, payload("claude/Stop"))
     assert b"The hook that agents call" in bundle.read_bytes()
 
 

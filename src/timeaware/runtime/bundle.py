@@ -31,7 +31,7 @@ PACKAGE = os.path.basename(FOLDER)
 # Bytecode is fixed for a version of Python only from its final release on.
 PYTHON = f"{sys.implementation.cache_tag}-{sys.version_info.releaselevel}{sys.version_info.serial}"
 FILE = os.path.join(FOLDER, "__pycache__", f"all.{PYTHON}.pyc")
-CHECK_SOURCES_EVERY = 24 * 60 * 60
+CHECK_EVERY = 24 * 60 * 60
 SOURCES = "packed sources"
 # The head holds these modules and packages, and whatever they import at their top.
 IN_THE_HEAD = ("hook", "core.facts", "calls.commands", "store.history")
@@ -86,7 +86,7 @@ class Importer:
             if piece := _read_piece(self.places[name]):
                 code: CodeType = marshal.loads(piece)
                 return code
-            self.codes, self.places = _mend_bundle()
+            _make_check_due()
         stem = os.path.join("", *name.split(".")[1:])
         is_package = os.path.isdir(os.path.join(FOLDER, stem))
         return _compile(os.path.join(stem, "__init__.py") if is_package else f"{stem}.py")
@@ -95,8 +95,12 @@ class Importer:
 def start(install: str, head: Head | None) -> None:
     """Runs the hook. `head` is None if the bundle is missing or its head is damaged."""
     try:
-        if head and abs(time.time() - os.path.getmtime(FILE)) > CHECK_SOURCES_EVERY:
-            head = head if _mend_sources(head[1][SOURCES]) else None
+        if head and abs(time.time() - os.path.getmtime(FILE)) > CHECK_EVERY and _is_ours_to_mend():
+            os.utime(FILE)
+            pieces = {name: _read_piece(place) for name, place in head[1].items()}
+            head = head if all(pieces.values()) else None
+            if packed := pieces[SOURCES]:
+                _mend_sources(packed)
     except OSError:
         pass  # Mending can wait, and the hook cannot.
     Importer(head or _mend_bundle()).load(f"{PACKAGE}.hook").main(install)
@@ -157,6 +161,14 @@ def _read_piece(place: Place) -> bytes | None:
     return piece if zlib.crc32(piece) == checksum else None
 
 
+def _make_check_due() -> None:
+    """The next hook mends the bundle before its time limit starts. This one might be cut off."""
+    try:
+        os.utime(FILE, (0, 0))
+    except OSError:
+        return
+
+
 def _mend_bundle() -> Head:
     """If the bundle cannot be written, an empty head makes each module come from its source."""
     try:
@@ -165,23 +177,14 @@ def _mend_bundle() -> Head:
         return {}, {}
 
 
-def _mend_sources(place: Place) -> bool:
-    """Restores the sources, which are needed when the bundle is damaged or Python is upgraded.
-
-    Returns False if the bundle's own copy of them is damaged.
-    """
-    if not _is_ours_to_mend():
-        return True
+def _mend_sources(packed: bytes) -> None:
+    """Restores the sources, which are needed when the bundle is damaged or Python is upgraded."""
     from pathlib import Path
 
-    os.utime(FILE)
-    if not (packed := _read_piece(place)):
-        return False
     for name, content in marshal.loads(zlib.decompress(packed)).items():
         source = Path(FOLDER, name)
         if not source.exists() or source.read_bytes() != content:
             _replace(str(source), content)
-    return True
 
 
 def _is_ours_to_mend() -> bool:
