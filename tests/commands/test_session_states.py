@@ -5,7 +5,7 @@ import os
 import pytest
 
 from tests.runtime.claude_session import begun
-from tests.support.sandbox import MONDAY, payload
+from tests.support.sandbox import MONDAY
 from timeaware.runtime.base.durations import HOUR, MINUTE
 
 from .test_sessions import claude_with, result, seen, send, use, write_rows  # noqa: F401
@@ -95,14 +95,5 @@ def test_a_session_shows_the_name_that_the_person_gave_it_and_its_deadline(box, 
     assert (row(HOUR - 60)["name"], row(HOUR - 60)["deadline_seconds"]) == ("fix the parser", 60)
     assert "s fix the parser needs approval, 59m 1m left" in box.timeaware("sessions").said
     assert box.hook("statusline").out == '22:50 | claude "fix the parser" in project needs you\n'
-
-    transcript = box.write(".codex/sessions/2026/12/14/rollout-a.jsonl", "")
-    sent = payload("codex/UserPromptSubmit", session_id="a", transcript_path=str(transcript))
-    box.hook("codex", stdin=sent, at=MONDAY + 5)
-    names = [("a", "first"), ("a", "second"), ("b", "another's")]
-    lines = [f'{{"id":"{session}","thread_name":"{name}"}}\n' for session, name in names]
-    box.write(".codex/session_index.jsonl", "".join(lines))
-    assert row(6)["name"] == "second"
-
     send(box, "prompt", 7, title="notes")
     assert row(8)["name"] == "notes"

@@ -5,7 +5,6 @@ import re
 import subprocess
 import tempfile
 import threading
-import time
 from contextlib import ExitStack, contextmanager
 
 from tests.support.tools import tool
@@ -18,7 +17,7 @@ BUS = """<busconfig><type>session</type><listen>unix:dir={}</listen>
 
 @contextmanager
 def desktop(box):
-    """Puts the bus in the environment, and gives a list of each notification's time and text."""
+    """Puts the bus in the environment, and gives the list of the notifications' texts."""
     arrived = []
     with ExitStack() as stack:
 
@@ -32,7 +31,7 @@ def desktop(box):
         def listen(output):
             for line in output:
                 if body := re.fullmatch(r"\s*body: '(.*)'\n", line):
-                    arrived.append((time.time(), body[1]))
+                    arrived.append(body[1])
 
         folder = stack.enter_context(tempfile.TemporaryDirectory(dir="/tmp"))  # for a short path
         config = box.write(box.folder / "bus.conf", BUS.format(folder))

@@ -42,7 +42,7 @@ def bare_command_shows_the_notes(terminal, command):
 def line_ticks_while_idle(box, clock, terminal):
     clock.advance(10 * MINUTE)
     another_session_waits(box, clock)
-    terminal.wait_for("23:00 | 20m left | claude in project needs you")
+    terminal.wait_for("23:00 | 20m left | opencode needs you")
 
 
 def test_claude_code(box, clock, start, open_terminal, monkeypatch):

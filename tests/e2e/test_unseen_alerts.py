@@ -68,7 +68,9 @@ def test_a_long_turn_an_approval_and_a_hang_each_call_once_and_in_time(box, cloc
         for pane in panes.values():
             who = pane.agent.id + ' "fix the parser"' * (pane.agent.id == "claude")
             pattern = rf"{who} in project \(tmux {pane.id}\): {words}"
-            (age,) = (m[1] for _, text in arrived[earlier:] if (m := re.match(pattern, text)))
+            ages = [m[1] for text in arrived[earlier:] if (m := re.match(pattern, text))]
+            assert len(ages) == 1, "\n".join(arrived)
+            (age,) = ages
             print(f"{pane.agent.name}: {words} at {age}s, due at {seconds_until_due}s")
             assert 0 <= int(age) - seconds_until_due <= PUNCTUAL
 
@@ -120,7 +122,7 @@ def test_a_name_reaches_the_desktop_as_text(box, arrived):
     notifier.send(Alert(kind="test", message=r'pi "<b>a\n & $(b)"'), settings.load())
     notifier.finish()
     eventually(lambda: len(arrived) == 2)
-    assert [text for _, text in arrived] == [
+    assert arrived == [
         "timeaware: this is a test alert",
         r'pi "&lt;b&gt;a\n &amp; $(b)"',
     ]
@@ -162,10 +164,8 @@ def test_a_shared_servers_session_has_its_pane_and_a_key_goes_there(
         pane.wait_until(lambda: re.search(rf"(?m)^1 +{agent.id} .* tmux {pane.id} ", tmux.text()))
         tmux.run("send-keys", "-t", "%0", "1")
         pane.wait_until(lambda: tmux.run("list-clients", "-F", "#{pane_id}") == pane.id)
-        if name == "codex":
-            pane.enter("/rename my thread")
-            pane.wait_until(lambda: "my thread" in tmux.text())
-        else:
+        assert "hello there" not in tmux.text(), "The agent names a session after its prompt."
+        if name == "opencode2":
             box.run([agent.program, "run", "hello"], environ=agent.environ)
             states = [path.read_text() for path in box.state.glob("sessions/*.json")]
             assert sorted('"is_headless":true' in each for each in states) == [False, True]

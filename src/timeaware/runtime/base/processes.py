@@ -83,6 +83,12 @@ def arguments(process_id: int) -> list[str]:
         return []
 
 
+def age(process: Process) -> float:
+    """The seconds since a process started, on Linux only."""
+    uptime = float((files.read("/proc/uptime") or b"0").split()[0])
+    return uptime - int(process.name.split()[1]) / os.sysconf("SC_CLK_TCK")
+
+
 def variable(process_id: int, name: str) -> str:
     """The value that a process started with, on Linux only."""
     try:

@@ -10,7 +10,7 @@ from ..base import processes
 from ..core.event import Event
 from . import shared_server
 
-JUST_TYPED = 10  # seconds. Linux notes the time of a terminal's last input in steps of 8.
+JUST_NOW = 10  # seconds. Linux notes the time of a terminal's last input in steps of 8.
 
 
 def of(event: Event) -> tuple[str | None, bool]:
@@ -27,23 +27,28 @@ def of(event: Event) -> tuple[str | None, bool]:
 
 
 def _of_a_client(event: Event, server: int) -> tuple[str, bool]:
-    """A shared server does not say which client sent a prompt, but that one has just had input."""
+    """A shared server does not say which client sent a prompt.
+
+    It is a script's run that has just begun, or else the terminal that has just had input.
+    """
     folder = os.path.realpath(event.folder)
     clients = [
-        each.id
+        each
         for each in processes.running(processes.executable(server))
         if event.server not in each.command and processes.link(each.id, "cwd") == folder
     ]
-    typed_in = [client for client in clients if _has_just_had_input(client)]
-    is_script = any(_is_script(event, processes.arguments(each)) for each in typed_in or clients)
+    scripts = [each for each in clients if _is_script(event, processes.arguments(each.id))]
+    typed_in = [each.id for each in clients if _has_just_had_input(each.id)]
+    if any(processes.age(each) < JUST_NOW or not typed_in for each in scripts):
+        return "", True
     if len(typed_in) != 1:
-        return "", is_script
-    return _terminal(typed_in[0], processes.variable(typed_in[0], "TMUX_PANE")), is_script
+        return "", False
+    return _terminal(typed_in[0], processes.variable(typed_in[0], "TMUX_PANE")), False
 
 
 def _has_just_had_input(process: int) -> bool:
     device = processes.terminal(process)
-    return os.path.exists(device) and time.time() - os.path.getatime(device) < JUST_TYPED
+    return os.path.exists(device) and time.time() - os.path.getatime(device) < JUST_NOW
 
 
 def _is_script(event: Event, command: list[str]) -> bool:

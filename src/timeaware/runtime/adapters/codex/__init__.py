@@ -83,12 +83,6 @@ def _observe(state: State) -> Doing | None:
     return own_files.observe(state)
 
 
-def _title(state: State) -> str:
-    from . import own_files
-
-    return own_files.title(state)
-
-
 def _under_way(state: State) -> list[Job] | None:
     from . import running
 
@@ -127,6 +121,7 @@ DIALECT = claude_format.Dialect(
     call=_call,
     amend=_amend,
 )
+# It has no `title`: Codex keeps a name from /rename just as it keeps the first prompt's words.
 ADAPTER = Adapter(
     read=read,
     answer=claude_format.answer,
@@ -134,5 +129,4 @@ ADAPTER = Adapter(
     observe=_observe,
     under_way=_under_way,
     ended_jobs=_ended_jobs,
-    title=_title,
 )

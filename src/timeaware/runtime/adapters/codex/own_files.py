@@ -9,8 +9,7 @@ from __future__ import annotations
 import glob
 import os
 
-from ...base import files
-from ...base.values import json_bytes, json_object, members, text
+from ...base.values import json_object, members, text
 from ...core import counting
 from ...core.doing_kinds import Doing
 from ...core.event import Call, Event
@@ -25,7 +24,6 @@ if TYPE_CHECKING:
 
 Rows = list[tuple[float, Payload]]
 
-LAST_OF_THE_INDEX = 2**16
 TURN_ENDS = (b'"task_complete"', b'"turn_aborted"')
 RESULTS = (b'"function_call_output"', b'"custom_tool_call_output"')
 COMMANDS = (b'"exec_command"', b'"function_call_output"', b'"CommandExecution"')
@@ -51,17 +49,6 @@ def observe(state: State) -> Doing | None:
         if text(record.get("type")).endswith("call_output"):
             return Doing(kind="working", since=at)  # Any approval was given or refused.
     return None
-
-
-def title(state: State) -> str:
-    """`/rename` adds a line to an index, which lies beside the folder of all transcripts."""
-    index = os.path.join(state.status_file, *[os.pardir] * 5, "session_index.jsonl")
-    try:
-        lines = files.last_lines(os.path.normpath(index), LAST_OF_THE_INDEX)
-        own = next((line for line in lines if json_bytes(state.session) in line), b"")
-    except (OSError, ValueError):
-        return ""
-    return text(json_object(own).get("thread_name"))
 
 
 def unheard(event: Event, state: State, now: float) -> Recalled:
