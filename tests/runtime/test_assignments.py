@@ -103,7 +103,7 @@ def test_only_an_answer_ends_the_task(box, pause):
     assert not session.holds
 
 
-@pytest.mark.parametrize("command", ["pytest", "./something", None])
+@pytest.mark.parametrize("command", ["pytest", "python train.py", None])
 def test_a_job_or_a_subagent_holds_the_task_until_the_turn_that_it_wakes(box, command):
     session = Assigned(box)
     session.start_job(command) if command else session.start_subagent()

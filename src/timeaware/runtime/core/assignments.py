@@ -81,5 +81,4 @@ def _awaited(state: State, since: float) -> list[Call]:
         job.call
         for job in jobs.known(state).values()
         if jobs.is_awaited(job) and job.subagent == MAIN and job.started >= since
-        if job.call.delegates or job.call.is_memorable
     ]
