@@ -35,4 +35,4 @@ def test_spans_cover_the_session_without_overlap_and_no_long_silence_is_work(ent
     spans = account.spans(entries, 1800)
     assert all(span.end == following.start for span, following in pairwise(spans))
     assert sum(account.totals(spans).values()) == max(entry.end for entry in entries) - MONDAY
-    assert all(end - start < 1800 for use, start, end in spans if use in ("model", "waiting"))
+    assert all(end - start < 1800 for use, start, end, _ in spans if use in ("model", "waiting"))

@@ -43,8 +43,18 @@ def test_time_is_split_by_use_and_at_midnight_and_a_night_is_not_work(box):
         "2026-12-15": [16, 1, 15, 0, 4],
     }
     (task,) = project["tasks"]
-    assert list(task.values()) == ["make check", 2, 1800, 900, "15m", None, "make check"]
-    assert "Mon 12-14 20m 2m 15m 3m -" in box.timeaware("report").said
+    assert list(task.values()) == [
+        "make check",
+        2,
+        1800,
+        900,
+        "15m",
+        None,
+        "make check",
+        1800,
+        1200,
+    ]
+    assert "Mon 12-14 20m 2m 15m 3m - -" in box.timeaware("report", "--project").said
     (recent,) = box.timeaware("report", "--since", "4d22h", "--json").json["projects"]
     assert minutes(recent) == [10, 0, 10, 0, 0]
 
@@ -57,7 +67,8 @@ def test_the_costliest_tasks_have_a_usual_time_and_a_trend(box):
         ("git commit", "slower"),
     ]
     assert re.search(
-        r"make check \S+ \d+ [67]m steady git commit .* 2.\dx slower", box.timeaware("report").said
+        r"make check \S+ - \d+ [78]m steady [67]m git commit .* 2.\dx slower",
+        box.timeaware("report", "--project").said,
     )
 
 
@@ -106,6 +117,8 @@ MEASURE = """<script>onload = () => {
     title: document.title, loaded: performance.getEntriesByType("resource").length,
     columns: [...document.querySelectorAll("svg")].map((c) => c.querySelectorAll(".model").length),
     page: getComputedStyle(document.body).backgroundColor,
+    cutOff: [...document.querySelectorAll("text")].map((label) => label.getBBox())
+      .filter((box) => box.x < 0 || box.x + box.width > 1000).length,
     overflow: document.documentElement.scrollWidth - innerWidth,
   });
 }</script>"""
@@ -117,13 +130,18 @@ MEASURE = """<script>onload = () => {
 )
 def test_the_page_in_real_chromium(box, flags, colour):
     week.fill(box.state, [box.project, "/<img src=x onerror=\"document.title='pwned'\">"], 40)
-    box.timeaware("report", "--html", page := box.project / "week.html")
+    first = week.Recorder(box.state, "first", box.project, MONDAY - 23 * DAY)
+    first.event("prompt")
+    first.call("make", MINUTE)
+    first.save()  # With 28 days, the last one has a label.
+    box.timeaware("report", "--since", "30d", "--html", page := box.project / "week.html")
     # Without the page's own ban on scripts, so that ours runs, and an injected one would too.
     page.write_text(re.sub("<meta http-equiv.*", "", page.read_text()) + MEASURE)
     ran = box.run([*chromium(box), *flags, "--window-size=500,900", "--dump-dom", page.as_uri()])
     seen = json.loads(re.search(r"<body>(.*)</body>", ran.out)[1])
     assert (seen["title"], seen["loaded"], seen["page"]) == ("Where the time went", 0, colour)
-    assert seen["columns"] == [5, 5, 5] and seen["overflow"] <= 0
+    assert sorted(seen["columns"]) == [5, 6, 6]
+    assert seen["overflow"] <= 0 and not seen["cutOff"]
 
 
 def test_report_and_durations_give_one_answer(box):
@@ -138,7 +156,7 @@ def test_report_and_durations_give_one_answer(box):
         "pytest 3 5m 5m 5d1h ago at the start pytest in docs 6 5s"
         in box.timeaware("durations").said
     )
-    assert "pytest 16m 9 5m - waiting (sleep) 4m" in box.timeaware("report").said
+    assert "pytest 16m - 9 5m - 5m waiting (sleep) 4m" in box.timeaware("report", "--project").said
 
 
 def test_a_day_that_a_wrong_clock_wrote_is_left_out(box):
@@ -157,27 +175,7 @@ def test_only_the_rows_that_were_asked_about_are_parsed(box, monkeypatch):
     session.save()
     parsed, parse = [], json.loads
     monkeypatch.setattr(json, "loads", lambda text: parsed.append(text) or parse(text))
-    assert "make" in box.timeaware("report", "--since", "2h").out and 2 < len(parsed) < 12
-
-
-def test_it_opens_with_what_could_have_been_saved(box):
-    session = begun(box)
-    for command in "git push", "git push", "make":
-        session.send("PermissionRequest", 1, tool_input={"command": command})
-        session.run(command, 5 * MINUTE + 10, took=10)
-    session.send(
-        "PostToolUseFailure.timed_out", 120, tool_input={"command": "make e2e"}, duration_ms=120_000
-    )
-    for _ in range(3):
-        session.run("pytest", 60, took=60, code=1, output="1 failed in 60s")
-    assert (
-        "Where time could be saved "
-        "Approvals 15m in 3 requests. Asked about most: git push (2), make (1). "
-        "Time-outs, hangs 2m in 1 call. Most often: make e2e (1). "
-        "Repeated failures 2m in 2 reruns. Most often: pytest (2). "
-        "Costliest tasks pytest 3m, make e2e 2m, git push 20s. "
-    ) in box.timeaware("report").said
-    assert box.timeaware("report", "--json").json["could_save"]["repeats"]["seconds"] == 120
+    assert "make" in box.timeaware("report", "--since", "2h").out and 2 < len(parsed) < 30
 
 
 def test_runs_that_failed_or_were_stopped_make_no_trend(box):

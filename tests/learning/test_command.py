@@ -23,7 +23,7 @@ def claude(box):
 def test_it_ends_with_the_persons_own_work(box, claude):
     said = box.timeaware("learn").said
     assert "Learnt 3 calls from 1 session of Claude Code." in said
-    assert "were active for 6m" in said and "make test project 3 runs, usually 2m" in said
+    assert "were active for 6m" in said and "6m project make test: 3 runs, usually 2m" in said
     assert box.timeaware("learn").said == "There was nothing new to learn."
 
 

@@ -5,18 +5,16 @@ from math import ceil
 
 from timeaware.install.agents import manifest
 from timeaware.learning.run import Result
-from timeaware.runtime import settings
 from timeaware.runtime.base import clock
 from timeaware.runtime.base.durations import DAY
 from timeaware.runtime.sessions import lookup
 from timeaware.terminal import columns, count, indented, paint, wrap
-from timeaware.views.report import Report, add_usual_times, build
-from timeaware.views.report_text import hours, name_of, short_name_of, task_words, usual_words
+from timeaware.views import report, report_text
 
 from .progress import with_progress
 
 MONTH = 30 * DAY
-PROJECTS_SHOWN, TASKS_SHOWN = 5, 5
+PROJECTS_SHOWN = 5
 
 
 def as_json(results: list[Result], dry_run: bool) -> dict[str, object]:
@@ -27,16 +25,16 @@ def as_text(results: list[Result], install: str, since: float | None, *, dry_run
     text = _outcome(results, dry_run=dry_run)
     if dry_run or not any(result.sessions for result in results):
         return text
-    chosen, now, known = settings.load("", install), clock.now(), lookup.known(install)
+    now, known = clock.now(), lookup.known(install)
     # Show the last month. For someone who has been away, reach back to their last month of use.
     last_used = min(now, known[0][0])
     away = now - last_used if now - last_used > MONTH else 0
     days = ceil((since or away + MONTH) / DAY)
-    start = max(0, now - days * DAY)
-    sessions = with_progress([session for used, session in known if used >= start], "Adding up")
-    found = build(sessions, start, now, clock.Zone(chosen.timezone), chosen.gap)
-    add_usual_times(found, install, now)
-    return f"{text}\n\n{_first_look(found, days)}".rstrip()
+    found = report.build(install, days * DAY, now, None, with_progress)
+    if found.times.active < 1:
+        return text
+    first_look = report_text.overview(found), report_text.projects(found, PROJECTS_SHOWN)
+    return "\n\n".join([text, *first_look, wrap(f"To see more: timeaware report --since {days}d")])
 
 
 def _outcome(results: list[Result], *, dry_run: bool) -> str:
@@ -50,26 +48,6 @@ def _outcome(results: list[Result], *, dry_run: bool) -> str:
     errors = dict.fromkeys(error for result in results for error in result.errors)
     lines += [paint(wrap(error), "red") for error in errors]
     return "\n".join(lines)
-
-
-def _first_look(report: Report, days: int) -> str:
-    busy = [project for project in report.projects if project.times.active >= 1]
-    if not busy:
-        return ""
-    when = f"In the last {count(days, 'day')}"
-    rows = [
-        (hours(project.times.active), name_of(project), count(project.sessions, "session"))
-        for project in busy[:PROJECTS_SHOWN]
-    ]
-    lines = [
-        paint(wrap(f"{when}, your agents were active for {hours(report.times.active)}:"), "bold"),
-        indented(columns(rows)),
-    ]
-    if len(busy) > PROJECTS_SHOWN:
-        lines.append(f"  and {count(len(busy) - PROJECTS_SHOWN, 'more project')}")
-    if tasks := _costliest(report):
-        lines += ["", paint("The tasks that cost the most:", "bold"), indented(columns(tasks))]
-    return "\n".join([*lines, "", wrap(f"To see more: timeaware report --since {days}d")])
 
 
 def _headline(results: list[Result], *, dry_run: bool) -> str:
@@ -86,21 +64,6 @@ def _headline(results: list[Result], *, dry_run: bool) -> str:
     ]
     calls = count(sum(result.calls for result in learnt), "call")
     return f"{'Would learn' if dry_run else 'Learnt'} {calls} from {_listed(sources, 'and')}."
-
-
-def _costliest(report: Report) -> list[tuple[str, ...]]:
-    found = [(task, project) for project in report.projects for task in project.costliest()]
-    found.sort(key=lambda pair: pair[0].seconds, reverse=True)
-    return [
-        (
-            hours(task.seconds),
-            task_words(task),
-            short_name_of(project),
-            count(task.runs, "run")
-            + (f", usually {usual}" if (usual := usual_words(task)) else ""),
-        )
-        for task, project in found[:TASKS_SHOWN]
-    ]
 
 
 def _listed(names: list[str], joint: str) -> str:

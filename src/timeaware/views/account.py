@@ -10,7 +10,7 @@ from timeaware.runtime.base.durations import HOUR, MINUTE
 
 from .entries import Entry
 
-Use = Literal["model", "tools", "approvals", "waiting", "unknown", "away"]
+Use = Literal["model", "tools", "approvals", "questions", "waiting", "unknown", "away"]
 MARKS = ("prompt", "call", "wait", "turn_end", "session_end")  # these show a turn's course
 DEFAULT_GAP = 30 * MINUTE
 LONGEST_APPROVAL = 2 * HOUR  # After a longer wait for approval, the person counts as away.
@@ -20,6 +20,7 @@ class Span(NamedTuple):
     use: Use
     start: float
     end: float
+    cause: Entry | None = None  # the call or the wait that took this time
 
 
 @dataclass
@@ -51,7 +52,7 @@ def spans(entries: list[Entry], gap: float | None) -> list[Span]:
 
 def totals(found: Iterable[Span]) -> dict[Use, float]:
     seconds: dict[Use, float] = dict.fromkeys(get_args(Use), 0)
-    for use, start, end in found:
+    for use, start, end, _ in found:
         seconds[use] += end - start
     return seconds
 
@@ -63,7 +64,7 @@ def worth_naming(costs: Iterable[AnyCost], most: int) -> list[AnyCost]:
 
 
 def _foreground(call: Entry) -> Span:
-    return Span("tools", call.start, call.background_at or call.end)
+    return Span("tools", call.start, call.background_at or call.end, call)
 
 
 def _delegated(calls: list[Entry], entries: list[Entry]) -> list[Span]:
@@ -79,7 +80,7 @@ def _waits_for_jobs(idle: list[Span], calls: list[Entry]) -> Iterator[Span]:
     for job in calls:
         place = bisect_right(starts, job.end) - 1
         if job.background_at and job.came_to_an_end and place >= 0 and job.end <= idle[place].end:
-            yield Span("tools", max(job.start, idle[place].start), job.end)
+            yield Span("tools", max(job.start, idle[place].start), job.end, job)
 
 
 def _main_turns(entries: list[Entry]) -> Iterator[Span]:
@@ -93,9 +94,10 @@ def _waits(entries: list[Entry], gap: float) -> Iterator[Span]:
     for entry in entries:
         if entry.kind != "wait" and not entry.is_question:
             continue
-        use: Use = "approvals" if entry.is_exact else "unknown"
+        use: Use = "questions" if entry.is_question else "approvals"
+        use = use if entry.is_exact else "unknown"
         is_absence = entry.end - entry.start >= max(gap, LONGEST_APPROVAL)
-        yield Span("away" if is_absence else use, entry.start, entry.end)
+        yield Span("away" if is_absence else use, entry.start, entry.end, entry)
 
 
 def _turns(entries: list[Entry]) -> Iterator[Span]:
@@ -134,8 +136,8 @@ def _stacked(layers: list[list[Span]]) -> list[Span]:
     taken: list[Span] = []
     for layer in layers:
         apart, covered = [], 0.0
-        for use, start, end in sorted(layer, key=lambda span: span.start):
-            apart.append(Span(use, max(start, covered), end))
+        for use, start, end, cause in sorted(layer, key=lambda span: span.start):
+            apart.append(Span(use, max(start, covered), end, cause))
             covered = max(covered, end)
         taken = sorted([*taken, *_outside(apart, taken)], key=lambda span: span.start)
     return taken
@@ -144,12 +146,12 @@ def _stacked(layers: list[list[Span]]) -> list[Span]:
 def _outside(wanted: list[Span], taken: list[Span]) -> Iterator[Span]:
     """The parts of `wanted` that `taken` leaves free. Each list is in order, with no overlap."""
     ends = [span.end for span in taken]
-    for use, start, end in wanted:
+    for use, start, end, cause in wanted:
         place = bisect_right(ends, start)
         while place < len(taken) and taken[place].start < end:
             if start < taken[place].start:
-                yield Span(use, start, taken[place].start)
+                yield Span(use, start, taken[place].start, cause)
             start = max(start, taken[place].end)
             place += 1
         if start < end:
-            yield Span(use, start, end)
+            yield Span(use, start, end, cause)

@@ -1,8 +1,8 @@
 """A ledger's rows as things that took place, each with a start and an end."""
 
+from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass
-from math import inf
 from typing import TYPE_CHECKING, Literal
 
 from timeaware.runtime import calls
@@ -15,10 +15,11 @@ if TYPE_CHECKING:
 
 Kind = Literal["prompt", "call", "wait", "note", "gap", "turn_end", "session_end", "compaction"]
 SIGNALS = 128  # An exit code above this means that a signal ended the command.
+SLACK = 2  # seconds allowed between a wait's end and its call's start
 ENDINGS = {"interrupted": "the turn was interrupted", "error": "the turn ended with an error"}
 
 
-@dataclass
+@dataclass(eq=False)
 class Entry:
     kind: Kind
     start: float
@@ -34,7 +35,8 @@ class Entry:
     is_exact: bool = True  # False for a wait that may include the call's own time.
     is_question: bool = False
     background_at: float | None = None  # when a call went on without holding up the turn
-    tool: str | None = None
+    was_stopped: bool = False  # A background job was stopped, killed or timed out.
+    name: str = ""  # a call's task or else its tool; for a wait, that of the call asked about
     task: str | None = None
     part: str | None = None  # the form of the task, if only a part ran
     repository: str | None = None  # where the call ran, if outside its session's repository
@@ -43,11 +45,24 @@ class Entry:
     seconds: float | None = None  # a finished call's own time
 
 
-def of(rows: Iterable["Row"], latest: float = inf) -> list[Entry]:
-    """The rows as entries, in order. Those that end after `latest` had a wrong clock and go."""
-    found = (_entry(row) for row in rows)
-    past = [entry for entry in found if entry and entry.end <= latest]
-    return sorted(past, key=lambda entry: entry.start)
+def of(rows: Iterable["Row"]) -> list[Entry]:
+    """The rows as entries, in order."""
+    found = sorted(filter(None, map(_entry, rows)), key=lambda entry: entry.start)
+    _name_waits(found)
+    return found
+
+
+def _name_waits(session: list[Entry]) -> None:
+    """Matches each wait to the call that began at its end, or to the question around it."""
+    made = [entry for entry in session if entry.kind == "call"]
+    starts = [call.start for call in made]
+    for wait in (entry for entry in session if entry.kind == "wait"):
+        first, last = (bisect_left(starts, at) for at in (wait.start - SLACK, wait.end + SLACK))
+        for call in made[first:last]:
+            is_its_own = abs(call.start - wait.end) <= SLACK or call.is_question
+            if is_its_own and call.subagent == wait.subagent:
+                wait.name, wait.is_question = call.name, call.is_question
+                break
 
 
 def _entry(row: "Row") -> Entry | None:
@@ -72,9 +87,10 @@ def _call(row: "Row") -> Entry:
     text = ", ".join(filter(None, (name, precise(milliseconds), result(row), where)))
     entry = Entry("call", start, max(start, end), text, outcome=row["outcome"])
     entry.failed = row["outcome"] in ("failed", "timed-out")
-    entry.tool, entry.repeats = row.get("tool"), row.get("repeats") is True
-    entry.is_question = (row.get("tool") or "").lower() in calls.QUESTIONS.split()
-    entry.delegates = (row.get("tool") or "").lower() in calls.DELEGATES.split()
+    tool = row.get("tool") or ""
+    entry.name, entry.repeats = row.get("task") or tool, row.get("repeats") is True
+    entry.is_question = calls.asks_person(tool)
+    entry.delegates = tool.lower() in calls.DELEGATES.split()
     entry.task, entry.part = row.get("task"), row.get("part")
     entry.repository, entry.counts = row.get("repository"), row["counts"]
     entry.came_to_an_end = row["outcome"] in ("ok", "failed", "unknown")
@@ -83,8 +99,9 @@ def _call(row: "Row") -> Entry:
     if background_at:
         entry.background_at = clock.from_utc(background_at)
         # A job that had to be stopped was most likely a server, which nobody waits for.
-        was_stopped = not entry.came_to_an_end or (row.get("exit_code") or 0) > SIGNALS
-        if milliseconds is None or was_stopped:
+        was_killed = (row.get("exit_code") or 0) > SIGNALS
+        entry.was_stopped = was_killed or row["outcome"] in ("interrupted", "timed-out")
+        if milliseconds is None or entry.was_stopped or not entry.came_to_an_end:
             entry.end, entry.came_to_an_end = max(start, entry.background_at), False
             entry.seconds, entry.counts = entry.end - start, False
     return entry

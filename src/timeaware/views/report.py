@@ -1,32 +1,26 @@
 """Where the time went, by project and by day. Sessions are read one at a time."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from statistics import median
-from typing import Literal
+from math import ceil
 
+from timeaware.runtime import settings
 from timeaware.runtime.base.clock import Zone
-from timeaware.runtime.base.durations import DAY, HOUR
-from timeaware.runtime.calls.tasks import SLEEP
-from timeaware.runtime.commands import durations
-from timeaware.runtime.core import usual_time
-from timeaware.runtime.core.figure import Usual
+from timeaware.runtime.base.durations import DAY
 from timeaware.runtime.sessions import lookup
 from timeaware.runtime.store.sessions import Session
 
-from . import account, entries
+from . import account, entries, losses, project_names, report_tasks
 from .account import Span, Use
 from .entries import Entry
-from .losses import Losses
+from .report_tasks import Task
 
-ACTIVE: tuple[Use, ...] = ("model", "tools", "approvals")
-CLOCKS_DIFFER = HOUR  # how far the clocks of machines that share a home may differ
+Progress = Callable[[Sequence[Session], str], Iterable[Session]]
+ACTIVE: tuple[Use, ...] = ("model", "tools", "approvals", "questions")
 MOST_TASKS = 10
-MOST_PARTS = 8
-RUNS_KEPT = 20  # A trend compares up to this many first runs with as many last runs.
-RUNS_FOR_A_TREND = 3  # in each half
-NOTABLE = 1.25  # the ratio from which a task is called slower or faster
+WEEK = 7 * DAY
 
 
 @dataclass
@@ -39,51 +33,13 @@ class Times:
 
 
 @dataclass
-class Task(account.Cost):
-    usual: Usual | None = None  # from the project's history, as in `durations`
-    # By form (None for the whole task): (end, seconds) of some runs that passed.
-    samples: dict[str | None, list[tuple[float, float]]] = field(default_factory=dict)
-
-    def add(self, call: Entry, seconds: float) -> None:
-        self.runs += 1
-        self.seconds += seconds
-        has_room = call.part is None or call.part in self.samples or len(self.samples) < MOST_PARTS
-        if call.counts and not call.failed and has_room:
-            sample = sorted([*self.samples.get(call.part, []), (call.end, seconds)])
-            del sample[RUNS_KEPT:-RUNS_KEPT]
-            self.samples[call.part] = sample
-
-    def runs_since(self, earliest: float) -> "usual_time.Forms":
-        return {
-            form or "": [(ended, seconds, False) for ended, seconds in sample if ended > earliest]
-            for form, sample in self.samples.items()
-        }
-
-    @property
-    def change(self) -> float | None:
-        """The later runs' median over the earlier runs', in the form of the task that cost most."""
-        like = ([seconds for _, seconds in sample] for sample in self.samples.values())
-        runs: list[float] = max(like, key=sum, default=[])
-        half = len(runs) // 2
-        if half < RUNS_FOR_A_TREND:
-            return None
-        return max(1, median(runs[-half:])) / max(1, median(runs[:half]))
-
-    @property
-    def trend(self) -> Literal["slower", "faster", "steady"] | None:
-        if (change := self.change) is None:
-            return None
-        if change >= NOTABLE:
-            return "slower"
-        return "faster" if change <= 1 / NOTABLE else "steady"
-
-
-@dataclass
 class Project:
     folder: str | None
+    name: str = ""  # the shortest end of the folder that tells it from the report's others
     sessions: int = 0
     days: dict[str, Times] = field(default_factory=dict)  # by date
     tasks: dict[str, Task] = field(default_factory=dict)
+    lost: dict[losses.Kind, losses.Loss] = field(default_factory=lambda: defaultdict(losses.Loss))
 
     @property
     def times(self) -> Times:
@@ -96,17 +52,20 @@ class Project:
 @dataclass
 class Report:
     start: float
+    end: float
     zone: Zone
-    projects: list[Project]  # the busiest first
-    losses: Losses
+    agent: str | None
+    projects: list[Project] = field(default_factory=list)  # the busiest first
+    only: Project | None = None  # the project that was asked about
+    earlier: "Report | None" = None  # the period before, if the records cover all of it
+    retention: int | None = None  # set if it is too short to keep the period before
 
     @property
     def times(self) -> Times:
         return total(project.times for project in self.projects)
 
-    def costliest(self, most: int) -> list[Task]:
-        tasks = (task for project in self.projects for task in project.costliest())
-        return account.worth_naming((task for task in tasks if task.name != SLEEP), most)
+    def lost(self, kind: losses.Kind) -> losses.Loss:
+        return losses.total(project.lost[kind] for project in self.projects)
 
     def days(self) -> dict[str, Times]:
         dates = sorted({date for project in self.projects for date in project.days})
@@ -114,6 +73,12 @@ class Report:
             date: total(project.days[date] for project in self.projects if date in project.days)
             for date in dates
         }
+
+    def narrow_to(self, name: str, install: str) -> None:
+        folder = project_names.meant(name, [each.folder or "" for each in self.projects], install)
+        for report in filter(None, (self, self.earlier)):
+            report.projects = [each for each in report.projects if each.folder == folder]
+        self.only = self.projects[0] if self.projects else Project(folder)
 
 
 def total(parts: Iterable[Times]) -> Times:
@@ -124,50 +89,81 @@ def total(parts: Iterable[Times]) -> Times:
     return whole
 
 
-def build(
-    sessions: Iterable[Session], start: float, now: float, zone: Zone, gap: float | None
-) -> Report:
-    projects: dict[str, Project] = {}
-    losses = Losses()
-    lead_in = gap or account.DEFAULT_GAP  # A span that covers `start` began at most this early.
-    for session in sessions:
-        state = lookup.readable_state(session)
-        found = entries.of(lookup.readable_rows(session, start - lead_in), now + CLOCKS_DIFFER)
-        spans = [span for span in account.spans(found, gap) if span.use != "away"]
-        if not any(span.end > start for span in spans):
-            continue
-        folder = state.repository
-        project = projects.setdefault(folder, Project(folder or None))
-        project.sessions += 1
-        losses.add(found, start)
-        for date, use, seconds in _by_day(spans, start, zone):
-            project.days.setdefault(date, Times()).seconds[use] += seconds
-        for entry in found:
-            if entry.task and entry.seconds is not None and entry.end >= start:
-                where = entry.repository or folder
-                tasks = projects.setdefault(where, Project(where or None)).tasks
-                tasks.setdefault(entry.task, Task(entry.task)).add(entry, entry.seconds)
-    busiest = sorted(projects.values(), key=lambda project: project.times.active, reverse=True)
-    return Report(start, zone, busiest, losses)
+def build(install: str, length: float, now: float, agent: str | None, progress: Progress) -> Report:
+    """The last `length` seconds, beside the same hours of the day or days of the week before."""
+    chosen = settings.load(agent or "", install)
+    known = [(used, each) for used, each in lookup.known(install) if agent in (None, each.agent)]
 
+    def read(end: float) -> Report:
+        report = Report(max(0, end - length), end, Zone(chosen.timezone), agent)
+        sessions = [session for used, session in known if used >= report.start]
+        report.projects = _projects(progress(sessions, "Reading sessions"), report, chosen.gap)
+        return report
 
-def add_usual_times(report: Report, install: str, now: float) -> None:
-    """Sets each task's usual time from the history, or else from the runs in the ledgers."""
+    report = read(now)
     for project in report.projects:
-        stored = durations.histories(project.folder, install, now) if project.folder else []
-        remembered = durations.pooled(stored)
-        for task in project.costliest():
-            since = max((history.forgotten_until(task.name) for history in stored), default=0)
-            forms = remembered.get(task.name) or task.runs_since(since)
-            task.usual = usual_time.of(task.name, forms)
+        report_tasks.add_usual_times(project.costliest(), project.folder, install, now)
+    shift = WEEK if DAY < length < WEEK else DAY * max(1, ceil(length / DAY))
+    if chosen.retention and shift + length > chosen.retention:
+        report.retention = chosen.retention
+    elif known:
+        last_used, oldest = known[-1]
+        if (lookup.readable_state(oldest).started or last_used) <= report.start - shift:
+            report.earlier = read(now - shift)
+    return report
 
 
-def _by_day(spans: list[Span], earliest: float, zone: Zone) -> Iterator[tuple[str, Use, float]]:
-    for use, start, end in spans:
-        start = max(start, earliest)
+def _projects(sessions: Iterable[Session], report: Report, gap: float | None) -> list[Project]:
+    projects: dict[str, Project] = {}
+    # A span at either edge of the period is known only from rows that ended outside it.
+    first, last = report.start - (gap or account.DEFAULT_GAP), report.end + account.LONGEST_APPROVAL
+    for session in sessions:
+        found = entries.of(lookup.readable_rows(session, first, last))
+        if spans := list(_within(account.spans(found, gap), report.start, report.end)):
+            _add(projects, lookup.readable_state(session).repository, found, spans, report)
+    for folder, name in project_names.shortest(list(projects)).items():
+        projects[folder].name = name
+    return sorted(projects.values(), key=lambda project: project.times.active, reverse=True)
+
+
+def _add(
+    projects: dict[str, Project], own: str, session: list[Entry], spans: list[Span], report: Report
+) -> None:
+    """Tasks and losses take their time from the spans, so they are parts of a project's times."""
+
+    def project_of(entry: Entry | None) -> Project:
+        folder = (entry and entry.repository) or own
+        return projects.get(folder) or projects.setdefault(folder, Project(folder or None))
+
+    project_of(None).sessions += 1
+    took: dict[Entry | None, float] = defaultdict(float)
+    for date, span in _by_day(spans, report.zone):
+        days = project_of(span.cause).days
+        (days.get(date) or days.setdefault(date, Times())).seconds[span.use] += (
+            span.end - span.start
+        )
+        took[span.cause] += span.end - span.start if span.use in ACTIVE else 0
+    for entry in (
+        each for each in session if each.end >= report.start and each.start <= report.end
+    ):
+        if kind := losses.kind_of(entry, took[entry]):
+            project_of(entry).lost[kind].add(entry.name, took[entry])
+        if entry.task and entry.seconds is not None:
+            task = project_of(entry).tasks.setdefault(entry.task, Task(entry.task))
+            task.add(entry, entry.seconds - max(0, report.start - entry.start), took[entry])
+
+
+def _within(spans: list[Span], earliest: float, latest: float) -> Iterator[Span]:
+    for use, start, end, cause in spans:
+        if use != "away" and start < latest and end > earliest:
+            yield Span(use, max(start, earliest), min(end, latest), cause)
+
+
+def _by_day(spans: list[Span], zone: Zone) -> Iterator[tuple[str, Span]]:
+    for use, start, end, cause in spans:
         while start < end:
             until = _end_of_day(start, end, zone)
-            yield zone.format("%Y-%m-%d", start), use, until - start
+            yield zone.format("%Y-%m-%d", start), Span(use, start, until, cause)
             start = until
 
 

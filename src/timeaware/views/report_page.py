@@ -9,15 +9,15 @@ from timeaware import resources
 from timeaware.runtime.base.durations import HOUR, MINUTE
 from timeaware.terminal import count
 
+from . import mending
 from .account import Use
-from .report import Project, Report, Task, Times
-from .report_text import (
-    SAVINGS,
+from .report import ACTIVE, Project, Report, Times
+from .report_tasks import Task
+from .report_words import (
     day_words,
+    folder_of,
     headline,
     hours,
-    name_of,
-    savings,
     task_words,
     trend_words,
     usual_words,
@@ -25,17 +25,18 @@ from .report_text import (
 from .timeline import USE_WORDS
 from .timeline_page import shares
 
-STACKED: tuple[Use, ...] = ("model", "tools", "approvals", "waiting")
-LEFT, RIGHT, TOP, LABELS = 48, 990, 10, 24
+STACKED: tuple[Use, ...] = (*ACTIVE, "waiting")
+LEFT, RIGHT, TOP, LABELS = 48, 960, 10, 24  # A label is centred, and must fit beside RIGHT.
 STEPS = (MINUTE, 5 * MINUTE, 15 * MINUTE, HOUR, 2 * HOUR, 5 * HOUR, 20 * HOUR, 100 * HOUR)
 LABEL_WIDTH = 76
+MOST_THINGS = 10
 
 
 def render(report: Report) -> str:
     days = report.days()
     dates = _every_date(min(days), max(days)) if days else []
     overall = ""
-    if len(report.projects) > 1:
+    if len(report.projects) > 1 and days:
         overall = f"<h2>All projects</h2>{_times(report.times, days, dates, height=200)}"
     return Template(resources.template("report.html")).substitute(
         headline=escape(headline(report)),
@@ -46,14 +47,22 @@ def render(report: Report) -> str:
 
 
 def _savings(report: Report) -> str:
-    rows = "".join(f"<dt>{title}<dd>{escape(words)}" for title, words in savings(report))
-    return f"<section><h2>{SAVINGS}</h2><dl>{rows}</dl></section>" if rows else ""
+    rows = [
+        f"<dt>{hours(seconds)}<dd><b>{escape(project.name)}</b> {escape(words)}"
+        for seconds, project, _, words in mending.things(report, MOST_THINGS)
+    ]
+    for kind, noun in mending.LOSS_WORDS.items():
+        if (loss := report.lost(kind)).seconds >= mending.least_worth_naming(report):
+            named = ", ".join(f"{cost.name} ({cost.runs})" for cost in loss.commonest())
+            words = count(loss.times, noun) + (named and f", most often {escape(named)}")
+            rows.append(f'<dt>{hours(loss.seconds)}<dd class="is-steady">In all, {words}')
+    return f"<section><h2>{mending.TITLE}</h2><dl>{''.join(rows)}</dl></section>" if rows else ""
 
 
 def _project(project: Project, dates: list[str]) -> str:
     about = f"{hours(project.times.active)} active in {count(project.sessions, 'session')}"
-    title = f"<h2>{escape(name_of(project))} <small>{about}</small></h2>"
-    times = _times(project.times, project.days, dates, height=130)
+    title = f"<h2>{escape(folder_of(project))} <small>{about}</small></h2>"
+    times = _times(project.times, project.days, dates, height=130) if project.days else ""
     return f"<section>{title}{times}{_tasks(project.costliest())}</section>"
 
 
@@ -102,14 +111,16 @@ def _column(
 def _tasks(tasks: list[Task]) -> str:
     if not tasks:
         return ""
-    rows = ["<tr><th>Task<th>Total<th><th>Runs<th>Usually<th>Trend"]
-    for task in tasks:
-        bar = f'<i class="tools" style="width:{task.seconds / tasks[0].seconds:.1%}"></i>'
-        usual = usual_words(task) or ""
-        cells = escape(task_words(task)), hours(task.seconds), bar, f"{task.runs:,}", usual
+    rows = ["<tr><th>Task<th>In tools<th><th>Overlap<th>Runs<th>Longest<th>Usually<th>Trend"]
+    most = max(1, *(task.in_tools for task in tasks))
+    for task in sorted(tasks, key=lambda task: task.in_tools, reverse=True):
+        bar = f'<i class="tools" style="width:{task.in_tools / most:.1%}"></i>'
+        overlap = hours(task.overlapped) if task.overlapped >= 1 else ""
+        cells = [escape(task_words(task)), hours(task.in_tools), bar, overlap, f"{task.runs:,}"]
+        cells += hours(task.longest), escape(usual_words(task) or "")
         trend = f'<td class="is-{task.trend or "unknown"}">{trend_words(task) or ""}'
         rows.append("<tr><td>" + "<td>".join(cells) + trend)
-    return f"<table>{''.join(rows)}</table>"
+    return f'<div class="chart"><table>{"".join(rows)}</table></div>'
 
 
 def _every_date(first: str, last: str) -> list[str]:

@@ -1,191 +1,114 @@
-"""A report for the terminal, and as JSON."""
+"""A report for the terminal: one screen, or one project's days and tasks."""
 
-from datetime import date
+from collections.abc import Iterable, Sequence
 
-from timeaware.runtime.base import clock
-from timeaware.runtime.base.durations import HOUR, MINUTE, brief
-from timeaware.runtime.base.table import printable, table
-from timeaware.runtime.calls.tasks import SLEEP
-from timeaware.terminal import count, indented, paint, tilde, wrap
+from timeaware.terminal import Row, columns, count, paint, table, width, wrap
 
-from .losses import MOST_NAMED, Loss
-from .report import Project, Report, Task, Times, total
-
-HEAD = "ACTIVE", "MODEL", "TOOLS", "APPROVALS", "WAITING FOR YOU"
-TASKS_SHOWN = 5
-SAVINGS = "Where time could be saved"
-KEY = (
-    "Active time is model, tools and approvals. In a table, approvals include questions. "
-    "A task's total includes runs in the background, so it can be more than the time in tools."
+from . import mending
+from .report import ACTIVE, Project, Report, Times, total
+from .report_words import (
+    day_words,
+    folder_of,
+    headline,
+    hours,
+    how_much_earlier,
+    task_words,
+    trend_words,
+    usual_words,
 )
 
-
-def render(report: Report) -> str:
-    if not report.projects:
-        return "No session in that time. Look further back with --since 30d."
-    parts = [wrap(headline(report))]
-    if lines := savings(report):
-        listed = "\n".join(wrap(words, f"  {title:19}") for title, words in lines)
-        parts.append(f"{paint(SAVINGS, 'bold')}\n{listed}")
-    if len(report.projects) > 1:
-        parts.append(_section("All projects", _days(report.days())))
-    for project in report.projects:
-        title = f"{name_of(project)} ({count(project.sessions, 'session')})"
-        parts.append(_section(title, _days(project.days)))
-        if tasks := project.costliest()[:TASKS_SHOWN]:
-            parts.append(indented(_tasks(tasks)))
-    parts.append(paint(wrap(KEY), "dim"))
-    return "\n\n".join(parts)
+HEAD = "ACTIVE", "MODEL", "TOOLS", "APPROVALS", "QUESTIONS", "WAITING"
+TASKS_HEAD = "TASK", "IN TOOLS", "OVERLAP", "RUNS", "LONGEST", "TREND", "USUALLY"
+FIGURES_WIDTH = 55  # of the columns under HEAD
+KEY = "Active is the sum of the next four. Waiting is for your next prompt."
+MORE = "For more, add --project NAME, --agent ID, --all or --html FILE."
+TASKS_KEY = (
+    "Overlap is a task's time in the background or beside another call, which is not in tools. "
+    "Usually is from its latest like runs, as in `durations`."
+)
+MOST_THINGS, FEWEST_PROJECTS = 5, 3
 
 
-def as_json(report: Report) -> dict[str, object]:
-    return {
-        "schema": 1,
-        "since": clock.utc(report.start),
-        **_figures(report.times),
-        "could_save": {name: _loss_as_json(loss) for name, loss in vars(report.losses).items()},
-        "days": _days_as_json(report.days()),
-        "projects": [
-            {
-                "folder": project.folder,
-                "sessions": project.sessions,
-                **_figures(project.times),
-                "days": _days_as_json(project.days),
-                "tasks": [_task_as_json(task) for task in project.costliest()],
-            }
-            for project in report.projects
-        ],
-    }
+def render(report: Report, lines: int | None) -> str:
+    """Fits `lines` by summing up the smaller projects. With None, every project and day shows."""
+    top = overview(report)
+    if report.only:
+        tasks = _tasks(report.only)
+        key = f"{KEY} {TASKS_KEY}" if tasks else KEY
+        return _joined(top, _days(report), tasks, paint(wrap(key), "dim"))
+    key = paint(f"{wrap(KEY)}\n{wrap(MORE)}", "dim")
+    if lines is None:
+        return _joined(top, projects(report, len(report.projects)), _days(report), key)
+    taken = _joined(top, _times("PROJECT", [], report), key).count("\n") + 1
+    return _joined(top, projects(report, max(FEWEST_PROJECTS, lines - taken)), key)
 
 
-def headline(report: Report) -> str:
-    times = report.times
-    words = (
-        f"Since {report.zone.dated(report.start)}, your agents were active for "
-        f"{hours(times.active)}, and waited {hours(times.seconds['waiting'])} for your replies."
-    )
-    unknown = times.seconds["unknown"]
-    return words + (f" A further {hours(unknown)} is unaccounted for." if unknown >= MINUTE else "")
+def nothing(report: Report) -> str:
+    whose = f" of {report.agent}" if report.agent else ""
+    where = f" in {folder_of(report.only)}" if report.only else ""
+    when = report.zone.dated(report.start)
+    return f"No session{whose}{where} since {when}. To look further back, use --since."
 
 
-def savings(report: Report) -> list[tuple[str, str]]:
-    """A title and a sentence for each kind of loss that occurred."""
-    losses, lines = report.losses, []
-    for title, loss, what, lead in (
-        ("Approvals", losses.approvals, "request", "Asked about most"),
-        ("Time-outs, hangs", losses.timeouts, "call", "Most often"),
-        ("Repeated failures", losses.repeats, "rerun", "Most often"),
-    ):
-        if loss.times:
-            named = ", ".join(f"{cost.name} ({cost.runs})" for cost in loss.commonest())
-            whole = f"{hours(loss.seconds)} in {count(loss.times, what)}."
-            lines.append((title, f"{whole} {lead}: {named}." if named else whole))
-    if tasks := report.costliest(MOST_NAMED):
-        costs = (_cost_words(task, report) for task in tasks)
-        lines.append(("Costliest tasks", ", ".join(costs) + "."))
-    return lines
+def overview(report: Report) -> str:
+    rows = []
+    for seconds, project, _, words in mending.things(report, MOST_THINGS):
+        cells = [hours(seconds)] if report.only else [hours(seconds), _name(project)]
+        rows.append(Row([(cell, "") for cell in cells], words))
+    listed = rows and f"{paint(mending.TITLE, 'bold')}\n{table(rows, '  ')}"
+    return _joined(wrap(headline(report)), listed or "")
 
 
-def _cost_words(task: Task, report: Report) -> str:
-    words = f"{task.name} {hours(task.seconds)}"
-    if len(report.projects) > 1:
-        own = next(each for each in report.projects if each.tasks.get(task.name) is task)
-        words += f" in {short_name_of(own)}"
-    trend = trend_words(task)
-    return f"{words} ({trend})" if trend else words
+def projects(report: Report, most: int) -> str:
+    rows = [(_name(project), project.times) for project in report.projects]
+    if len(rows) > most:
+        rest = [times for _, times in rows[most - 1 :]]
+        rows[most - 1 :] = [(count(len(rest), "more project"), total(rest))]
+    return _times("PROJECT", rows, report)
 
 
-def name_of(project: Project) -> str:
-    return printable(tilde(project.folder)) if project.folder else "No folder"
+def _name(project: Project) -> str:
+    """A long name keeps its end, which `--project` also takes."""
+    room = max(16, width() - FIGURES_WIDTH)
+    return project.name if len(project.name) <= room else f"..{project.name[2 - room :]}"
 
 
-def short_name_of(project: Project) -> str:
-    return name_of(project).replace("\\", "/").rpartition("/")[2]
+def _days(report: Report) -> str:
+    return _times("DAY", [(day_words(day), times) for day, times in report.days().items()], report)
 
 
-def hours(seconds: float) -> str:
-    """A duration in hours and never days: a week's work is 40h, not 1d16h."""
-    return f"{seconds / HOUR:.0f}h" if seconds >= 20 * HOUR else brief(seconds)
-
-
-def day_words(day: str) -> str:
-    return f"{clock.WEEKDAYS[date.fromisoformat(day).weekday()][:3]} {day[5:]}"
-
-
-def task_words(task: Task) -> str:
-    return "waiting (sleep)" if task.name == SLEEP else task.name
-
-
-def usual_words(task: Task) -> str | None:
-    """A figure that is not the whole task's says whose it is."""
-    if task.usual is None:
-        return None
-    return task.usual.words + (f" ({task.usual.scope})" if task.usual.scope else "")
-
-
-def trend_words(task: Task) -> str | None:
-    if task.change is None or task.trend == "steady":
-        return task.trend
-    return f"{max(task.change, 1 / task.change):.1f}x {task.trend}"
-
-
-def _section(title: str, body: str) -> str:
-    return f"{paint(title, 'bold')}\n{indented(body)}"
-
-
-def _days(days: dict[str, Times]) -> str:
-    rows = [(day_words(day), *_cells(days[day])) for day in sorted(days)]
-    if len(rows) > 1:
-        rows.append(("In all", *_cells(total(days.values()))))
-    return table([("DAY", *HEAD), *rows])
+def _times(title: str, rows: list[tuple[str, Times]], report: Report) -> str:
+    if len(rows) != 1:
+        rows = [*rows, ("In all", report.times)]
+    if earlier := report.earlier:
+        rows = [*rows, (how_much_earlier(report, earlier).capitalize(), earlier.times)]
+    return _with_bold_head([(title, *HEAD), *((name, *_cells(times)) for name, times in rows)])
 
 
 def _cells(times: Times) -> list[str]:
-    seconds = times.seconds
-    parts = seconds["model"], seconds["tools"], seconds["approvals"], seconds["waiting"]
-    return [hours(length) if length >= 0.5 else "-" for length in (times.active, *parts)]
+    parts = *(times.seconds[use] for use in ACTIVE), times.seconds["waiting"]
+    return [_cell(length) for length in (times.active, *parts)]
 
 
-def _tasks(tasks: list[Task]) -> str:
-    rows = [
-        (task_words(task), hours(task.seconds), task.runs, usual_words(task), trend_words(task))
-        for task in tasks
-    ]
-    return table([("TASK", "TOTAL", "RUNS", "USUALLY", "TREND"), *rows])
+def _cell(seconds: float) -> str:
+    return hours(seconds) if seconds >= 0.5 else "-"
 
 
-def _figures(times: Times) -> dict[str, int]:
-    seconds = {use: round(length) for use, length in times.seconds.items()}
-    return {
-        "active_seconds": seconds["model"] + seconds["tools"] + seconds["approvals"],
-        "model_seconds": seconds["model"],
-        "tool_seconds": seconds["tools"],
-        "approval_seconds": seconds["approvals"],
-        "waiting_seconds": seconds["waiting"],
-        "unknown_seconds": seconds["unknown"],
-    }
+def _tasks(project: Project) -> str:
+    tasks = sorted(project.costliest(), key=lambda task: task.in_tools, reverse=True)
+    rows: list[Sequence[object]] = [TASKS_HEAD]
+    for task in tasks:
+        times = _cell(task.in_tools), _cell(task.overlapped), task.runs, hours(task.longest)
+        rows.append((task_words(task), *times, trend_words(task), usual_words(task)))
+    if (rest := project.times.seconds["tools"] - sum(task.in_tools for task in tasks)) >= 1:
+        rows.append(("All other calls", hours(rest)))
+    return _with_bold_head(rows) if tasks else ""
 
 
-def _days_as_json(days: dict[str, Times]) -> list[dict[str, object]]:
-    return [{"date": day, **_figures(days[day])} for day in sorted(days)]
+def _with_bold_head(rows: Iterable[Sequence[object]]) -> str:
+    head, _, body = columns(rows).partition("\n")
+    return f"{paint(head, 'bold')}\n{body}"
 
 
-def _task_as_json(task: Task) -> dict[str, object]:
-    usual = task.usual
-    return {
-        "task": task.name,
-        "runs": task.runs,
-        "total_seconds": round(task.seconds),
-        "median_seconds": None if usual is None else round(usual.typical, 2),
-        "usually": usual and usual.words,
-        "trend": task.trend,
-        "form": usual and usual.name,
-    }
-
-
-def _loss_as_json(loss: Loss) -> dict[str, object]:
-    tasks = [
-        {"task": cost.name, "times": cost.runs, "seconds": round(cost.seconds)}
-        for cost in loss.commonest()
-    ]
-    return {"times": loss.times, "seconds": round(loss.seconds), "tasks": tasks}
+def _joined(*blocks: str) -> str:
+    return "\n\n".join(filter(None, blocks))

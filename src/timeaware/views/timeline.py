@@ -19,6 +19,7 @@ USE_WORDS: dict[Use, str] = {
     "model": "model",
     "tools": "tools",
     "approvals": "approvals",
+    "questions": "questions",
     "waiting": "waiting for you",
     "unknown": "not known",
 }
@@ -46,7 +47,8 @@ class Timeline:
     def shares(self) -> dict[Use, float]:
         """The seconds of each use of the session's time, without the person's absence."""
         totals = account.totals(self.spans)
-        return {use: totals[use] for use in USE_WORDS if use != "unknown" or totals[use] >= 1}
+        seldom = "questions", "unknown"
+        return {use: totals[use] for use in USE_WORDS if use not in seldom or totals[use] >= 1}
 
     def costliest(self) -> list[Cost]:
         costs: dict[str, Cost] = {}
@@ -77,6 +79,6 @@ def build(rows: Iterable["Row"], gap: float | None) -> Timeline:
 
 
 def _gaps(spans: list[Span], shortest: float) -> Iterator[Entry]:
-    for use, start, end in spans:
+    for use, start, end, _ in spans:
         if use == "away" and end - start >= shortest:
             yield Entry("gap", start, end, f"{durations.brief(end - start)} with no activity")

@@ -114,8 +114,8 @@ def _chart(timeline: Timeline, zone: Zone) -> str:
     ]
     parts += [
         _rect(use, scale.x(start), scale.x(end), LANES["Prompts"] + 7, 6, USE_WORDS[use])
-        for use, start, end in timeline.spans
-        if use in ("waiting", "approvals")
+        for use, start, end, _ in timeline.spans
+        if use in ("waiting", "approvals", "questions")
     ]
     parts += _ticks(scale, zone)
     drawn = set()

@@ -16,7 +16,7 @@ DIALECT = claude_format.Dialect(agent="claude", abilities=claude.DIALECT.abiliti
 NOBODY_IS_ASKED = ("bypassPermissions", "auto", "dontAsk")
 REFUSED = "The user doesn't want"
 NEVER_RAN = ("<tool_use_error>", REFUSED, rows.INTERRUPTED, "Permission to use ")
-JOB = re.compile(r"Command [^\n]{0,80}background[^\n]{0,20} ID: (\w+)")
+JOB = re.compile(r"Command [^\n]{0,80}background[^\n]{0,20}[ (]ID: (\w+)")
 FIRST_PROGRESS = 4  # A version that writes progress rows does so within this many seconds.
 
 

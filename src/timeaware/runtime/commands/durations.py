@@ -61,7 +61,7 @@ def run(options: argparse.Namespace) -> int:
         return 0
     head = "TASK", "RUNS", "USUALLY", "LONGEST", "LAST RUN", "MODEL IS TOLD"
     lines = [(*_cells(usual, now), TOLD[told.get(usual.name)]) for usual in rows]
-    print(table([head, *lines]) if lines else NO_TASKS)
+    print(table([head, *lines]) if lines else options.with_learn_advice(NO_TASKS))
     if turn:
         print(f"\n{turns.in_words(turn)}")
     return 0

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Iterator
+from math import inf
 from typing import TYPE_CHECKING
 
 from .. import AGENTS, settings
@@ -79,10 +80,10 @@ def readable_state(session: sessions.Session) -> State:
         return State()
 
 
-def readable_rows(session: sessions.Session, since: float = 0) -> Iterator[Row]:
+def readable_rows(session: sessions.Session, since: float = 0, until: float = inf) -> Iterator[Row]:
     """The ledger's rows. A damaged or newer ledger gives a warning, and no error."""
     try:
-        yield from session.ledger.read(since)
+        yield from session.ledger.read(since, until)
     except TimeawareError as error:
         _say_left_out(error)
 

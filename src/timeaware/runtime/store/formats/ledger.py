@@ -75,6 +75,7 @@ TIMES = {
 }
 OUTCOMES = (None, "ok", "failed", "timed-out", "interrupted", "running", "unknown")
 LARGEST_NUMBER = 2**53
+LAST_TIME = 2**35  # in the year 3058
 END_TIME = rb'"(?:finished_)?at": ?"([^"]*)"'
 PLAIN_HASH = rb'("(?:args_hash|part)": ?")([0-9a-f]{12})(?![0-9a-f])'
 ERASED = "[erased]"  # in place of a name in a note
@@ -97,19 +98,20 @@ class Ledger:
         if rows:
             files.append(self.file, b"".join(map(_line, rows)))
 
-    def read(self, since: float = 0) -> Iterator[Row]:
+    def read(self, since: float = 0, until: float = LAST_TIME) -> Iterator[Row]:
         """Yields the rows. A background call is merged with its end, and keeps its own place."""
-        earliest = utc(max(0, since))
+        earliest, latest = utc(max(0, since)), utc(min(until, LAST_TIME))
         ends = self._rows(line for line in self._lines() if b'"call_end"' in line)
         end_of = {call_key(end): end for end in ends if end["kind"] == "call_end"}
-        for row in self._rows(_lines_since(earliest, self._lines()) if since else self._lines()):
+        lines = _lines_between(earliest, latest, self._lines()) if since else self._lines()
+        for row in self._rows(lines):
             if (
                 row.get("outcome") == "running"
                 and row["kind"] == "call"
                 and call_key(row) in end_of
             ):
                 row = _merged(row, end_of[call_key(row)])
-            if row["kind"] != "call_end" and ended_at(row) >= earliest:
+            if row["kind"] != "call_end" and earliest <= ended_at(row) <= latest:
                 yield row
 
     def notes(self) -> Iterator[str]:
@@ -255,11 +257,15 @@ def _skip_compressed(plain: BinaryIO, trailer: bytes) -> None:
         plain.seek(0)
 
 
-def _lines_since(earliest: str, lines: Iterator[bytes]) -> Iterator[bytes]:
-    """Drops most older lines unparsed. A job's line stays, since the job may have ended later."""
-    end_time, limit = re.compile(END_TIME), earliest.encode()
+def _lines_between(earliest: str, latest: str, lines: Iterator[bytes]) -> Iterator[bytes]:
+    """Drops most other lines unparsed. A job's line stays, since the job may have ended later."""
+    end_time, first, last = re.compile(END_TIME), earliest.encode(), latest.encode()
     for line in lines:
-        if not (found := end_time.search(line)) or found[1] >= limit or b'"running"' in line:
+        if (
+            not (found := end_time.search(line))
+            or first <= found[1] <= last
+            or b'"running"' in line
+        ):
             yield line
 
 
@@ -353,6 +359,6 @@ def _is_sound(row: dict[str, Any]) -> bool:
 
 def _is_time(value: object) -> bool:
     try:
-        return isinstance(value, str) and value.endswith("Z") and 0 <= from_utc(value) < 2**35
+        return isinstance(value, str) and value.endswith("Z") and 0 <= from_utc(value) < LAST_TIME
     except ValueError:
         return False
