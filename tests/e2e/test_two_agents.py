@@ -36,3 +36,24 @@ def test_one_learns_from_the_others_runs_and_each_hears_of_the_others_edit(box, 
     clock.advance(20)
     (resumed,) = codex.turn(resume=True)
     assert notes(resumed)[-1].endswith("Another session (Claude Code) edited `shared.py` 20s ago.")
+
+
+def test_each_form_has_its_figure_and_one_hears_of_the_others_hang(box, start, clock):
+    box.git("init", "-q")
+    box.write(box.project / "tests/unit/test_a.py", "")
+    box.write(box.project / "pytest", "#!/bin/sh\n[ ! -e hangs ] || sleep 60\n").chmod(0o755)
+    codex, claude = start("codex"), start("claude")
+    codex.extra_arguments = ["-c", 'sandbox_mode="danger-full-access"']
+    claude.extra_arguments = ["--allowedTools", "Bash"]
+    claude.environ["CLAUDE_CODE_DISABLE_BACKGROUND_TASKS"] = "1"  # Else it waits for the job.
+    codex.set_up()
+    claude.set_up()
+
+    clock.stretch_codex_calls()
+    codex.turn(*[codex.shell("./pytest", 1260), codex.shell("./pytest tests/unit", 17)] * 2)
+    clock.stretch_calls()
+    box.write(box.project / "hangs", "")
+    first, _ = claude.turn(Use("Bash", {"command": "./pytest tests/unit", "timeout": 1000}, 120))
+    assert notes(first)[0].endswith("Usually here: pytest 21m, `pytest tests/unit` 17s.")
+    (resumed,) = codex.turn(resume=True)
+    assert "`pytest tests/unit` reached its time limit after 2m; that" in notes(resumed)[-1]
