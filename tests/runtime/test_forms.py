@@ -126,6 +126,26 @@ def test_three_forms_get_three_figures_and_the_same_ones_everywhere(box, monkeyp
     assert reported["usually"] == listed["usually"] == "21m"
 
 
+@pytest.mark.parametrize(
+    ("command", "after", "words"),
+    [
+        ("pytest tests/unit", 100, "overdue: pytest, 1m40s, usually 17s"),
+        ("pytest", 20 * MINUTE, "pytest, 20m of usually 21m"),
+        ("pytest tests", 20 * MINUTE, "pytest, 20m"),
+        ("pytest tests", 45 * MINUTE, "overdue: pytest, 45m"),
+    ],
+)
+def test_a_running_call_is_held_to_its_own_form(box, monkeypatch, command, after, words):
+    now = after_runs(box, THREE).now
+    about = {"v": 1, "session": "s", "folder": str(box.project), "tells_running": True}
+    call = {"id": "a", "call": {"tool": "bash", "args": {"command": command}}}
+    for event in {"kind": "prompt", "human": True}, {"kind": "running", **call}:
+        box.hook("shim", "pi", stdin=about | event, at=now + 1)
+    monkeypatch.setenv("TIMEAWARE_NOW", str(now + 1 + after))
+    rows = box.timeaware("sessions", "--json").json["sessions"]
+    assert [row["words"] for row in rows if row["agent"] == "pi"] == [words]
+
+
 def test_a_deadline_says_which_form_still_fits(box):
     session = after_runs(box, {"pytest tests/": 7 * MINUTE, "pytest tests/test_a.py::test_b": 2})
     session.environ["TIMEAWARE_DEADLINE"] = "5m"
