@@ -28,7 +28,7 @@ def run(state_folder: str) -> None:
 
 def steps(state_folder: str, after: str = "", largest: float = float("inf")) -> Iterator[str]:
     """Migrates each session and then each project, and yields where to resume."""
-    by_place = {f"1 {each.name}": each for _, each in sessions.newest_first(state_folder)}
+    by_place = {f"1 {name}": name for name in _session_names(state_folder)}
     projects = {f"2 {each.folder}": each for each in project.every(state_folder)}
     for place in sorted(place for place in [*by_place, *projects] if place > after):
         try:
@@ -36,8 +36,8 @@ def steps(state_folder: str, after: str = "", largest: float = float("inf")) -> 
             if place in projects:
                 with projects[place].lock(LOCK_WAIT):
                     projects[place].key_hashes()
-            elif sum(map(os.path.getsize, by_place[place].ledger.existing_files())) <= largest:
-                _migrate_session(by_place[place])
+            elif sessions.is_name(by_place[place]):
+                _migrate_session(Session(state_folder, by_place[place]), largest)
         except (OSError, TimeawareError):
             pass  # Skip a session or project that is newer, damaged or read-only.
         yield place
@@ -50,7 +50,16 @@ def upgrade_state(session: Session, state: State) -> None:
     state_format.key_hashes(state, session.key)
 
 
-def _migrate_session(session: Session) -> None:
+def _session_names(state_folder: str) -> set[str]:
+    """Looks at no file, since with many sessions that would use up all of a prompt's upkeep."""
+    folder = sessions.sessions_folder(state_folder)
+    entries = (entry.partition(".") for entry in files.names_in(folder))
+    return {name for name, _, suffix in entries if suffix in ("json", "jsonl", "jsonl.gz", "lock")}
+
+
+def _migrate_session(session: Session, largest: float) -> None:
+    if sum(map(os.path.getsize, session.ledger.existing_files())) > largest:
+        return
     with files.Lock(session.lock_file, LOCK_WAIT):
         state = session.load()
         if not state.is_keyed and (used := files.modified(session.state_file)):
