@@ -86,7 +86,7 @@ def _with_learn_advice(nothing_to_show: str) -> str:
 
     if not any(run.is_new(agent, paths.SYSTEM_INSTALL) for agent in sources.READERS):
         return nothing_to_show
-    return runnable(f"{nothing_to_show} To read your past sessions: timeaware learn")
+    return runnable(f"{nothing_to_show}\nTo read your past sessions: timeaware learn")
 
 
 def _show_overview(options: argparse.Namespace) -> int:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.learning.transcripts import Claude
 from tests.runtime.claude_session import begun
 from tests.support import week
 from tests.support.sandbox import MONDAY, ZONE, payload, posix_only
@@ -174,3 +175,23 @@ def test_a_call_in_another_repository_counts_there_in_both_figures(box):
     assert (there["tool_seconds"], there["tasks"][0]["tool_seconds"]) == (540, 540)
     assert (here["active_seconds"], here["tasks"]) == (60, [])
     report(box, "--html", "week.html")
+
+
+def test_a_learnt_hang_counts_where_only_the_words_tell_of_the_move(box):
+    transcript = Claude(box, now=MONDAY)
+    transcript.prompt(mode="bypassPermissions")
+    moved = "Command did not complete within its 600s timeout and was moved to the background"
+    transcript.answer(transcript.ask("make e2e"), 600, f"{moved} (ID: b1). Output is in a file.")
+    transcript.answer(transcript.ask("", tool="TaskStop"), 0, toolUseResult={"task_id": "b1"})
+    transcript.stop()
+    assert "10m project 1 hang of make e2e" in box.timeaware("learn").said
+
+
+def test_learn_ends_with_tables_that_fit(box, monkeypatch):
+    for number in range(7):
+        transcript = Claude(box, f"s{number}", f"/src/{'long-name-' * 9}{number}", MONDAY)
+        for _ in range(3):
+            transcript.turn("npm run test:integration:browser", took=1100)
+    monkeypatch.setenv("COLUMNS", "110")
+    lines = box.timeaware("learn").out.splitlines()
+    assert max(map(len, lines)) <= 100 and any("usually 18m" in line for line in lines)

@@ -8,6 +8,7 @@ from timeaware.install import request, status
 from timeaware.install.agents import manifest
 from timeaware.install.machine import SCOPES, Machine, Target
 from timeaware.install.planning import plan
+from timeaware.runtime.base.advice import runnable
 from timeaware.runtime.base.durations import DAY
 from timeaware.runtime.base.errors import TimeawareError
 from timeaware.runtime.core.doing_kinds import AT_WORK
@@ -47,7 +48,7 @@ def run(install: str) -> int:
         lines.append(f"Its hook never ran in the newest session of {', '.join(silent)}.")
         next_step = "timeaware doctor"
     print(*map(wrap, lines + about_sessions), sep="\n")
-    print(f"\nNext: {next_step}\nEvery command: timeaware --help")
+    print(runnable(f"\nNext: {next_step}\nEvery command: timeaware --help"))
     return 0
 
 

@@ -49,7 +49,7 @@ def run(options: argparse.Namespace) -> int:
     if options.json:
         print(json.dumps(report_json.as_json(found), indent=2))
     elif not found.projects:
-        print(wrap(options.with_learn_advice(report_text.nothing(found))))
+        print(options.with_learn_advice(wrap(report_text.nothing(found))))
     elif not options.html:
         above_the_prompt = shutil.get_terminal_size().lines - 1
         print(report_text.render(found, None if options.all else above_the_prompt))

@@ -6,10 +6,10 @@ import shutil
 import sys
 
 from timeaware.runtime import settings
-from timeaware.runtime.base import command_line
-from timeaware.runtime.base.durations import DAY
+from timeaware.runtime.base import clock
 from timeaware.runtime.base.errors import usage_error
 from timeaware.runtime.sessions import lookup
+from timeaware.runtime.when import since
 
 from . import flags
 
@@ -23,7 +23,7 @@ EXAMPLES = """
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--since", metavar="1d", type=command_line.duration, default=DAY, help="how far back")
+    add("--since", metavar="1d", default="1d", help=since.HELP)
     add("--all", action="store_true", help="also list sessions that have ended")
     add("--watch", action="store_true", help="keep the table up to date and send alerts")
     add("--test-alert", action="store_true", help="send one alert now")
@@ -34,7 +34,8 @@ def run(options: argparse.Namespace) -> int:
     from timeaware.runtime.sessions import session_rows, session_table
 
     def read() -> list[session_rows.Row]:
-        return session_rows.read(options.install, options.since)
+        length = since.seconds_back(options.since, options.install, clock.now())
+        return session_rows.read(options.install, length)
 
     if options.json and (options.watch or options.test_alert):
         flag = "--watch" if options.watch else "--test-alert"
@@ -52,5 +53,6 @@ def run(options: argparse.Namespace) -> int:
         print(json.dumps({"schema": 1, "sessions": list(map(vars, read()))}, indent=2))
     elif not options.test_alert:
         cells = shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize
-        print(session_table.as_text(read(), with_ended=options.all, cells=cells))
+        text = session_table.as_text(rows := read(), with_ended=options.all, cells=cells)
+        print(text if rows else options.with_learn_advice(text))
     return 0

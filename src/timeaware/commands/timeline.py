@@ -32,7 +32,7 @@ def run(options: argparse.Namespace) -> int:
     story = timeline.build(session.ledger.read(earliest) if session else [], chosen.gap)
     if not session or not story.entries:
         fix = options.with_learn_advice("`timeaware sessions` lists recent sessions.")
-        raise TimeawareError("there is nothing to show yet", fix)
+        raise TimeawareError("there is nothing to show yet", fix.replace("\n", " "))
     zone = lookup.zone_of(session, options.install)
     if options.html:
         options.html.expanduser().write_bytes(timeline_page.render(story, zone).encode())

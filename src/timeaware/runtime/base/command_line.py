@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 from types import ModuleType
 
-from . import advice, durations, output
+from . import advice, output
 from .errors import TimeawareError, explained
 from .table import printable
 
@@ -41,13 +41,6 @@ def parse(parser: argparse.ArgumentParser, arguments: Sequence[str] | None) -> a
     if rest:
         options.words = [*options.words, *rest]
     return options
-
-
-def duration(text: str) -> int:
-    try:
-        return durations.parse(text)
-    except ValueError as error:
-        raise argparse.ArgumentTypeError(str(error)) from None
 
 
 def run(parser: argparse.ArgumentParser, arguments: Sequence[str] | None) -> int:
