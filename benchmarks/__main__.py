@@ -6,6 +6,7 @@ from .measure import sandbox
 NAMES = (
     "hook",
     "plugin",
+    "alerts",
     "project",
     "ledger",
     "bounds",

@@ -2,11 +2,11 @@
 
 import json
 import os
-import time
 
 import pytest
 
 from tests.runtime.claude_session import begun
+from tests.runtime.test_calling import eventually
 from tests.support.sandbox import MONDAY, payload, posix_only
 from timeaware.runtime import settings
 from timeaware.runtime.alerts import notifier, routes
@@ -29,14 +29,6 @@ def look(box, monkeypatch):
         return [alert.message for alert in caller.due({str(box.state)})]
 
     return messages
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 60
-    while not (result := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-    return result
 
 
 def test_each_long_wait_calls_once(box, look):
@@ -90,6 +82,17 @@ def test_a_quick_turn_that_a_long_job_starts_is_the_end_of_long_work(box, look):
     session.send("UserPromptSubmit", HOUR, source="loop_wakeup")
     session.send("Stop", 3)
     assert look(session.now - MONDAY + 60) == []
+
+
+def test_the_moment_between_a_jobs_end_and_the_turn_that_it_starts_calls_nobody(box, look):
+    send(box, "prompt")
+    send(box, "call", 299, "make", call={"cut_short": "running", "job": "j", "wakes_agent": True})
+    send(box, "turn_end", 300)
+    send(box, "job_end", 600, call={"job": "j", "exit_code": 0})
+    assert look(600) == []
+    send(box, "prompt", 601, id="b", human=False)
+    send(box, "turn_end", 602, id="b")
+    assert look(662) == ["pi in project: done after 10m, and waiting for you, 1m"]
 
 
 def test_a_dev_server_does_not_hide_the_end_of_a_long_turn(box, look):

@@ -1,6 +1,5 @@
 """The process that calls the person with no watch open: when it starts, and when it ends."""
 
-import json
 import os
 import subprocess
 import sys
@@ -11,9 +10,8 @@ from contextlib import suppress
 import psutil
 import pytest
 
+from tests.runtime.test_calling import eventually
 from tests.support.sandbox import REPOSITORY, posix_only
-
-from .test_alerts import eventually
 
 pytestmark = posix_only
 
@@ -101,21 +99,17 @@ def test_the_caller_ends_and_a_later_hook_starts_it_again(box, alerts, change):
     eventually(lambda: len(alerts()) == 2)
 
 
-def test_the_caller_ends_when_nothing_has_been_pending_for_long(box, alerts):
+def test_the_caller_ends_when_nothing_has_been_pending_for_long(box):
     def tell(kind):
-        event = {"kind": kind, "session": "s", "human": True}
-        box.hook("shim", "pi", stdin=event, at=time.time(), TIMEAWARE_ALERTS="false")
+        box.hook("shim", "pi", stdin={"kind": kind, "session": "s"}, at=time.time())
 
+    box.configure(alerts=True, alert_command="missing")  # So no hook starts a caller of its own.
     tell("prompt")
-    (state,) = box.state.glob("sessions/*.json")
-    assert json.loads(state.read_text())["is_muted"]
-    code = "from timeaware.runtime.alerts import unseen; unseen.LONGEST_IDLE = 5; "
+    code = "from timeaware.runtime.alerts import unseen; unseen.LONGEST_IDLE = 4; "
     code = f"import sys; sys.path.append(sys.argv[1]); {code} unseen.main(sys.argv[2])"
     with subprocess.Popen([sys.executable, "-c", code, REPOSITORY / "src", box.install]) as caller:
-        eventually((box.state / "alerts.json.caller").exists)
-        box.hook("shim", "pi", stdin={"kind": "prompt", "session": "s"}, at=time.time())
         with pytest.raises(subprocess.TimeoutExpired):
-            caller.wait(7)  # A session is at work.
+            caller.wait(6)  # A session is at work.
         tell("turn_end")
         assert caller.wait(60) == 0
     assert not list(box.state.glob("alerts*"))

@@ -9,8 +9,8 @@ from contextlib import ExitStack, closing, contextmanager
 
 import pytest
 
-from tests.commands.test_alerts import eventually
 from tests.commands.test_unseen_caller import callers, stop_callers
+from tests.runtime.test_calling import eventually
 from timeaware.runtime import settings
 from timeaware.runtime.alerts.causes import Alert
 from timeaware.runtime.alerts.notifier import Notifier
@@ -188,6 +188,15 @@ def test_esc_in_claude_code_is_not_lost_beside_a_subagent(box, start, open_termi
     (box.project / "go").touch()
     claude.terminal.wait_until(lambda: claude.endings() == ["interrupted", "done"])
     assert [call["outcome"] for call in claude.calls()].count("interrupted") == 1
+
+
+def test_pi_shows_the_name_that_the_person_gave_it(box, start, open_terminal):
+    pi = Watched(start("pi"), open_terminal)
+    pi.turn("hello there")
+    assert rows(box)[0].name is None
+    pi.terminal.enter("/name my notes")
+    pi.turn("go on")
+    assert rows(box)[0].name == "my notes"
 
 
 def test_gnu_screen_passes_a_notification_on(box):

@@ -21,9 +21,7 @@ PERSONAL = (
 
 
 def changes(request: Request) -> list[Change]:
-    target, wanted = request.target, dict(request.settings)
-    if request.alerts is not None:
-        wanted[""] = {**wanted.get("", {}), "alerts": request.alerts}
+    target, wanted = request.target, _asked_for(request)
     if request.policy.locked is not None:
         wanted[""] = {**wanted.get("", {}), settings.LOCKED: request.policy.locked or None}
     if target.is_system and request.prune and not request.read_only and _is_damaged(target):
@@ -40,7 +38,7 @@ def changes(request: Request) -> list[Change]:
 
 
 def warnings(request: Request) -> list[str]:
-    asked = dict.fromkeys(key for values in request.settings.values() for key in values)
+    asked = dict.fromkeys(key for values in _asked_for(request).values() for key in values)
     if request.target.is_system or not asked:
         return []
     sources = settings.load(install=str(request.target.install)).sources
@@ -76,6 +74,12 @@ def flattened(document: dict[str, Any]) -> dict[str, Any]:
 
 def shown(value: object) -> str:
     return value if isinstance(value, str) else json.dumps(value)
+
+
+def _asked_for(request: Request) -> Layers:
+    """`--alerts` is short for a setting."""
+    flagged = {} if request.alerts is None else {"alerts": request.alerts}
+    return {**request.settings, "": {**request.settings.get("", {}), **flagged}}
 
 
 def _layers(document: dict[str, Any]) -> Layers:

@@ -27,7 +27,11 @@ class Caller:
         self.last_pending = clock.now()  # when a session last might have come to need a call
 
     def due(self, state_folders: set[str]) -> list[Alert]:
-        return [alert for folder in sorted(state_folders) for alert in self._due_in(folder)]
+        alerts = []
+        for folder in sorted(state_folders):
+            with suppress(OSError, TooNew):  # One folder must not silence the others.
+                alerts += self._due_in(folder)
+        return alerts
 
     def _due_in(self, folder: str) -> list[Alert]:
         now, record, alerts = clock.now(), AlertRecord(folder), []

@@ -80,6 +80,7 @@ def _stop_or_delay(
         return began, "{} (or what you approved still runs)" if current.may_be_answered else "{}"
     if current.kind == "overdue" and current.call:
         return now - (current.call.late_by or 0), "{}"
-    if current.kind == "waiting" and chosen.alert_turn and worked_for >= chosen.alert_turn:
+    is_done = current.kind == "waiting" and not attention.is_about_to_go_on(state)
+    if is_done and chosen.alert_turn and worked_for >= chosen.alert_turn:
         return since, f"done after {brief(worked_for)}, and {{}}"
     return (since, "{}") if current.kind == "error" else None

@@ -19,7 +19,7 @@ INSTEAD = "set alert_command, or keep `timeaware sessions --watch` open."
 WAYS_TO_A_DESKTOP = ("DBUS_SESSION_BUS_ADDRESS", "DISPLAY", "WAYLAND_DISPLAY")
 # notify-send reads backslash escapes in its text, and the desktop then reads markup.
 AS_PLAIN_TEXT = str.maketrans({"\\": "\\\\", "&": "&amp;", "<": "&lt;", ">": "&gt;"})
-APPLESCRIPT = ("on run argv", 'display notification (item 1 of argv) with title "timeaware"', "end")
+APPLESCRIPT = 'on run argv\ndisplay notification (item 1 of argv) with title "timeaware"\nend run'
 # Windows shows a toast only for an app that it knows, so the app's id is PowerShell's own.
 POWERSHELL = (
     "$ErrorActionPreference = 'Stop'; "
@@ -39,7 +39,7 @@ def command(chosen: Settings, message: str, system: str = sys.platform) -> list[
     if chosen.alert_command:
         return [*command_words(chosen.alert_command), message]
     if system == "darwin":
-        script = [word for line in APPLESCRIPT for word in ("-e", line)]
+        script = [word for line in APPLESCRIPT.splitlines() for word in ("-e", line)]
         return ["/usr/bin/osascript", *script, message]
     if system == "win32":
         program = r"%SYSTEMROOT%\System32\WindowsPowerShell\v1.0\powershell.exe"

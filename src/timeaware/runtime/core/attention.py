@@ -35,5 +35,14 @@ def keep_track(event: Event, state: State, now: float, closed: list[Wait]) -> No
         memory.work_began = event.began(now)
     if event.kind == "turn_end":
         memory.worked_for = max(0, now - memory.work_began)
-        if not any(map(jobs.is_awaited, jobs.known(state).values())):
+        if not _awaits_a_job(state):
             memory.work_began = None
+
+
+def is_about_to_go_on(state: State) -> bool:
+    """Between turns: the job that the model awaited has ended, and will start the next turn."""
+    return of(state).work_began is not None and not _awaits_a_job(state)
+
+
+def _awaits_a_job(state: State) -> bool:
+    return any(map(jobs.is_awaited, jobs.known(state).values()))

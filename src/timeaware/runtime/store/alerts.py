@@ -41,7 +41,7 @@ class AlertRecord:
                 self._save(problem=problem)
 
     def other_folders(self) -> list[str]:
-        """The state folders that only some terminal's TIMEAWARE_STATE_DIR names."""
+        """The state folders of their own that some agents or terminals have."""
         return list(members(self._load().get("folders")))
 
     def add_folder(self, folder: str) -> None:
