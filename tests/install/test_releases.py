@@ -36,7 +36,7 @@ def as_later_release(place):
 
 
 @posix_only
-@pytest.mark.parametrize("release", homes.RELEASES[:-1])  # The last may be this very version.
+@pytest.mark.parametrize("release", homes.RELEASES)
 def test_each_command_that_depends_on_older_hooks_names_the_fix(box, release):
     homes.of_release(box, release).unpack()
     for command in DEPENDENT:
