@@ -69,7 +69,8 @@ def test_the_installed_hook_answers(box, agent):
     launcher = [f"{box.launcher}.cmd"] if WINDOWS else ["sh", box.launcher]
     prompt = place.manifest.probe or {"v": 1, "kind": "prompt", "session": "s", "can_speak": True}
     arguments = [agent, place.hooks.events[0]] if place.hooks else ["shim", agent]
-    ran = box.run([*launcher, *arguments], prompt, environ={"TIMEAWARE_TIMEZONE": "Asia/Kathmandu"})
+    box.configure(timezone="Asia/Kathmandu")
+    ran = box.run([*launcher, *arguments], prompt)
     assert "+05:45. Real time" in json.dumps(ran.json)
 
 
