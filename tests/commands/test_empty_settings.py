@@ -20,7 +20,7 @@ MEND = "Put back the settings that it held, or delete it"
 @pytest.mark.parametrize("content", NOTHING.values(), ids=NOTHING)
 @pytest.mark.parametrize("whose", ["user", "machine", "team"])
 def test_nothing_is_recorded_until_the_file_is_mended(box, whose, content):
-    machines, teams = paths.machine_settings(str(box.install)), box.project / ".timeaware.json"
+    machines, teams = box.install / paths.MACHINE_SETTINGS, box.project / ".timeaware.json"
     file = box.write({"user": USERS, "machine": machines, "team": teams}[whose], content)
     ClaudeSession(box).run("make test", took=50)
     assert not box.rows() and not list(box.state.glob("projects/*"))
