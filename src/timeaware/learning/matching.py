@@ -104,8 +104,9 @@ class Relatives:
 
     def add(self, session: str, rows: Iterable["Row"]) -> None:
         for row in rows:
+            held = time_of(row), session
             for mark, _ in _marks(row):
-                self._holders.setdefault(hash(mark), []).append((time_of(row), session))
+                self._holders.setdefault(hash(mark), []).append(held)
 
     def of(self, session: str, rows: list["Row"]) -> list[str]:
         found = {

@@ -13,6 +13,7 @@ from timeaware.runtime.base import clock, paths, project
 from timeaware.runtime.base.durations import DAY, HOUR
 from timeaware.runtime.core.context import Surroundings
 from timeaware.runtime.core.event import Event
+from timeaware.runtime.core.facts import repeat
 from timeaware.runtime.core.state import State
 from timeaware.runtime.core.step import Decision, HandledEvent, step
 from timeaware.runtime.core.waits import QUICKEST_PERSON, Wait
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from timeaware.runtime.store.formats.ledger import Row
 
 UNREADABLE = "files that cannot be read"
+SHAPE_ROWS = (repeat.tell,)  # The other facts only write notes, and none is sent.
 LONGEST_JOB = DAY  # in a session where nothing else happens
 LONGEST_PAUSE = HOUR  # between an answer that looks like the last of its turn, and the next
 
@@ -137,7 +139,7 @@ class _Player:
             event.folder = ""
         self._locate(event, surroundings)
         self._screen.admit(event, self.state.folder_after(event), surroundings.tree)
-        decision = step(event, self.state, self._settings, surroundings)
+        decision = step(event, self.state, self._settings, surroundings, only=SHAPE_ROWS)
         for handled in decision.events if decision else ():
             yield from _lessons(handled)
 

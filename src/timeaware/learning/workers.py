@@ -1,5 +1,6 @@
 """Reads transcripts on several cores, where there are enough of them to gain by it."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -13,7 +14,7 @@ from .playing import Reading
 from .sources import Transcript
 
 MOST_WORKERS = 4  # Each worker takes some 40 MB.
-BYTES_FOR_A_WORKER = 16 * 2**20  # A worker's start takes as long as reading a fifth of this.
+BYTES_FOR_A_WORKER = 64 * 2**20  # A worker's start takes as long as reading a fifth of this.
 READ_AHEAD = 4  # transcripts for each worker
 
 
@@ -25,7 +26,7 @@ def readings(transcripts: list[Transcript], install: str) -> Iterator[Reading]:
         yield from (playing.read(each, install) for each in transcripts)
         return
     # Workers are spawned, since a fork would copy our locks and the progress bar's thread.
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _end_with_the_parent)
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker)
     try:
         ahead: deque[Future[Reading]] = deque()
         for transcript in transcripts:
@@ -38,11 +39,12 @@ def readings(transcripts: list[Transcript], install: str) -> Iterator[Reading]:
         pool.shutdown(cancel_futures=True)
 
 
-def _end_with_the_parent() -> None:
-    def watch() -> None:
+def _start_worker() -> None:
+    def end_with_the_parent() -> None:
         if parent := multiprocessing.parent_process():
             parent.join()
             os._exit(1)
 
+    gc.disable()  # As in the main process. Rows hold no cycles, so collecting would free nothing.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=watch, daemon=True).start()
+    threading.Thread(target=end_with_the_parent, daemon=True).start()

@@ -19,6 +19,7 @@ OF_NO_USE = """
     file-history-snapshot last-prompt mode pr-link summary tag tools-used worktree-state
 """
 KINDS = frozenset(f"{READ} {OF_NO_USE}".split())
+USEFUL_PROGRESS = ("bash_progress", "agent_progress")
 NOT_A_PROMPT = ("<local-command", "<bash-", "<command-name>")
 
 
@@ -49,7 +50,10 @@ class _Reading:
         self._answer: Event | None = None  # the turn's end, unless a call follows
 
     def take(self, row: Payload) -> None:
-        at, kind = transcripts.time_of(row), row.get("type")
+        kind = row.get("type")
+        if kind == "progress" and members(row.get("data")).get("type") not in USEFUL_PROGRESS:
+            return  # Over a third of all rows, in some versions.
+        at = transcripts.time_of(row)
         if mode := text(row.get("permissionMode")):
             self._calls.permission_mode = mode
             self._modes += [(at, mode)] if at else []

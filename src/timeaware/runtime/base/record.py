@@ -29,9 +29,14 @@ def copy_of(record: Part) -> Part:
 
 def with_newest(recent: dict[str, Value], key: str, value: Value, most: int) -> dict[str, Value]:
     """A copy with this as its last entry, and without the oldest beyond `most`."""
-    entries = [*without(recent, key).items(), (key, value)]
-    return dict(entries[-most:])
+    entries = without(recent, key)
+    entries[key] = value
+    while len(entries) > most:
+        del entries[next(iter(entries))]
+    return entries
 
 
 def without(entries: dict[str, Value], key: str) -> dict[str, Value]:
-    return {name: value for name, value in entries.items() if name != key}
+    rest = entries.copy()
+    rest.pop(key, None)
+    return rest

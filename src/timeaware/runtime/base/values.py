@@ -11,11 +11,14 @@ if TYPE_CHECKING:
 
 LONGEST_ID = 80
 PLAIN_HASH_LENGTH = 12
+# json.dumps would build one of these for each value.
+SORTED = json.JSONEncoder(sort_keys=True, check_circular=False)
+COMPACT = json.JSONEncoder(separators=(",", ":"), default=vars, check_circular=False)
 
 
 def digest(*values: object) -> str:
     """A plain hash, which can confirm a guess. A hash of anything private must then be keyed."""
-    return digest_of_bytes(json.dumps(values, sort_keys=True).encode())
+    return digest_of_bytes(SORTED.encode(values).encode())
 
 
 def digest_of_bytes(content: bytes) -> str:
@@ -24,7 +27,7 @@ def digest_of_bytes(content: bytes) -> str:
 
 def json_bytes(value: object) -> bytes:
     """Compact JSON in ASCII. A record is written as its fields."""
-    return json.dumps(value, separators=(",", ":"), default=vars).encode()
+    return COMPACT.encode(value).encode()
 
 
 def json_object(raw: bytes | str | None) -> dict[str, Any]:

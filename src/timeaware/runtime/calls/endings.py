@@ -63,8 +63,8 @@ def fingerprint(steps: list[Step], output: str) -> str:
     if not summary:
         return digest(without_noise(output))
     # A rule of `=` is as long as the duration beside it leaves room for.
-    kept = [without_noise(line.strip("= ")) for line in [summary, *lines] if line.strip("= ")]
-    return " ".join(digest(line)[:LINE_HASH] for line in kept)
+    kept = "\n".join(filter(None, (line.strip("= ") for line in [summary, *lines])))
+    return " ".join(digest(line)[:LINE_HASH] for line in without_noise(kept).split("\n"))
 
 
 def _by_exit_code(script: Script, exit_code: int | None) -> Outcome:

@@ -26,7 +26,7 @@ NOT_FOUND_WORDS = (
 def drop_doubtful_names(steps: list[Step], exit_code: int | None, output: str) -> None:
     """Blanks each program or task name that may be a value. An unknown `exit_code` is None."""
     ends = f"{output[:MOST_CHARACTERS]}\n{output[MOST_CHARACTERS:][-MOST_CHARACTERS:]}"
-    complaints = "\n".join(line for line in ends.splitlines() if _says_not_found(line))
+    complaints = "\n".join(_complaints(ends))
     for step in steps:
         has_passed = exit_code == 0 and step.shows_that_it_ran
         has_run = has_passed or (exit_code and step.shows_that_it_ran and len(steps) == 1)
@@ -39,9 +39,12 @@ def drop_doubtful_names(steps: list[Step], exit_code: int | None, output: str) -
             step.name = step.name.removesuffix(f" {task}")
 
 
-def _says_not_found(line: str) -> bool:
-    lowered = line.lower()
-    return any(words in lowered for words in NOT_FOUND_WORDS.split("|"))
+def _complaints(output: str) -> list[str]:
+    """The lines that say that something was not found."""
+    lowered = output.lower()
+    said = [words for words in NOT_FOUND_WORDS.split("|") if words in lowered]
+    lines = output.splitlines() if said else []
+    return [line for line in lines if any(words in line.lower() for words in said)]
 
 
 def _is_no_program(step: Step, exit_code: int | None, complaints: str) -> bool:

@@ -41,8 +41,9 @@ def name_in(path: str) -> str | None:
 
 
 def is_plain(word: str, punctuation: str) -> bool:
-    letters = word[: LONGEST_NAME + 1].translate(str.maketrans("", "", punctuation))
-    return len(word) <= LONGEST_NAME and letters.isalnum()
+    if len(word) > LONGEST_NAME:
+        return False
+    return word.isalnum() or word.translate(str.maketrans("", "", punctuation)).isalnum()
 
 
 def with_subcommand(name: str, arguments: list[str]) -> str:

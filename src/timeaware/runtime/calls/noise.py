@@ -32,4 +32,5 @@ def without_noise(error: str) -> str:
     error = re.sub(RANDOM_NAME, "tmp0", error)
     error = re.sub(TEMPORARY_FOLDER, lambda folder: re.sub(r"\d+", "0", folder[0]), error)
     error = re.sub(COUNTER, r"\1#", error, flags=re.IGNORECASE)
-    return re.sub(NOISE, "#", error, flags=re.IGNORECASE)
+    # Looking ahead for noise's first character spares most places the many alternatives.
+    return re.sub(rf"(?=\d|\b[a-f])(?:{NOISE})", "#", error, flags=re.IGNORECASE)

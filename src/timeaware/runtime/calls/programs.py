@@ -41,6 +41,14 @@ MORE_SUBCOMMANDS = (
 NODE_TEST = "node --test"
 GROUPS_OF_SUBCOMMANDS = ("docker compose", "gh issue", "gh pr", "gh run", "go mod", "uv pip")
 
+# The tables that every step is looked up in, as sets.
+SUBCOMMANDS = frozenset(f"{names.SUBCOMMANDS} {MORE_SUBCOMMANDS} {COSTLY_GIT}".split())
+LIGHT_WEIGHTS = {
+    **dict.fromkeys(f"{FILTERS} {QUICK_PROGRAMS}".split(), QUICK),
+    **dict.fromkeys(CHORES.split(), CHORE),
+    **dict.fromkeys(SETS_UP.split(), SET_UP),
+}
+
 
 class Run:
     """A program and its arguments. The program is empty if it is not known."""
@@ -55,7 +63,7 @@ class Run:
 
 
 def is_light(program: str) -> bool:
-    return program in f"{SETS_UP} {CHORES} {FILTERS} {QUICK_PROGRAMS}".split()
+    return program in LIGHT_WEIGHTS
 
 
 def is_known(program: str) -> bool:
@@ -64,17 +72,19 @@ def is_known(program: str) -> bool:
 
 
 def is_subcommand(word: str) -> bool:
-    return word in f"{names.SUBCOMMANDS} {MORE_SUBCOMMANDS} {COSTLY_GIT}".split()
+    return word in SUBCOMMANDS
 
 
 def _naming(program: str, arguments: list[str]) -> list[int]:
     """The places of the arguments that belong to a run's name."""
+    if is_light(program):
+        return []
     if program in RUNNERS.split() or program == "cargo":
         places = runners.naming(program, arguments)
         return _subcommand(program, arguments, 0) if places is None else places
     if program == "node" and "--test" in arguments:
         return [arguments.index("--test")]
-    if not arguments or is_light(program) or program in INTERPRETERS.split():
+    if not arguments or program in INTERPRETERS.split():
         return []
     first = _subcommand(program, arguments, 0)
     if first and f"{program} {arguments[first[0]]}" in GROUPS_OF_SUBCOMMANDS:
@@ -88,13 +98,11 @@ def _subcommand(program: str, arguments: list[str], place: int) -> list[int]:
 
 
 def _weight(program: str, subcommand: str) -> int:
-    if program in SETS_UP.split():
-        return SET_UP
-    if program in CHORES.split():
-        return CHORE
+    if is_light(program):
+        return LIGHT_WEIGHTS[program]
     if program == "git":
         return WORK if subcommand in COSTLY_GIT.split() else QUICK
-    if program == "gh" or is_light(program):
+    if program == "gh":
         return QUICK
     if program in TESTERS.split() or "test" in subcommand:
         return TEST

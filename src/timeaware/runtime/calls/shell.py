@@ -9,12 +9,14 @@ from __future__ import annotations
 MOST_CHARACTERS = 200_000
 MOST_STEPS = 50_000  # A step of the parser is about a character, or a here-document's line.
 DEEPEST = 16
+AT_ONCE = 200  # characters
 
 KEYWORDS = ("if", "then", "elif", "else", "fi", "while", "until", "do", "done", "time", "!")
 REDIRECTIONS = ("<<<", "<<-", "&>>", "<<", ">>", "<&", ">&", "<>", ">|", "&>", "<", ">")
 OPERATORS = ("&&", "||", "|&", "|", "&", ";", "\n")
 ENDS_A_WORD = " \t\r\n;&|<>()"
 SPECIAL = ENDS_A_WORD + "\\'\"`$"
+SPECIAL_IN_QUOTES = '\\"`$'
 HERE_STRINGS = ("@'\n", '@"\n', "@'\r", '@"\r')  # PowerShell's
 
 
@@ -199,7 +201,7 @@ class _Reader:
             elif character in ENDS_A_WORD:
                 break
             else:
-                parts.append(self.part())
+                parts.append(self.until(SPECIAL) or self.part())
         if not parts:
             raise _UnsureError
         return "".join(parts)
@@ -217,7 +219,7 @@ class _Reader:
         if self.take(('"',)):
             parts = []
             while not self.take(('"',)):
-                parts.append(self.expansion())
+                parts.append(self.until(SPECIAL_IN_QUOTES) or self.expansion())
             return "".join(parts)
         return self.expansion()
 
@@ -257,6 +259,16 @@ class _Reader:
             self.part()
         return self.text[start : self.at]
 
+    def until(self, ends: str) -> str:
+        """Reads the plain characters before any of `ends`, in one go."""
+        text, start = self.text, self.at
+        for character in text[start : start + AT_ONCE]:
+            if character in ends:
+                break
+            self.at += 1
+        self.steps_left -= max(0, self.at - start - 1)
+        return text[start : self.at]
+
     def through(self, closer: str, or_end: bool = False) -> str:
         start, end = self.at, self.text.find(closer, self.at)
         if end < 0 and not or_end:
@@ -287,11 +299,13 @@ class _Reader:
         return self.peek()
 
     def take(self, choices: tuple[str, ...]) -> str:
-        if not self.peek() or not self.sees(choices):
-            return ""
-        taken = next(choice for choice in choices if self.text.startswith(choice, self.at))
-        self.at += len(taken)
-        return taken
+        if self.text.startswith(choices, self.at):
+            for choice in choices:
+                if self.text.startswith(choice, self.at):
+                    self.peek()
+                    self.at += len(choice)
+                    return choice
+        return ""
 
     def sees(self, choices: tuple[str, ...]) -> bool:
         return self.text.startswith(choices, self.at)

@@ -18,25 +18,24 @@ class Memory(SessionFields):
     running: dict[str, float] = {}  # by call's key: when the call started
 
 
-def was_seen(event: Event, state: State, now: float, payload_hash: str) -> bool:
-    """Whether this is a duplicate, as when two scopes or an imported entry each run the hook."""
-    earlier = memory_in(state, Memory).seen.get(_key(event, payload_hash))
-    if earlier is None:
-        return False
-    then, earlier_hash = earlier
-    if not event.id:
-        return abs(now - then) <= SAME_PAYLOAD_WINDOW
-    # An id alone does not tell: some providers number their calls afresh in each reply.
-    return abs(now - then) <= SAME_ID_WINDOW or earlier_hash == payload_hash
-
-
-def mark_seen(event: Event, state: State, now: float, payload_hash: str) -> None:
-    memory = memory_in(state, Memory)
+def mark_seen(event: Event, state: State, now: float, payload_hash: str) -> bool:
+    """Returns False for a duplicate, as when two scopes or an imported entry each run the hook."""
+    memory, key = memory_in(state, Memory), _key(event, payload_hash)
     seen = memory.seen
+    if key in seen and _is_duplicate(event, now - seen[key][0], seen[key][1] == payload_hash):
+        return False
     if event.kind == "prompt":
         recent = now - SAME_ID_WINDOW
-        seen = {key: (then, hashed) for key, (then, hashed) in seen.items() if then >= recent}
-    memory.seen = with_newest(seen, _key(event, payload_hash), (now, payload_hash), MOST_SEEN)
+        seen = {name: (then, hashed) for name, (then, hashed) in seen.items() if then >= recent}
+    memory.seen = with_newest(seen, key, (now, payload_hash), MOST_SEEN)
+    return True
+
+
+def _is_duplicate(event: Event, seconds_later: float, has_same_payload: bool) -> bool:
+    if not event.id:
+        return abs(seconds_later) <= SAME_PAYLOAD_WINDOW
+    # An id alone does not tell: some providers number their calls afresh in each reply.
+    return abs(seconds_later) <= SAME_ID_WINDOW or has_same_payload
 
 
 def with_duration(call: Call, event: Event, state: State, now: float) -> Call:

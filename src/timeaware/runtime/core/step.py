@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
+
 from ..base.record import Record, copy_of
 from ..settings import Settings
 from . import activity, assignments, counting, delivery, facts, jobs, suspends, waits
@@ -9,6 +11,8 @@ from .context import Context, Surroundings
 from .event import Call, Event
 from .note import Note
 from .state import State
+
+Tellers = Sequence[Callable[[Context, Note], None]]
 
 
 class HandledEvent(Record):
@@ -26,27 +30,35 @@ class Decision(Record):
 
 
 def step(
-    event: Event, state: State, settings: Settings, surroundings: Surroundings
+    event: Event, state: State, settings: Settings, surroundings: Surroundings, only: Tellers = ()
 ) -> Decision | None:
-    """Updates `state` in place. An event that was handled before changes nothing."""
-    if delivery.was_seen(event, state, surroundings.now, surroundings.payload_hash):
+    """Updates `state` in place. An event that was handled before changes nothing.
+
+    The event is shown to every fact, unless `only` names some.
+    """
+    if not delivery.mark_seen(event, state, surroundings.now, surroundings.payload_hash):
         return None
-    delivery.mark_seen(event, state, surroundings.now, surroundings.payload_hash)
+    tellers = only or facts.tellers()
     counting.note_log_read(state, surroundings.log_read_until)
     events = []
     for earlier in event.earlier:
         then = copy_of(surroundings)
         then.now, then.snapshot = min(earlier.at or then.now, then.now), None
         earlier = counting.counted_once(earlier, state, then.now)
-        events.append(_play(earlier, state, settings, then, Note(is_heard=False)))
+        events.append(_play(earlier, state, settings, then, Note(is_heard=False), tellers))
     event = counting.counted_once(event, state, surroundings.now)
     note = Note(is_heard=_may_speak(event, settings))
-    events.append(_play(event, state, settings, surroundings, note))
+    events.append(_play(event, state, settings, surroundings, note, tellers))
     return Decision(events=events, note=note.text())
 
 
 def _play(
-    event: Event, state: State, settings: Settings, surroundings: Surroundings, note: Note
+    event: Event,
+    state: State,
+    settings: Settings,
+    surroundings: Surroundings,
+    note: Note,
+    tellers: Tellers,
 ) -> HandledEvent:
     now, previous_tree = surroundings.now, state.tree
     clock_went_back = activity.follow_clock_back(state, now) if event.at is None else 0
@@ -66,7 +78,7 @@ def _play(
         ended_jobs=[call for _, call in handled.ended_jobs],
     )
     activity.record(event, state, now, handled.ended_waits)
-    for tell in facts.tellers():
+    for tell in tellers:
         tell(context, note)
     return handled
 
