@@ -1,11 +1,17 @@
-"""`learn` against only parsing the same lines, over four times the transcripts, and run again."""
+"""`learn` against release 0.3's, over four times the transcripts, and run again.
+
+LEARN_RECORDINGS may name a folder of real transcripts, laid out as Claude Code's `projects`.
+Release 0.3 is taken from git's history.
+"""
 
 import os
+import resource
 import shutil
 import subprocess
 import sys
 import time
 from contextlib import suppress
+from pathlib import Path
 
 import psutil
 
@@ -15,12 +21,8 @@ from timeaware.runtime.base.durations import DAY
 from .measure import medians, seconds
 
 MEGABYTES = int(os.environ.get("LEARN_MEGABYTES", "200"))  # 1000 is a heavy month.
-PARSE = """
-import glob, json, sys
-for path in glob.glob(sys.argv[1] + "/projects/*/*.jsonl"):
-    for line in open(path, "rb"):
-        json.loads(line)
-"""
+RECORDINGS = os.environ.get("LEARN_RECORDINGS")
+CHECKOUT, RELEASE_0_3 = Path(__file__).parents[1], "9ac2213"
 LIST = """
 import glob, os, sys
 import timeaware.learning.run, timeaware.ui.learnt
@@ -64,6 +66,33 @@ def time_and_memory(command, **environ):
     return time.perf_counter() - started, peak / 10**6
 
 
+def release_0_3(folder):
+    """Returns a folder for PYTHONPATH, compiled as an installed package would be."""
+    folder.mkdir()
+    archive = subprocess.check_output(["git", "-C", CHECKOUT, "archive", RELEASE_0_3])
+    subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
+    subprocess.run([sys.executable, "-m", "compileall", "-q", folder / "src"], check=True)
+    return str(folder / "src")
+
+
+def against(earlier, box, transcripts):
+    """Our processor time over that of the source in `earlier`, with each one's workers."""
+
+    def used():
+        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return usage.ru_utime + usage.ru_stime
+
+    def afresh(**environ):
+        shutil.rmtree(box.state, ignore_errors=True)
+        before = used()
+        environ |= {"CLAUDE_CONFIG_DIR": str(transcripts), "TIMEAWARE_RETENTION": "3650d"}
+        seconds(box.command("learn", "claude"), **environ)
+        return used() - before
+
+    took = medians(3, now=afresh, earlier=lambda: afresh(PYTHONPATH=earlier))
+    return took["now"] / took["earlier"]
+
+
 def run(box):
     learn, memory = box.command("learn", "claude"), []
     few, many = box.folder / "few", box.folder / "many"
@@ -79,12 +108,20 @@ def run(box):
     took = medians(
         3,
         few=lambda: afresh(few),
-        parsing=lambda: seconds([sys.executable, "-c", PARSE, many]),
         many=lambda: afresh(many),
         again=lambda: seconds(learn, CLAUDE_CONFIG_DIR=str(many)),
         listing=lambda: seconds([sys.executable, "-c", LIST, many]),
     )
-    yield f"learn {MEGABYTES} MB, against parsing its lines", took["many"] / took["parsing"], 8
+    earlier = release_0_3(box.folder / "0.3")
+    yield f"learn {MEGABYTES} MB: processor time against 0.3's", against(earlier, box, many), 0.5
+    if RECORDINGS:
+        (real := box.folder / "real").mkdir()
+        (real / "projects").symlink_to(RECORDINGS)
+        yield (
+            "learn real recordings: processor time against 0.3's",
+            against(earlier, box, real),
+            0.5,
+        )
     yield "learn, four times the transcripts: time", took["many"] / took["few"], 4.4
     yield f"learn {MEGABYTES} MB: megabytes of memory, in all its processes", max(memory), 300
     yield "learn again, against starting and listing files", took["again"] / took["listing"], 2

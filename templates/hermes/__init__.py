@@ -5,7 +5,7 @@ import threading
 import time
 from typing import Any
 
-from . import calls, notices
+from . import calls
 from .events import ask, guarded, memories, memory_of, tell
 
 NOT_PEOPLE = ("cron", "curator", "subagent")
@@ -13,6 +13,7 @@ SUMMARY = "[CONTEXT COMPACTION"
 # After these errors, Hermes shortens the request and tries again.
 TOO_LARGE = ("context_overflow", "payload_too_large", "image_too_large", "long_context_tier")
 RECOVERY_SECONDS = 3
+LONGEST_NOTICE = 200_000
 
 
 def register(ctx: Any) -> None:
@@ -40,14 +41,13 @@ def _prompt(
     memory_of(session_id).update(platform=platform, in_turn=True)
     _notice_shrinking(session_id, conversation_history)
     is_text = isinstance(user_message, str)  # With an image, Hermes drops our context.
-    human = platform not in NOT_PEOPLE and not (is_text and notices.is_one(user_message))
-    for job in notices.job_ends(user_message if is_text else ""):
-        tell(session_id, kind="job_end", call=job)
+    may_be_a_notice = is_text and user_message.startswith("[")  # Hermes' own, as of a job's end
     note = tell(
         session_id,
         kind="prompt",
         id=fields.get("turn_id"),
-        human=human,
+        human=platform not in NOT_PEOPLE,
+        notice=user_message[:LONGEST_NOTICE] if may_be_a_notice else "",
         can_speak=is_text,
         last_activity=_last_reply_at(session_id, conversation_history),
     )

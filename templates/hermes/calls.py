@@ -1,5 +1,5 @@
 # Written by timeaware setup, checksum 000000000000.
-"""Times each tool call, and reads how it or its job ended in the words of Hermes."""
+"""Times each tool call, and sends its result for the runtime to judge."""
 
 import json
 import sys
@@ -11,13 +11,9 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any
 
-from .events import OUTPUT_KEPT, guarded, memory_of, tell
+from .events import OUTPUT_KEPT, guarded, tell
 
 SLOW_SECONDS = 1
-JOB_TOOLS = ("process", "process_manage")  # up to 0.19, and since
-JOBS_KEPT = 100
-JOB_ENDS = ("exited", "already_exited", "killed")
-SHORTEST_WAIT = 2  # A wait that took this long came back as the job ended.
 
 
 @dataclass
@@ -83,15 +79,8 @@ def _with_note(
         parsed = json.loads(result)
     # The note goes in as a key: text after the object turns off Hermes' own loop detection.
     outcome = parsed if isinstance(parsed, dict) else {}
-    if tool_name in JOB_TOOLS and (job := _polled_end(args, outcome, seconds)):
-        job["job"] = _full_name(call.session_id, job["job"])
-        tell(call.session_id, kind="job_end", call=job)
-    ended = {"cut_short": "interrupted"} if call.refused else _ending(tool_name, args, outcome)
-    if ended.get("success") is False and _was_stopped():
-        ended = {"cut_short": "interrupted"}
-    if "job" in ended:
-        known = memory_of(call.session_id)
-        known["jobs"] = [*known.get("jobs", ()), ended["job"]][-JOBS_KEPT:]
+    ended = {"result": _ends_of(outcome), "aborted": _was_stopped()}
+    ended |= {"cut_short": "interrupted"} if call.refused else {}
     note = tell(
         call.session_id,
         kind="call",
@@ -111,50 +100,9 @@ def _was_stopped() -> bool:
     return bool(getattr(sys.modules.get("tools.interrupt"), "is_interrupted", bool)())
 
 
-def _ending(tool: str, args: dict[str, Any], result: dict[str, Any]) -> dict[str, Any]:
-    if not result or result.get("approval_pending"):
-        return {}
-    output = _output(result)
-    if tool in JOB_TOOLS:  # The exit code is the job's.
-        return {"success": not result.get("error"), "output": output}
-    code = result.get("exit_code")
-    if tool == "terminal":
-        # Hermes also makes a job unasked: for a long timeout, a trailing &, or a person's message.
-        if result.get("session_id"):
-            wakes = bool(result.get("notify_on_complete"))
-            return {"cut_short": "running", "job": result["session_id"], "wakes_agent": wakes}
-        # A command may exit with either code by itself.
-        if code == 124 and "Command timed out after" in output:
-            return {"cut_short": "timed-out"}
-        if code == 130 and "[Command interrupted" in output:
-            return {"cut_short": "interrupted"}
-    return {"success": not (result.get("error") or code), "exit_code": code, "output": output}
-
-
-def _polled_end(args: dict[str, Any], result: dict[str, Any], seconds: float) -> dict[str, Any]:
-    """A job's end, if the result of the tool for jobs gives one. Otherwise empty."""
-    status, job = result.get("status"), args.get("session_id")
-    if status not in JOB_ENDS or "completion_reason" not in result:
-        return {}
-    if result["completion_reason"] == "killed":
-        return {"job": job, "cut_short": "interrupted", "end_is_reported": status == "killed"}
-    if result["completion_reason"] == "lost":
-        return {"job": job}
+def _ends_of(result: dict[str, Any]) -> dict[str, Any]:
+    """The result, with only the end of each long value."""
     return {
-        "job": job,
-        "exit_code": result.get("exit_code"),
-        "output": _output(result),
-        "end_is_reported": args.get("action") == "wait" and seconds >= SHORTEST_WAIT,
+        key: str(value)[-OUTPUT_KEPT:] if value and isinstance(value, (str, list, dict)) else value
+        for key, value in result.items()
     }
-
-
-def _full_name(session_id: str, job: Any) -> Any:
-    """After 0.19, the model may name a job by its first characters, with or without `proc_`."""
-    start = "proc_" + str(job).strip().removeprefix("proc_")
-    matches = [name for name in memory_of(session_id).get("jobs", ()) if name.startswith(start)]
-    return matches[0] if len(matches) == 1 else job
-
-
-def _output(result: dict[str, Any]) -> str:
-    parts = (result.get(key) for key in ("error", "output", "output_preview"))
-    return "\n".join(str(part) for part in parts if part)[-OUTPUT_KEPT:]

@@ -1,5 +1,5 @@
 // What the hooks of OpenCode 1 and 2 have in common.
-import { ask, guarded, queue, Recent, tellIfSlow } from "../ask.js";
+import { ask, endOf, guarded, queue, Recent, tellIfSlow } from "../ask.js";
 
 const COMMON = {
   name: "@NAME@",
@@ -71,6 +71,15 @@ export function messenger({ folder, session: lookUp, lastReply }) {
 
   const allSent = () => Promise.all([...queues.values()].map((inOrder) => inOrder(() => {})));
   return { tell, tellPrompt, allSent };
+}
+
+/** A result for the runtime to judge, without the diffs and contents that metadata may hold.
+ * @param {unknown} text @param {object} [metadata] */
+export function resultOf(text, metadata) {
+  const isBrief = (/** @type {any} */ value) =>
+    typeof value === "string" ? value.length < 200 : value !== Object(value);
+  const brief = Object.entries(metadata ?? {}).filter(([, value]) => isBrief(value));
+  return { text: endOf(text), metadata: Object.fromEntries(brief) };
 }
 
 /** Times each call, less what it waited for the person.

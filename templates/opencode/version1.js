@@ -1,8 +1,6 @@
 // Maps the hooks of OpenCode 1 and Kilo to timeaware's events, and places the notes.
 import { endOf, guarded, textOf } from "../ask.js";
-import { callTracker, messenger } from "../opencode/shared.js";
-
-const STOPPED = ["Tool execution aborted", "Task cancelled"];
+import { callTracker, messenger, resultOf } from "../opencode/shared.js";
 
 /** @param {any} host */
 function hostOfVersion1({ client, directory }) {
@@ -14,20 +12,6 @@ function hostOfVersion1({ client, directory }) {
       return data.findLast((/** @type {any} */ { info }) => info.role === "assistant")?.info;
     },
   };
-}
-
-/** @param {string} tool @param {any} result */
-function howItEnded(tool, result) {
-  const { exit, background } = result?.metadata ?? {};
-  const output = endOf(result?.output ?? textOf(result?.content));
-  if (background) return { cut_short: "running" };
-  if (exit !== null) {
-    return { success: Boolean(result) && tool !== "invalid", exit_code: exit, output };
-  }
-  const reason = output.split("<shell_metadata>").at(-1) ?? "";
-  if (reason.includes("exceeding timeout")) return { cut_short: "timed-out" };
-  if (reason.includes("User aborted")) return { cut_short: "interrupted" };
-  return { success: false, output };
 }
 
 /** @param {any} host */
@@ -50,9 +34,8 @@ export async function server(host) {
     // A thrown error skips tool.execute.after.
     "message.part.updated": ({ part }) => {
       if (part.state?.status !== "error") return;
-      const wasStopped = part.state.metadata?.interrupted || STOPPED.includes(part.state.error);
-      const cut_short = wasStopped ? "interrupted" : undefined;
-      return calls.finish(part, { success: false, output: endOf(part.state.error), cut_short });
+      const { error, metadata } = part.state;
+      return calls.finish(part, { result: { ...resultOf("", metadata), error: endOf(error) } });
     },
 
     "session.error": ({ sessionID, error }) => {
@@ -96,7 +79,8 @@ export async function server(host) {
 
     "tool.execute.after": guarded(async (input, result) => {
       const isText = typeof result?.output === "string";
-      const ended = { args: input.args, ...howItEnded(input.tool, result) };
+      const said = resultOf(result?.output ?? textOf(result?.content), result?.metadata);
+      const ended = { args: input.args, result: result ? said : { error: "" } };
       const text = await calls.finish(input, ended, isText || Array.isArray(result?.content));
       if (text && isText) result.output += `\n\n${text}`;
       // An MCP result is truncated after this, so the note goes first.

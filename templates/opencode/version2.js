@@ -1,6 +1,6 @@
 // Maps the hooks and events of OpenCode 2 to timeaware's events, and places the notes.
 import { endOf, guarded, Recent, textOf } from "../ask.js";
-import { callTracker, messenger } from "../opencode/shared.js";
+import { callTracker, messenger, resultOf } from "../opencode/shared.js";
 
 /**
  * @typedef {ReturnType<typeof messenger> & {
@@ -36,18 +36,9 @@ async function onPrompt({ ctx, turns, tellPrompt }, { sessionID, messageID, prom
   else await ctx.session.synthetic({ sessionID, text, resume: false });
 }
 
-/** @param {any} ended The argument of `execute.after`. */
-function endingOfCall({ tool, status, result, error }) {
-  if (status === "error") return { success: false, output: endOf(error.message) };
-  const { status: state, shellID, sessionID, exit, signal, timeout } = result.metadata ?? {};
-  if (state === "running") {
-    const job = shellID ?? sessionID;
-    return { cut_short: "running", job, end_is_reported: true, wakes_agent: true };
-  }
-  if (tool !== "shell") return { success: true, output: endOf(textOf(result.content)) };
-  if (timeout) return { cut_short: "timed-out" };
-  const success = signal ? false : undefined;
-  return { success, exit_code: exit, output: endOf(result.output?.output) };
+/** @param {any} error */
+function failure({ type, message }) {
+  return { error: { type, message: endOf(message) } };
 }
 
 /** @param {Folder} folder @param {any} ended */
@@ -55,12 +46,14 @@ async function afterCall({ calls, jobs, tell }, ended) {
   const { sessionID, id: callID, tool, input: args, result } = ended;
   // The calls that a script of the `execute` tool makes come with the script's own id.
   if (calls.toolOf({ sessionID, callID }) !== tool) return;
-  const content = result?.content;
+  const { content, metadata } = result ?? {};
   const blocks = typeof content === "string" ? [{ type: "text", text: content }] : content;
-  const call = { args, ...endingOfCall(ended) };
+  const said = resultOf((tool === "shell" && result?.output?.output) || textOf(content), metadata);
+  const call = { args, result: ended.status === "error" ? failure(ended.error) : said };
   const answer = calls.finish({ sessionID, callID }, call, blocks?.length > 0);
-  if (jobs.get(call.job)) tell(sessionID, { kind: "job_end", call: jobs.get(call.job) });
-  if (call.job) jobs.set(call.job, null);
+  const job = metadata?.status === "running" && (metadata.shellID ?? metadata.sessionID);
+  if (jobs.get(job)) tell(sessionID, { kind: "job_end", call: jobs.get(job) });
+  if (job) jobs.set(job, null);
   const text = await answer;
   if (!text) return;
   const note = { type: "text", text };
@@ -68,21 +61,12 @@ async function afterCall({ calls, jobs, tell }, ended) {
   ended.result = { ...result, content: tool === "shell" ? [...blocks, note] : [note, ...blocks] };
 }
 
-/** @param {any} metadata Of the message by which OpenCode tells the model of a job's end. */
-function endingOfJob({ source, state, exit, signal, timeout }) {
-  if (state === "cancelled") return { cut_short: "interrupted" };
-  if (timeout) return { cut_short: "timed-out" };
-  if (state === "error" || signal) return { success: false };
-  return source === "shell" ? { exit_code: exit } : { success: state === "completed" };
-}
-
 /** @param {Folder} folder @param {any} enqueued */
 function onMessage({ jobs, tell }, { sessionID, inboxID, item }) {
   const { text, metadata } = item.payload;
   const job = item.type === "synthetic" && (metadata?.jobID ?? metadata?.childID);
   if (!job) return;
-  const output = endOf(text).replace(/(\n\nExited with code \d+)?\n<\/\w+>$/, "");
-  const call = { job, output, end_is_reported: true, ...endingOfJob(metadata) };
+  const call = { job, result: resultOf(text, metadata), end_is_reported: true };
   // Another plugin's slow hook can hold the call's result back until after the job's end.
   if (!jobs.delete(job)) jobs.set(job, call);
   return tell(sessionID, { kind: "job_end", id: inboxID, call });
@@ -111,11 +95,8 @@ function eventHandlers(folder) {
     "form.cancelled": (form) => turns.has(form.sessionID) && closeForm(true)(form),
 
     // Esc, a refusal and an unknown tool skip `execute.after`.
-    "session.tool.failed": ({ sessionID, id: callID, error }) => {
-      const cut_short = error.type === "aborted" ? "interrupted" : undefined;
-      const ended = { success: false, output: endOf(error.message), cut_short };
-      return calls.finish({ sessionID, callID }, ended);
-    },
+    "session.tool.failed": ({ sessionID, id: callID, error }) =>
+      calls.finish({ sessionID, callID }, { result: failure(error) }),
 
     // A job's end begins a turn with no prompt.
     "session.step.started": ({ sessionID }, id) => {

@@ -192,7 +192,10 @@ function marker({ data }, _, theme) {
 /** A setting's name, with its value unless the runtime gave a complaint or nothing.
  * @param {string} key */
 async function withValue(key) {
-  const { text } = await ask("pi", { kind: "command", arguments: ["config", "--agent", "pi", key] });
+  const { text } = await ask("pi", {
+    kind: "command",
+    arguments: ["config", "--agent", "pi", key],
+  });
   return /^\S+$/.test(text ?? "") ? `${key} (now ${text})` : key;
 }
 

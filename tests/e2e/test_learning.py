@@ -60,8 +60,11 @@ def remembered(box):
     return box.timeaware("durations", "--json").json["tasks"]
 
 
-def assert_learnt_as_recorded(box, agent, *expected):
-    """First over the hook's own record, where nothing is new, and then into an empty one."""
+def assert_learnt_as_recorded(box, agent, *expected, untimed=(), slack=1000):
+    """First over the hook's own record, where nothing is new, and then into an empty one.
+
+    `untimed` names the tasks and tools that the transcript may give no sure time for.
+    """
     recorded, tasks = calls(box), {each["task"] for each in remembered(box)}
     prompts = [row for row in rows(box, "prompt") if row["human"]]
     assert set(expected) <= {name for name, _, _ in recorded}
@@ -78,8 +81,9 @@ def assert_learnt_as_recorded(box, agent, *expected):
     for (name, mine, code), (_, hooks, hooks_code) in zip(learnt, recorded, strict=True):
         assert hooks_code in (None, code), name
         is_untimed = mine is None and name[1] == "interrupted"  # oh-my-pi writes no time for one.
-        assert hooks is None or is_untimed or mine == pytest.approx(hooks, abs=1000), name
-    assert {each["task"] for each in remembered(box)} == tasks
+        is_untimed |= mine is None and name[0] in untimed
+        assert hooks is None or is_untimed or mine == pytest.approx(hooks, abs=slack), name
+    assert {each["task"] for each in remembered(box)} == tasks - set(untimed)
     assert len([row for row in rows(box, "prompt") if row["human"]]) == len(prompts)
     listed = box.timeaware("sessions", "--json").json["sessions"]
     assert {each["status"] for each in listed} == {"ended"} and not rows(box, "note")

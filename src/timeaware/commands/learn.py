@@ -18,7 +18,8 @@ EXAMPLES = """
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("words", metavar="AGENT", nargs="*", help="claude, codex, copilot, omp, pi")
+    agents = "claude, codex, copilot, hermes, kilo, omp, opencode, pi"
+    add("words", metavar="AGENT", nargs="*", help=agents)
     add("--since", metavar="30d", help=f"{HELP}; default: retention")
     flags.add(parser, "--dry-run", "--json")
 

@@ -7,10 +7,9 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from timeaware.install.agents import code
 from timeaware.install.agents.manifest import Manifest
-from timeaware.install.machine import Machine, Target
-from timeaware.learning import databases
+from timeaware.install.machine import Machine
+from timeaware.learning import databases, sources
 from timeaware.learning.readers import claude, codex, copilot, pi
 from timeaware.runtime.adapters import transcripts
 from timeaware.runtime.adapters.claude import rows as claude_rows
@@ -32,9 +31,8 @@ def since(moment: float, manifest: Manifest, machine: Machine) -> Iterator[Promp
         for path in databases.of(manifest.id, machine):
             yield from _in_database(path, moment)
     elif log := LOGS.get(manifest.id):
-        for home in code.folders(manifest, Target(machine, "user")):
-            paths = (str(path) for pattern in log.files for path in home.glob(pattern))
-            yield from filter(None, (_in_log(path, log, moment) for path in paths))
+        paths = sources.log_files(manifest.id, log.files, machine)
+        yield from filter(None, (_in_log(path, log, moment) for path in paths))
 
 
 # Queries by the table that lists sessions. OpenCode 2 keeps version 1's tables beside its own.
@@ -67,10 +65,9 @@ QUERIES = {
 
 def _in_database(path: Path, moment: float) -> list[Prompted]:
     with databases.opened(path) as database:
-        tables = {name for (name,) in database.execute("SELECT name FROM sqlite_master")}
         return [
             Prompted(seconds(began) or 0, text(session), text(folder))
-            for table in tables & QUERIES.keys()
+            for table in databases.tables(database) & QUERIES.keys()
             for began, session, folder in database.execute(QUERIES[table], {"moment": moment})
         ]
 

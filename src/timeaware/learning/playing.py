@@ -20,7 +20,8 @@ from timeaware.runtime.core.waits import QUICKEST_PERSON, Wait
 from timeaware.runtime.handling import projects, recording
 from timeaware.runtime.handling.screening import Screen
 
-from .sources import READERS, Transcript
+from . import sources
+from .sources import Transcript
 
 if TYPE_CHECKING:
     from timeaware.runtime.core.figure import Run
@@ -66,7 +67,7 @@ def read(transcript: Transcript, install: str) -> Reading:
 
 def _read(transcript: Transcript, install: str) -> Reading:
     reading = Reading(transcript)
-    events = READERS[transcript.agent].events(transcript.path, reading.passed_over)
+    events = sources.events(transcript, reading.passed_over)
     screen = Screen(transcript.agent, install, settings.load(transcript.agent, install))
     by_session: dict[str, list[Event]] = {}
     for event in events:

@@ -4,7 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 
 from timeaware.install.agents import manifest
@@ -19,7 +19,7 @@ from timeaware.runtime.handling.permission import Permission
 from timeaware.runtime.store import sessions, upkeep
 from timeaware.runtime.store.formats.key import Key
 
-from . import playing, sources, workers
+from . import playing, regrouping, sources, workers
 from .keeping import Keeper
 from .playing import Lesson, Played, Reading
 from .removed_folders import KnownProjects, is_removed
@@ -31,6 +31,7 @@ NOT_UNDERSTOOD = "files in which nothing was understood"
 NOT_RECORDED = "sessions where the settings forbid a ledger"
 RAN_UNRECORDED = "sessions that ran while timeaware or its ledger was off"
 MAY_BE_FORBIDDEN = "sessions in a removed folder, which may be of a project that forbids a ledger"
+EXCLUDED = "sessions on a platform that the settings exclude"
 LEFT_FOR_LATER = "sessions whose latest turn may still go on"
 NOT_STORED = "sessions whose own files are damaged or newer"
 
@@ -47,6 +48,7 @@ class Result:
     calls_without_duration: int = 0
     passed_over: Counter[str] = field(default_factory=Counter)
     errors: list[str] = field(default_factory=list)
+    limited_to_seconds: float | None = None  # the retention, if shorter than the time asked for
 
 
 def learn(
@@ -54,12 +56,26 @@ def learn(
 ) -> list[Result]:
     results = [Result(agent) for agent in agents]
     projects = KnownProjects(install)
-    for result in results:
-        try:
-            _AgentRun(result, install, since, projects, dry_run=dry_run).learn(progress)
-        except (OSError, TimeawareError) as error:
-            result.errors.append(str(explained(error)))
+    runs = []
+    with ExitStack() as locks:
+        for result in results:
+            with _errors_into(result):
+                run = _AgentRun(result, install, since, projects, dry_run=dry_run)
+                run.learn(progress, locks)
+                runs.append(run)
+        # Any agent's transcripts may show the repository of a removed folder.
+        for run in runs if any(result.files_read for result in results) else ():
+            with _errors_into(run.result):
+                run.learn_removed_folders()
     return results
+
+
+@contextmanager
+def _errors_into(result: Result) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, TimeawareError) as error:
+        result.errors.append(str(explained(error)))
 
 
 def is_new(agent: str, install: str) -> bool:
@@ -70,7 +86,13 @@ def is_new(agent: str, install: str) -> bool:
     ):
         return False
     earliest = _earliest(None, chosen, clock.now())
-    return any(each.modified >= earliest for each in sources.transcripts(agent, Machine.current()))
+    found = sources.transcripts(agent, Machine.current())
+    return any(each.modified >= earliest and not _is_excluded(each, chosen) for each in found)
+
+
+def _is_excluded(transcript: Transcript, chosen: settings.Settings) -> bool:
+    session = transcript.session
+    return session is not None and session.platform.lower() in chosen.exclude_platforms
 
 
 def _earliest(since: float | None, chosen: settings.Settings, now: float) -> float:
@@ -95,25 +117,37 @@ class _AgentRun:
         self._present = sources.transcripts(agent, Machine.current())
         self._bookmarks = sources.Bookmarks(self._settings.state_folder, agent, self._present)
         self._sessions: set[str] = set()
+        self._in_removed_folders: list[Reading] = []
+        if since and self._settings.retention and since > self._settings.retention:
+            result.limited_to_seconds = self._settings.retention
         self._permission, self._projects = Permission(agent, install, self._settings), projects
 
-    def learn(self, progress: Progress) -> None:
+    def learn(self, progress: Progress, locks: ExitStack) -> None:
+        """Learns all but the sessions in removed folders."""
         recent = [each for each in self._present if each.modified >= self._earliest]
-        unread = [each for each in recent if not self._bookmarks.has(each, self._earliest)]
+        wanted = [each for each in recent if not _is_excluded(each, self._settings)]
+        unread = [each for each in wanted if not self._bookmarks.has(each, self._earliest)]
         self.result.files = len(recent)
+        self.result.passed_over += Counter({EXCLUDED: len(recent) - len(wanted)})
         if unread and not permission.is_on(self._settings):
             self.result.passed_over[NOT_RECORDED] += len(unread)
         elif unread:
-            with ExitStack() as held:
-                if not self._dry_run:
-                    _lock_out_other_runs(held, self._settings.state_folder, self._agent)
-                    Key(self._settings.state_folder).create_if_missing()
-                    upkeep.finish_migration(self._settings.state_folder)
-                self._learn(unread, progress)
+            if not self._dry_run:
+                _lock_out_other_runs(locks, self._settings.state_folder, self._agent)
+                Key(self._settings.state_folder).create_if_missing()
+                upkeep.finish_migration(self._settings.state_folder)
+            self._learn(unread, progress)
+
+    def learn_removed_folders(self) -> None:
+        for reading in self._in_removed_folders:
+            self._take(reading)
+        if self._in_removed_folders:
+            self._store()
+        if not self._dry_run:
+            regrouping.regroup(self._agent, self._settings, self._projects, self._permission)
 
     def _learn(self, unread: list[Transcript], progress: Progress) -> None:
         not_understood: list[Transcript] = []
-        in_removed_folders: list[Reading] = []
         any_understood = False
         name = manifest.load(self._agent).name
         shown = progress(unread, f"Reading sessions of {name}")
@@ -123,14 +157,12 @@ class _AgentRun:
             any_understood |= bool(reading.sessions)
             if _is_not_understood(reading):
                 not_understood.append(reading.transcript)
-            elif any(is_removed(played.state.folder) for played in reading.sessions):
-                in_removed_folders.append(reading)  # Later transcripts may show their project.
+            elif self._add_projects(reading):
+                self._in_removed_folders.append(reading)
             else:
                 self._take(reading)
             if self._keeper.rows_pending >= ROWS_AT_ONCE:
                 self._store()
-        for reading in in_removed_folders:
-            self._take(reading)
         self.result.passed_over += Counter({NOT_UNDERSTOOD: len(not_understood)})
         if not_understood and not any_understood:
             problem = "nothing in it was understood, so the agent may have changed its format"
@@ -139,6 +171,15 @@ class _AgentRun:
             for transcript in not_understood:
                 self._bookmarks.add(transcript, 0)
         self._store()
+
+    def _add_projects(self, reading: Reading) -> bool:
+        """Makes the reading's folders known. Returns whether any of them is removed."""
+        folders = {played.state.folder for played in reading.sessions}
+        removed = set(filter(is_removed, folders))
+        for folder in folders:
+            origin = sources.origin(reading.transcript, folder) if folder in removed else ""
+            self._projects.add(folder, origin)
+        return bool(removed)
 
     def _take(self, reading: Reading) -> None:
         read_from = [self._take_session(played) for played in reading.sessions]
@@ -168,17 +209,15 @@ class _AgentRun:
         return self._earliest if news.has_earlier else 0
 
     def _why_not_learnt(self, state: State) -> str | None:
-        if not is_removed(state.folder):
-            self._projects.add(state.folder)
-        if not self._permission.in_session(state.folder, state.repository):
+        is_gone = is_removed(state.folder)
+        placed = (self._projects.repository_of(state.folder) if is_gone else None) or ""
+        if not self._permission.in_session(state.folder, placed or state.repository):
             return NOT_RECORDED
         if not self._permission.to_learn(sessions.session_name(self._agent, state.session)):
             return RAN_UNRECORDED
-        if is_removed(state.folder) and not self._projects.all_allow(
-            state.folder, self._permission
-        ):
-            return MAY_BE_FORBIDDEN
-        return None
+        has_settings = not is_gone or bool(placed and os.path.exists(os.path.join(placed, ".git")))
+        is_allowed = has_settings or self._projects.all_allow(state.folder, self._permission)
+        return None if is_allowed else MAY_BE_FORBIDDEN
 
     def _store(self) -> None:
         if not self._dry_run:

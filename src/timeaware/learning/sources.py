@@ -3,16 +3,23 @@
 import json
 import os
 from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from timeaware import __version__
 from timeaware.install.agents import code, manifest
 from timeaware.install.machine import Machine, Target
 from timeaware.runtime.base import files
+from timeaware.runtime.base.errors import TimeawareError
 from timeaware.runtime.base.values import digest, json_object, members
 from timeaware.runtime.core.event import Event
 
-from .readers import claude, codex, copilot, pi
+from . import databases
+from .databases import StoredSession
+from .readers import claude, codex, copilot, hermes, opencode, pi
+from .readers.shim_events import Events
 
 
 class Reader(Protocol):
@@ -26,36 +33,82 @@ class Reader(Protocol):
     def events(self, path: str, passed_over: Counter[str]) -> list[Event]: ...
 
 
-READERS: dict[str, Reader] = {
+LOG_READERS: dict[str, Reader] = {
     "claude": claude,
     "codex": codex,
     "copilot": copilot,
     "omp": pi,
     "pi": pi,
 }
+DATABASE_READERS = {"hermes": hermes, "kilo": opencode, "opencode": opencode}
+READERS = sorted([*LOG_READERS, *DATABASE_READERS])
+ORIGINS = {"claude": claude.origin, "codex": codex.origin}
 
 
 class Transcript(NamedTuple):
-    """A session's file. The size and time cover its subagents' files too."""
+    """A session's file, whose size and time cover its subagents' too, or a database's session."""
 
     agent: str
     path: str
     size: int
     modified: float
+    session: StoredSession | None = None
 
 
 def transcripts(agent: str, machine: Machine) -> list[Transcript]:
     """An agent's transcripts, the oldest first, so that a fork mostly comes after its parent."""
-    found, reader = [], READERS[agent]
-    for folder in code.folders(manifest.load(agent), Target(machine, "user")):
-        for path in (str(each) for pattern in reader.FILES for each in folder.glob(pattern)):
-            try:
-                parts = list(map(os.stat, reader.parts(path)))
-            except OSError:
-                continue  # The agent has just deleted the file.
-            size, modified = sum(p.st_size for p in parts), max(p.st_mtime for p in parts)
-            found.append(Transcript(agent, path, size, modified))
+    found = _in_databases(agent, machine) if agent in DATABASE_READERS else _in_logs(agent, machine)
     return sorted(found, key=lambda transcript: (transcript.modified, transcript.path))
+
+
+def log_files(agent: str, patterns: Iterable[str], machine: Machine) -> set[str]:
+    homes = code.folders(manifest.load(agent), Target(machine, "user"))
+    found = [path for home in homes for pattern in patterns for path in home.glob(pattern)]
+    found += pi.moved(agent, homes, machine) if agent in ("pi", "omp") else []
+    return set(map(str, found))
+
+
+def events(transcript: Transcript, passed_over: Counter[str]) -> list[Event]:
+    """Raises OSError if the transcript cannot be read."""
+    agent, session = transcript.agent, transcript.session
+    if agent in LOG_READERS:
+        return LOG_READERS[agent].events(transcript.path, passed_over)
+    if session:
+        with suppress(TimeawareError), databases.opened(Path(transcript.path)) as database:
+            found = Events(agent, session)
+            DATABASE_READERS[agent].read(database, session, found, passed_over)
+            return found.in_order()
+    raise OSError(f"{transcript.path} is damaged, locked, or of an unknown version")
+
+
+def origin(transcript: Transcript, folder: str) -> str:
+    """What a transcript says of `folder`'s repository: another of its folders, or its remote."""
+    if transcript.agent in ORIGINS:
+        with suppress(OSError):
+            return ORIGINS[transcript.agent](transcript.path, folder)
+    return transcript.session.origin if transcript.session else ""
+
+
+def _in_logs(agent: str, machine: Machine) -> Iterator[Transcript]:
+    reader = LOG_READERS[agent]
+    for path in log_files(agent, reader.FILES, machine):
+        with suppress(OSError):  # The agent has just deleted the file.
+            parts = list(map(os.stat, reader.parts(path)))
+            size, modified = sum(p.st_size for p in parts), max(p.st_mtime for p in parts)
+            yield Transcript(agent, path, size, modified)
+
+
+def _in_databases(agent: str, machine: Machine) -> Iterator[Transcript]:
+    for path in map(str, databases.of(agent, machine)):
+        try:
+            with databases.opened(Path(path)) as database:
+                stored = DATABASE_READERS[agent].sessions(database)
+        except (TimeawareError, ImportError):  # Some builds of Python lack SQLite.
+            yield Transcript(agent, path, 0, files.modified(path) or 0)  # It counts as unreadable.
+            continue
+        for session in stored:
+            session.path = path
+            yield Transcript(agent, path, session.messages, session.modified, session)
 
 
 class Bookmarks:
@@ -88,4 +141,5 @@ def bookmarks_file(state_folder: str, agent: str) -> str:
 
 
 def _key(transcript: Transcript) -> str:
-    return digest(transcript.path, transcript.size, transcript.modified)
+    session = transcript.session
+    return digest(transcript.path, transcript.size, transcript.modified, session and session.id)

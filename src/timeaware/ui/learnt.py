@@ -6,7 +6,7 @@ from math import ceil
 from timeaware.install.agents import manifest
 from timeaware.learning.run import Result
 from timeaware.runtime.base import clock
-from timeaware.runtime.base.durations import DAY
+from timeaware.runtime.base.durations import DAY, two_units
 from timeaware.runtime.sessions import lookup
 from timeaware.terminal import columns, count, indented, paint, wrap
 from timeaware.views import report, report_text
@@ -23,6 +23,13 @@ def as_json(results: list[Result], dry_run: bool) -> dict[str, object]:
 
 def as_text(results: list[Result], install: str, since: float | None, *, dry_run: bool) -> str:
     text = _outcome(results, dry_run=dry_run)
+    limits = [result.limited_to_seconds for result in results if result.limited_to_seconds]
+    if since and limits:
+        text += "\n" + wrap(
+            f"Only the last {two_units(min(limits))} were read, since nothing older is kept. "
+            f"To keep more, and then learn again: timeaware config retention {ceil(since / DAY)}d"
+        )
+        since = max(each.limited_to_seconds or since for each in results)
     if dry_run or not any(result.sessions for result in results):
         return text
     now, known = clock.now(), lookup.known(install)

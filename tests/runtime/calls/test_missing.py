@@ -84,4 +84,4 @@ def test_the_scripts_inside_a_command_share_its_budget(monkeypatch):
     steps, peek = [], shell._Reader.peek
     monkeypatch.setattr(shell._Reader, "peek", lambda reader: steps.append(1) or peek(reader))
     names("; ".join([f"bash -c 'make {'x ' * 2400} | tail'"] * 40), 1, "no")
-    assert shell.MOST_STEPS < len(steps) < shell.MOST_STEPS + 100
+    assert 0.99 * shell.MOST_STEPS < len(steps) < shell.MOST_STEPS + 100

@@ -5,6 +5,7 @@ from collections import Counter
 
 from timeaware.runtime.adapters import Payload, transcripts
 from timeaware.runtime.adapters.claude import job_ends, rows
+from timeaware.runtime.base import files
 from timeaware.runtime.base.values import identifier, members, text
 from timeaware.runtime.core.event import Event
 
@@ -36,6 +37,16 @@ def events(path: str, passed_over: Counter[str] | None = None) -> list[Event]:
         for row in logs.every(part, KINDS, reading.passed_over):
             reading.take(row)
     return reading.finish()
+
+
+def origin(path: str, folder: str) -> str:
+    """The folder from which Claude Code made `folder`, if that is a worktree of its making."""
+    start = files.read(path, 2**17) or b""
+    for line in start.splitlines() if b'"worktreePath"' in start else ():
+        made = members(logs.parsed(line).get("worktreeSession"))
+        if made.get("worktreePath") == folder:
+            return text(made.get("originalCwd"))
+    return ""
 
 
 class _Reading:

@@ -17,7 +17,11 @@ from . import codex_unexplained, logs
 if TYPE_CHECKING:
     from timeaware.runtime.core.event import Kind
 
-FILES = ("sessions/*/*/*/rollout-*.jsonl", "archived_sessions/rollout-*.jsonl")
+FILES = tuple(
+    f"{folder}/rollout-*.{ending}"
+    for folder in ("sessions/*/*/*", "archived_sessions")
+    for ending in ("jsonl", "jsonl.zst")
+)
 READ = "session_meta turn_context event_msg response_item compacted"
 OF_NO_USE = "world_state token_usage_record inter_agent_communication_metadata"
 KINDS = frozenset(f"{READ} {OF_NO_USE}".split())
@@ -38,7 +42,7 @@ def parts(path: str) -> list[str]:
 
 
 def events(path: str, passed_over: Counter[str]) -> list[Event]:
-    about = members(transcripts.first(path).get("payload"))
+    about = members(logs.first(path).get("payload"))
     if "other" in members(members(about.get("source")).get("subagent")):
         return []  # Codex's own reviewer of approvals
     reading = _Reading(about)
@@ -49,6 +53,11 @@ def events(path: str, passed_over: Counter[str]) -> list[Event]:
         passed_over[logs.UNTOLD] += reading.scripts
     reading.account_for_time()
     return sorted((each for each in reading.events if each.session), key=lambda e: e.at or 0)
+
+
+def origin(path: str, _folder: str) -> str:
+    """The address of the remote of the session's repository."""
+    return text(members(members(logs.first(path).get("payload")).get("git")).get("repository_url"))
 
 
 def is_prompt(record: Payload) -> bool:

@@ -3,17 +3,19 @@
 import io
 from collections import Counter
 from collections.abc import Container, Iterator
-
-import msgspec
+from contextlib import contextmanager
+from typing import BinaryIO
 
 from timeaware.runtime.adapters import Payload
-from timeaware.runtime.adapters.transcripts import time_of
+from timeaware.runtime.adapters.transcripts import SEARCHED, time_of
 from timeaware.runtime.base import files
 from timeaware.runtime.base.values import json_object, members, text
-from timeaware.runtime.core.event import Event
+from timeaware.runtime.core.event import Call, Event
+from timeaware.runtime.core.waits import QUICKEST_PERSON
 
 LONGEST_LINE = 128 * 2**20  # A row may hold the images of a whole request, twice.
 BUFFER = 2**18
+OUR_NOTE = "[timeaware] "
 # Why a part of a log was passed over.
 NOT_JSON = "lines that are cut short or not JSON"
 UNKNOWN_KIND = "rows of an unknown kind"
@@ -27,9 +29,29 @@ class LineTooLong(Exception):
     pass
 
 
+@contextmanager
+def opened(path: str) -> Iterator[BinaryIO]:
+    with files.open_to_read(path) as file:
+        if not path.endswith(".zst"):
+            yield io.BufferedReader(file, BUFFER)  # type: ignore[type-var]
+            return
+        import zstandard  # Late, since only Codex compresses its logs, and only if asked to.
+
+        try:
+            stream = zstandard.ZstdDecompressor().stream_reader(file, read_across_frames=True)
+            yield io.BufferedReader(stream, BUFFER)
+        except zstandard.ZstdError as error:
+            raise OSError(str(error)) from None
+
+
+def first(path: str) -> Payload:
+    with opened(path) as file:
+        return parsed(file.readline(SEARCHED))
+
+
 def every(path: str, kinds: Container[str], passed_over: Counter[str]) -> Iterator[Payload]:
     """Yields each row whose `type` is in `kinds`, and counts the others in `passed_over`."""
-    with io.BufferedReader(files.open_to_read(path), BUFFER) as file:
+    with opened(path) as file:
         while line := file.readline(LONGEST_LINE + 1):
             if len(line) > LONGEST_LINE:
                 raise LineTooLong
@@ -42,6 +64,8 @@ def every(path: str, kinds: Container[str], passed_over: Counter[str]) -> Iterat
 
 def parsed(written: bytes | str) -> Payload:
     """The same as `json_object`, in less than half its time."""
+    import msgspec  # Late, since many commands only look for transcripts.
+
     try:
         return members(msgspec.json.decode(written))
     except (msgspec.DecodeError, ValueError, RecursionError):
@@ -58,6 +82,26 @@ def dated(
             yield at, row
         elif row["type"] not in undated:
             passed_over[UNDATED] += 1
+
+
+def blocks(message: Payload, kind: str) -> list[Payload]:
+    content = message.get("content")
+    listed = content if isinstance(content, list) else [{"text": content}]
+    return [block for block in map(members, listed) if block.get("type", "text") == kind]
+
+
+def words(message: Payload) -> str:
+    """A message's text, without our own notes."""
+    said = (text(block.get("text")) for block in blocks(message, "text"))
+    return "\n".join(each for each in said if not each.startswith(OUR_NOTE))
+
+
+def mark_untimed(call: Call) -> None:
+    """Marks a call whose time may hold a wait for an approval, or for another call."""
+    if not (call.delegates or call.asks_person):
+        is_brief = (call.duration or 0) < QUICKEST_PERSON
+        # If only a task's quick runs counted, it would seem to be quick.
+        call.duration_unreliable = not is_brief or (call.is_memorable and call.outcome != "running")
 
 
 def unexplained(event: Event, began: float, ended: float) -> Event:

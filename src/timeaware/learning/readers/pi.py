@@ -1,13 +1,17 @@
 """Reads a session of Pi or oh-my-pi, which share a format, as the events of our extension."""
 
 import glob
+import os
 import re
 from collections import Counter
+from contextlib import suppress
+from pathlib import Path
 
+from timeaware.install.machine import Machine
 from timeaware.runtime.adapters import Payload, shim, transcripts
-from timeaware.runtime.base.values import members, seconds, text
+from timeaware.runtime.base import files, paths
+from timeaware.runtime.base.values import json_object, members, seconds, text
 from timeaware.runtime.core.event import Event
-from timeaware.runtime.core.waits import QUICKEST_PERSON
 
 from . import logs
 
@@ -19,9 +23,24 @@ OF_NO_USE = """
 """
 KINDS = frozenset(f"{READ} {OF_NO_USE}".split())
 ENDINGS = {"stop": "done", "length": "done", "aborted": "interrupted", "error": "error"}
-OUR_NOTE = "[timeaware] "
 JOB_HEADING = re.compile(r"(?m)^── Job ")
 AT_ONCE = 5  # seconds after a result within which a prompt joined the turn
+
+
+def moved(agent: str, homes: list[Path], machine: Machine) -> list[Path]:
+    """The sessions that the agent's own settings keep outside its home."""
+    chosen, found = [machine.environ.get("PI_CODING_AGENT_SESSION_DIR", "")], list[Path]()
+    if agent == "pi":
+        for home in *homes, machine.cwd / ".pi":
+            with suppress(OSError):  # Then Pi cannot read its settings either.
+                saved = json_object(files.read(str(home / "settings.json")))
+                chosen.append(text(saved.get("sessionDir")))
+    else:
+        data = machine.expand(["$XDG_DATA_HOME", "~/.local/share"], machine.home) / agent
+        found += [*data.glob(FILES[0]), *data.glob(f"profiles/*/{FILES[0]}")]
+    for folder in filter(paths.could_be_one, filter(None, chosen)):
+        found += (machine.cwd / os.path.expanduser(folder)).glob("*Z_*.jsonl")
+    return found
 
 
 def parts(path: str) -> list[str]:
@@ -93,9 +112,8 @@ class _Reading:
             self._add("prompt", at, human=human, joins_turn=joins, can_speak=True)
 
     def _take_answer(self, message: Payload, at: float) -> None:
-        for block in _blocks(message):
-            if block.get("type") == "toolCall":
-                self._asked[text(block.get("id"))] = at, block.get("arguments")
+        for block in logs.blocks(message, "toolCall"):
+            self._asked[text(block.get("id"))] = at, block.get("arguments")
         ending = ENDINGS.get(text(message.get("stopReason")))
         self._last_answer = (at, ending) if ending else None
 
@@ -110,22 +128,18 @@ class _Reading:
             "tool": message.get("toolName"),
             "args": arguments,
             "duration_ms": took if is_timed else 1000 * max(0, at - asked_at),
-            "result": {**message, "text": _words(message)},
+            "result": {**message, "text": logs.words(message)},
         }
         for job in _jobs(details):
             if job.get("status") != "running":
                 self._end_job(job, text(job.get("errorText") or job.get("resultText")), at)
         made = self._add("call", at, id=call_id, call=call, can_speak=True).call
-        if made and not (is_timed or made.delegates or made.asks_person):
-            # An untimed call may have waited for an approval, or for another call.
-            is_brief = (made.duration or 0) < QUICKEST_PERSON
-            made.duration_unreliable = not is_brief or (
-                made.is_memorable and made.outcome != "running"
-            )
+        if made and not is_timed:
+            logs.mark_untimed(made)
 
     def _end_jobs(self, row: Payload, at: float) -> None:
         jobs = _jobs(members(row.get("details")))
-        said = [_words(row)] if len(jobs) == 1 else JOB_HEADING.split(_words(row))[1:]
+        said = [logs.words(row)] if len(jobs) == 1 else JOB_HEADING.split(logs.words(row))[1:]
         for place, job in enumerate(jobs):
             self._end_job(job, said[place] if len(said) == len(jobs) else "", at)
         if self._last_answer:
@@ -148,13 +162,3 @@ class _Reading:
 def _jobs(details: Payload) -> list[Payload]:
     listed = details.get("jobs")
     return list(map(members, listed)) if isinstance(listed, list) else []
-
-
-def _blocks(message: Payload) -> list[Payload]:
-    content = message.get("content")
-    return list(map(members, content)) if isinstance(content, list) else [{"text": content}]
-
-
-def _words(message: Payload) -> str:
-    said = (text(block.get("text")) for block in _blocks(message))
-    return "\n".join(each for each in said if not each.startswith(OUR_NOTE))

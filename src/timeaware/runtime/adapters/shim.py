@@ -25,6 +25,14 @@ KINDS: tuple[Kind, ...] = (
     "rewind",
 )
 ENDINGS: dict[str, Ending] = {"interrupted": "interrupted", "error": "error"}
+# For these agents the shim sends a call's raw `result`, and this module reads it.
+RESULTS = {
+    "hermes": "hermes_results",
+    "kilo": "opencode_results",
+    "omp": "pi_results",
+    "opencode": "opencode_results",
+    "pi": "pi_results",
+}
 CUT_SHORT: dict[str, Outcome] = {
     "timed-out": "timed-out",
     "interrupted": "interrupted",
@@ -37,7 +45,7 @@ def read(payload: Payload, arguments: list[str]) -> Event | None:
     if payload.get("kind") not in KINDS or not agent.isalnum():
         return None
     kind, subagent = payload["kind"], identifier(payload.get("subagent"))
-    return Event(
+    event = Event(
         agent=agent,
         kind=kind,
         session=text(payload.get("session")),
@@ -69,21 +77,33 @@ def read(payload: Payload, arguments: list[str]) -> Event | None:
             tells_running=payload.get("tells_running") is True,
         ),
     )
+    if agent == "hermes" and kind in ("prompt", "call"):
+        _add_hermes_jobs(event, payload)
+    return event
 
 
 def answer(_: Payload, reply: Reply) -> Payload:
     return {"text": reply.note, "visible": reply.visible}
 
 
-def _with_ending(payload: Payload, agent: str) -> Payload:
-    """The call as it was sent. For Pi and oh-my-pi, its raw `result` is read here."""
-    sent = members(payload.get("call"))
-    if agent not in ("pi", "omp") or "result" not in sent:
-        return sent
-    from . import pi_results
+def _add_hermes_jobs(event: Event, payload: Payload) -> None:
+    """Hermes tells of a job's end only inside another call's result, or in a prompt of its own."""
+    from . import hermes_results
 
+    event.human = event.human and not hermes_results.is_notice(text(payload.get("notice")))
+    about = {**payload, "kind": "job_end", "id": "", "can_speak": False, "last_activity": None}
+    ends = (read({**about, "call": end}, ["hermes"]) for end in hermes_results.job_ends(payload))
+    event.earlier = tuple(filter(None, ends))
+
+
+def _with_ending(payload: Payload, agent: str) -> Payload:
+    """The call with the ending that its `result` shows. What the shim itself says counts first."""
+    sent = members(payload.get("call"))
+    if agent not in RESULTS or "result" not in sent:
+        return sent
+    results = __import__(RESULTS[agent], globals(), fromlist=["of_call"], level=1)
     is_job = payload["kind"] == "job_end"
-    return sent | (pi_results.of_job(sent) if is_job else pi_results.of_call(agent, sent))
+    return {**(results.of_job(sent) if is_job else results.of_call(agent, sent)), **sent}
 
 
 def _call(payload: Payload, agent: str) -> Call | None:
