@@ -3,6 +3,7 @@
 rich colours text and measures columns. It is imported late, so that `--json` never pays for it.
 """
 
+import os
 import re
 import shutil
 import sys
@@ -89,6 +90,8 @@ def indented(lines: str) -> str:
 
 def tilde(text: object) -> str:
     """The text with `~` for the home folder wherever that starts a path."""
+    if os.sep not in str(text):  # Finding the home folder costs more than wrapping a line.
+        return str(text)
     return re.sub(rf"(?<!\S){re.escape(str(Path.home()))}(?=[/\\]|$)", "~", str(text))
 
 
@@ -112,6 +115,8 @@ def _to_copy() -> re.Pattern[str]:
 def _lines(text: str, room: int) -> list[str]:
     """Wraps text into lines. A path or a command is never split, even if it is too long."""
     shown = printable(advice.runnable(tilde(text)))
+    if len(shown) <= room:  # A timeline has many thousands of such lines.
+        return [shown.rstrip()]
     glued = _to_copy().sub(lambda found: found[0].replace(" ", GLUE), shown)
     lines = textwrap.wrap(glued, room, break_long_words=False, break_on_hyphens=False)
     return [line.replace(GLUE, " ") for line in lines]

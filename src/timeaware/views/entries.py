@@ -45,9 +45,10 @@ class Entry:
     seconds: float | None = None  # a finished call's own time
 
 
-def of(rows: Iterable["Row"]) -> list[Entry]:
-    """The rows as entries, in order."""
-    found = sorted(filter(None, map(_entry, rows)), key=lambda entry: entry.start)
+def of(rows: Iterable["Row"], *, with_text: bool = False) -> list[Entry]:
+    """The rows as entries, in order. Wording each call takes time, and only a timeline needs it."""
+    made = (_entry(row, with_text) for row in rows)
+    found = sorted(filter(None, made), key=lambda entry: entry.start)
     _name_waits(found)
     return found
 
@@ -65,7 +66,7 @@ def _name_waits(session: list[Entry]) -> None:
                 break
 
 
-def _entry(row: "Row") -> Entry | None:
+def _entry(row: "Row", with_text: bool) -> Entry | None:
     if row["kind"] == "call":
         entry = _call(row)
     elif row["kind"] == "wait":
@@ -75,17 +76,22 @@ def _entry(row: "Row") -> Entry | None:
     else:
         return None
     entry.subagent = bool(row.get("subagent"))
-    entry.text = printable(f"subagent: {entry.text}" if entry.subagent else entry.text)
+    if with_text:
+        text = _call_text(row) if row["kind"] == "call" else entry.text
+        entry.text = printable(f"subagent: {text}" if entry.subagent else text)
     return entry
+
+
+def _call_text(row: "Row") -> str:
+    name = " ".join(filter(None, (row.get("tool"), row.get("task"))))
+    where = "in the background" if row.get("background_at") else None
+    return ", ".join(filter(None, (name, precise(row.get("duration_ms")), result(row), where)))
 
 
 def _call(row: "Row") -> Entry:
     start, end = clock.from_utc(row["started_at"]), clock.from_utc(row["finished_at"])
-    name = " ".join(filter(None, (row.get("tool"), row.get("task"))))
     milliseconds, background_at = row.get("duration_ms"), row.get("background_at")
-    where = "in the background" if background_at else None
-    text = ", ".join(filter(None, (name, precise(milliseconds), result(row), where)))
-    entry = Entry("call", start, max(start, end), text, outcome=row["outcome"])
+    entry = Entry("call", start, max(start, end), "", outcome=row["outcome"])
     entry.failed = row["outcome"] in ("failed", "timed-out")
     tool = row.get("tool") or ""
     entry.name, entry.repeats = row.get("task") or tool, row.get("repeats") is True

@@ -37,7 +37,7 @@ class Project:
     folder: str | None
     name: str = ""  # the shortest end of the folder that tells it from the report's others
     sessions: int = 0
-    days: dict[str, Times] = field(default_factory=dict)  # by date
+    days: dict[str, Times] = field(default_factory=lambda: defaultdict(Times))  # by date
     tasks: dict[str, Task] = field(default_factory=dict)
     lost: dict[losses.Kind, losses.Loss] = field(default_factory=lambda: defaultdict(losses.Loss))
 
@@ -119,7 +119,7 @@ def _projects(sessions: Iterable[Session], report: Report, gap: float | None) ->
     first, last = report.start - (gap or account.DEFAULT_GAP), report.end + account.LONGEST_APPROVAL
     for session in sessions:
         found = entries.of(lookup.readable_rows(session, first, last))
-        if spans := list(_within(account.spans(found, gap), report.start, report.end)):
+        if spans := list(_by_day(account.spans(found, gap), report)):
             _add(projects, lookup.readable_state(session).repository, found, spans, report)
     for folder, name in project_names.shortest(list(projects)).items():
         projects[folder].name = name
@@ -127,7 +127,11 @@ def _projects(sessions: Iterable[Session], report: Report, gap: float | None) ->
 
 
 def _add(
-    projects: dict[str, Project], own: str, session: list[Entry], spans: list[Span], report: Report
+    projects: dict[str, Project],
+    own: str,
+    session: list[Entry],
+    spans: list[tuple[str, Span]],
+    report: Report,
 ) -> None:
     """Tasks and losses take their time from the spans, so they are parts of a project's times."""
 
@@ -137,15 +141,12 @@ def _add(
 
     project_of(None).sessions += 1
     took: dict[Entry | None, float] = defaultdict(float)
-    for date, span in _by_day(spans, report.zone):
-        days = project_of(span.cause).days
-        (days.get(date) or days.setdefault(date, Times())).seconds[span.use] += (
-            span.end - span.start
-        )
-        took[span.cause] += span.end - span.start if span.use in ACTIVE else 0
-    for entry in (
-        each for each in session if each.end >= report.start and each.start <= report.end
-    ):
+    for date, (use, start, end, cause) in spans:
+        project_of(cause).days[date].seconds[use] += end - start
+        took[cause] += end - start if use in ACTIVE else 0
+    for entry in session:
+        if entry.end < report.start or entry.start > report.end:
+            continue
         if kind := losses.kind_of(entry, took[entry]):
             project_of(entry).lost[kind].add(entry.name, took[entry])
         if entry.task and entry.seconds is not None:
@@ -153,25 +154,22 @@ def _add(
             task.add(entry, entry.seconds - max(0, report.start - entry.start), took[entry])
 
 
-def _within(spans: list[Span], earliest: float, latest: float) -> Iterator[Span]:
-    for use, start, end, cause in spans:
-        if use != "away" and start < latest and end > earliest:
-            yield Span(use, max(start, earliest), min(end, latest), cause)
-
-
-def _by_day(spans: list[Span], zone: Zone) -> Iterator[tuple[str, Span]]:
-    for use, start, end, cause in spans:
+def _by_day(spans: list[Span], report: Report) -> Iterator[tuple[str, Span]]:
+    """The parts of the spans that are in the period, cut at midnight, each with its date."""
+    date, midnight = "", 0.0
+    for span in spans:
+        if span.use == "away":
+            continue
+        start, end = max(span.start, report.start), min(span.end, report.end)
         while start < end:
-            until = _end_of_day(start, end, zone)
-            yield zone.format("%Y-%m-%d", start), Span(use, start, until, cause)
-            start = until
+            if start >= midnight:
+                date = report.zone.format("%Y-%m-%d", start)
+                midnight = _next_day(start, report.zone)
+            yield date, Span(span.use, start, min(end, midnight), span.cause)
+            start = midnight
 
 
-def _end_of_day(start: float, end: float, zone: Zone) -> float:
-    """The next day's start, or `end` if sooner. A search, since some zones skip midnight."""
-    day = zone.day(start)
-    if zone.day(end) == day:
-        return end
-    seconds = range(int(start) + 1, int(min(end, start + 2 * DAY)) + 1)
-    place = bisect_left(seconds, True, key=lambda moment: zone.day(moment) != day)
-    return seconds[place] if place < len(seconds) else end
+def _next_day(moment: float, zone: Zone) -> float:
+    """When the next day starts. A search, since some zones skip midnight."""
+    day, seconds = zone.day(moment), range(int(moment) + 1, int(moment) + 2 * DAY)
+    return seconds[bisect_left(seconds, True, key=lambda second: zone.day(second) != day)]

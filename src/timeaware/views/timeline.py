@@ -71,7 +71,7 @@ class Timeline:
 
 def build(rows: Iterable["Row"], gap: float | None) -> Timeline:
     listed = list(rows)
-    found = entries.of(listed)
+    found = entries.of(listed, with_text=True)
     title = f"{listed[-1].get('agent')} session {listed[-1].get('session')}" if listed else ""
     spans = account.spans(found, gap)
     with_gaps = [*found, *_gaps(spans, gap or account.DEFAULT_GAP)]

@@ -9,6 +9,7 @@ import io
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 
 from ...base import files
 from ...base.clock import from_utc, utc
@@ -343,9 +344,8 @@ def _merged(call: Row, end: Row) -> Row:
 
 
 def _is_sound(row: dict[str, Any]) -> bool:
-    for name, value in row.items():
-        if value is not None and type(value) is not TYPES.get(name, type(value)):
-            return False
+    if not _are_sound_types(tuple(row), tuple(map(type, row.values()))):
+        return False
     if not row.get("kind") or row.get("outcome") not in OUTCOMES or "background_at" in row:
         return False
     if "counts" in row and not row.get("outcome"):
@@ -355,6 +355,11 @@ def _is_sound(row: dict[str, Any]) -> bool:
     if row["kind"] == "note" and not row.get("text"):
         return False
     return all(_is_time(row.get(name)) for name in TIMES.get(row["kind"], ("at",)))
+
+
+@lru_cache(256)  # A ledger's rows have only a few shapes.
+def _are_sound_types(names: tuple[str, ...], types: tuple[type, ...]) -> bool:
+    return all(kind in (type(None), TYPES.get(name, kind)) for name, kind in zip(names, types))
 
 
 def _is_time(value: object) -> bool:
