@@ -72,7 +72,7 @@ def test_each_filter(box):
         "exit",
         "1",
     ]
-    assert "ambiguous" in box.hook("ledger", "--since", "10", code=2).err
+    assert "needs a unit" in box.hook("ledger", "--since", "10", code=2).err
     assert box.tree() == before
 
 
