@@ -34,6 +34,7 @@ def used(box, monkeypatch):
     monkeypatch.setenv("TIMEAWARE_NOW", str(MONDAY))
     box.write(".claude/settings.json", {"model": "mine"})
     box.program("notify-send", "")
+    monkeypatch.setenv("DISPLAY", ":0")  # A test alert goes to that stand-in only on a desktop.
     box.timeaware("setup", "--yes")
     session = begun(box, now=MONDAY - 500)
     session.run("make check", 420, took=420)
