@@ -76,7 +76,7 @@ TIMES = {
 }
 OUTCOMES = (None, "ok", "failed", "timed-out", "interrupted", "running", "unknown")
 LARGEST_NUMBER = 2**53
-LAST_TIME = 2**35  # in the year 3058
+LAST_TIME = 2**34  # in the year 2514. Windows cannot format a time past the year 3000.
 END_TIME = rb'"(?:finished_)?at": ?"([^"]*)"'
 PLAIN_HASH = rb'("(?:args_hash|part)": ?")([0-9a-f]{12})(?![0-9a-f])'
 ERASED = "[erased]"  # in place of a name in a note
