@@ -86,8 +86,7 @@ def _serve(arguments: list[str], install: str) -> None:
         return
     reply = adapters.Reply(note=handler.handle(hook), visible=chosen.visible, beside=shown)
     _print(adapter.answer(payload, reply))
-    if handler.is_allowed(hook) and not handler.is_paused(hook):
-        _after_the_answer(hook)
+    _after_the_answer(hook)
 
 
 def _after_the_answer(hook: Hook) -> None:
@@ -96,7 +95,7 @@ def _after_the_answer(hook: Hook) -> None:
         from .alerts import starting
 
         starting.ensure_caller(event.agent, install, chosen.state_folder)
-    if event.kind == "prompt":
+    if event.kind == "prompt" and handler.is_allowed(hook) and not handler.is_paused(hook):
         from .store import upkeep
 
         upkeep.run_if_due(chosen.state_folder, install, clock.now())
