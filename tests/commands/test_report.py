@@ -67,7 +67,7 @@ def test_the_costliest_tasks_have_a_usual_time_and_a_trend(box):
         ("git commit", "slower"),
     ]
     assert re.search(
-        r"make check \S+ - \d+ [78]m steady [67]m git commit .* 2.\dx slower",
+        r"make check \S+ - \d+ [78]m [67]m, steady git commit .* 2.\dx slower",
         box.timeaware("report", "--project").said,
     )
 
@@ -156,7 +156,7 @@ def test_report_and_durations_give_one_answer(box):
         "pytest 3 5m 5m 5d1h ago at the start pytest in docs 6 5s"
         in box.timeaware("durations").said
     )
-    assert "pytest 16m - 9 5m - 5m waiting (sleep) 4m" in box.timeaware("report", "--project").said
+    assert "pytest 16m - 9 5m 5m waiting (sleep) 4m" in box.timeaware("report", "--project").said
 
 
 def test_a_day_that_a_wrong_clock_wrote_is_left_out(box):

@@ -111,7 +111,7 @@ def test_a_tasks_time_is_a_part_of_tools_and_the_rest_is_overlap(box):
     session.prompt(9 * MINUTE, f"<task-notification>{done}")
     said = report(box, "--project").said
     assert "Mon 12-14 20m 9m 11m" in said and "make: " not in said
-    assert "pytest 10m - 1 10m - 10m make - 20m 1 20m - 20m All other calls 1m" in said
+    assert "pytest 10m - 1 10m 10m make - 20m 1 20m 20m All other calls 1m" in said
 
 
 def test_a_total_that_the_usual_time_does_not_explain_gives_the_longest_run(box):
@@ -154,6 +154,16 @@ def test_a_project_is_asked_for_by_its_name_or_a_folder(box):
     assert "No session in /gone/old since" in report(box, "--project", "old").said
     assert "2 projects match 'api'" in report(box, "--project", "api", code=2).said
     assert "Did you mean old?" in report(box, "--project", "oldd", code=2).said
+
+
+def test_a_projects_tasks_fit_whatever_their_names(box):
+    session, folder = begun(box), box.write(box.project / "apps/desktop/a", "").parent
+    session.folder = folder
+    for seconds in 20, 20, 20, 90, 90, 90:
+        session.run("npm run test:integration:in-every-browser", seconds, took=seconds)
+    ran = report(box, "--project")
+    table = ran.out[ran.out.index("TASK") :].splitlines()
+    assert max(map(len, table)) <= 80 and "in-every-browser 6m - 6 1m30s 1m30s" in ran.said
 
 
 def test_one_agents_time(box):

@@ -1,7 +1,8 @@
 """A report for the terminal: one screen, or one project's days and tasks."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
+from timeaware.runtime.base.table import width as cells
 from timeaware.terminal import Row, columns, count, paint, table, width, wrap
 
 from . import mending
@@ -18,8 +19,8 @@ from .report_words import (
 )
 
 HEAD = "ACTIVE", "MODEL", "TOOLS", "APPROVALS", "QUESTIONS", "WAITING"
-TASKS_HEAD = "TASK", "IN TOOLS", "OVERLAP", "RUNS", "LONGEST", "TREND", "USUALLY"
-FIGURES_WIDTH = 55  # of the columns under HEAD
+TASKS_HEAD = "TASK", "IN TOOLS", "OVERLAP", "RUNS", "LONGEST"
+FIGURES_WIDTH, TASK_FIGURES_WIDTH = 55, 54  # what a row needs beside its name
 KEY = "Active is the sum of the next four. Waiting is for your next prompt."
 MORE = "For more, add --project NAME, --agent ID, --all or --html FILE."
 TASKS_KEY = (
@@ -53,24 +54,24 @@ def nothing(report: Report) -> str:
 def overview(report: Report) -> str:
     rows = []
     for seconds, project, _, words in mending.things(report, MOST_THINGS):
-        cells = [hours(seconds)] if report.only else [hours(seconds), _name(project)]
-        rows.append(Row([(cell, "") for cell in cells], words))
+        lead = [hours(seconds)] if report.only else [hours(seconds), _shortened(project.name)]
+        rows.append(Row([(cell, "") for cell in lead], words))
     listed = rows and f"{paint(mending.TITLE, 'bold')}\n{table(rows, '  ')}"
     return _joined(wrap(headline(report)), listed or "")
 
 
 def projects(report: Report, most: int) -> str:
-    rows = [(_name(project), project.times) for project in report.projects]
+    rows = [(_shortened(project.name), project.times) for project in report.projects]
     if len(rows) > most:
         rest = [times for _, times in rows[most - 1 :]]
         rows[most - 1 :] = [(count(len(rest), "more project"), total(rest))]
     return _times("PROJECT", rows, report)
 
 
-def _name(project: Project) -> str:
+def _shortened(name: str, taken: int = FIGURES_WIDTH) -> str:
     """A long name keeps its end, which `--project` also takes."""
-    room = max(16, width() - FIGURES_WIDTH)
-    return project.name if len(project.name) <= room else f"..{project.name[2 - room :]}"
+    room = max(16, width() - taken)
+    return name if len(name) <= room else f"..{name[2 - room :]}"
 
 
 def _days(report: Report) -> str:
@@ -82,7 +83,9 @@ def _times(title: str, rows: list[tuple[str, Times]], report: Report) -> str:
         rows = [*rows, ("In all", report.times)]
     if earlier := report.earlier:
         rows = [*rows, (how_much_earlier(report, earlier).capitalize(), earlier.times)]
-    return _with_bold_head([(title, *HEAD), *((name, *_cells(times)) for name, times in rows)])
+    lines = columns([(title, *HEAD), *((name, *_cells(times)) for name, times in rows)])
+    head, _, body = lines.partition("\n")
+    return f"{paint(head, 'bold')}\n{body}"
 
 
 def _cells(times: Times) -> list[str]:
@@ -99,15 +102,14 @@ def _tasks(project: Project) -> str:
     rows: list[Sequence[object]] = [TASKS_HEAD]
     for task in tasks:
         times = _cell(task.in_tools), _cell(task.overlapped), task.runs, hours(task.longest)
-        rows.append((task_words(task), *times, trend_words(task), usual_words(task)))
+        rows.append((_shortened(task_words(task), TASK_FIGURES_WIDTH), *times))
     if (rest := project.times.seconds["tools"] - sum(task.in_tools for task in tasks)) >= 1:
         rows.append(("All other calls", hours(rest)))
-    return _with_bold_head(rows) if tasks else ""
-
-
-def _with_bold_head(rows: Iterable[Sequence[object]]) -> str:
-    head, _, body = columns(rows).partition("\n")
-    return f"{paint(head, 'bold')}\n{body}"
+    head, *lines = columns(rows).split("\n")
+    for place, task in enumerate(tasks):
+        usually = ", ".join(filter(None, (usual_words(task), trend_words(task))))
+        lines[place] += wrap(usually, " " * (len(head) + 2))[cells(lines[place]) :]
+    return "\n".join([paint(f"{head}  USUALLY", "bold"), *lines]) if tasks else ""
 
 
 def _joined(*blocks: str) -> str:
