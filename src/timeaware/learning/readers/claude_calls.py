@@ -175,7 +175,7 @@ def _result(name: str, use: Use, at: float, **result: object) -> Event:
 
 
 def _wait(use: Use) -> Event:
-    call = {"tool_name": use.tool, "tool_input": use.arguments}
+    call = {"tool_name": use.tool, "tool_use_id": use.id}  # The id spares reading a command twice.
     return event_of("PermissionRequest", use.about, use.due, **call)
 
 

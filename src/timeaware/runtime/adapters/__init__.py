@@ -9,7 +9,7 @@ import os
 from collections.abc import Callable
 
 from ..base.record import Record, copy_of
-from ..base.values import digest
+from ..base.values import digest_of_bytes
 from ..core.doing_kinds import Doing
 from ..core.event import Call, Event
 from ..core.jobs import Job
@@ -96,7 +96,7 @@ def with_answer(call: Call, output: object) -> Call:
     """Sets `call.answer` to a hash of the output. Empty output counts only from a command."""
     said = output[-OUTPUT_COMPARED:].strip() if isinstance(output, str) else ""
     if said or (call.label and not call.only_waits):
-        call.answer = digest(call.exit_code, said)
+        call.answer = digest_of_bytes(f"{call.exit_code} {said}".encode(errors="replace"))
     return call
 
 
