@@ -18,10 +18,10 @@ import psutil
 from tests.learning.transcripts import Claude
 from timeaware.runtime.base.durations import DAY
 
-from .measure import medians, seconds
+from .measure import GIVEN, medians, seconds
 
-MEGABYTES = int(os.environ.get("LEARN_MEGABYTES", "200"))  # 1000 is a heavy month.
-RECORDINGS = os.environ.get("LEARN_RECORDINGS")
+MEGABYTES = int(GIVEN.get("LEARN_MEGABYTES", "200"))  # 1000 is a heavy month.
+RECORDINGS = GIVEN.get("LEARN_RECORDINGS")
 CHECKOUT, RELEASE_0_3 = Path(__file__).parents[1], "9ac2213"
 LIST = """
 import glob, os, sys

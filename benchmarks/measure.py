@@ -15,6 +15,7 @@ from timeaware.runtime.handling import handler
 from timeaware.runtime.handling.surroundings import Hook
 
 NUMBERS = count()
+GIVEN = dict(os.environ)  # A sandbox replaces the environment.
 
 
 @contextmanager
