@@ -45,9 +45,9 @@ def utc(moment: float) -> str:
 
 
 def from_utc(text: str) -> float:
-    from datetime import datetime
+    import datetime  # A `from` here would take longer than the parsing.
 
-    return datetime.fromisoformat(text.replace("Z", "+00:00")).timestamp()
+    return datetime.datetime.fromisoformat(text.replace("Z", "+00:00")).timestamp()
 
 
 class Zone:

@@ -22,16 +22,22 @@ from ..store.history import History
 from . import hangs
 
 MOST_EDITS = 200
+# By a call's folder and its session's tree: the project's top, its repository, whether that is
+# another than the session's, and the folder's path below the top.
+Places = dict[tuple[str, str], tuple[str, str, bool, "str | None"]]
 
 
-def place_call(call: Call, tree: str) -> None:
+def place_call(call: Call, tree: str, known: Places | None = None) -> None:
     """Sets the repository that a call ran in, and the call's form there."""
     if not (call.is_memorable and tree) or call.repository:
         return
-    top = _project_of(call.folder, tree)
-    call.repository = project.repository(top)
-    call.is_elsewhere = top != tree and call.repository != project.repository(tree)
-    below = _path_below(top, call.folder)
+    known = {} if known is None else known
+    if (call.folder, tree) not in known:
+        top = _project_of(call.folder, tree)
+        repository = project.repository(top)
+        is_elsewhere = top != tree and repository != project.repository(tree)
+        known[call.folder, tree] = top, repository, is_elsewhere, _path_below(top, call.folder)
+    top, call.repository, call.is_elsewhere, below = known[call.folder, tree]
     if (call.task or "").startswith("git "):
         return
     if below:  # In a subfolder, only a part runs.

@@ -21,6 +21,7 @@ class Screen:
         self.permission = Permission(agent, install, settings)
         self.key = Key(settings.state_folder)
         self._erased = ErasedNames(settings.state_folder, self.key)
+        self._places: projects.Places = {}
 
     def admit(self, event: Event, folder: str, tree: str) -> None:
         """`folder` is where the session began, and `tree` is the working tree that it is in now."""
@@ -48,7 +49,7 @@ class Screen:
             call.label = None
         if call.is_off_record or self._erased.is_part_of(call.task):
             call.task, call.is_memorable, call.is_mostly_quick = None, False, False
-        projects.place_call(call, tree)
+        projects.place_call(call, tree, self._places)
         if not call.repository:
             call.scope = ""
         elif call.scope and self._erased.is_part_of(f"{call.task} {call.scope}"):
