@@ -47,6 +47,12 @@ def test_a_hook_opens_no_source(box, package):
     assert "Real time" in answer(box, payload("claude/PostToolUse"))
 
 
+def test_an_adapter_runs_without_its_source_file_or_folder(box, package):
+    shutil.rmtree(package / "adapters")
+    assert "Real time" in answer(box, payload("claude/PostToolUse"))
+    assert "Real time" in launch(box, "cursor", payload("cursor/postToolUse.built")).out
+
+
 @pytest.mark.parametrize("damage", DAMAGES)
 def test_what_is_compiled_is_mended_within_two_hooks(box, package, damage):
     for compiled in package.rglob("*.pyc"):

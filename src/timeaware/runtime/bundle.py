@@ -41,6 +41,7 @@ class Importer:
     """Serves the runtime's relative imports, since Python's own machinery would slow a hook by 5%.
 
     `importlib` cannot find these modules, so the runtime calls `__import__` to load one by name.
+    Each module gets `__bundled__`, which has the names of the modules outside the head.
     """
 
     def __init__(self, head: Head) -> None:
@@ -75,7 +76,7 @@ class Importer:
             module = self.modules[name] = sys.modules[name] = type(sys)(name)
             module.__file__ = FOLDER + os.sep + code.co_filename
             module.__package__ = name if code.co_filename.endswith("__init__.py") else parent
-            vars(module)["__builtins__"] = self.builtins
+            vars(module).update(__builtins__=self.builtins, __bundled__=self.places)
             exec(code, vars(module))
             if parent:
                 setattr(self.modules[parent], child, module)

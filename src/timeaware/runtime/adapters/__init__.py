@@ -88,6 +88,8 @@ def ending_its_turn(stopped_call: Event) -> Event:
 
 
 def exists(name: str) -> bool:
+    if name.isalnum() and f"{__name__}.{name}" in globals().get("__bundled__", ()):
+        return True  # The bundle runs an adapter whose source file is missing.
     stem = os.path.join(os.path.dirname(__file__), name)
     return name.isalnum() and (os.path.isdir(stem) or os.path.exists(f"{stem}.py"))
 
