@@ -4,6 +4,7 @@ import gzip
 import json
 import os
 import random
+from types import SimpleNamespace
 
 import pytest
 
@@ -196,6 +197,19 @@ def test_each_prompt_does_a_share_until_the_days_round_is_done(box):
     os.utime(box.write(box.state / "sessions/z-000000000000.json", "{}"), (1, 1))
     use(box, [0.5])
     assert (box.state / "sessions/z-000000000000.json").exists()
+
+
+def test_one_prompt_migrates_many_sessions_and_looks_at_no_others(box, monkeypatch):
+    """Here only a look at a session's file takes time, so the machine's speed does not matter."""
+    row = {"kind": "call", "args_hash": "a" * 12}
+    ledgers = [box.write(box.state / f"sessions/a-{n:012}.jsonl", row) for n in range(300)]
+    looks, stat = [], os.stat
+    monkeypatch.setattr(os, "stat", lambda path, **how: looks.append(path) or stat(path, **how))
+    monkeypatch.setattr(upkeep, "time", SimpleNamespace(monotonic=lambda: len(looks)))
+    monkeypatch.setattr(upkeep, "MOST_SECONDS", len(ledgers))
+    upkeep.run_if_due(str(box.state), str(box.install), MONDAY)
+    migrated = [path for path in ledgers if row["args_hash"] not in path.read_text()]
+    assert 5 <= len(migrated) < len(ledgers)
 
 
 def test_a_session_that_cannot_be_deleted_does_not_keep_the_others(box):
