@@ -142,3 +142,11 @@ def test_a_session_that_a_slip_kept_silent_may_be_learnt(box):
     begun(box, now=MONDAY - 3 * 86400)
     broken.unlink()
     assert stored.learn(box)["sessions"] == 1
+
+
+@pytest.mark.parametrize("variable", ["TIMEAWARE_LEDGER", "TIMEAWARE_ENABLED"])
+def test_a_slip_in_another_setting_does_not_let_such_a_session_be_learnt(box, variable):
+    transcripts.Claude(box).turn()
+    box.configure(gap="soon")
+    begun(box, now=MONDAY - 3 * 86400, **{variable: "false"})
+    assert stored.learn(box)["sessions"] == 0

@@ -97,7 +97,7 @@ def _screen_for(hook: Hook, state: State) -> Screen:
 
 
 def _keep_from_learning(hook: Hook, session: Session) -> None:
-    if not hook.settings.has_slip:  # A mistake in the settings is not a wish to go unrecorded.
+    if not hook.settings.is_off_by_mistake:
         unrecorded.mark(session.state_folder, session.name)
 
 

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 LOCKED = "locked"  # the list in the machine's file, and the source of each key in it
 UNREADABLE = "unreadable file"  # the source of values that stand in for such a file
+AFTER_A_SLIP = ", after a slip"  # ends the source of a value that stands in for a slip
 # The cautious values for when a file cannot be read, since it may have asked for any of them.
 MAY_FORBID = {"enabled": False, "ledger": False, "debug": False, "retention": "off"}
 
@@ -36,6 +37,12 @@ class Settings(Values):
     @property
     def has_slip(self) -> bool:
         return bool(self.unreadable or self.ignored)
+
+    @property
+    def is_off_by_mistake(self) -> bool:
+        """Whether recording is off only because a file or a value could not be read."""
+        sources = [self.sources[key] for key in ("enabled", "ledger") if not getattr(self, key)]
+        return bool(sources) and all(each.endswith((UNREADABLE, AFTER_A_SLIP)) for each in sources)
 
     @property
     def retention_in_environment(self) -> int | None:
@@ -117,7 +124,7 @@ def resolve(layers: list[Layer]) -> Settings:
 
                 ignored.append((where, typed, value))
                 for key, cautious in slips.cautious_values(key_name(typed), value, name).items():
-                    given[key], sources[key] = cautious, f"{name}, after a slip"
+                    given[key], sources[key] = cautious, name + AFTER_A_SLIP
         if sources.get("preset", "").startswith(name) and not name.startswith("project"):
             trusted_preset = given["preset"]
     defaults: dict[str, Any] = {name: key.default for name, key in KEYS.items()}
