@@ -60,6 +60,12 @@ def test_a_session_that_moves_in_leaves_nothing_of_it_and_goes_on_afterwards(box
         "make -C client acme-deploy",
         "cd client/docs && ./acme-deploy.sh; cd ../..; make test",
         "(cd client && npm run acme-deploy:watch)",
+        "./client/acme-deploy.sh",
+        "timeout 600 client/acme-deploy.sh | tail",
+        "make -Cclient acme-deploy",
+        "make -f client/Makefile acme-deploy",
+        "gradle -p client acme-deploy",
+        "uv run --directory=client acme-deploy",
     ],
 )
 def test_a_command_that_goes_there_is_not_recorded(box, client, command):

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from ..base.values import digest
 from ..core.event import Call
-from . import endings, folders, identity, shell, tasks
+from . import endings, folders, identity, programs, shell, tasks
 from .steps import Step, steps_of
 
 ANSWERING_CODES = (1, 8)
+MOST_LOOKED_INTO = 16  # steps, since the paths in each cost looks at the disk
 SWITCHES = ("bisect", "checkout", "merge", "pull", "rebase", "switch", "-M", "--move")
 
 
@@ -21,7 +22,7 @@ def describe(call: Call, command: str, given_folders: list[str], output: str | N
         from . import missing
 
         missing.drop_doubtful_names(steps, exit_code, output or "")
-    call.label, call.folders = _label(steps), tuple({step.folder for step in steps})
+    call.label, call.folders = _label(steps), _folders(steps)
     call.may_switch_branch = any(map(_may_switch_branch, steps))
     tasks.describe(call, script, steps, start)
     _add_ending(call, script, steps, exit_code, output)
@@ -64,6 +65,13 @@ def describe_end(call: Call, output: str) -> None:
     if "failed" in (call.outcome, *call.verdicts.values()):
         any_tool = steps_of(shell.parse("npm test"))  # A runner may print any tool's summary.
         call.failure = endings.fingerprint(any_tool, output)
+
+
+def _folders(steps: list[Step]) -> tuple[str, ...]:
+    """Where the steps ran, and where the scripts and files of the real work are."""
+    work = [step for step in steps if step.weight >= programs.WORK][:MOST_LOOKED_INTO]
+    named = (folders.named_by(step.words, step.folder) for step in work)
+    return tuple({step.folder for step in steps}.union(*named))
 
 
 def _may_switch_branch(step: Step) -> bool:

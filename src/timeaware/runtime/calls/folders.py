@@ -18,6 +18,7 @@ ELSEWHERE = {
     "yarn": ("--cwd",),
 }
 UNKNOWN = ""
+MOST_WORDS = 40  # Each may cost a look at the disk.
 
 
 def start(given: list[str]) -> str:
@@ -39,6 +40,17 @@ def of_program(folder: str, program: str, arguments: list[str], variables: dict[
         if option in ELSEWHERE.get(program, ()):
             return entered(folder, value or following, variables)
     return folder
+
+
+def named_by(words: list[str], folder: str) -> set[str]:
+    """The folders that a command's paths and options name, or that hold a file that they name."""
+    found = set()
+    for before, word in zip(["", *words], words[:MOST_WORDS]):
+        name = word.rpartition("=")[2].removeprefix("-C").replace("\\", "/")
+        if name[:1] != "-" and ("/" in name or name != word or before.startswith("-")):
+            path = entered(folder, name, {})
+            found.add(path if os.path.isdir(path) else os.path.dirname(path))
+    return set(filter(os.path.isdir, found))
 
 
 def entered(folder: str, name: str, variables: dict[str, str]) -> str:

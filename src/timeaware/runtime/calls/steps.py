@@ -12,6 +12,7 @@ DEEPEST = 4  # of `bash -c` inside `bash -c`
 
 class Step(programs.Run):
     written = ""  # the program as written, which may be a wrapper
+    words: list[str]  # the whole command, with any wrappers
     may_be_value = False  # The program's word may be the tail of a value with a space or `&`.
     abuts = False  # The step follows an operator with no space, as in `a=b||c`.
     hidden = False  # The step can fail while the script still exits with 0.
@@ -126,6 +127,7 @@ class _Walk:
 
     def add(self, command: Command, program: str, arguments: list[str]) -> None:
         step = Step(program, arguments)
+        step.words = command.words
         step.folder = folders.of_program(self.folder, program, arguments, self.variables)
         *before, word = command.assignments + command.words[: -len(arguments) or None]
         step.abuts = command.abuts and not before
