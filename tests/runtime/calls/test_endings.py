@@ -289,3 +289,25 @@ def test_a_filter_that_stops_reading_may_have_cut_a_run_off(command, output, exp
 @pytest.mark.parametrize("command", ["script/test", "timeout 60 ./test", "/src/app/bin/test -v"])
 def test_a_script_named_test_is_not_the_shells_own(command):
     assert outcome(command, 1) == "failed" and outcome("/usr/bin/test -f a", 1) == "unknown"
+
+
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        ('echo "$(pytest)"', "failed"),
+        ("export OUT=$(pytest)", "failed"),
+        ("tail -5 <(pytest 2>&1)", "unknown"),
+        ("eval 'pytest | tail'", "unknown"),
+        ("bash -o pipefail -c 'pytest; echo'", "unknown"),
+        ("bash <<END\npytest | tail\nEND", "unknown"),
+        ("ssh build 'make test | tail'", "unknown"),
+        ("kubectl exec web -- /bin/sh -c 'pytest || true'", "unknown"),
+        ("ls | xargs -I{} sh -c 'pytest {} | tail'", "unknown"),
+        ("ssh build 'cd api && make test 2>&1'", "ok"),
+        ("make -j$(nproc) test", "ok"),
+        ('git commit -m "$(cat <<END\nfix; make test | tail\nEND\n)"', "ok"),
+        ("grep -r ssh -e 'a|b' .", "ok"),
+    ],
+)
+def test_a_status_hidden_inside_an_argument_is_no_success(command, expected):
+    assert outcome(command, 0, FAILED) == expected

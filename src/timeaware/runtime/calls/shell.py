@@ -31,6 +31,7 @@ class Command:
         self.documents: list[str] = []  # the text of its here-documents
         self.body: list[Pipeline] = []  # of a subshell or a group, which has no words
         self.captured: list[Pipeline] = []  # what its assignments run, as in `out=$(make)`
+        self.expanded: list[Pipeline] = []  # what its arguments run, as in `echo "$(make)"`
         self.start = 0  # where its first word is in the text
         self.quoted = False  # whether its first word opens with a quote
         self.abuts = False  # whether it follows another with no space, as in `a=b&c`
@@ -119,7 +120,9 @@ class _Reader:
                     break
                 raise _UnsureError
             elif command.words:
-                command.words.append(self.word())
+                word, substituted = self.word_and_what_it_runs()
+                command.words.append(word)
+                command.expanded += substituted
             else:
                 self.opening_word(command)
         if self.sees((")",)) and self.at == start:
@@ -128,9 +131,8 @@ class _Reader:
             self.powershell_assignment(command)
 
     def opening_word(self, command: Command) -> None:
-        start, outer, self.substituted = self.at, self.substituted, []
-        word = self.word()
-        substituted, self.substituted = self.substituted, outer
+        start = self.at
+        word, substituted = self.word_and_what_it_runs()
         written = self.text[start : self.at]
         if written in ("case", "function", "coproc", "}"):
             raise _UnsureError
@@ -187,13 +189,19 @@ class _Reader:
             command.documents.append(self.text[start : self.at])
         self.awaited = []
 
+    def word_and_what_it_runs(self) -> tuple[str, list[Pipeline]]:
+        outer, self.substituted = self.substituted, []
+        word = self.word()
+        substituted, self.substituted = self.substituted, outer
+        return word, substituted
+
     def word(self) -> str:
         start = self.at
         parts: list[str] = []
         if self.sees(HERE_STRINGS):
             raise _UnsureError
         if self.take(("<(", ">(")):
-            self.pipelines([], ")")
+            self.substitution()
             return self.text[start : self.at]
         while character := self.peek():
             if character == "(" and parts and parts[-1].endswith("="):  # an array

@@ -8,6 +8,7 @@ from .shell import Command, Pipeline, Script
 
 MOST_STEPS = 300
 DEEPEST = 4  # of `bash -c` inside `bash -c`
+RUN_A_TEXT = {*wrappers.SHELLS, "eval", "fish", "ksh", "nix-shell", "ssh", "su"}
 
 
 class Step(programs.Run):
@@ -84,6 +85,8 @@ class _Walk:
         if command.words == ["exec"]:
             self.writes += _written_to(command)
         elif command.words:
+            if command.expanded:  # The command's status is its own, whatever its arguments ran.
+                self.captured(command.expanded, True)
             self.simple_command(command, hidden, piped)
         else:
             self.variables.update(word.partition("=")[::2] for word in command.assignments)
@@ -120,7 +123,8 @@ class _Walk:
                 self.inner_script(text, hidden)
         if len(self.steps) == first:
             self.add(command, program, arguments)
-            self.steps[first].hidden, self.steps[first].piped = hidden, piped
+            self.steps[first].hidden = hidden or _may_hide_status(program, command)
+            self.steps[first].piped = piped
         self.steps[first].written = written
         for step in self.steps[first:]:
             step.limit = step.limit or limit
@@ -152,6 +156,17 @@ class _Walk:
                 self.errexit = before.startswith("-")
             elif word.startswith(("-", "+")) and "e" in word:
                 self.errexit = word.startswith("-")
+
+
+def _may_hide_status(program: str, command: Command) -> bool:
+    """Whether a shell gets a text with a pipe or several commands, as in `ssh host 'a | b'`."""
+    if programs.is_light(program) and program not in ("find", "xargs"):
+        return False
+    for place, word in enumerate(command.words):
+        if word.rpartition("/")[2] in RUN_A_TEXT:
+            texts = command.words[place + 1 :] + command.documents
+            return any(mark in text.strip() for text in texts for mark in "|;\n")
+    return False
 
 
 def _written_to(command: Command) -> tuple[str, ...]:
