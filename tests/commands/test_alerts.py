@@ -95,6 +95,15 @@ def test_the_moment_between_a_jobs_end_and_the_turn_that_it_starts_calls_nobody(
     assert look(662) == ["pi in project: done after 10m, and waiting for you, 1m"]
 
 
+def test_a_timers_quick_turn_beside_an_unknown_server_calls_nobody(box, look):
+    session = begun(box, now=MONDAY)
+    session.send("PostToolUse.backgrounded", 5, tool_input={"command": "node app.js"})
+    session.send("Stop", 1, background_tasks=[{"id": JOB}])
+    session.send("UserPromptSubmit", 30 * MINUTE, source="loop_wakeup")
+    session.send("Stop", 3, background_tasks=[{"id": JOB}])
+    assert look(32 * MINUTE) == []
+
+
 def test_a_dev_server_does_not_hide_the_end_of_a_long_turn(box, look):
     session = begun(box, now=MONDAY)
     session.send("PostToolUse.backgrounded", 299, tool_input={"command": "npm run dev"})

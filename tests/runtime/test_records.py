@@ -24,6 +24,7 @@ SINCE_THE_LAST_RELEASE = {
     "is_muted",
     "work_began",
     "worked_for",
+    "awaited_jobs",
     "assignments",
     "hurry",
     "told_hurry",

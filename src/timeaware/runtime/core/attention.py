@@ -14,6 +14,7 @@ class Memory(SessionFields):
     is_muted: bool = False  # `alerts` was off for the session at its last event.
     work_began: float | None = None  # moved later by each wait for the person
     worked_for: float = 0  # before the last turn's end
+    awaited_jobs: list[str] = []  # by name, at the last turn's end
 
 
 def of(state: State) -> Memory:
@@ -34,15 +35,23 @@ def keep_track(event: Event, state: State, now: float, closed: list[Wait]) -> No
     if memory.work_began is None or (event.human and not event.joins_turn):
         memory.work_began = event.began(now)
     if event.kind == "turn_end":
-        memory.worked_for = max(0, now - memory.work_began)
-        if not _awaits_a_job(state):
-            memory.work_began = None
+        _end_turn(state, memory.work_began, now)
+
+
+def _end_turn(state: State, work_began: float, now: float) -> None:
+    memory, awaited = of(state), _awaited_jobs(state)
+    if memory.awaited_jobs and set(memory.awaited_jobs) <= set(awaited):
+        # No job has ended, so a timer or a job's output started this turn, which counts alone.
+        work_began = max(work_began, state.turn_started or now)
+    memory.worked_for, memory.awaited_jobs = max(0, now - work_began), awaited
+    if not awaited:
+        memory.work_began = None
 
 
 def is_about_to_go_on(state: State) -> bool:
     """Between turns: the job that the model awaited has ended, and will start the next turn."""
-    return of(state).work_began is not None and not _awaits_a_job(state)
+    return of(state).work_began is not None and not _awaited_jobs(state)
 
 
-def _awaits_a_job(state: State) -> bool:
-    return any(map(jobs.is_awaited, jobs.known(state).values()))
+def _awaited_jobs(state: State) -> list[str]:
+    return [name for name, job in jobs.known(state).items() if jobs.is_awaited(job)]
