@@ -104,6 +104,17 @@ def test_a_timers_quick_turn_beside_an_unknown_server_calls_nobody(box, look):
     assert look(32 * MINUTE) == []
 
 
+def test_a_long_turn_calls_although_another_hook_made_the_model_go_on(box, look):
+    session = begun(box, now=MONDAY)
+    session.send("Stop", 10 * MINUTE)
+    session.run("ls", 5)
+    session.send("Stop", 5, stop_hook_active=True)
+    assert look(12 * MINUTE) == ["claude in project: done after 10m, and waiting for you, 1m50s"]
+    session.prompt(5 * MINUTE)
+    session.send("Stop", 5, stop_hook_active=True)
+    assert look(20 * MINUTE) == []
+
+
 def test_a_dev_server_does_not_hide_the_end_of_a_long_turn(box, look):
     session = begun(box, now=MONDAY)
     session.send("PostToolUse.backgrounded", 299, tool_input={"command": "npm run dev"})

@@ -65,6 +65,7 @@ def read(dialect: Dialect, payload: Payload) -> Event | None:
         id=text(payload.get("tool_use_id")),
         folder=text(payload.get("cwd")),
         ending=ENDINGS.get(name, "done"),
+        extends_turn=payload.get("stop_hook_active") is True,
         can_speak=kind in ("prompt", "call"),
         follows_clear=kind == "start" and payload.get("source") == "clear",
     )

@@ -34,16 +34,19 @@ def keep_track(event: Event, state: State, now: float, closed: list[Wait]) -> No
         memory.is_headless = event.is_headless
     if memory.work_began is None or (event.human and not event.joins_turn):
         memory.work_began = event.began(now)
+    if event.kind == "prompt":
+        memory.worked_for = 0
     if event.kind == "turn_end":
-        _end_turn(state, memory.work_began, now)
+        _end_turn(event, state, memory.work_began, now)
 
 
-def _end_turn(state: State, work_began: float, now: float) -> None:
+def _end_turn(event: Event, state: State, work_began: float, now: float) -> None:
     memory, awaited = of(state), _awaited_jobs(state)
     if memory.awaited_jobs and set(memory.awaited_jobs) <= set(awaited):
         # No job has ended, so a timer or a job's output started this turn, which counts alone.
         work_began = max(work_began, state.turn_started or now)
-    memory.worked_for, memory.awaited_jobs = max(0, now - work_began), awaited
+    earlier = memory.worked_for if event.extends_turn else 0
+    memory.worked_for, memory.awaited_jobs = earlier + max(0, now - work_began), awaited
     if not awaited:
         memory.work_began = None
 

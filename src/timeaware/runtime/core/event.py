@@ -160,6 +160,7 @@ class Event(Record):
     folder: str = ""
     call: Call | None = None
     ending: Ending = "done"  # how the turn ended
+    extends_turn: bool = False  # The turn had ended before, and another hook made the model go on.
     covers: tuple[float, float] | None = None  # the span of time that a compaction's summary covers
     is_off_record: bool = False  # The event is from a project that turns `ledger` off.
 
