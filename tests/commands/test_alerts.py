@@ -115,6 +115,16 @@ def test_a_long_turn_calls_although_another_hook_made_the_model_go_on(box, look)
     assert look(20 * MINUTE) == []
 
 
+def test_a_turn_is_not_called_plainly_done_beside_a_job_that_may_be_no_server(box, look):
+    session = begun(box, now=MONDAY)
+    job = {"tool_input": {"command": "python train.py"}, "duration_ms": 0}
+    session.send("PostToolUse.backgrounded", 299, **job)
+    session.send("Stop", 1, background_tasks=[{"id": JOB}])
+    assert look(21 * MINUTE) == [
+        "claude in project: done after 5m, and waiting for you, 16m (a job still runs)"
+    ]
+
+
 def test_a_dev_server_does_not_hide_the_end_of_a_long_turn(box, look):
     session = begun(box, now=MONDAY)
     session.send("PostToolUse.backgrounded", 299, tool_input={"command": "npm run dev"})

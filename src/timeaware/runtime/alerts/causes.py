@@ -82,5 +82,6 @@ def _stop_or_delay(
         return now - (current.call.late_by or 0), "{}"
     is_done = current.kind == "waiting" and not attention.is_about_to_go_on(state)
     if is_done and chosen.alert_turn and worked_for >= chosen.alert_turn:
-        return since, f"done after {brief(worked_for)}, and {{}}"
+        doubt = " (a job still runs)" if attention.of(state).awaited_jobs else ""
+        return since, f"done after {brief(worked_for)}, and {{}}{doubt}"
     return (since, "{}") if current.kind == "error" else None
