@@ -140,6 +140,14 @@ def test_a_call_far_past_its_usual_time_calls_once(box, look):
     assert look(80) == ["pi in project: overdue: pytest, 1m20s, usually 20s"] and look(900) == []
 
 
+def test_a_task_of_hours_calls_once_it_is_overdue(box, look):
+    usually(box, "make e2e", 2 * HOUR)
+    send(box, "prompt")
+    send(box, "running", 0, "make e2e")
+    assert look(4 * HOUR) == []
+    assert look(4 * HOUR + 2) == ["pi in project: overdue: make e2e, 4h, usually 2h"]
+
+
 def test_a_scripts_run_calls_nobody(box, look):
     send(box, "prompt", headless=True)
     send(box, "running", 0, "pytest")

@@ -45,7 +45,7 @@ class Caller:
             for cause in self._causes(session, state, now):
                 if cause.due > now:
                     self.last_pending = now
-                elif may_call and now - cause.due < OLD_NEWS and self._claim(record, cause, now):
+                elif may_call and _is_news(cause, now) and self._claim(record, cause, now):
                     row = session_rows.Reading(self._install).row(session.agent, state, now)
                     _drop_private_names(row, session)
                     short_id = "" if row.name else _short_id(state, [each for _, each in listed])
@@ -71,6 +71,11 @@ class Caller:
             return record.claim(cause.key, cause.began, now)
         except (OSError, TooNew):
             return True  # Two calls are better than none.
+
+
+def _is_news(cause: Cause, now: float) -> bool:
+    """A task of several hours is overdue only long after it has passed its slowest run."""
+    return cause.kind == "overdue" or now - cause.due < OLD_NEWS
 
 
 def _drop_private_names(row: session_rows.Row, session: sessions.Session) -> None:
