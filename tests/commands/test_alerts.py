@@ -9,7 +9,7 @@ from tests.runtime.claude_session import begun
 from tests.runtime.test_calling import eventually
 from tests.support.sandbox import MONDAY, payload, posix_only
 from timeaware.runtime import settings
-from timeaware.runtime.alerts import notifier, routes
+from timeaware.runtime.alerts import notifier, routes, unseen
 from timeaware.runtime.alerts.caller import Caller
 from timeaware.runtime.alerts.causes import TEST
 from timeaware.runtime.base.durations import HOUR, MINUTE
@@ -197,6 +197,27 @@ def test_the_unseen_caller_leaves_alerts_to_a_watch_and_minds_each_sessions_sett
     os.utime(box.state / "alerts.json.watch", (0, 0))
     assert look(60, is_watch=False) == ["pi in project: needs approval, 1m"]
     assert look(60) == ["claude in project: stopped by an error, 1m"]
+
+
+def test_the_unseen_caller_outlasts_a_night_in_which_the_machine_slept(box, monkeypatch):
+    def wake_up(_):
+        monkeypatch.setenv("TIMEAWARE_NOW", str(MONDAY + 8 * HOUR))
+
+    def arrive(_, alert, chosen):
+        arrived.append(alert.kind)
+        box.configure(alerts=False)
+
+    arrived = []
+    box.configure(alerts=True, alert_command="missing")  # So no hook starts a caller of its own.
+    send(box, "prompt")
+    send(box, "running", 0, "pytest")
+    monkeypatch.setenv("TIMEAWARE_NOW", str(MONDAY))
+    monkeypatch.setattr(unseen, "EVERY", 0)
+    monkeypatch.setattr(unseen, "SHARE_OF_A_CORE", 1)
+    monkeypatch.setattr(unseen.time, "sleep", wake_up)
+    monkeypatch.setattr(notifier.Notifier, "send", arrive)
+    unseen.main(str(box.install))
+    assert arrived == ["overdue"]
 
 
 @pytest.mark.parametrize("how", ["ledger off", "erased"])

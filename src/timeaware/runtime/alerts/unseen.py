@@ -41,7 +41,7 @@ def _keep_calling(install: str, state_folder: str, notifier: Notifier) -> None:
 
     first_ground, next_reading = ground(), 0.0
     costs = [0.0, 0.0]  # of the last readings. The least counts, since one may include imports.
-    while ground() == first_ground and clock.now() - caller.last_pending < LONGEST_IDLE:
+    while ground() == first_ground:
         notifier.poll()
         if time.monotonic() >= next_reading:
             spent, chosen = time.process_time(), settings.load("", install)
@@ -51,6 +51,9 @@ def _keep_calling(install: str, state_folder: str, notifier: Notifier) -> None:
                 return
             for alert in caller.due({state_folder, *record.other_folders()}):
                 notifier.send(alert, chosen)
+            # Only a new reading can tell, since the machine may have slept for that long.
+            if clock.now() - caller.last_pending >= LONGEST_IDLE:
+                return
             costs = [*costs[-2:], time.process_time() - spent]
             next_reading = time.monotonic() + max(EVERY, min(costs) / SHARE_OF_A_CORE)
         time.sleep(NOTICES_WITHIN)
