@@ -178,6 +178,14 @@ def test_a_deadline_calls_once_and_only_during_work(box, look):
     assert look(17 * MINUTE) == []
 
 
+def test_a_paused_agent_calls_nobody_since_its_answers_go_unseen(box, look):
+    send(box, "prompt")
+    send(box, "wait")
+    box.configure(agents={"pi": {"enabled": False}})
+    send(box, "wait_end", 10)
+    assert look(60) == []
+
+
 def test_off_is_silent_and_so_is_old_news(box, look):
     send(box, "prompt")
     send(box, "turn_end", 600)

@@ -44,7 +44,7 @@ def of(
     now: float,
 ) -> Iterator[Cause]:
     """The causes in the session of this name, whether or not they are due yet."""
-    if chosen.alert_after is None:
+    if chosen.alert_after is None or not chosen.enabled:
         return
     if found := _stop_or_delay(state, current, chosen, now):
         began, words = found
