@@ -65,6 +65,16 @@ def test_learn_does_not_bring_it_back(box):
     assert not holders(box) and stored.seconds(box) == [100, 100]
 
 
+@pytest.mark.parametrize("title", [f"fix {WORD}, then ship", f"login ({WORD})", f"Ask {WORD}."])
+def test_a_sessions_name_does_not_bring_it_back(box, title):
+    prompt = {"kind": "prompt", "session": "s", "title": title}
+    box.hook("shim", "pi", stdin={**prompt, "id": "a"})
+    assert holders(box)
+    box.timeaware("durations", "--erase", WORD)
+    box.hook("shim", "pi", stdin={**prompt, "id": "b"})
+    assert not holders(box)
+
+
 def test_only_whole_words_are_erased(box):
     session = begun(box)
     for command in "npm run test:unit", "make test", "pytest":

@@ -13,7 +13,7 @@ from ..core.event import IN_PART
 from ..core.state import ModelContext, State
 from . import sessions, traces
 from .formats import project
-from .formats.erased import ErasedNames
+from .formats.erased import NAME_END, NAME_START, ErasedNames
 from .formats.key import Key
 from .sessions import Session
 
@@ -29,7 +29,7 @@ def erase(name: str, state_folder: str) -> Erased:
     key, result = Key(state_folder), Erased(errors=[])
     key.create_if_missing()
     ErasedNames(state_folder, key).add(name)  # First, so that no hook stores it again meanwhile.
-    pattern = re.compile(rf"(?<![\w.:+-]){re.escape(name)}(?![\w+-]|[.:]\w)")
+    pattern = re.compile(NAME_START + re.escape(name) + NAME_END)
     for _, session in sessions.newest_first(state_folder):
         try:
             result.rows += _erase_in_session(pattern, session)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 
 from ...base import files
 from .. import names
@@ -12,6 +13,8 @@ from .key import Key
 
 LARGEST = 2**20
 LOCK_WAIT = 5
+# Where a name may begin and end. `test` is no name in `test:unit`, but is one in `fix test, then`.
+NAME_START, NAME_END = r"(?<![\w.:+-])", r"(?![\w+-]|[.:]\w)"
 
 
 class ErasedNames:
@@ -23,8 +26,9 @@ class ErasedNames:
         """Whether an erased name is one of this name's words or folders, or several in a row."""
         if not (name and self._hashes):
             return False
-        breaks = [-1, *(place for place, letter in enumerate(name) if letter in " /"), len(name)]
-        parts = (name[start + 1 : end] for end in breaks for start in breaks if start < end)
+        starts = [found.start() for found in re.finditer(NAME_START, name)]
+        ends = [found.start() for found in re.finditer(NAME_END, name)]
+        parts = (name[start:end] for end in ends for start in starts if start < end)
         return any(self._key.hash(part) in self._hashes for part in parts)
 
     def add(self, name: str) -> None:
