@@ -74,6 +74,16 @@ def test_a_session_that_has_just_finished_it_is_not_told(box):
     assert other.run("pytest unit", 200, took=5) == ""
 
 
+def test_a_session_whose_job_has_just_finished_it_is_not_told(box):
+    (box.project / "unit").mkdir()
+    other = begun(box, "other", **ALONE)
+    job = {"backgroundTaskId": "btask0001"}  # as in the captured notification
+    other.send("PostToolUse", 1, tool_input={"command": "pytest unit"}, tool_response=job)
+    hung(box)
+    assert "time limit" not in other.send("UserPromptSubmit.task_completed", 200)
+    assert not is_told(box, other.now)
+
+
 def test_a_limit_that_the_task_always_passes_and_a_glance_at_a_server_are_no_hangs(box):
     remembered(box, "make", 420, 420)
     session = hung(box, "make", MOVED)

@@ -16,17 +16,16 @@ class Memory(SessionFields):
 
 
 def tell(context: Context, note: Note) -> None:
-    if context.event.subagent != MAIN or not (note.is_heard and context.settings.usual):
-        return
     memory, hangs = memory_in(context.state, Memory), context.surroundings.hangs
     # This session's own result says more of a command than another session's earlier one.
     own = [call for call in (*context.ended_jobs, context.event.finished_call) if call]
     own = [call for call in own if call.ran_through or call.hung]
-    new = [
-        hang
-        for hang in hangs
-        if hang.key not in memory.told_hangs and not any(map(hang.is_of, own))
-    ]
+    new = [hang for hang in hangs if hang.key not in memory.told_hangs]
+    if outdated := [hang.key for hang in new if any(map(hang.is_of, own))]:
+        memory.told_hangs = [*memory.told_hangs, *outdated]
+    if context.event.subagent != MAIN or not (note.is_heard and context.settings.usual):
+        return
+    new = [hang for hang in new if hang.key not in outdated]
     for hang in new[-MOST_IN_A_NOTE:]:
         _tell(hang, context.now, note)
     if hangs or memory.told_hangs:
