@@ -14,7 +14,7 @@ from timeaware.runtime.alerts.caller import Caller
 from timeaware.runtime.alerts.causes import TEST
 from timeaware.runtime.base.durations import HOUR, MINUTE
 
-from .test_sessions import send, usually
+from .test_sessions import claude_with, send, use, usually
 
 JOB = payload("claude/PostToolUse.backgrounded")["tool_response"]["backgroundTaskId"]
 
@@ -241,6 +241,17 @@ def test_a_name_that_may_not_be_kept_is_in_no_alert_and_no_file(box, look, how):
     (message,) = look(20 * MINUTE)
     assert "overdue: " in message and "zq9" not in message
     assert b"zq9" not in (box.state / "alerts.json").read_bytes()
+
+
+@pytest.mark.parametrize(("ledger", "name"), [("true", "pytest zq9"), ("false", "a call")])
+def test_an_alert_names_the_form_whose_figure_it_gives(box, look, ledger, name):
+    (box.project / "zq9").mkdir()
+    earlier = begun(box, "earlier")
+    for _ in range(2):
+        earlier.run("pytest zq9", 30, took=20)
+    earlier.send("SessionEnd.exit")
+    claude_with(box, (0, use(box, "a", "pytest zq9")), TIMEAWARE_LEDGER=ledger)
+    assert look(120) == [f"claude in project: overdue: {name}, 2m, usually 20s"]
 
 
 @posix_only

@@ -129,7 +129,7 @@ def test_three_forms_get_three_figures_and_the_same_ones_everywhere(box, monkeyp
 @pytest.mark.parametrize(
     ("command", "after", "words"),
     [
-        ("pytest tests/unit", 100, "overdue: pytest, 1m40s, usually 17s"),
+        ("pytest tests/unit", 100, "overdue: pytest tests/unit, 1m40s, usually 17s"),
         ("pytest", 20 * MINUTE, "pytest, 20m of usually 21m"),
         ("pytest tests", 20 * MINUTE, "pytest, 20m"),
         ("pytest tests", 45 * MINUTE, "overdue: pytest, 45m"),

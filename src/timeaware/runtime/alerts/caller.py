@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from contextlib import suppress
 
 from .. import settings
@@ -84,8 +85,9 @@ def _drop_private_names(row: session_rows.Row, session: sessions.Session) -> Non
     is_unrecorded = unrecorded.is_marked(session.state_folder, session.name)
     if is_unrecorded or erased.is_part_of(row.name):
         row.name = None
-    if row.task and (is_unrecorded or erased.is_part_of(row.task)):
-        row.words, row.task = row.words.replace(f"{row.task}, ", "a call, ", 1), None
+    if row.task and (is_unrecorded or erased.is_part_of(row.words)):
+        task_and_form = rf"(^|: ){re.escape(row.task)}[^,]*"
+        row.words, row.task = re.sub(task_and_form, r"\1a call", row.words, count=1), None
 
 
 def _short_id(state: State, listed: list[State]) -> str:

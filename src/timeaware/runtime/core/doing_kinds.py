@@ -65,7 +65,8 @@ class Doing(Record):
         age = brief(max(0, now - self.since))
         if self.call is None:
             return f"{said} {age} ago" if self.kind in ("unknown", "ended") else f"{said}, {age}"
-        name, usual = self.call.name, self.call.usual
+        usual = self.call.usual
+        name = usual.name if usual else self.call.name  # `pytest` may take far longer than a part.
         if self.kind == "overdue":
             return f"{said}: {name}, {age}" + (f", usually {usual.words}" if usual else "")
         timed = f"{name}, {age}" + (f" of usually {usual.words}" if usual else "")
