@@ -22,6 +22,7 @@ EXAMPLES = """
   timeaware config hurry true          for every session
 """
 FOR_ALL = "`timeaware config hurry true`"
+FLAG_FOR_ALL = ("--all", "-all", "\u2013all", "\u2014all")  # Some keyboards join two dashes.
 ON, OFF = ("", "up", *keys.YES), (*session_deadline.OFF, *keys.NO)
 
 
@@ -45,7 +46,7 @@ def obey(line: str, session: Session, now: float, typed: Event | None = None) ->
     first, *rest = line.lower().strip(".!").split(maxsplit=1) or [""]
     if first.rstrip(":,") == "off" and rest:
         raise usage_error("hurry off takes no task", "Send the two on separate lines.")
-    if first.lstrip("-\u2013\u2014") == "all" != first:
+    if first in FLAG_FOR_ALL:
         raise usage_error("hurry takes no --all", f"In a terminal, run {FOR_ALL}.")
     task = line if rest or first not in ON + OFF else ""
     with changing.state_of(session, now, typed) as state:
