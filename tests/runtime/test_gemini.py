@@ -52,3 +52,13 @@ def test_only_the_listed_commands_that_have_exited_end():
     )
     ends = shells.listed_ends(listing)
     assert [(end.job, end.outcome) for end in ends] == [("2", "ok"), ("3", "failed")]
+
+
+@pytest.mark.parametrize("has_asked", [False, True])
+def test_a_call_that_asked_for_no_approval_has_a_sure_time(box, has_asked):
+    call = {"tool_input": {"command": "make"}, "cwd": str(box.project)}
+    send(box, "BeforeTool", 0, **call)
+    if has_asked:
+        send(box, "Notification", 1)
+    send(box, "AfterTool", 90, **call)
+    assert [row["counts"] for row in box.rows()] == [not has_asked]

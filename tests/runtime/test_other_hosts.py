@@ -37,11 +37,19 @@ def test_cursors_command_is_recorded_as_what_it_was(box, changes, duration, outc
     arguments = {"command": "make", "timeout": 30_000}
     assert "10m" not in cursor(box, name, tool_input=arguments, duration=duration, **changes)
     (row,) = box.rows()
-    assert (row["outcome"], row["duration_ms"], row["counts"]) == (
-        outcome,
-        recorded,
-        outcome == "ok",
-    )
+    assert (row["outcome"], row["duration_ms"], row["counts"]) == (outcome, recorded, False)
+
+
+@pytest.mark.parametrize("command", ["make", "curl example.com"])
+def test_cursors_wait_for_approval_never_becomes_a_usual_time(box, command):
+    call = {"tool_input": {"command": command}, "tool_output": PRINTED}
+    notes = [
+        cursor(box, "postToolUse.built", MONDAY + 1000 * run, duration=1000 * took, **call)
+        for run, took in enumerate([100, 101, 102, 103, 104, 900])
+    ]
+    assert "15m, with any wait for approval" in notes[-1]
+    assert "usually" not in " ".join(notes).lower()
+    assert box.hook("durations", "--json").json["tasks"] == []
 
 
 def test_cursors_subagent_is_part_of_its_parents_session(box):

@@ -146,3 +146,33 @@ def test_a_resumed_session_has_waited_since_it_was_resumed():
     day.event("turn_end")
     day.event("start", 72 * HOUR)
     assert doing.waiting_since(doing.of(day.state, "", day.now + 5), day.state) == day.now
+
+
+@pytest.mark.parametrize(
+    ("command", "counts"),
+    [
+        ("sudo make", False),
+        ("cd a && sudo -E make", False),
+        ("make", True),
+        ("make no-sudo a", True),
+    ],
+)
+def test_a_wait_for_hermes_sudo_password_is_no_usual_time(box, command, counts):
+    call = {"tool": "terminal", "args": {"command": command}, "result": {"exit_code": 0}}
+    sent = {"kind": "call", "session": "s", "call": {**call, "duration_ms": 40_000}}
+    box.hook("shim", "hermes", stdin=sent)
+    assert [(row["outcome"], row["counts"]) for row in box.rows()] == [("ok", counts)]
+
+
+@pytest.mark.parametrize(
+    ("in_doubt", "end", "counts"),
+    [(10, {}, True), (200, {}, False), (200, {"duration_ms": 9}, True)],
+)
+def test_a_job_counts_unless_much_of_its_time_may_be_a_wait(box, in_doubt, end, counts):
+    begins = {"tool": "exec", "args": {"command": "make"}, "cut_short": "running"}
+    begins |= {"duration_ms": 1000 * in_doubt, "includes_wait": True}
+    ends = {"exit_code": 0, "end_is_reported": True, **end}
+    for kind, call, at in ("call", begins, 0), ("job_end", ends, 300):
+        sent = {"kind": kind, "session": "s", "call": {"job": "j", **call}}
+        box.hook("shim", "test", stdin=sent, at=MONDAY + at)
+    assert [row["counts"] for row in box.rows("call_end")] == [counts]

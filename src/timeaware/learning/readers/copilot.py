@@ -106,7 +106,8 @@ class _Reading:
             cut_short=own.cut_short,
             job=own.job,
         )
-        call.includes_wait = True  # Another call's approval may have held this one up.
+        # Another call's approval may have held this one up, and the log has each approval.
+        call.includes_wait = call.waits_are_reported = True
         event = self._add("call", end.at, end.call_id, call)
         if of_shell and tool in shells.POLLS:
             event.earlier = polled_end(event, of_shell, call.duration)

@@ -14,6 +14,7 @@ JOB_TOOLS = ("process", "process_manage")  # up to 0.19, and since
 JOB_ENDS = ("exited", "already_exited", "killed")
 SHORTEST_WAIT = 2  # A wait that took this long came back as the job ended.
 REFUSED = ("BLOCKED: User denied", "BLOCKED: Command denied by user", "BLOCKED: Command timed out")
+SUDO = r"(?<![\w./-])sudo\s"
 # Not every [IMPORTANT: counts, since a person's call of a skill starts so too.
 NOTICE = (
     r"\[(ASYNC DELEGATION|Continuing toward |Heartbeat|/loop wakeup|Background process \S+ "
@@ -29,6 +30,13 @@ BETWEEN_JOBS = r"\n\n(?=\[IMPORTANT: Background process |- proc_\w+: exit_code=)
 
 
 def of_call(_agent: str, call: Payload) -> Payload:
+    """Hermes asks for a `sudo` password within the call's time, and tells no plugin that it did."""
+    command = text(members(call.get("args")).get("command"))
+    may_have_asked = "sudo" in command and bool(re.search(SUDO, command))
+    return {**_ending(call), "includes_wait": may_have_asked}
+
+
+def _ending(call: Payload) -> Payload:
     """The call's `result` is the tool's JSON object. `aborted` says that the person interrupted."""
     result = members(call.get("result"))
     if not result or result.get("approval_pending"):

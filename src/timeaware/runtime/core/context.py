@@ -45,8 +45,7 @@ class Hang(Record):
 
     @staticmethod
     def of(call: Call, session: str, now: float) -> Hang:
-        is_timed = not (call.duration_unreliable or call.includes_wait)
-        task, seconds = call.task or "", round(call.duration or 0, 1) if is_timed else 0
+        task, seconds = call.task or "", round(call.duration or 0, 1) if call.has_sure_time else 0
         return Hang(
             task=task, form=call.form, scope=call.scope, at=now, seconds=seconds, session=session
         )

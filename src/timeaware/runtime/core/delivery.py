@@ -39,14 +39,15 @@ def _is_duplicate(event: Event, seconds_later: float, has_same_payload: bool) ->
 
 
 def with_duration(call: Call, event: Event, state: State, now: float) -> Call:
-    """Times a call from its start to its result, for agents that give no duration."""
+    """Times a call from its start to its result, for agents that tell waits but no duration."""
     memory = memory_in(state, Memory)
     key = event.subagent + call.args_hash
     if event.kind == "call_start":
         memory.running = with_newest(memory.running, key, now, MOST_STARTED)
     elif event.kind == "call" and key in memory.running:
         call = copy_of(call)
-        call.duration, call.includes_wait = max(0, now - memory.running[key]), True
+        call.duration = max(0, now - memory.running[key])
+        call.includes_wait = call.waits_are_reported = True
         memory.running = without(memory.running, key)
     return call
 

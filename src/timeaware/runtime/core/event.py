@@ -63,6 +63,7 @@ class Call(Record):
 
     duration: float | None = None
     includes_wait: bool = False  # The duration may hold a wait for approval.
+    waits_are_reported: bool = False  # Such a wait comes as an event, so none goes unnoticed.
     duration_unreliable: bool = False  # The duration includes an approval or a suspend.
     waited: float = 0  # how long its subagents waited for the person; not part of `duration`
 
@@ -116,10 +117,15 @@ class Call(Record):
         return not (broke_at_once or may_be_killed or may_be_cut_off)
 
     @property
+    def has_sure_time(self) -> bool:
+        """Whether the duration is known to be the call's own, with no wait and no suspend in it."""
+        may_hide_wait = self.includes_wait and not self.waits_are_reported
+        return self.duration is not None and not (self.duration_unreliable or may_hide_wait)
+
+    @property
     def counts(self) -> bool:
         """Whether this run says something about how long the task's next will take."""
-        is_timed = self.duration is not None and not self.duration_unreliable
-        return self.is_memorable and is_timed and self.ran_through
+        return self.is_memorable and self.has_sure_time and self.ran_through
 
     @property
     def hung(self) -> bool:

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from .event import Outcome, Verdict
 
 MOST_JOBS = 16
+SLIGHT = 1 / 10  # A wait within this share of a job's time leaves that time true enough.
 
 
 class Job(Record):
@@ -87,6 +88,10 @@ def _finished(job: Job, end: Call, now: float | None) -> Call:
     call.says_passed = end.says_passed or _verdict(call, end) == "passed"
     if call.duration is None and now is not None and end.end_is_reported:
         call.duration = max(0, now - job.started)
+    # A wait can lie only in the time before the call went to the background.
+    is_wait_slight = (job.call.duration or 0) <= SLIGHT * (call.duration or 0)
+    if end.duration is not None or is_wait_slight:
+        call.includes_wait = False
     if call.reached_its_limit:
         call.outcome, call.says_passed, end.failure = "timed-out", False, "timed-out"
     call.failure = end.failure if call.outcome in ("failed", "timed-out") else ""

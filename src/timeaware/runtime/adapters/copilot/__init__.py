@@ -124,6 +124,7 @@ def _add_call(event: Event, payload: Payload, name: str) -> None:
     )
     with_answer(event.call, own.output).wakes_agent = True
     event.call.includes_wait = run is None or run.beside_question
+    event.call.waits_are_reported = True
     event.ends_waits = run is not None and run.question_is_open
     if tool in shells.POLLS:
         event.earlier = polled_end(event, shells.result(output), event.call.duration)

@@ -105,7 +105,7 @@ def _is_in_history(call: Call, context: Context) -> bool:
 
 def _add_to_own_runs(call: Call, duration: float, context: Context) -> list[float]:
     """Returns the session's earlier runs of a call that has no place in the project's history."""
-    if call.duration_unreliable or _is_in_history(call, context):
+    if not call.has_sure_time or _is_in_history(call, context):
         return []
     memory = memory_in(context.state, Memory)
     runs = memory.durations.get(call.args_hash, [])

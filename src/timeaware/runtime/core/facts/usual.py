@@ -87,8 +87,8 @@ def _after_a_mostly_quick_run(
     call: Call, context: Context, memory: ModelMemory, note: Note
 ) -> None:
     """Only the session remembers these: a history would cost every `git status` some files."""
-    may_hold_a_wait = call.duration_unreliable or call.includes_wait
-    if call.duration is None or may_hold_a_wait or call.outcome not in ("ok", "failed", "unknown"):
+    has_ended = call.outcome in ("ok", "failed", "unknown")
+    if call.duration is None or not (call.has_sure_time and has_ended):
         return
     shared, task = memory_in(context.state, Memory), call.task or ""
     lengths = [*shared.quick_runs.get(task, []), round(call.duration, 1)][-QUICK_RUNS_KEPT:]
