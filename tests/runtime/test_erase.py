@@ -75,6 +75,18 @@ def test_a_sessions_name_does_not_bring_it_back(box, title):
     assert not holders(box)
 
 
+def test_the_name_goes_from_the_paths_of_edited_files_and_stays_out(box):
+    session, paths = begun(box), [f"{WORD}/plan.md", "other.md"]
+    for path in paths:
+        box.write(box.project / path, "a plan")
+        session.use("Write", path)
+    box.timeaware("durations", "--erase", WORD)
+    assert not holders(box)
+    session.use("Write", paths[0])
+    assert not holders(box) and len(session.calls()) == 3
+    assert "other.md" in next(box.state.glob("projects/*/edits.json")).read_text()
+
+
 def test_only_whole_words_are_erased(box):
     session = begun(box)
     for command in "npm run test:unit", "make test", "pytest":

@@ -43,8 +43,8 @@ class Screen:
             event.call.scope = event.call.scope if is_recorded else ""
 
     def admit_call(self, call: Call, tree: str) -> None:
-        if call.is_off_record:
-            call.files = ()
+        kept = (file for file in call.files if not self._erased.is_part_of(file.removeprefix(tree)))
+        call.files = () if call.is_off_record else tuple(kept)
         if call.is_off_record or self._erased.is_part_of(call.label):
             call.label = None
         if call.is_off_record or self._erased.is_part_of(call.task):

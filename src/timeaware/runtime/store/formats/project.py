@@ -118,7 +118,7 @@ class ProjectFiles:
         self.save_hangs([hang for hang in self.hangs() if task not in (None, hang.task)])
 
     def remove_named(self, pattern: re.Pattern[str]) -> None:
-        """Needs the lock. Removes each task, form and hang whose name holds the pattern."""
+        """Needs the lock. Removes each task, form, hang and edit whose name holds the pattern."""
         for task, forms in self.tasks():
             names = {key: f"{task} {key.partition(' ')[2]}" for key in forms}
             kept = {key: runs for key, runs in forms.items() if not pattern.search(names[key])}
@@ -127,6 +127,7 @@ class ProjectFiles:
                 self.save_index(None, 0)
                 self._save(EARLIER_INDEX, {}, 0)
         self.save_hangs([hang for hang in self.hangs() if not pattern.search(hang.key)])
+        self.save_edits([edit for edit in self.edits() if not pattern.search(edit.path)])
 
     def key_hashes(self) -> None:
         """Saves each file again, since reading keys any plain hashes. Needs the lock."""
