@@ -9,7 +9,7 @@ from tests.support import shortcuts
 from tests.support.sandbox import MONDAY, TESTS, ZONE, payload
 from timeaware import resources
 
-linux_only = pytest.mark.skipif(sys.platform != "linux", reason="hooks are forked only on Linux")
+not_on_macos = pytest.mark.skipif(sys.platform == "darwin", reason="every hook is started there")
 PROMPT = payload("claude/UserPromptSubmit")
 
 
@@ -42,8 +42,8 @@ def test_a_second_setup_gets_the_compiled_runtime_and_starts_no_python(box, monk
 def test_a_setup_that_copies_few_sources_has_a_hook_that_answers(box, monkeypatch):
     monkeypatch.setattr(shortcuts, "_compiled", {})
     shortcuts.copy_few_sources(box, monkeypatch)
-    box.timeaware("setup", "claude", "--yes")
-    assert "answers a test prompt" in box.timeaware("doctor", "claude").said
+    box.timeaware("setup", "pi", "--yes")
+    assert "answers a test prompt" in box.timeaware("doctor", "pi").said
     assert len(list(box.install.glob("runtime-*/**/*.py"))) < len(resources.runtime_sources()) / 4
 
 
@@ -52,8 +52,8 @@ def test_each_listed_test_file_exists(pattern):
     assert list(TESTS.glob(pattern))
 
 
-@linux_only
-def test_a_forked_hook_starts_no_python_and_does_what_a_real_one_does(box, monkeypatch):
+@not_on_macos
+def test_a_quick_hook_starts_no_python_and_does_what_a_real_one_does(box, monkeypatch):
     def results(**options):
         environ = {"TIMEAWARE_NOW": MONDAY, "TIMEAWARE_TIMEZONE": ZONE}
         told = box.run(box.hook_command("claude"), PROMPT, environ=environ, **options)
@@ -62,14 +62,14 @@ def test_a_forked_hook_starts_no_python_and_does_what_a_real_one_does(box, monke
 
     box.hook("--help")
     started = watch_starts(monkeypatch)
-    forked = results()
-    assert not started and "22:50" in forked[0].out and forked[1].err and forked[2]
+    quick = results()
+    assert not started and "22:50" in quick[0].out and quick[1].err and quick[2]
     box.move_home("second home")
-    assert results(cwd=os.getcwd()) == forked
+    assert results(cwd=os.getcwd()) == quick
     assert len(started) == 2
 
 
-@linux_only
+@not_on_macos
 def test_a_hook_in_another_locale_is_really_started(box, monkeypatch):
     started = watch_starts(monkeypatch)
     box.hook("claude", stdin=PROMPT, LC_ALL="C")

@@ -21,7 +21,12 @@ TESTS_PROCESS = os.getpid()
 
 def can_run(command, options):
     """Whether a fork would behave as the process that `subprocess.run` was asked for."""
-    if sys.platform != "linux" or command[:4] != [*PYTHON, "-c"] or set(options) != PLAIN_OPTIONS:
+    return sys.platform == "linux" and is_plain_hook(command, options)
+
+
+def is_plain_hook(command, options):
+    """Whether the command is a hook that needs nothing of a newly started Python."""
+    if command[:4] != [*PYTHON, "-c"] or set(options) != PLAIN_OPTIONS:
         return False
     at_start = {k: v for k, v in options["env"].items() if k.startswith(READ_AT_PYTHONS_START)}
     # The server runs one hook at a time, and hooks that a test starts side by side must race.
@@ -29,8 +34,8 @@ def can_run(command, options):
         threading.current_thread() is threading.main_thread() and os.getpid() == TESTS_PROCESS
     )
     # A fork's streams are files, which a limit on the size of files would also close off.
-    is_plain_hook = "hook.main(" in command[4] and "setrlimit" not in command[4]
-    return is_plain_hook and at_start == LOCALE and is_alone
+    is_hook = "hook.main(" in command[4] and "setrlimit" not in command[4]
+    return is_hook and at_start == LOCALE and is_alone
 
 
 def run(command, options):

@@ -10,7 +10,7 @@ import tempfile
 from contextlib import nullcontext
 from pathlib import Path
 
-from . import forked_hooks
+from . import forked_hooks, looped_hooks
 
 REAL_POPEN, REAL_RUN = subprocess.Popen, subprocess.run
 # Here every hook is a new Python, with its own hash seed and with pipes as its streams.
@@ -65,6 +65,8 @@ def take(box, monkeypatch, test_file):
         if isinstance(command, list):
             if not has_real_hooks and forked_hooks.can_run(command, options):
                 return forked_hooks.run(command, options)
+            if not has_real_hooks and looped_hooks.can_run(command, options):
+                return looped_hooks.run(command, options, box.folder.parent)
             if str(command[-1]).endswith("print('timeaware')") and not is_stand_in(command[0]):
                 return _probe_once(command, options)
         return REAL_RUN(command, **options)
