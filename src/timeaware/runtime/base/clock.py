@@ -24,7 +24,7 @@ def now() -> float:
     given = os.environ.get("TIMEAWARE_NOW")
     if not given:
         return time.time()
-    if not given.replace(".", "", 1).isdecimal() or float(given) >= 2**35:
+    if not given.replace(".", "", 1).isdecimal() or float(given) >= 2**34:
         raise usage_error("TIMEAWARE_NOW is not a time in epoch seconds", "Unset it.")
     return float(given)
 
