@@ -75,3 +75,10 @@ def test_a_closed_output_changes_no_exit_code(box):
 def test_output_that_cannot_be_written_is_an_error(box):
     with open("/dev/full", "w") as full:
         assert exit_code(box, "preview", stdout=full) == 1
+
+
+@posix_only
+@pytest.mark.parametrize("words", ["report --html", "timeline --html", "status --policy"])
+def test_a_path_in_the_home_of_no_user_is_named(box, session, words):
+    ran = box.timeaware(*words.split(), "~no-such-user/file", code=None)
+    assert ran.code in (1, 2) and "~no-such-user/file" in ran.err

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import shutil
 from pathlib import Path
 
@@ -45,7 +46,7 @@ def run(options: argparse.Namespace) -> int:
     if options.project is not None:
         found.narrow_to(options.project, install)
     if options.html:
-        options.html.expanduser().write_bytes(report_page.render(found).encode())
+        Path(os.path.expanduser(options.html)).write_bytes(report_page.render(found).encode())
     if options.json:
         print(json.dumps(report_json.as_json(found), indent=2))
     elif not found.projects:

@@ -1,6 +1,7 @@
 """Show a session as it happened, and where its time went."""
 
 import argparse
+import os
 from pathlib import Path
 
 from timeaware.runtime import settings
@@ -35,7 +36,9 @@ def run(options: argparse.Namespace) -> int:
         raise TimeawareError("there is nothing to show yet", fix.replace("\n", " "))
     zone = lookup.zone_of(session, options.install)
     if options.html:
-        options.html.expanduser().write_bytes(timeline_page.render(story, zone).encode())
+        Path(os.path.expanduser(options.html)).write_bytes(
+            timeline_page.render(story, zone).encode()
+        )
         print(printable(f"Wrote {options.html}"))
     else:
         print(timeline_text.render(story, zone))

@@ -40,7 +40,7 @@ class Machine:
             cwd=_working_folder(),
             environ=dict(os.environ),
             records=record_format.users_folder(Path.home()),
-            root=Path(root).expanduser().resolve() if root else None,
+            root=Path(os.path.expanduser(root)).resolve() if root else None,
             is_wsl=is_wsl or "WSL_DISTRO_NAME" in os.environ,
         )
 

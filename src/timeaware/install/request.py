@@ -1,6 +1,7 @@
 """What was asked for: the flags, over a policy file."""
 
 import argparse
+import os
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -34,7 +35,8 @@ class Request:
 
 def from_options(options: argparse.Namespace, *, read_only: bool = False) -> Request:
     given = vars(options)
-    policy = policies.load(Path(given["policy"]).expanduser()) if given.get("policy") else Policy()
+    named = given.get("policy")
+    policy = policies.load(Path(os.path.expanduser(named))) if named else Policy()
     target = Target(Machine.current(given.get("root")), options.scope or policy.scope)
     target.check_usable()
     _check_fits(policy, target, pruning=bool(given.get("prune")))
@@ -48,7 +50,7 @@ def from_options(options: argparse.Namespace, *, read_only: bool = False) -> Req
         purge=given.get("purge", False),
         read_only=read_only,
         policy=policy,
-        save_policy=target.machine.cwd / Path(saved).expanduser() if saved else None,
+        save_policy=target.machine.cwd / os.path.expanduser(saved) if saved else None,
         **(policy.choices | flagged),
     )
 
