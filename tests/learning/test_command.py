@@ -147,3 +147,8 @@ def test_setup_for_a_machine_reads_nobodys_sessions(box, claude):
     arguments = "--scope", "system", "--root", box.root, "--yes", "--learn"
     assert "Each user runs: timeaware learn" in box.timeaware("setup", *arguments, code=2).said
     assert not any(box.root.iterdir())
+
+
+def test_a_period_of_no_length_learns_nothing(box, claude):
+    assert learn(box, "--since", "0s")["calls"] == 0
+    assert learn(box)["calls"] == 3

@@ -96,7 +96,7 @@ def _is_excluded(transcript: Transcript, chosen: settings.Settings) -> bool:
 
 
 def _earliest(since: float | None, chosen: settings.Settings, now: float) -> float:
-    return now - min((limit for limit in (since, chosen.retention) if limit), default=now)
+    return now - min(now if since is None else since, chosen.retention or now)
 
 
 class _AgentRun:
