@@ -243,7 +243,7 @@ class _Reader:
             # Before a plain character the backslash stays, as in a Windows path.
             return self.take(tuple(SPECIAL)) or character
         if character == "`":
-            self.escaped_through("`")
+            self.substituted += parse(self.escaped_through("`")).pipelines
         elif character == "$" and self.sees(("((",)):
             self.brackets("(", ")")
         elif character == "$" and self.sees(("{",)):

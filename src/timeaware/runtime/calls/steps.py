@@ -104,8 +104,7 @@ class _Walk:
         """`out=$(make test)` does the work, but `root=$(go env GOROOT)` only looks a value up."""
         first = len(self.steps)
         self.subshell(pipelines, hidden)
-        work = (step.name for step in self.steps[first:] if step.weight >= programs.CHECK)
-        if not any(is_check(name) or name.endswith(" build") for name in work):
+        if not any(map(_is_real_work, self.steps[first:])):
             del self.steps[first:]
         for step in self.steps[first:]:
             step.captured = True
@@ -158,8 +157,17 @@ class _Walk:
                 self.errexit = word.startswith("-")
 
 
+def _is_real_work(step: Step) -> bool:
+    """A check, a build or a script that is given by its path, as against a look-up."""
+    if step.weight >= programs.CHECK:
+        return is_check(step.name) or step.name.endswith(" build")
+    return step.weight == programs.WORK and step.words[0].startswith("./")
+
+
 def _may_hide_status(program: str, command: Command) -> bool:
-    """Whether a shell gets a text with a pipe or several commands, as in `ssh host 'a | b'`."""
+    """Whether the program drops a command's status, or a shell gets a text that may drop one."""
+    if program == "script" or (program == "find" and "-exec" in command.words):
+        return True
     if programs.is_light(program) and program not in ("find", "xargs"):
         return False
     for place, word in enumerate(command.words):
