@@ -146,6 +146,20 @@ def test_claude_codes_task_outlasts_esc_and_a_job_but_not_a_server(
     (box.project / "dev.done").touch()
 
 
+def test_claude_codes_task_outlasts_an_answer_that_another_hook_refuses(
+    box, model, start, open_terminal
+):
+    agent = start("claude")
+    agent.set_up()
+    refuse = box.program("refuse", "[ -e refused ] && exit; touch refused; echo lint >&2; exit 2")
+    hooks = {"hooks": {"Stop": [{"hooks": [{"type": "command", "command": str(refuse)}]}]}}
+    terminal = open_terminal(agent, "--allowedTools", "Bash", "--settings", json.dumps(hooks))
+    terminal.prompt("/timeaware hurry fix the tests", None, agent.shell("true", MINUTE))
+    terminal.wait_until(lambda: answers(box) == 2)
+    assert times_told(model.requests, ENDED) == [0, 0, 0]
+    assert ENDED in turn(terminal, "a new task")
+
+
 def answers(box):
     return sum(row["ending"] == "done" for row in box.rows("turn_end"))
 

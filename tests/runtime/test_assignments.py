@@ -85,6 +85,10 @@ PAUSES = {
     "an API error": lambda session: (session.send("StopFailure", 5), session.prompt(5)),
     "a prompt in mid-turn": lambda session: session.prompt(5, "and the types"),
     "a subagent's end": lambda session: session.send("Stop", 5, agent_id="child"),
+    "an answer that another hook refuses": lambda session: (
+        session.send("Stop", 5, prompt_id="turn"),
+        session.run("ls", 5, prompt_id="turn"),
+    ),
     "a summary": lambda session: session.send("SessionStart.compact", 5),
     "a restart": lambda session: (
         session.send("SessionEnd.exit", 5),
@@ -100,6 +104,16 @@ def test_only_an_answer_ends_the_task(box, pause):
     PAUSES[pause](session)
     assert session.holds
     session.send("Stop", 5)
+    assert not session.holds
+
+
+def test_neither_a_late_result_nor_a_later_turn_opens_the_task_again(box):
+    session = Assigned(box)
+    session.send("Stop", 60, prompt_id="turn")
+    session.run("ls", 5, took=30, prompt_id="turn")
+    assert not session.holds
+    session.send("UserPromptSubmit", 5, prompt_id="next")
+    session.run("ls", 5, prompt_id="next")
     assert not session.holds
 
 

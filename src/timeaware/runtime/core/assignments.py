@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from typing import Literal
 
     Command = Literal["deadline", "hurry"]
-    Stage = Literal["at work", "awaits a job", "done"]
+    Stage = Literal["at work", "awaits a job", "answered", "done"]  # "done" from the next prompt on
 
 
 class Memory(SessionFields):
@@ -40,7 +40,7 @@ def is_open(state: State, command: Command) -> bool:
 
 def is_done(state: State, command: Command) -> bool:
     stage, _ = memory_in(state, Memory).assignments.get(command, (None, 0))
-    return stage == "done"
+    return stage in ("answered", "done")
 
 
 def has_just_begun(state: State, command: Command, now: float) -> bool:
@@ -49,20 +49,29 @@ def has_just_begun(state: State, command: Command, now: float) -> bool:
     return stage == "at work" and abs(now - typed_at) <= delivery.SAME_PAYLOAD_WINDOW
 
 
-def keep_track(event: Event, state: State) -> None:
+def keep_track(event: Event, state: State, now: float) -> None:
     memory = memory_in(state, Memory)
     if memory.assignments and event.subagent == MAIN:
+        goes_on = _goes_on_after_its_answer(event, state, now)
         memory.assignments = {
-            command: (_stage_after(event, stage, _awaited(state, typed_at)), typed_at)
+            command: (_stage_after(event, stage, _awaited(state, typed_at), goes_on), typed_at)
             for command, (stage, typed_at) in memory.assignments.items()
         }
 
 
-def _stage_after(event: Event, stage: Stage, awaited: list[Call]) -> Stage:
-    if stage == "done":
-        return stage
+def _goes_on_after_its_answer(event: Event, state: State, now: float) -> bool:
+    """Another tool's Stop hook may refuse the answer, which only the turn's next call shows."""
+    is_same_turn = bool(event.turn) and event.turn == state.turn
+    return event.kind == "call" and is_same_turn and event.began(now) > (state.turn_ended or now)
+
+
+def _stage_after(event: Event, stage: Stage, awaited: list[Call], goes_on: bool) -> Stage:
+    if stage == "answered" and goes_on:
+        return "at work"
+    if stage in ("answered", "done"):
+        return "done" if event.kind == "prompt" else stage
     if event.kind == "turn_end" and event.ending == "done":
-        return "awaits a job" if awaited else "done"
+        return "awaits a job" if awaited else "answered"
     if stage == "at work" or event.kind != "prompt":
         return stage
     # A job of no known kind may be a server. If the person speaks before its end, assume so.

@@ -97,7 +97,7 @@ def _completed(event: Event, state: State, now: float, slept: float) -> HandledE
         event.call = suspends.marked(waits.without_waits(call, event, state, now), asleep)
     ended_jobs = jobs.ended_by(event, state, now)
     jobs.keep_track(event, state, now)
-    assignments.keep_track(event, state)
+    assignments.keep_track(event, state, now)
     return HandledEvent(at=now, event=event, ended_waits=ended_waits, ended_jobs=ended_jobs)
 
 
