@@ -179,7 +179,7 @@ def test_one_agents_time(box):
 def test_a_call_in_another_repository_counts_there_in_both_figures(box):
     other = box.folder / "other"
     for folder in box.project, other:
-        (folder / ".git").mkdir(parents=True)
+        box.make_checkout(folder)
     begun(box).run(f"cd {other.as_posix()} && make", 10 * MINUTE, took=9 * MINUTE)
     there, here = report(box, "--json").json["projects"]
     assert (there["tool_seconds"], there["tasks"][0]["tool_seconds"]) == (540, 540)

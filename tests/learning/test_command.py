@@ -133,7 +133,7 @@ def test_the_hook_imports_no_reader(box, sent):
     arguments = sent.split("/")
     command = [sys.executable, "-X", "importtime", *box.hook_command(*arguments)[1:]]
     imported = box.run(command, payload(sent)).err
-    assert f"adapters.{arguments[0]}" in imported and "readers" not in imported
+    assert f"adapters.{arguments[0]}" in imported and "timeaware.learning" not in imported
 
 
 def test_setup_reads_nothing_unasked_and_learns_with_the_flag(box, claude):

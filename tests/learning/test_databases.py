@@ -46,7 +46,8 @@ def insert(connection, table, *values):
 
 
 @pytest.fixture
-def hermes(box):
+def hermes(box, monkeypatch):
+    monkeypatch.setenv("HERMES_HOME", str(box.home / ".hermes"))  # Windows has another default.
     with database(box, ".hermes/state.db", HERMES) as connection:
         yield connection
 

@@ -19,8 +19,7 @@ REMOTE = "https://example.com/acme/shop.git"
 
 def repository(box, path="src/shop", session=True):
     folder = box.home / path
-    folder.mkdir(parents=True, exist_ok=True)
-    box.git("-C", folder, "init")
+    box.make_checkout(folder)
     if session:
         Claude(box, f"in {path.replace('/', '-')}", folder, now=MONDAY - 86400).turn("true")
     return folder
@@ -97,6 +96,7 @@ def test_a_session_in_a_subfolder_gives_its_time_and_no_run_of_the_whole_task(bo
 
 def test_what_claude_code_and_codex_record_places_any_folder(box):
     shop, gone = repository(box, session=False), str(box.home / "anywhere")
+    box.git("-C", shop, "init")
     box.git("-C", shop, "remote", "add", "origin", REMOTE)
     claude = Claude(box, "s", gone)
     claude.row("worktree-state", worktreeSession={"originalCwd": str(shop), "worktreePath": gone})
@@ -112,6 +112,7 @@ def test_what_claude_code_and_codex_record_places_any_folder(box):
 
 def test_git_remembers_a_worktree_that_was_only_deleted(box):
     shop, gone = repository(box), box.home / "anywhere"
+    box.git("-C", shop, "init")
     box.git("-C", shop, "commit", "--allow-empty", "-m", "first")
     box.git("-C", shop, "worktree", "add", gone)
     shutil.rmtree(gone)

@@ -22,7 +22,7 @@ def client(request, box):
     box.write(folder / ".timeaware.json", {"ledger": False})
     box.write(folder / "docs/acme-plan.md", "a plan")
     if request.param == "checkout":
-        box.git("init", "-q", folder)
+        box.make_checkout(folder)
     return folder
 
 
