@@ -197,7 +197,8 @@ def test_off_is_silent_and_so_is_old_news(box, look):
 
 
 def test_the_unseen_caller_leaves_alerts_to_a_watch_and_minds_each_sessions_settings(box, look):
-    box.configure(alerts=True, agents={"claude": {"alerts": False}})
+    # With its command missing, no hook starts a caller of its own.
+    box.configure(alerts=True, alert_command="missing", agents={"claude": {"alerts": False}})
     begun(box, now=MONDAY).send("StopFailure")
     send(box, "prompt")
     send(box, "wait")
