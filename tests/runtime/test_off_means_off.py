@@ -16,11 +16,13 @@ def monday(monkeypatch):
     monkeypatch.setenv("TIMEAWARE_NOW", str(MONDAY))
 
 
-@pytest.fixture(params=["checkout", "plain folder"])
+@pytest.fixture(params=["checkout", "plain folder", "part of a checkout"])
 def client(request, box):
     folder = box.project / "client"
     box.write(folder / ".timeaware.json", {"ledger": False})
     box.write(folder / "docs/acme-plan.md", "a plan")
+    if request.param == "part of a checkout":
+        box.make_checkout(box.project)
     if request.param == "checkout":
         box.make_checkout(folder)
     return folder

@@ -21,7 +21,8 @@ class Permission:
 
     def in_folder(self, folder: str) -> bool:
         if folder not in self._by_folder:
-            chosen = (settings.load(self._agent, self._install, top) for top in _projects(folder))
+            found = _team_files(folder)
+            chosen = (settings.with_team_file(self._agent, self._install, file) for file in found)
             self._by_folder[folder] = all(each.ledger for each in chosen)
         return is_on(self._own) and self._by_folder[folder]
 
@@ -37,8 +38,8 @@ def is_on(chosen: Settings) -> bool:
     return chosen.enabled and chosen.ledger
 
 
-def _projects(folder: str) -> list[str]:
-    """The folders with team settings that contain `folder` or its main repository."""
+def _team_files(folder: str) -> list[str]:
+    """The teams' settings files in `folder`, in its main repository, and above either."""
     if not os.path.isabs(folder) or not paths.could_be_one(folder):
         return []
     around, home = set(), paths.home()
@@ -46,4 +47,4 @@ def _projects(folder: str) -> list[str]:
         while not project.is_inside(home, inner) and inner != os.path.dirname(inner):
             around.add(inner)
             inner = os.path.dirname(inner)
-    return [top for top in around if os.path.lexists(os.path.join(top, paths.TEAM_SETTINGS))]
+    return list(filter(os.path.lexists, (os.path.join(top, paths.TEAM_SETTINGS) for top in around)))

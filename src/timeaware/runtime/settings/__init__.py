@@ -56,12 +56,16 @@ class Settings(Values):
 
 def load(agent: str = "", install: str = paths.SYSTEM_INSTALL, folder: str = "") -> Settings:
     """The settings in force. Given a working `folder`, its project's file counts too."""
+    return with_team_file(agent, install, team_file(folder))
+
+
+def with_team_file(agent: str, install: str, team: str) -> Settings:
     environment: list[Layer] = [
         ("environment", variable, {key: os.environ[variable]})
         for key in KEYS
         if os.environ.get(variable := f"TIMEAWARE_{key.upper()}")
     ]
-    return from_files(own_files(install), agent, team_file(folder), environment)
+    return from_files(own_files(install), agent, team, environment)
 
 
 def from_files(
