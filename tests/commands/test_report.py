@@ -178,6 +178,13 @@ def test_only_the_rows_that_were_asked_about_are_parsed(box, monkeypatch):
     assert "make" in box.timeaware("report", "--since", "2h").out and 2 < len(parsed) < 30
 
 
+def test_runs_that_vary_widely_make_no_trend(box):
+    session = begun(box)
+    for seconds in 20, 400, 30, 300, 15, 100:
+        session.run("make", seconds, took=seconds)
+    assert box.timeaware("report", "--json").json["projects"][0]["tasks"][0]["trend"] is None
+
+
 def test_runs_that_failed_or_were_stopped_make_no_trend(box):
     session = begun(box)
     for seconds, code in [(300, 0)] * 3 + [(100, 2)] * 4:

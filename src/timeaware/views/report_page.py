@@ -67,7 +67,7 @@ def _project(project: Project, dates: list[str]) -> str:
 
 
 def _times(whole: Times, days: dict[str, Times], dates: list[str], height: int) -> str:
-    bar = shares({use: whole.seconds[use] for use in STACKED}, hours)
+    bar = shares({use: whole.seconds[use] for use in STACKED if whole.seconds[use]}, hours)
     return f'<div class="chart">{_chart(days, dates, height)}</div>{bar}'
 
 

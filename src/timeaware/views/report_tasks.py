@@ -56,7 +56,11 @@ class Task(account.Cost):
         half = len(runs) // 2
         if half < RUNS_FOR_A_TREND:
             return None
-        return max(1, median(runs[-half:])) / max(1, median(runs[:half]))
+        earlier, later = runs[:half], runs[-half:]
+        change = max(1, median(later)) / max(1, median(earlier))
+        quicker, slower = sorted([sorted(earlier), sorted(later)], key=median)
+        overlaps = slower[half // 4] <= quicker[-1 - half // 4]  # Then the change may be chance.
+        return None if overlaps and not 1 / NOTABLE < change < NOTABLE else change
 
     @property
     def trend(self) -> Literal["slower", "faster", "steady"] | None:
