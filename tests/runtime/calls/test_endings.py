@@ -300,6 +300,8 @@ def test_a_script_named_test_is_not_the_shells_own(command):
         ("echo `pytest`", "failed"),
         ("out=$(./run.sh); echo $out", "unknown"),
         ("find tests -name '*.py' -exec pytest {} ';'", "unknown"),
+        ("trap 'exit 0' EXIT; pytest", "unknown"),
+        ("trap 'rm -f log' EXIT; pytest", "ok"),
         ("script -qc pytest /dev/null", "unknown"),
         ("make -j`nproc` test", "ok"),
         ("eval 'pytest | tail'", "unknown"),

@@ -33,7 +33,8 @@ def outcome(
         return "running", False
     hidden = hidden_steps(steps)
     if not hidden:
-        return "ok", False
+        sets_status = any(step.program == "trap" and "exit" in str(step.rest) for step in steps)
+        return "unknown" if sets_status else "ok", False
     if not output or all(step.weight < programs.WORK for step in hidden):
         return "unknown", False  # There is no summary to read.
     from . import summaries
