@@ -53,6 +53,6 @@ def hook_with_scripts(box, count):
 def run(box):
     growth = report_of_an_hour(box, 200_000) / report_of_an_hour(box, 20_000)
     yield "report --since 1h beside 200,000 calls, against 20,000: peak memory", growth, 1.1
-    yield "prompts for upkeep to delete 50,000 old sessions", prompts_to_catch_up(box, 50_000), 200
+    yield "prompts for upkeep to delete 50,000 old sessions", prompts_to_catch_up(box, 50_000), 100
     time = medians(15, few=hook_with_scripts(box, 4), many=hook_with_scripts(box, 40))
     yield "a command of 40 long inner scripts, against 4", time["many"] / time["few"], 1.5

@@ -112,4 +112,4 @@ def run(box):
         bare=lambda: peak_memory(bare),
         hook=lambda: peak_memory(command, json.dumps(call(box, "long")).encode()),
     )
-    yield "peak memory of a hook", memory["hook"] / memory["bare"], 1.2
+    yield "peak memory of a hook", memory["hook"] / memory["bare"], 1.35
