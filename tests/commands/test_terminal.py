@@ -97,7 +97,7 @@ def test_ctrl_c_or_a_no_writes_nothing(box, answered, keys):
 
 @pytest.mark.parametrize("is_wanted", [True, False])
 def test_setup_offers_once_to_learn_and_ends_with_the_persons_own_work(box, is_wanted):
-    Claude(box, now=time.time() - 3600).turn()
+    Claude(box, now=time.time() - 3600).turn(took=400)  # The summary leaves out trifles.
     terminal = Terminal(box, "setup", "claude", "--no-status-line", "--no-alerts")
     terminal.answer("Make these changes?", ENTER)
     terminal.answer("Learn from your past sessions", ENTER if is_wanted else "n" + ENTER)
