@@ -11,7 +11,7 @@ from tests.support.sandbox import MONDAY, payload
 from timeaware.learning import workers
 from timeaware.runtime.base import files
 from timeaware.runtime.store import sessions
-from timeaware.runtime.store.formats.ledger import ended_at
+from timeaware.runtime.store.formats.ledger_rows import ended_at
 
 from .stored import forget_what_was_read, learn, rows, runs, seconds
 from .transcripts import Claude, Codex

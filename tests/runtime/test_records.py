@@ -52,7 +52,7 @@ from timeaware.runtime.core.event import Event
 from timeaware.runtime.core.facts import repeat
 from timeaware.runtime.core.state import State, memory_in
 from timeaware.runtime.settings import Settings
-from timeaware.runtime.store.formats.ledger import Row
+from timeaware.runtime.store.formats.ledger_rows import Row
 settings: Settings; state: State; event: Event; row: Row; adapter: Adapter
 """
 

@@ -19,7 +19,7 @@ from timeaware.runtime.core.state import State
 from timeaware.runtime.sessions import doing
 from timeaware.runtime.settings import Settings
 from timeaware.runtime.store import migration, sessions
-from timeaware.runtime.store.formats.ledger import call_key
+from timeaware.runtime.store.formats.ledger_rows import call_key
 from timeaware.runtime.store.history import History
 from timeaware.runtime.store.sessions import Session
 
@@ -28,7 +28,7 @@ from .playing import Lesson, Played
 
 if TYPE_CHECKING:
     from timeaware.runtime.core.usual_time import Forms
-    from timeaware.runtime.store.formats.ledger import Row
+    from timeaware.runtime.store.formats.ledger_rows import Row
 
 LOCK_WAIT = 10
 

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 from timeaware.runtime.base.clock import from_utc
 from timeaware.runtime.base.durations import DAY, HOUR
-from timeaware.runtime.store.formats.ledger import ended_at
+from timeaware.runtime.store.formats.ledger_rows import ended_at
 
 if TYPE_CHECKING:
-    from timeaware.runtime.store.formats.ledger import Row
+    from timeaware.runtime.store.formats.ledger_rows import Row
 
 # A rule for matching rows: a key that both share (None to skip a row), and the most seconds
 # between them. A hook's time is a little off the transcript's, and a queued prompt's a lot.

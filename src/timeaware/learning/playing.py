@@ -25,7 +25,7 @@ from .sources import Transcript
 
 if TYPE_CHECKING:
     from timeaware.runtime.core.figure import Run
-    from timeaware.runtime.store.formats.ledger import Row
+    from timeaware.runtime.store.formats.ledger_rows import Row
 
 UNREADABLE = "files that cannot be read"
 SHAPE_ROWS = (repeat.tell,)  # The other facts only write notes, and none is sent.

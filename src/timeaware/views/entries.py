@@ -11,7 +11,7 @@ from timeaware.runtime.base.table import printable
 from timeaware.runtime.commands.ledger import precise, result
 
 if TYPE_CHECKING:
-    from timeaware.runtime.store.formats.ledger import Row
+    from timeaware.runtime.store.formats.ledger_rows import Row
 
 Kind = Literal["prompt", "call", "wait", "note", "gap", "turn_end", "session_end", "compaction"]
 SIGNALS = 128  # An exit code above this means that a signal ended the command.

@@ -13,7 +13,7 @@ from .account import Cost, Span, Use
 from .entries import Entry
 
 if TYPE_CHECKING:
-    from timeaware.runtime.store.formats.ledger import Row
+    from timeaware.runtime.store.formats.ledger_rows import Row
 
 USE_WORDS: dict[Use, str] = {
     "model": "model",

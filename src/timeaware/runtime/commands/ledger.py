@@ -16,7 +16,7 @@ from ..store.sessions import Session
 from ..when import since
 
 if TYPE_CHECKING:
-    from ..store.formats.ledger import Row
+    from ..store.formats.ledger_rows import Row
 
 HEAD = "FINISHED", "AGO", "TOOL", "TASK", "TOOK", "RESULT"
 EXAMPLES = """

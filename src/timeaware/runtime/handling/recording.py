@@ -10,7 +10,7 @@ from ..core.waits import Wait
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..store.formats.ledger import Row
+    from ..store.formats.ledger_rows import Row
 
 
 def rows(decision: Decision) -> list[Row]:

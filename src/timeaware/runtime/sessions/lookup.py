@@ -18,7 +18,7 @@ from ..store import recent, sessions
 from . import doing
 
 if TYPE_CHECKING:
-    from ..store.formats.ledger import Row
+    from ..store.formats.ledger_rows import Row
 
 
 def known(install: str) -> list[tuple[float, sessions.Session]]:

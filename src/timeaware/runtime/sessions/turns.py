@@ -11,7 +11,7 @@ from ..base.durations import brief
 from . import lookup
 
 if TYPE_CHECKING:
-    from ..store.formats.ledger import Row
+    from ..store.formats.ledger_rows import Row
 
 FEWEST, ENOUGH = 3, 100
 
