@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 import time
 
 import pexpect
@@ -60,7 +61,9 @@ def test_enter_alone_installs_everything_within_80_columns(box, no_color):
     assert terminal.end() == 0
     box.timeaware("status")
     assert "Claude Code  set up  Notes start with your next prompt." in terminal.lines()
-    assert max(map(len, terminal.lines())) <= 80
+    # A command to copy is never wrapped, and its length depends on where Python is installed.
+    lines = [line.replace(sys.executable, "python") for line in terminal.lines()]
+    assert not [line for line in lines if len(line) > 80]
     assert bool(re.search(r"\x1b\[(\d+;)*3\d[;m]", terminal.raw)) != bool(no_color)
 
 
