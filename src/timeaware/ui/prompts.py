@@ -55,9 +55,7 @@ def alerts() -> bool:
         "One small process in the background then notifies you of an approval, a question, a hang "
         "or the end of a long turn, if you have not replied within a minute."
     )
-    print(paint(wrap(what, "  "), "dim"))
-    message = "Call you when an agent needs you?"
-    return bool(ask(questionary.confirm(message, default=False, auto_enter=False, style=STYLE)))
+    return _confirm(what, "Call you when an agent needs you?", default=False)
 
 
 def learn(agents: str) -> bool:

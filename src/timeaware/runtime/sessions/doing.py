@@ -112,7 +112,7 @@ def _last_stop(state: State) -> float | None:
 
 
 def _asks_a_question(state: State) -> bool:
-    return any(calls.describe(tool, {}).asks_person for tool in waits.tools_that_ask(state))
+    return any(map(calls.asks_person, waits.tools_that_ask(state)))
 
 
 def _only_a_subagent_works(state: State, outline: Doing) -> bool:
