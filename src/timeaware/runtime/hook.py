@@ -95,7 +95,7 @@ def _after_the_answer(hook: Hook) -> None:
         from .alerts import starting
 
         starting.ensure_caller(event.agent, install, chosen.state_folder)
-    if event.kind == "prompt" and handler.is_allowed(hook) and not handler.is_paused(hook):
+    if event.kind == "prompt" and handler.is_active(hook):
         from .store import upkeep
 
         upkeep.run_if_due(chosen.state_folder, install, clock.now())

@@ -39,7 +39,7 @@ def answer(hook: Hook) -> Answer:
     asked = COMMAND.fullmatch(event.command or "")
     if event.command and not asked:
         return Answer(starts_turn=True)
-    if not handler.is_allowed(hook) or handler.is_paused(hook):
+    if not handler.is_active(hook):
         return Answer(shown=PAUSED if asked else "", starts_turn=True)
     now, zone = clock.now(), clock.choose_zone(settings.timezone, event.zone)
     name = sessions.session_name(event.agent, event.session)
@@ -77,7 +77,7 @@ def sessions_table(install: str) -> str:
 def about_the_variable(hook: Hook) -> str:
     """A warning for the person, if TIMEAWARE_DEADLINE cannot be read or has passed."""
     given, zone = surroundings.deadline_variable(), clock.choose_zone(hook.settings.timezone)
-    if not handler.is_allowed(hook) or handler.is_paused(hook):
+    if not handler.is_active(hook):
         return ""
     now = clock.now()
     if (due := when.moment(given, now, zone)) and due > now:

@@ -30,6 +30,10 @@ def is_paused(hook: Hook) -> bool:
     return not chosen.enabled or hook.event.platform.lower() in chosen.exclude_platforms
 
 
+def is_active(hook: Hook) -> bool:
+    return is_allowed(hook) and not is_paused(hook)
+
+
 def handle(hook: Hook) -> str:
     """Records the event, and returns its note once the state counts the note as sent."""
     event, chosen = hook.event, hook.settings
