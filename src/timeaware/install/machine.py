@@ -62,6 +62,11 @@ class Machine:
             return self.home / text[2:]
         return self.cwd / text if choice.startswith("$") else base / text
 
+    @property
+    def data_folder(self) -> Path:
+        """Where agents that follow XDG keep their data, on every system."""
+        return self.expand(["$XDG_DATA_HOME", "~/.local/share"], self.home)
+
     def program(self, name: str, folders: list[str] | None = None) -> str | None:
         """Finds a program on PATH, and never in the working folder, where Windows looks unasked."""
         listed = self.environ.get("PATH", "").split(os.pathsep) if folders is None else folders

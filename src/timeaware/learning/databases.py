@@ -39,7 +39,7 @@ def of(agent: str, machine: Machine) -> list[Path]:
         homes = code.folders(manifest.load(agent), Target(machine, "user"))
         found = [home / "state.db" for home in homes]
     else:
-        data = machine.expand(["$XDG_DATA_HOME", "~/.local/share"], machine.home) / agent
+        data = machine.data_folder / agent
         chosen = machine.environ.get(f"{agent.upper()}_DB")
         found = [data / chosen] if chosen else sorted(data.glob(f"{agent}*.db"))
     return [path for path in found if path.is_file()]

@@ -36,9 +36,8 @@ OUR_NOTE = "\n\n[timeaware] "
 
 def sessions(database: "Connection") -> list[StoredSession]:
     tables, found = databases.tables(database), dict[str, StoredSession]()
-    for table in [
-        each for each in TABLES if each in tables
-    ] or TABLES:  # With neither, this raises.
+    present = [each for each in TABLES if each in tables]
+    for table in present or TABLES:  # With neither, the query raises.
         for session in databases.listed(database, LISTING.format(table, TABLES[table])):
             if earlier := found.get(session.id):
                 session.messages += earlier.messages

@@ -36,7 +36,7 @@ def moved(agent: str, homes: list[Path], machine: Machine) -> list[Path]:
                 saved = json_object(files.read(str(home / "settings.json")))
                 chosen.append(text(saved.get("sessionDir")))
     else:
-        data = machine.expand(["$XDG_DATA_HOME", "~/.local/share"], machine.home) / agent
+        data = machine.data_folder / agent
         found += [*data.glob(FILES[0]), *data.glob(f"profiles/*/{FILES[0]}")]
     for folder in filter(paths.could_be_one, filter(None, chosen)):
         found += (machine.cwd / os.path.expanduser(folder)).glob("*Z_*.jsonl")
