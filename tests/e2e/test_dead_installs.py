@@ -17,11 +17,7 @@ pytestmark = pytest.mark.tools
 def test_doctor_blames_a_subfolder_just_where_it_gets_no_notes(box, start, monkeypatch, name):
     agent = start(name)
     box.git("init")
-    agent.environ |= {"GEMINI_CLI_TRUST_WORKSPACE": "true", "COPILOT_ALLOW_ALL": "true"}
-    agent.extra_arguments = ["--approve"] * (name == "pi")
-    if name == "codex":
-        with (box.home / ".codex/config.toml").open("a") as config:
-            config.write(f'[projects."{box.project}"]\ntrust_level = "trusted"\n')
+    agent.trust_project()
     agent.set_up("--scope", "project")
     monkeypatch.chdir(box.write(box.project / "web/README", "").parent)
     is_blamed = "in a subfolder" in box.timeaware("doctor", name, code=None).said
