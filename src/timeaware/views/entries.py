@@ -96,7 +96,7 @@ def _call(row: "Row") -> Entry:
     tool = row.get("tool") or ""
     entry.name, entry.repeats = row.get("task") or tool, row.get("repeats") is True
     entry.is_question = calls.asks_person(tool)
-    entry.delegates = tool.lower() in calls.DELEGATES.split()
+    entry.delegates = tool.lower() in calls.DELEGATES
     entry.task, entry.part = row.get("task"), row.get("part")
     entry.repository, entry.counts = row.get("repository"), row["counts"]
     entry.came_to_an_end = row["outcome"] in ("ok", "failed", "unknown")

@@ -81,7 +81,12 @@ def test_a_word_that_may_be_a_value_is_kept_once_the_project_shows_it_to_be_a_ta
 
 
 def test_the_scripts_inside_a_command_share_its_budget(monkeypatch):
-    steps, peek = [], shell._Reader.peek
-    monkeypatch.setattr(shell._Reader, "peek", lambda reader: steps.append(1) or peek(reader))
+    read, until = [], shell._Reader.until
+
+    def counted(reader, ends):
+        read.append(until(reader, ends))
+        return read[-1]
+
+    monkeypatch.setattr(shell._Reader, "until", counted)
     names("; ".join([f"bash -c 'make {'x ' * 2400} | tail'"] * 40), 1, "no")
-    assert 0.99 * shell.MOST_STEPS < len(steps) < shell.MOST_STEPS + 100
+    assert 0.9 * shell.MOST_STEPS < len("".join(read)) < shell.MOST_STEPS + 1000

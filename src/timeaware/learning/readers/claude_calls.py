@@ -14,6 +14,7 @@ from . import logs
 
 DIALECT = claude_format.Dialect(agent="claude", abilities=claude.DIALECT.abilities)
 NOBODY_IS_ASKED = ("bypassPermissions", "auto", "dontAsk")
+RUN_ALONE = calls.SHELLS | calls.EDITS
 REFUSED = "The user doesn't want"
 NEVER_RAN = ("<tool_use_error>", REFUSED, rows.INTERRUPTED, "Permission to use ")
 JOB = re.compile(r"Command [^\n]{0,80}background[^\n]{0,20}[ (]ID: (\w+)")
@@ -57,6 +58,11 @@ class Calls:
     def start(self, call_id: str, at: float) -> None:
         self._starts[call_id], self._marks_starts = at, True
 
+    def is_news(self, progress: Payload) -> bool:
+        """A command gets a progress row every second, and only the first tells anything."""
+        is_known_version = text(progress.get("version")) in self._versions_with_progress
+        return not (is_known_version and text(progress.get("parentToolUseID")) in self._starts)
+
     def show_progress(self, row: Payload, at: float) -> None:
         """Takes a call's start from a progress row, in versions that write no row for a start."""
         elapsed = seconds(members(row.get("data")).get("elapsedTimeSeconds"))
@@ -74,10 +80,9 @@ class Calls:
             del self.open[call_id]
         if (started := self._starts.pop(call_id, None)) is not None:
             use.started = min(max(started, use.due), at)
-        self._let_the_next_begin(use, at)
-        said = rows.words(block.get("content"))
-        was_refused = "toolDenialKind" in row or said.startswith(NEVER_RAN)
-        if not (block.get("is_error") and was_refused):
+        if self.open:
+            self._let_the_next_begin(use, at)
+        if not (block.get("is_error") and _was_refused(block, row)):
             self._add(use, _finished(use, block, row, at), row)
         elif rows.was_stopped(row) or use.started is not None:
             self._add(use, _stopped(use, at), row)
@@ -140,7 +145,7 @@ class Calls:
     def _runs_alone(self, use: Use) -> bool:
         if self._marks_starts and not use.about["agent_id"]:
             return use.started is not None
-        return use.tool.lower() in f"{calls.SHELLS} {calls.EDITS}".split()
+        return use.tool.lower() in RUN_ALONE
 
 
 def event_of(name: str, about: Payload, at: float, **fields: object) -> Event:
@@ -151,12 +156,16 @@ def event_of(name: str, about: Payload, at: float, **fields: object) -> Event:
     return event
 
 
+def _was_refused(block: Payload, row: Payload) -> bool:
+    return "toolDenialKind" in row or rows.words(block.get("content")).startswith(NEVER_RAN)
+
+
 def _finished(use: Use, block: Payload, row: Payload, at: float) -> Event:
-    said = rows.words(block.get("content"))
     if block.get("is_error"):
-        return _result("PostToolUseFailure", use, at, error=said)
-    response = members(row.get("toolUseResult"))
-    if not response:  # A subagent's rows have only what the model was shown.
+        return _result("PostToolUseFailure", use, at, error=rows.words(block.get("content")))
+    response = row.get("toolUseResult")
+    if not isinstance(response, dict):  # A subagent's rows have only what the model was shown.
+        said = rows.words(block.get("content"))
         job = JOB.match(said) if use.tool == "Bash" else None
         response = {"backgroundTaskId": job[1]} if job else {"stdout": said}
     return _result("PostToolUse", use, at, tool_response=response)
@@ -170,8 +179,8 @@ def _stopped(use: Use, at: float) -> Event:
 
 def _result(name: str, use: Use, at: float, **result: object) -> Event:
     took = max(0, at - (use.due if use.started is None else use.started))
-    call = {"tool_use_id": use.id, "tool_name": use.tool, "tool_input": use.arguments}
-    return event_of(name, use.about, at, duration_ms=1000 * took, **call, **result)
+    result.update(tool_use_id=use.id, tool_name=use.tool, tool_input=use.arguments)
+    return event_of(name, use.about, at, duration_ms=1000 * took, **result)
 
 
 def _wait(use: Use) -> Event:

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 LONGEST_ID = 80
+MOST_SECONDS = 2**32
 PLAIN_HASH_LENGTH = 12
 # json.dumps would build one of these for each value.
 SORTED = json.JSONEncoder(sort_keys=True, check_circular=False)
@@ -18,7 +19,8 @@ COMPACT = json.JSONEncoder(separators=(",", ":"), default=vars, check_circular=F
 
 def digest(*values: object) -> str:
     """A plain hash, which can confirm a guess. A hash of anything private must then be keyed."""
-    return digest_of_bytes(SORTED.encode(values).encode())
+    # The values as a JSON list. One by one is quicker, since most are texts.
+    return digest_of_bytes(f"[{', '.join(map(SORTED.encode, values))}]".encode())
 
 
 def digest_of_bytes(content: bytes) -> str:
@@ -38,13 +40,18 @@ def json_object(raw: bytes | str | None) -> dict[str, Any]:
         return {}
 
 
+def word_set(listed: str) -> frozenset[str]:
+    """A table of words, written as one text so that it takes few lines."""
+    return frozenset(listed.split())
+
+
 def text(value: object) -> str:
     return value if isinstance(value, str) else ""
 
 
 def identifier(value: object) -> str:
     """Text that is short enough to keep as a key."""
-    return text(value)[:LONGEST_ID]
+    return value[:LONGEST_ID] if isinstance(value, str) else ""
 
 
 def members(value: object) -> dict[str, object]:
@@ -53,9 +60,9 @@ def members(value: object) -> dict[str, object]:
 
 def seconds(value: object, per_second: int = 1) -> float | None:
     """The value in seconds, or None unless it is a believable time or duration."""
-    if isinstance(value, bool) or not isinstance(value, (int, float)):
+    if type(value) is not float and type(value) is not int:  # A bool is no number here.
         return None
-    return value / per_second if 0 <= value < 2**32 * per_second else None
+    return value / per_second if 0 <= value < MOST_SECONDS * per_second else None
 
 
 def is_newer(record: dict[str, object], version: int) -> bool:

@@ -5,30 +5,29 @@ from __future__ import annotations
 import os
 import re
 
-from ..base.values import digest, identifier, seconds, text
+from ..base.values import digest, identifier, seconds, text, word_set
 from ..core.event import Call
-from .noise import without_noise
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..core.event import Outcome
 
 # Agents mostly agree on these names. An adapter may overrule the result for one that does not.
-READS = "read read_file view"
-EDITS = (
+READS = word_set("read read_file view")
+EDITS = word_set(
     "edit write multiedit notebookedit apply_patch patch write_file replace create strreplace "
     "str_replace_editor delete"
 )
-SHELLS = "bash shell powershell terminal exec run_shell_command"
-QUESTIONS = (
+SHELLS = word_set("bash shell powershell terminal exec run_shell_command")
+QUESTIONS = word_set(
     "askuserquestion ask_user_question exitplanmode exit_plan_mode plan_exit request_user_input "
     "question ask_user ask clarify"
 )
 # An app's own tool has a prefix, as in `mcp__conductor__AskUserQuestion`. Only these names are sure
 # to ask the person: `mcp__deepwiki__ask_question` asks a server.
 APPS_QUESTION = r".*[_.:/-](ask_?user(_?question)?|request_user_input|exit_?plan_?mode)"
-DELEGATES = "agent task subagent delegate_task invoke_agent"
-WAITS = (
+DELEGATES = word_set("agent task subagent delegate_task invoke_agent")
+WAITS = word_set(
     "await bashoutput process process_manage read_bash read_powershell sleep taskoutput wait "
     "wait_agent"
 )
@@ -57,23 +56,26 @@ def describe(
     named = arguments if isinstance(arguments, dict) else {"input": arguments}
     deciding = {key: value for key, value in named.items() if key not in INCIDENTAL_ARGUMENTS}
     call = _ended(name, digest(name, deciding), duration_ms, success, exit_code, cut_short, job)
-    call.identity = digest(call.args_hash, text(folder))
     kind = name.lower()
-    call.edits = kind in EDITS.split()
+    call.edits = kind in EDITS
     call.asks_person = asks_person(name)
-    call.delegates = kind in DELEGATES.split()
-    call.only_waits = kind in WAITS.split()
-    if call.edits or kind in READS.split():
+    call.delegates = kind in DELEGATES
+    call.only_waits = kind in WAITS
+    if call.edits or kind in READS:
         call.files = _files(named)
-    if kind in SHELLS.split():
+    if kind in SHELLS:
         from . import commands  # Imported late, so that other tools' calls do not pay for it.
 
-        folders = [text(folder), *(text(named.get(key)) for key in FOLDER_ARGUMENTS)]
+        folders = [text(folder), *[text(named[key]) for key in FOLDER_ARGUMENTS if key in named]]
         commands.describe(
             call, text(named.get("command")), folders, output if isinstance(output, str) else None
         )
-    elif call.outcome == "failed":
-        call.failure = digest(call.exit_code, without_noise(text(output)))
+    else:
+        call.identity = digest(call.args_hash, text(folder))
+        if call.outcome == "failed":
+            from .noise import without_noise
+
+            call.failure = digest(call.exit_code, without_noise(text(output)))
     if call.outcome == "timed-out":
         call.failure = "timed-out"
     return call
@@ -82,7 +84,7 @@ def describe(
 def asks_person(tool: str) -> bool:
     kind = tool.lower()
     may_be_an_apps = "user" in kind or "plan" in kind  # Most calls need not compile the pattern.
-    return kind in QUESTIONS.split() or bool(may_be_an_apps and re.fullmatch(APPS_QUESTION, kind))
+    return kind in QUESTIONS or bool(may_be_an_apps and re.fullmatch(APPS_QUESTION, kind))
 
 
 def job_end(
@@ -125,9 +127,9 @@ def _ended(
 
 
 def _files(arguments: dict[str, object]) -> tuple[str, ...]:
-    names = [text(arguments.get(key)) for key in PATH_ARGUMENTS]
-    for value in map(text, arguments.values()):
-        if value.startswith("*** Begin Patch"):
+    names = [text(arguments[key]) for key in PATH_ARGUMENTS if key in arguments]
+    for value in arguments.values():
+        if isinstance(value, str) and value.startswith("*** Begin Patch"):
             names += re.findall(r"(?m)^\*\*\* (?:\w+ File|Move to): ([^\r\n]+)", value)
-    usable = (name for name in names if 0 < len(name) < 1024 and name.isprintable())
+    usable = [name for name in names if 0 < len(name) < 1024 and name.isprintable()]
     return tuple(map(os.path.expanduser, usable))

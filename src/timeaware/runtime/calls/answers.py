@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ..base.values import word_set
 from . import programs
 from .steps import Step
 
@@ -9,7 +10,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..core.event import Outcome
 
-ANSWER_WITH_1 = "[ [[ ag cmp command diff egrep fgrep grep pgrep rg test type which"
+ANSWER_WITH_1 = word_set("[ [[ ag cmp command diff egrep fgrep grep pgrep rg test type which")
 # Each exits with 1 for "no" or "they differ" when given one of these options.
 ANSWER_WHEN_ASKED = {
     "git diff": ("--quiet", "--exit-code", "--no-index"),
@@ -43,7 +44,7 @@ def _answers(step: Step, exit_code: int) -> bool:
     if step.name == "gh pr checks":
         return exit_code == CHECKS_PENDING
     asked = any(option in step.rest for option in ANSWER_WHEN_ASKED.get(step.name, ()))
-    always = step.program in ANSWER_WITH_1.split() or step.name == "git grep"
+    always = step.program in ANSWER_WITH_1 or step.name == "git grep"
     return exit_code == 1 and (asked or always)
 
 

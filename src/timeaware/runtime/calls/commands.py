@@ -9,7 +9,7 @@ from .steps import Step, steps_of
 
 ANSWERING_CODES = (1, 8)
 MOST_LOOKED_INTO = 16  # steps, since the paths in each cost looks at the disk
-SWITCHES = ("bisect", "checkout", "merge", "pull", "rebase", "switch", "-M", "--move")
+SWITCHES = {"bisect", "checkout", "merge", "pull", "rebase", "switch", "-M", "--move"}
 
 
 def describe(call: Call, command: str, given_folders: list[str], output: str | None) -> None:
@@ -35,7 +35,7 @@ def _add_ending(
     if call.outcome == "running":
         _prepare_for_job_end(call, script, steps)
         output = None  # A running call's output is incomplete.
-    elif call.outcome in ("ok", "failed"):
+    elif call.outcome == "failed" or (call.outcome == "ok" and call.hides_exit_code):
         call.outcome, call.says_passed = endings.outcome(script, steps, exit_code, output)
     if call.reached_its_limit:
         call.outcome, call.says_passed = "timed-out", False
@@ -75,7 +75,7 @@ def _folders(steps: list[Step]) -> tuple[str, ...]:
 
 
 def _may_switch_branch(step: Step) -> bool:
-    return step.program in ("git", "gh") and any(word in step.arguments for word in SWITCHES)
+    return step.program in ("git", "gh") and not SWITCHES.isdisjoint(step.arguments)
 
 
 def _label(steps: list[Step]) -> str | None:

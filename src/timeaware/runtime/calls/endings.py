@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from ..base.values import digest
+from ..base.values import digest, word_set
 from . import programs
-from .noise import without_noise
 from .shell import Script
 from .steps import Step
 
@@ -13,7 +12,7 @@ if TYPE_CHECKING:
     from ..core.event import Outcome
 
 LINE_HASH = 4
-CANNOT_FAIL = ": date echo export for printf pwd set sleep true unset"
+CANNOT_FAIL = word_set(": date echo export for printf pwd set sleep true unset")
 
 
 def outcome(
@@ -48,7 +47,7 @@ def hidden_steps(steps: list[Step]) -> list[Step]:
     is_waited_for = any(step.program == "wait" for step in steps)
     ended = [step for step in steps if is_waited_for or not step.background]
     work = [step for step in ended if step.weight >= programs.WORK]
-    fallible = work or [step for step in ended if step.program not in CANNOT_FAIL.split()]
+    fallible = work or [step for step in ended if step.program not in CANNOT_FAIL]
     return [step for step in fallible if step.hidden or step.background]
 
 
@@ -58,6 +57,7 @@ def fingerprint(steps: list[Step], output: str) -> str:
     A hash for each line lets `repeat` match two outputs that a filter has cut differently.
     """
     from . import summaries
+    from .noise import without_noise
 
     lines = summaries.last_lines(output)
     summary = summaries.failure(steps, lines)

@@ -43,7 +43,7 @@ def _prints_a_file(step: Step) -> bool:
     if step.name in ("git show", "git grep", "gh run view"):
         return True
     in_place = step.program == "sed" and any(word.startswith("-i") for word in step.rest)
-    reads = step.program in programs.FILTERS.split() and bool(step.rest) and not step.piped
+    reads = step.program in programs.FILTERS and bool(step.rest) and not step.piped
     return reads and not in_place and "-q" not in step.rest
 
 

@@ -35,9 +35,11 @@ def after_move(folder: str, arguments: list[str], variables: dict[str, str]) -> 
 
 
 def of_program(folder: str, program: str, arguments: list[str], variables: dict[str, str]) -> str:
+    if program not in ELSEWHERE:
+        return folder
     for word, following in zip(arguments, [*arguments[1:], ""]):
         option, _, value = word.partition("=")
-        if option in ELSEWHERE.get(program, ()):
+        if option in ELSEWHERE[program]:
             return entered(folder, value or following, variables)
     return folder
 
@@ -49,12 +51,13 @@ def named_by(words: list[str], folder: str) -> set[str]:
         name = word.rpartition("=")[2].removeprefix("-C").replace("\\", "/")
         if name[:1] != "-" and ("/" in name or name != word or before.startswith("-")):
             path = entered(folder, name, {})
-            found.add(path if os.path.isdir(path) else os.path.dirname(path))
-    return set(filter(os.path.isdir, found))
+            found.add(next(filter(os.path.isdir, (path, os.path.dirname(path))), UNKNOWN))
+    return found - {UNKNOWN}
 
 
 def entered(folder: str, name: str, variables: dict[str, str]) -> str:
-    name = _expanded(name, {"HOME": "~", "PWD": folder or "$", **variables})
+    if name.startswith(("$", "~")):
+        name = _expanded(name, {"HOME": "~", "PWD": folder or "$", **variables})
     if not name.isprintable() or "$" in name or "`" in name:
         return UNKNOWN
     if sys.platform == "win32" and name[:1] == "/" and name[2:3] == "/":  # Git Bash's `/c/src`

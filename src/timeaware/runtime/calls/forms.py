@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-import re
-
+from ..base.values import word_set
 from . import programs
 from .steps import Step
 
 # Options that leave the work the same. Any other argument makes a form, which at worst keeps
 # two like runs apart.
-SAME_WORK = (
+SAME_WORK = word_set(
     "-- -q -qq -v -vv -vvv --color --colors --no-color --no-header --no-print-directory "
     "--no-progress --nocapture --pretty --quiet --silent --verbose"
 )
-SAME_WORK_WITH_VALUE = "--durations --loglevel --output-format --reporter --tb --timeout -timeout"
+SAME_WORK_WITH_VALUE = word_set(
+    "--durations --loglevel --output-format --reporter --tb --timeout -timeout"
+)
 SAME_WORK_FOR = {
     "cargo": "--locked --no-fail-fast",
     "go": "-count=1 -failfast -json",
@@ -23,16 +24,17 @@ SAME_WORK_FOR = {
     "vitest": "run --run",
 }
 # The only arguments that change git's work. The rest are messages, remotes and branches.
-OTHER_WORK_FOR_GIT = "--abort --continue --depth --dry-run --help --no-verify -h -n"
+OTHER_WORK_FOR_GIT = word_set("--abort --continue --depth --dry-run --help --no-verify -h -n")
 
 # Programs that run whatever they are given, so that their name says nothing of the duration.
-RUN_ANYTHING = (
+RUN_ANYTHING = word_set(
     "bash curl dash eval node perl php powershell psql pwsh python ruby sh sqlite3 ssh ts-node tsx "
     "wget zsh"
 )
 RUNS_ANYTHING = ("bun", "bun run", "cargo run", "deno", "deno run", "go run", "docker run")
-NEVER_END = "gunicorn http-server nodemon serve uvicorn watch watchexec"
-ARGUMENTS_FOR_NEVER_ENDING = ("--watch", "--watchAll", "--watch=true", "runserver", "http.server")
+NEVER_END = word_set("gunicorn http-server nodemon serve uvicorn watch watchexec")
+ARGUMENTS_FOR_NEVER_ENDING = {"--watch", "--watchAll", "--watch=true", "runserver", "http.server"}
+JOINTS_AS_SPACES = str.maketrans(":_-", "   ")
 WORDS_FOR_NEVER_ENDING = {"dev", "exec", "logs", "preview", "serve", "server", "start", "up"}
 
 
@@ -61,21 +63,21 @@ def scope_of(main: Step) -> tuple[str, str]:
 
 
 def is_memorable(main: Step, leading: list[Step]) -> bool:
-    runs_anything = main.program in RUN_ANYTHING.split() or main.name in RUNS_ANYTHING
+    runs_anything = main.program in RUN_ANYTHING or main.name in RUNS_ANYTHING
     if main.background or (runs_anything and main.name != programs.NODE_TEST):
         return False
-    if any(word in ("--help", "--version") for word in main.rest):
+    if "--help" in main.rest or "--version" in main.rest:
         return False
     return not any(never_ends(step) for step in leading if step.weight >= programs.WORK)
 
 
 def never_ends(step: Step) -> bool:
     """A watcher or a server, which runs until it is stopped."""
-    if step.program in NEVER_END.split() or step.name == "vite":
+    if step.program in NEVER_END or step.name == "vite":
         return True
-    if any(word in ARGUMENTS_FOR_NEVER_ENDING for word in step.rest):
+    if not ARGUMENTS_FOR_NEVER_ENDING.isdisjoint(step.rest):
         return True
-    words = re.findall(r"[^\s:_-]+", step.name)[1:]
+    words = step.name.translate(JOINTS_AS_SPACES).split()[1:]
     if "watch" in words or (step.program == "tsc" and "-w" in step.rest):
         return True
     return not WORDS_FOR_NEVER_ENDING.isdisjoint(words) and {"build", "test"}.isdisjoint(words)
@@ -94,7 +96,7 @@ def _enters_a_subfolder(step: Step) -> bool:
 
 def _narrowing(step: Step) -> list[str]:
     if step.program == "git":
-        return [word for word in step.rest if word.partition("=")[0] in OTHER_WORK_FOR_GIT.split()]
+        return [word for word in step.rest if word.partition("=")[0] in OTHER_WORK_FOR_GIT]
     words = _without_same_work(step)
     if step.name in ("go build", "go test", "go vet"):  # With no path, one folder is built.
         return [word for word in words if word != "./..."] if "./..." in words else words or ["."]
@@ -102,13 +104,12 @@ def _narrowing(step: Step) -> list[str]:
 
 
 def _without_same_work(step: Step) -> list[str]:
-    alone = f"{SAME_WORK} {SAME_WORK_FOR.get(step.program, '')}".split()
-    with_value = SAME_WORK_WITH_VALUE.split()
+    own, with_value = SAME_WORK_FOR.get(step.program, "").split(), SAME_WORK_WITH_VALUE
     with_number = ("-n",) if step.program == "pytest" else ("-j", "--jobs")
     kept = []
     for before, word in zip(["", *step.rest], step.rest):
         option = word.partition("=")[0]
-        is_option = word in alone or option in with_value or option == "--color"
+        is_option = word in SAME_WORK or word in own or option in with_value or option == "--color"
         is_value = before in with_value or (before == "--color" and word in ("always", "never"))
         is_count = before in with_number and (word.isdigit() or word.startswith(("auto", "$")))
         has_count = option.partition("$")[0].rstrip("0123456789") in with_number

@@ -29,8 +29,8 @@ def _pipelines(pipelines: list[Pipeline]) -> list[object]:
 
 
 def _unfiltered(pipeline: Pipeline) -> list[Command]:
-    commands, filters = list(pipeline.commands), FILTERS.split()
-    while len(commands) > 1 and "".join(commands[-1].words[:1]) in filters:
+    commands = list(pipeline.commands)
+    while len(commands) > 1 and "".join(commands[-1].words[:1]) in FILTERS:
         commands.pop()
     return commands
 

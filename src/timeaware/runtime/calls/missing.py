@@ -16,11 +16,13 @@ from .steps import Step
 MOST_CHARACTERS = 8000  # at each end of the output
 TASK_FILES = "Makefile makefile GNUmakefile justfile package.json deno.json composer.json"
 LARGEST_TASK_FILE = 2**18
-NOT_FOUND_WORDS = (
-    "not found|not recognized|no such file|no such command|no such subcommand|missing script"
-    "|no rule to make|unknown command|unknown lifecycle|unknown task|not contain recipe|n't find"
-    "|not find|does not exist|how to build task|no task|is not defined"
-)
+# Under a text that they all hold, which spares most outputs a search for each.
+NOT_FOUND_WORDS = {
+    "not ": "not found|not recognized|not contain recipe|not find|does not exist|is not defined",
+    "no ": "no such file|no such command|no such subcommand|no rule to make|no task",
+    "unknown ": "unknown command|unknown lifecycle|unknown task",
+    "": "missing script|n't find|how to build task",
+}
 
 
 def drop_doubtful_names(steps: list[Step], exit_code: int | None, output: str) -> None:
@@ -42,7 +44,8 @@ def drop_doubtful_names(steps: list[Step], exit_code: int | None, output: str) -
 def _complaints(output: str) -> list[str]:
     """The lines that say that something was not found."""
     lowered = output.lower()
-    said = [words for words in NOT_FOUND_WORDS.split("|") if words in lowered]
+    likely = (listed for mark, listed in NOT_FOUND_WORDS.items() if mark in lowered)
+    said = [words for listed in likely for words in listed.split("|") if words in lowered]
     lines = output.splitlines() if said else []
     return [line for line in lines if any(words in line.lower() for words in said)]
 
@@ -50,16 +53,17 @@ def _complaints(output: str) -> list[str]:
 def _is_no_program(step: Step, exit_code: int | None, complaints: str) -> bool:
     if exit_code in NOT_FOUND and not (complaints and programs.is_known(step.program)):
         return True  # The shell did not say which program it missed, or not in English.
-    if not (step.program and complaints):
+    spellings = step.program, step.written.partition(" ")[0]
+    if not (step.program and complaints and any(each in complaints for each in spellings)):
         return False
-    word = f"(?:{re.escape(step.program)}|{re.escape(step.written.partition(' ')[0])})"
+    word = f"(?:{'|'.join(map(re.escape, spellings))})"
     ways = rf"[ /]{word}: (?:command )?not found|not found: {word}$|'{word}' is not recognized"
     said = rf"(?m)(?:{ways}|(?:sh: (?:line \d+: )?\S*/{word}|{word}['\u2019]): No such file)"
     return bool(re.search(said, " " + complaints))
 
 
 def _is_no_task(task: str, complaints: str) -> bool:
-    if not complaints:
+    if task not in complaints:
         return False
     named = rf"""(?m)['"`\u2018 ]{re.escape(task)}(?:['"`\u2019.]|$| not found)"""
     return bool(re.search(named, complaints))

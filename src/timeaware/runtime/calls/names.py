@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+from ..base.values import word_set
 from .shell import Command
 
-HAS_SUBCOMMANDS = (
+HAS_SUBCOMMANDS = word_set(
     "apt apt-get brew bun bundle cargo deno docker dotnet gh git go gradle helm kubectl make mvn "
     "npm pip pnpm podman poetry terraform uv yarn"
 )
 # A list, not a pattern: any other word might be an argument.
-SUBCOMMANDS = (
+SUBCOMMANDS = word_set(
     "add apply branch build check checkout ci clean clippy clone commit compose delete deploy "
     "destroy diff exec fetch fmt get init install issue lint log logs merge package plan pr "
     "publish pull push rebase remove reset restore run show start stash status switch sync tag "
@@ -25,8 +26,8 @@ def program(command: Command) -> str | None:
     is_path_with_arguments = name != first and len(command.words) > 1
     if command.quoted and not is_path_with_arguments:
         return None  # PowerShell's `"text" | program`
-    follows_empty_value = any(word.endswith("=") for word in command.assignments[-1:])
-    if follows_empty_value and name not in HAS_SUBCOMMANDS.split():
+    follows_empty_value = command.assignments and command.assignments[-1].endswith("=")
+    if follows_empty_value and name not in HAS_SUBCOMMANDS:
         return None  # `KEY= value`, mistyped
     return name
 
@@ -47,6 +48,6 @@ def is_plain(word: str, punctuation: str) -> bool:
 
 
 def with_subcommand(name: str, arguments: list[str]) -> str:
-    if name in HAS_SUBCOMMANDS.split() and arguments and arguments[0] in SUBCOMMANDS.split():
+    if name in HAS_SUBCOMMANDS and arguments and arguments[0] in SUBCOMMANDS:
         return f"{name} {arguments[0]}"
     return name

@@ -19,6 +19,7 @@ COUNTER = (
 )
 TEMPORARY_FOLDER = r"(?:/tmp|/var/folders|\\Temp)[/\\](?:[\w.-]{1,100}[/\\]{1,2}){0,8}"
 RANDOM_NAME = r"(?<=[/\\])tmp(?:\.[A-Za-z0-9]{10}|[a-z0-9_]{8})\b"  # mktemp's and Python's
+TEMPORARY_MARKS = ("tmp", "/var/folders", "\\Temp")  # Without these, neither is compiled.
 LONGEST = 32_000
 LINES_KEPT = 40
 
@@ -29,8 +30,9 @@ def without_noise(error: str) -> str:
         first = error.split("\n", LINES_KEPT)[:LINES_KEPT]
         last = error.rsplit("\n", LINES_KEPT)[-LINES_KEPT:]
         error = "\n".join(line[:400] for line in first + last)
-    error = re.sub(RANDOM_NAME, "tmp0", error)
-    error = re.sub(TEMPORARY_FOLDER, lambda folder: re.sub(r"\d+", "0", folder[0]), error)
-    error = re.sub(COUNTER, r"\1#", error, flags=re.IGNORECASE)
-    # Looking ahead for noise's first character spares most places the many alternatives.
+    if any(mark in error for mark in TEMPORARY_MARKS):
+        error = re.sub(RANDOM_NAME, "tmp0", error)
+        error = re.sub(TEMPORARY_FOLDER, lambda folder: re.sub(r"\d+", "0", folder[0]), error)
+    # Looking ahead for a first character spares most places the many alternatives.
+    error = re.sub(f"(?=[aginprt]){COUNTER}", r"\1#", error, flags=re.IGNORECASE)
     return re.sub(rf"(?=\d|\b[a-f])(?:{NOISE})", "#", error, flags=re.IGNORECASE)

@@ -62,9 +62,9 @@ KNOWN = {
 
 def skip(program: str, words: list[str], place: int = 0) -> int:
     """The index of the next word that is neither a known option nor such an option's value."""
-    with_value, without = (options.split() for options in KNOWN.get(program, ("", "")))
     while place < len(words) and words[place].startswith(("-", "+")):
         word = words[place]
+        with_value, without = map(str.split, KNOWN.get(program, ("", "")))
         if any(each.endswith("=") for each in words[place : place + 1 + (word in with_value)]):
             break  # The next word is most likely a value, typed with a space after its `=`.
         if word in with_value:

@@ -2,38 +2,45 @@
 
 from __future__ import annotations
 
+from ..base.values import word_set
 from . import names, options, runners
 
 # Weights. The heaviest run of a script is its task.
 SET_UP, CHORE, QUICK, WORK, CHECK, TEST = range(6)
 
-SETS_UP = (
+SETS_UP = word_set(
     ". : alias break cd continue declare disown exit export false for local popd Pop-Location read "
     "readonly return select set shift shopt source trap true ulimit umask unset"
 )
-CHORES = (
+CHORES = word_set(
     "[ [[ chmod clear cp date echo kill ln mkdir mv printf pwd rm sleep test touch wait yes "
     "Start-Sleep"
 )
-FILTERS = (
+FILTERS = word_set(
     "awk cat cut egrep fgrep grep head jq less more nl rg sed sort tail tee tr uniq wc findstr "
     "Out-String Select-Object Select-String Tee-Object"
 )
-QUICK_PROGRAMS = (
+QUICK_PROGRAMS = word_set(
     "ag base64 cmp command diff du fd file find gofmt ls od pgrep ps stat tree type which xargs xxd"
 )
-COSTLY_GIT = "bisect cherry-pick clone commit fetch gc lfs merge pull push rebase submodule"
-CHECKERS = (
+COSTLY_GIT = word_set(
+    "bisect cherry-pick clone commit fetch gc lfs merge pull push rebase submodule"
+)
+CHECKERS = word_set(
     "actionlint biome cargo eslint flake8 go golangci-lint markdownlint markdownlint-cli2 mypy "
     "pre-commit pyright ruff shellcheck staticcheck tsc"
 )
-TESTERS = "jest mocha nox phpunit playwright pytest rspec tox unittest vitest"
+TESTERS = word_set("jest mocha nox phpunit playwright pytest rspec tox unittest vitest")
 # Runners take the name of a task, which may run anything.
-RUNNERS = "bun composer deno gradle gradlew just make mise mvn mvnw npm pnpm rake task turbo yarn"
+RUNNERS = word_set(
+    "bun composer deno gradle gradlew just make mise mvn mvnw npm pnpm rake task turbo yarn"
+)
 
-INTERPRETERS = "bash dash node perl php powershell pwsh python ruby sh ts-node tsx zsh"
-MORE_WITH_SUBCOMMANDS = "bazel cmake docker-compose golangci-lint next pip3 playwright ruff vite"
-MORE_SUBCOMMANDS = (
+INTERPRETERS = word_set("bash dash node perl php powershell pwsh python ruby sh ts-node tsx zsh")
+MORE_WITH_SUBCOMMANDS = word_set(
+    "bazel cmake docker-compose golangci-lint next pip3 playwright ruff vite"
+)
+MORE_SUBCOMMANDS = word_set(
     "api audit bench blame checks create describe dev doc down download edit format generate grep "
     "i list ls-files merge-base mod nextest ps release remote repo rev-parse rm serve tidy up view "
     "watch workflow worktree analyze compile e2e migrate typecheck verify"
@@ -41,12 +48,11 @@ MORE_SUBCOMMANDS = (
 NODE_TEST = "node --test"
 GROUPS_OF_SUBCOMMANDS = ("docker compose", "gh issue", "gh pr", "gh run", "go mod", "uv pip")
 
-# The tables that every step is looked up in, as sets.
-SUBCOMMANDS = frozenset(f"{names.SUBCOMMANDS} {MORE_SUBCOMMANDS} {COSTLY_GIT}".split())
+SUBCOMMANDS = names.SUBCOMMANDS | MORE_SUBCOMMANDS | COSTLY_GIT
 LIGHT_WEIGHTS = {
-    **dict.fromkeys(f"{FILTERS} {QUICK_PROGRAMS}".split(), QUICK),
-    **dict.fromkeys(CHORES.split(), CHORE),
-    **dict.fromkeys(SETS_UP.split(), SET_UP),
+    **dict.fromkeys(FILTERS | QUICK_PROGRAMS, QUICK),
+    **dict.fromkeys(CHORES, CHORE),
+    **dict.fromkeys(SETS_UP, SET_UP),
 }
 
 
@@ -56,9 +62,10 @@ class Run:
     def __init__(self, program: str, arguments: list[str]) -> None:
         self.program = program
         self.arguments = arguments
-        naming = _naming(program, arguments)
-        self.name = " ".join([program, *(arguments[place] for place in naming)])
-        self.rest = [word for place, word in enumerate(arguments) if place not in naming]
+        self.name, self.rest = program, arguments
+        if naming := _naming(program, arguments):
+            self.name = " ".join([program, *(arguments[place] for place in naming)])
+            self.rest = [word for place, word in enumerate(arguments) if place not in naming]
         self.weight = _weight(program, self.name.partition(" ")[2])
 
 
@@ -68,7 +75,7 @@ def is_light(program: str) -> bool:
 
 def is_known(program: str) -> bool:
     tables = CHECKERS, TESTERS, RUNNERS, names.HAS_SUBCOMMANDS, MORE_WITH_SUBCOMMANDS, INTERPRETERS
-    return is_light(program) or program in " ".join(tables).split()
+    return is_light(program) or any(program in table for table in tables)
 
 
 def is_subcommand(word: str) -> bool:
@@ -79,12 +86,12 @@ def _naming(program: str, arguments: list[str]) -> list[int]:
     """The places of the arguments that belong to a run's name."""
     if is_light(program):
         return []
-    if program in RUNNERS.split() or program == "cargo":
+    if program in RUNNERS or program == "cargo":
         places = runners.naming(program, arguments)
         return _subcommand(program, arguments, 0) if places is None else places
     if program == "node" and "--test" in arguments:
         return [arguments.index("--test")]
-    if not arguments or program in INTERPRETERS.split():
+    if not arguments or program in INTERPRETERS:
         return []
     first = _subcommand(program, arguments, 0)
     if first and f"{program} {arguments[first[0]]}" in GROUPS_OF_SUBCOMMANDS:
@@ -101,9 +108,9 @@ def _weight(program: str, subcommand: str) -> int:
     if is_light(program):
         return LIGHT_WEIGHTS[program]
     if program == "git":
-        return WORK if subcommand in COSTLY_GIT.split() else QUICK
+        return WORK if subcommand in COSTLY_GIT else QUICK
     if program == "gh":
         return QUICK
-    if program in TESTERS.split() or "test" in subcommand:
+    if program in TESTERS or "test" in subcommand:
         return TEST
-    return CHECK if program in f"{CHECKERS} {RUNNERS}".split() else WORK
+    return CHECK if program in CHECKERS or program in RUNNERS else WORK

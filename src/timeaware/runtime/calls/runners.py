@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from ..base.values import word_set
 from . import names, options
 
-TAKES_A_TASK_FIRST = "gradle gradlew just make mvn mvnw pnpm rake task turbo yarn"
+TAKES_A_TASK_FIRST = word_set("gradle gradlew just make mvn mvnw pnpm rake task turbo yarn")
 TAKES_SEVERAL = ("gradle", "gradlew", "make", "mvn", "mvnw", "rake")
 FAMILIAR_TASKS = ("build", "check", "clean", "install", "lint", "package", "test", "verify")
 MOST_TASKS = 3
@@ -34,7 +35,7 @@ def naming(program: str, arguments: list[str]) -> list[int] | None:
         return [place, task_place] if _is_task(task) else [place]
     if program in TAKES_SEVERAL and _is_task(word):
         return _several(program, arguments, place)
-    if program in TAKES_A_TASK_FIRST.split():
+    if program in TAKES_A_TASK_FIRST:
         return [place] if _is_task(word) else []
     # For bun and cargo, subcommands and scripts look alike. `missing` drops any other word.
     if program in ("bun", "cargo") and _is_task(word) and _is_a_word(word):

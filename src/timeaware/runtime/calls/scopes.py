@@ -6,12 +6,15 @@ import os
 from collections.abc import Collection
 
 from ..base import project
+from ..base.values import word_set
 from ..core.event import IN_PART, SINGLE_FILES
 from . import folders, programs
 from .steps import Step
 
-SOURCE_FILES = "c cc cjs cpp cs dart ex exs go java js jsx kt md mjs php py rb rs swift ts tsx vue"
-PICK_TESTS = "-Dtest -g -k -run -t --filter --grep --test --test-name-pattern --tests"
+SOURCE_FILES = word_set(
+    "c cc cjs cpp cs dart ex exs go java js jsx kt md mjs php py rb rs swift ts tsx vue"
+)
+PICK_TESTS = word_set("-Dtest -g -k -run -t --filter --grep --test --test-name-pattern --tests")
 PICK_A_PACKAGE = {
     "bun": "--filter -F",
     "cargo": "--package -p",
@@ -58,12 +61,12 @@ def _is_target(before: str, word: str) -> bool:
 
 def _is_file(word: str) -> bool:
     ending = os.path.splitext(word.partition(":")[0] if word[1:2] != ":" else word)[1]
-    return "::" in word or (ending[1:] in SOURCE_FILES.split() and "*" not in word)
+    return "::" in word or (ending[1:] in SOURCE_FILES and "*" not in word)
 
 
 def _picks_tests(step: Step, words: list[str]) -> bool:
     """`-k "not slow"` picks most of the tests, and so no single ones."""
-    options = set(PICK_TESTS.split()) - set(_package_options(step))
+    options = PICK_TESTS.difference(_package_options(step))
     runs_tests = step.weight == programs.TEST or "e2e" in step.name
     return runs_tests and any(not name.startswith("not ") for name in _values(options, words))
 

@@ -13,10 +13,14 @@ AT_ONCE = 200  # characters
 
 KEYWORDS = ("if", "then", "elif", "else", "fi", "while", "until", "do", "done", "time", "!")
 REDIRECTIONS = ("<<<", "<<-", "&>>", "<<", ">>", "<&", ">&", "<>", ">|", "&>", "<", ">")
+MAY_OPEN_A_REDIRECTION = "0123456789*<>&"
+OPEN_A_GROUP = ("(", "{ ", "{\n", "{\t", "{\r")
+CONTINUATIONS = ("\\\n", "\\\r\n")
 OPERATORS = ("&&", "||", "|&", "|", "&", ";", "\n")
 ENDS_A_WORD = " \t\r\n;&|<>()"
-SPECIAL = ENDS_A_WORD + "\\'\"`$"
-SPECIAL_IN_QUOTES = '\\"`$'
+SPECIAL_IN_QUOTES = frozenset('\\"`$')
+SPECIAL = SPECIAL_IN_QUOTES.union(ENDS_A_WORD, "'")
+ENDS_PLAIN_WORDS = SPECIAL - {" "} | {"#"}
 HERE_STRINGS = ("@'\n", '@"\n', "@'\r", '@"\r')  # PowerShell's
 
 
@@ -108,24 +112,26 @@ class _Reader:
 
     def command(self, command: Command) -> None:
         start = self.at
-        while self.skip_blanks() and not self.sees((")",)):
-            if self.redirection(command):
+        while (character := self.skip_blanks()) not in ("", ")"):
+            if character in MAY_OPEN_A_REDIRECTION and self.redirection(command):
                 continue
-            if self.sees(OPERATORS):
+            if character in OPERATORS:
                 break
-            if not command.words and self.sees(("(", "{ ", "{\n", "{\t", "{\r")):
+            if character in "({" and not command.words and self.sees(OPEN_A_GROUP):
                 self.group(command)
             elif command.body:
                 if self.sees(("}",)):
                     break
                 raise _UnsureError
+            elif command.words and character not in SPECIAL and (plain := self.plain_words()):
+                command.words += plain
             elif command.words:
                 word, substituted = self.word_and_what_it_runs()
                 command.words.append(word)
                 command.expanded += substituted
             else:
                 self.opening_word(command)
-        if self.sees((")",)) and self.at == start:
+        if self.at == start and self.sees((")",)):
             raise _UnsureError
         if command.words and command.words[0].startswith("$") and "=" in "".join(command.words[:2]):
             self.powershell_assignment(command)
@@ -189,6 +195,13 @@ class _Reader:
             command.documents.append(self.text[start : self.at])
         self.awaited = []
 
+    def plain_words(self) -> list[str]:
+        """Reads in one go the words that have no special character, as most arguments are."""
+        words = self.until(ENDS_PLAIN_WORDS).split(" ")
+        if not (self.at == len(self.text) or self.sees(("\n",))):
+            self.at -= len(words.pop())  # It may go on, or open a redirection.
+        return list(filter(None, words))
+
     def word_and_what_it_runs(self) -> tuple[str, list[Pipeline]]:
         outer, self.substituted = self.substituted, []
         word = self.word()
@@ -197,39 +210,41 @@ class _Reader:
 
     def word(self) -> str:
         start = self.at
-        parts: list[str] = []
-        if self.sees(HERE_STRINGS):
+        parts = [self.until(SPECIAL)]
+        if parts[0] and self.text[self.at : self.at + 1] in ("", " ", "\n", ";"):
+            return parts[0]  # Most words are no more than this.
+        if self.text.startswith(HERE_STRINGS, start):
             raise _UnsureError
-        if self.take(("<(", ">(")):
+        if not parts[0] and self.take(("<(", ">(")):
             self.substitution()
             return self.text[start : self.at]
         while character := self.peek():
-            if character == "(" and parts and parts[-1].endswith("="):  # an array
+            if character == "(" and parts[-1].endswith("="):  # an array
                 parts.append(self.brackets("(", ")"))
             elif character in ENDS_A_WORD:
                 break
             else:
-                parts.append(self.until(SPECIAL) or self.part())
-        if not parts:
+                parts.append(self.part() if character in SPECIAL else self.until(SPECIAL))
+        if self.at == start:
             raise _UnsureError
         return "".join(parts)
 
     def part(self) -> str:
         """One quoted string, escape, expansion or plain character."""
         character = self.text[self.at]
-        if character not in SPECIAL:
-            self.at += 1
-            return character
-        if self.take(("'",)):
+        if character in "\\`$":
+            return self.escaped_through("'") if self.take(("$'",)) else self.expansion()
+        self.at += 1
+        if character == "'":
             return self.through("'")
-        if self.take(("$'",)):
-            return self.escaped_through("'")
-        if self.take(('"',)):
-            parts = []
-            while not self.take(('"',)):
-                parts.append(self.until(SPECIAL_IN_QUOTES) or self.expansion())
-            return "".join(parts)
-        return self.expansion()
+        return self.double_quoted() if character == '"' else character
+
+    def double_quoted(self) -> str:
+        parts = [self.until(SPECIAL_IN_QUOTES)]
+        while self.peek() != '"':
+            parts += self.expansion(), self.until(SPECIAL_IN_QUOTES)
+        self.at += 1
+        return "".join(parts)
 
     def expansion(self) -> str:
         """Reads an escape or expansion that works inside double quotes too, or one character."""
@@ -267,15 +282,16 @@ class _Reader:
             self.part()
         return self.text[start : self.at]
 
-    def until(self, ends: str) -> str:
+    def until(self, ends: frozenset[str]) -> str:
         """Reads the plain characters before any of `ends`, in one go."""
-        text, start = self.text, self.at
-        for character in text[start : start + AT_ONCE]:
+        plain = self.text[self.at : self.at + AT_ONCE]
+        for character in plain:
             if character in ends:
+                plain = plain.partition(character)[0]
                 break
-            self.at += 1
-        self.steps_left -= max(0, self.at - start - 1)
-        return text[start : self.at]
+        self.at += len(plain)
+        self.steps_left -= len(plain) - bool(plain)
+        return plain
 
     def through(self, closer: str, or_end: bool = False) -> str:
         start, end = self.at, self.text.find(closer, self.at)
@@ -292,25 +308,28 @@ class _Reader:
         return self.text[start : self.at] + self.through(closer)
 
     def skip_to_command(self) -> str:
-        while self.skip_blanks() == "\n":
+        while (character := self.skip_blanks()) == "\n":
             self.at += 1
             self.documents()
-        return self.peek()
+        return character
 
     def skip_blanks(self) -> str:
         """Skips blanks and a comment, and returns the next character."""
-        while self.take((" ", "\t", "\r", "\\\n", "\\\r\n")):
-            pass
-        if self.sees(("#",)):
-            self.through("\n", or_end=True)
-            self.at -= 1
-        return self.peek()
+        while character := self.peek():
+            if character in " \t\r":
+                self.at += 1
+            elif character == "#":
+                self.through("\n", or_end=True)
+                self.at -= 1
+            elif character != "\\" or not self.take(CONTINUATIONS):
+                break
+        return character
 
     def take(self, choices: tuple[str, ...]) -> str:
         if self.text.startswith(choices, self.at):
             for choice in choices:
                 if self.text.startswith(choice, self.at):
-                    self.peek()
+                    self.steps_left -= 1
                     self.at += len(choice)
                     return choice
         return ""

@@ -8,6 +8,7 @@ from .shell import Command, Pipeline, Script
 
 MOST_STEPS = 300
 DEEPEST = 4  # of `bash -c` inside `bash -c`
+TEST_A_STATUS = {"!", "if", "elif", "while", "until"}
 RUN_A_TEXT = {*wrappers.SHELLS, "eval", "fish", "ksh", "nix-shell", "ssh", "su"}
 
 
@@ -58,22 +59,23 @@ class _Walk:
         for place, pipeline in enumerate(pipelines):
             first, stops_the_script = len(self.steps), self.errexit and pipeline.then == ";"
             self.pipeline(pipeline, hidden or (place < deciding and not stops_the_script))
-            is_fallback = place > 0 and pipelines[place - 1].then == "||"
-            for step in self.steps[first:]:
-                step.may_be_skipped |= is_fallback
+            if place > 0 and pipelines[place - 1].then == "||":
+                for step in self.steps[first:]:
+                    step.may_be_skipped = True
 
     def pipeline(self, pipeline: Pipeline, hidden: bool) -> None:
         first = len(self.steps)
         keywords = pipeline.commands[0].keywords
-        opening = keywords + pipeline.commands[0].words[:1]
-        self.loops += sum(map(opening.count, ("for", "while", "until"))) - keywords.count("done")
-        hidden = hidden or any(word in keywords for word in ("!", "if", "elif", "while", "until"))
+        self.loops += pipeline.commands[0].words[:1] == ["for"]
+        if keywords:
+            self.loops += keywords.count("while") + keywords.count("until") - keywords.count("done")
+            hidden = hidden or not TEST_A_STATUS.isdisjoint(keywords)
         for place, command in enumerate(pipeline.commands):
             if len(self.steps) > MOST_STEPS:
                 return
             feeds_another = command is not pipeline.commands[-1]
             self.command(command, hidden or (feeds_another and not self.pipefail), place > 0)
-        for step in self.steps[first:]:
+        for step in self.steps[first:] if self.loops or pipeline.then == "&" else ():
             step.background |= pipeline.then == "&"
             step.looped |= self.loops > 0
 
@@ -92,7 +94,7 @@ class _Walk:
             self.variables.update(word.partition("=")[::2] for word in command.assignments)
             if command.captured:
                 self.captured(command.captured, hidden)
-        for step in self.steps[first:]:
+        for step in self.steps[first:] if self.writes or command.redirections else ():
             step.writes += self.writes + _written_to(command)
 
     def subshell(self, pipelines: list[Pipeline], hidden: bool) -> None:
@@ -125,7 +127,7 @@ class _Walk:
             self.steps[first].hidden = hidden or _may_hide_status(program, command)
             self.steps[first].piped = piped
         self.steps[first].written = written
-        for step in self.steps[first:]:
+        for step in self.steps[first:] if limit else ():
             step.limit = step.limit or limit
 
     def add(self, command: Command, program: str, arguments: list[str]) -> None:
@@ -134,8 +136,8 @@ class _Walk:
         step.folder = folders.of_program(self.folder, program, arguments, self.variables)
         *before, word = command.assignments + command.words[: -len(arguments) or None]
         step.abuts = command.abuts and not before
-        follows_value = shell.is_assignment("".join(before[-1:]))
-        step.may_be_value = "/" not in word.replace("\\", "/") and (step.abuts or follows_value)
+        if step.abuts or (before and shell.is_assignment(before[-1])):
+            step.may_be_value = "/" not in word.replace("\\", "/")
         self.steps.append(step)
         if program == "set":
             self.set_options(arguments)

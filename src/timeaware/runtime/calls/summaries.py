@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 
 from . import filters, programs
+from .programs import RUNNERS
 from .steps import Step
 from .tool_words import (
     ALWAYS_ANNOUNCE_FAILURE,
@@ -22,6 +23,7 @@ from .tool_words import (
     STOPPED_EARLY,
     TOOLS,
     TRAILER,
+    Words,
 )
 
 TYPE_CHECKING = False
@@ -36,7 +38,6 @@ COLOUR = r"\x1b(?:\[[0-9;?]{0,40}[A-Za-z]|\(B)"
 # mise's prefix for tasks that run side by side. Prettier's `[warn]` is part of its verdict.
 TASK_PREFIX = r"^\[(?!warn\])[a-z][\w:-]{0,40}\] "
 COVERAGE_ROW = r"(?m)^[^|\n]*(?:\| +[\d.]+ ){4}\|.*\n"  # Many such rows may follow a summary.
-RUNNERS = programs.RUNNERS.split()
 
 
 def verdict(hidden: list[Step], steps: list[Step], output: str) -> Verdict:
@@ -68,14 +69,16 @@ def by_each_judge(output: str) -> dict[str, Verdict]:
     lines = last_lines(output)
     return {
         judge: "failed" if _failure(judge, lines) else "passed" if _passed(judge, lines) else ""
-        for judge in (*TOOLS, *RUNNERS)
+        for judge in (*TOOLS, *sorted(RUNNERS))
     }
 
 
 def last_lines(output: str) -> list[str]:
     text = _without(COLOUR, "\x1b", output[-MOST_CHARACTERS:]).rstrip()
     lines = _without(COVERAGE_ROW, "|", text).splitlines()[-MOST_LINES:]
-    return [_without(TASK_PREFIX, "] ", line[:LONGEST_LINE]).rstrip() for line in lines]
+    if "] " in text:
+        lines = [_without(TASK_PREFIX, "] ", line[:LONGEST_LINE]) for line in lines]
+    return [line[:LONGEST_LINE].rstrip() for line in lines]
 
 
 def _without(pattern: str, mark: str, text: str) -> str:
@@ -112,11 +115,12 @@ def _passed(judge: str, lines: list[str]) -> bool:
     return _closes(place, lines) or not _may_go_on(judge)
 
 
-def _last(pattern: str, lines: list[str]) -> int:
-    """The index of the line where the pattern's last match ends, or -1."""
+def _last(words: Words, lines: list[str]) -> int:
+    """The index of the line where the last match of any of the words ends, or -1."""
     text = "\n".join(lines)
-    ends = [found.end() for found in re.finditer(f"(?m)^(?:{pattern})", text)]
-    return text.count("\n", 0, ends[-1]) if ends else -1
+    patterns = [f"(?m)^(?:{pattern})" for mark, pattern in words.items() if mark in text]
+    ends = [found.end() for pattern in patterns for found in re.finditer(pattern, text)]
+    return text.count("\n", 0, max(ends)) if ends else -1
 
 
 def _closes(place: int, lines: list[str]) -> bool:
@@ -145,7 +149,7 @@ def _is_ignored(step: Step, hidden: list[Step], steps: list[Step]) -> bool:
 
 
 def _waives(command: str) -> bool:
-    return bool(re.search(EXIT_CODE_WAIVED, command))
+    return "||" in command or ("-exit-" in command and bool(re.search(EXIT_CODE_WAIVED, command)))
 
 
 def _echoed_exit_code(step: Step, steps: list[Step], lines: list[str]) -> int | None:

@@ -12,7 +12,7 @@ from .wrappers import length_of
 SLEEP = "sleep"  # the task of a command that mostly waits
 SLEEPS = ("sleep", "Start-Sleep")
 SHORTEST_WAIT = 5
-WATCHES = ("--watch", "watch", "wait")
+WATCHES = {"--watch", "watch", "wait"}
 
 
 def describe(call: Call, script: Script, steps: list[Step], start: str) -> None:
@@ -39,7 +39,7 @@ def describe(call: Call, script: Script, steps: list[Step], start: str) -> None:
     elif all(step.program for step in leading):  # Else a program with no name did the work.
         call.task, call.form = main.name, _hashed(repr(main.rest) if main.rest else "")
         call.is_mostly_quick = main.program == "git" and script.understood and not sleeps
-        is_watching = any(word in WATCHES for word in main.arguments or ["wait"])
+        is_watching = not WATCHES.isdisjoint(main.arguments or ["wait"])
         call.only_waits = main.program in ("gh", "wait") and is_watching
 
 

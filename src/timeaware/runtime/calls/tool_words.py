@@ -1,102 +1,200 @@
-"""How well-known tools say that they have failed or passed."""
+"""How well-known tools say that they have failed or passed.
 
-NEVER = r"(?!)"
-CARGO_DID_NOT_BUILD = r"error\[E\d+\]: |error: could not (?:compile|find) `"
-COUNTS = r"(?:, \d+ [a-z ]{1,20})*(?: in [\d.]+s.*| =+)?$"
-# For each tool: how a line starts when it has failed, and when it has passed.
-TOOLS = {
+Each pattern matches from the start of a line, and stands under a text that all its matches hold.
+A hook compiles only the patterns whose text is in the output, since compiling is slow.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+Words = dict[str, str]
+
+
+def any_of(tables: Iterable[Words]) -> Words:
+    joined: Words = {}
+    for words in tables:
+        for mark, pattern in words.items():
+            joined[mark] = f"{joined[mark]}|{pattern}" if mark in joined else pattern
+    return joined
+
+
+NEVER: Words = {}
+CARGO_DID_NOT_BUILD = {
+    "error[E": r"error\[E\d+\]: ",
+    "error: could not ": r"error: could not (?:compile|find) `",
+}
+PYTEST_COUNTS = r"(?:=+ )?(?:\d+ [a-z]+, )*"
+MORE_COUNTS = r"(?:, \d+ [a-z ]{1,20})*(?: in [\d.]+s.*| =+)?$"
+# For each tool: its words when it has failed, and when it has passed.
+TOOLS: dict[str, tuple[Words, Words]] = {
     "pytest": (
-        rf"(?:=+ )?(?:\d+ [a-z]+, )*[1-9]\d* (?:failed|errors?){COUNTS}|(?:FAILED|ERROR) \S+\.py\b"
-        r"|FAIL Required test coverage(?:.*\n)*.*",  # which comes before the count of passes
-        rf"(?:=+ )?\d+ passed{COUNTS}",
+        {
+            " failed": rf"{PYTEST_COUNTS}[1-9]\d* failed{MORE_COUNTS}",
+            " error": rf"{PYTEST_COUNTS}[1-9]\d* errors?{MORE_COUNTS}",
+            "FAILED ": r"FAILED \S+\.py\b",
+            "ERROR ": r"ERROR \S+\.py\b",
+            "FAIL Req": r"FAIL Required test coverage(?:.*\n)*.*",  # before the count of passes
+        },
+        {" passed": rf"(?:=+ )?\d+ passed{MORE_COUNTS}"},
     ),
-    "unittest": (r"FAILED \((?:failures|errors|unexpected successes)=", r"OK(?: \(.*=\d+\))?$"),
-    "go test": (r"FAIL(?:$|\t)|--- FAIL: ", r"ok +\t\S+\s+(?:[\d.]+s|\(cached\))"),
+    "unittest": (
+        {"FAILED (": r"FAILED \((?:failures|errors|unexpected successes)="},
+        {"OK": r"OK(?: \(.*=\d+\))?$"},
+    ),
+    "go test": (
+        {"FAIL": r"FAIL(?:$|\t)|--- FAIL: "},
+        {"ok": r"ok +\t\S+\s+(?:[\d.]+s|\(cached\))"},
+    ),
     "cargo": (
-        rf"{CARGO_DID_NOT_BUILD}|test result: FAILED\.|test \S+ \.\.\. FAILED$"
-        r"|error: (?:(?:doc)?test failed|\d+ targets? fail|package ID spec|no test target)",
-        r"test result: ok\.",
+        CARGO_DID_NOT_BUILD
+        | {
+            " FAILED": r"test result: FAILED\.|test \S+ \.\.\. FAILED$",
+            "error: ": r"error: (?:(?:doc)?test failed|\d+ targets? fail"
+            r"|package ID spec|no test target)",
+        },
+        {"result: ok": r"test result: ok\."},
     ),
     "cargo build": (
-        rf"{CARGO_DID_NOT_BUILD}|error: failed to (?:run custom|parse manifest|select a version)",
-        r" +Finished .*target\(s\) in ",
+        CARGO_DID_NOT_BUILD
+        | {"error: failed": r"error: failed to (?:run custom|parse manifest|select a version)"},
+        {"Finished ": r" +Finished .*target\(s\) in "},
     ),
     "cargo run": (CARGO_DID_NOT_BUILD, NEVER),  # Any other output is the program's own.
     "cargo nextest": (
-        rf"{CARGO_DID_NOT_BUILD}|error: test run failed"
-        r"| +Summary \[.*\] .* run: .*[1-9]\d* (?:failed|timed out)",
-        r" +Summary \[.*\] \d+ tests? run: \d+ passed(?: \(.*\))?, \d+ skipped$",
+        CARGO_DID_NOT_BUILD
+        | {
+            "test run failed": r"error: test run failed",
+            "Summary [": r" +Summary \[.*\] .* run: .*[1-9]\d* (?:failed|timed out)",
+        },
+        {"Summary [": r" +Summary \[.*\] \d+ tests? run: \d+ passed(?: \(.*\))?, \d+ skipped$"},
     ),
-    "go build": (r"(?:vet(?:\.exe)?: )?\S+\.go:\d+:\d+: ", NEVER),
+    "go build": ({".go:": r"(?:vet(?:\.exe)?: )?\S+\.go:\d+:\d+: "}, NEVER),
     "jest": (
-        r'(?:Tests|Test Suites): +[1-9]\d* failed|Jest: (?:"|Coverage |Uncovered )',
-        r"Tests: .*\d passed, \d+ total",
+        {
+            " failed": r"(?:Tests|Test Suites): +[1-9]\d* failed",
+            "Jest: ": r'Jest: (?:"|Coverage |Uncovered )',
+        },
+        {" passed, ": r"Tests: .*\d passed, \d+ total"},
     ),
     "vitest": (
-        r" *(?:Tests|Test Files) +[1-9]\d* failed| +Errors +[1-9]\d* error"
-        r"|ERROR: (?:Coverage for|Uncovered) ",
-        r" *Tests +\d+ passed",
+        {
+            " failed": r" *(?:Tests|Test Files) +[1-9]\d* failed",
+            "Errors": r" +Errors +[1-9]\d* error",
+            "ERROR: ": r"ERROR: (?:Coverage for|Uncovered) ",
+        },
+        {" passed": r" *Tests +\d+ passed"},
     ),
     "playwright test": (
-        r"  [1-9]\d* (?:failed$|interrupted$|errors? w\w+ not a part of any test)",
+        {
+            " failed": r"  [1-9]\d* failed$",
+            " interrupted": r"  [1-9]\d* interrupted$",
+            " of any test": r"  [1-9]\d* errors? w\w+ not a part of any test",
+        },
         # Failures come just before this count, so what does come before must be in sight.
-        r"(?:\[\d+/\d+\] .*)?\n(?:  \d+ skipped\n)?  \d+ passed \(",
+        {" passed (": r"(?:\[\d+/\d+\] .*)?\n(?:  \d+ skipped\n)?  \d+ passed \("},
     ),
-    "mocha": (r"  [1-9]\d* failing$", r"  \d+ passing \("),
-    "node --test": (r"[#\u2139] (?:fail|cancelled) [1-9]", r"[#\u2139] fail 0$"),
-    "turbo": (r"Failed: +\S+#| ERROR  run failed: ", r" Tasks: +\d+ successful, \d+ total"),
-    "bun test": (r" *[1-9]\d* (?:fail|errors?)$|\(fail\) ", r" *0 fail$"),
-    "tsc": (r"(?:\S.*[:-] )?error TS\d+: |Found [1-9]\d* errors? in ", r"Found 0 errors"),
+    "mocha": ({" failing": r"  [1-9]\d* failing$"}, {" passing": r"  \d+ passing \("}),
+    "node --test": (
+        {" fail ": r"[#\u2139] fail [1-9]", " cancelled ": r"[#\u2139] cancelled [1-9]"},
+        {" fail 0": r"[#\u2139] fail 0$"},
+    ),
+    "turbo": (
+        {"Failed:": r"Failed: +\S+#", " run failed": r" ERROR  run failed: "},
+        {" successful, ": r" Tasks: +\d+ successful, \d+ total"},
+    ),
+    "bun test": (
+        {" fail": r" *[1-9]\d* fail$", " error": r" *[1-9]\d* errors?$", "(fail)": r"\(fail\) "},
+        {"0 fail": r" *0 fail$"},
+    ),
+    "tsc": (
+        {"error TS": r"(?:\S.*[:-] )?error TS\d+: ", "Found ": r"Found [1-9]\d* errors? in "},
+        {"Found 0": r"Found 0 errors"},
+    ),
     "eslint": (
-        r"✖ \d+ problems? \([1-9]|ESLint found too many warnings",
-        r"✖ \d+ problems? \(0 errors",
+        {"✖ ": r"✖ \d+ problems? \([1-9]", "ESLint found": r"ESLint found too many warnings"},
+        {"✖ ": r"✖ \d+ problems? \(0 errors"},
     ),
     "ruff": (
-        r"Found \d+ errors?(?:\.$| \(\d+ fixed, [1-9])|\d+ files? would be reformatted"
-        r"|error: Failed to parse ",
-        r"All checks passed!|\d+ files? (?:already formatted|reformatted|left unchanged)"
-        r"|Found \d+ errors? \(\d+ fixed, 0 remaining",
+        {
+            "Found ": r"Found \d+ errors?(?:\.$| \(\d+ fixed, [1-9])",
+            " would be ": r"\d+ files? would be reformatted",
+            "error: Failed": r"error: Failed to parse ",
+        },
+        {
+            "All checks": r"All checks passed!",
+            " file": r"\d+ files? (?:already formatted|reformatted|left unchanged)",
+            "0 remaining": r"Found \d+ errors? \(\d+ fixed, 0 remaining",
+        },
     ),
-    "mypy": (r"Found [1-9]\d* errors? in \d+ files? \(", r"Success: no issues found"),
-    "pyright": (r"[1-9]\d* errors?, \d+ warnings?, \d+ info", r"0 errors, \d+ warnings?, \d+ info"),
+    "mypy": (
+        {"Found ": r"Found [1-9]\d* errors? in \d+ files? \("},
+        {"Success: ": r"Success: no issues found"},
+    ),
+    "pyright": (
+        {" info": r"[1-9]\d* errors?, \d+ warnings?, \d+ info"},
+        {" info": r"0 errors, \d+ warnings?, \d+ info"},
+    ),
     "biome": (
-        r" *\u00d7 Some (?:errors|warnings) were emitted|Found [1-9]\d* errors?\.$",
-        r"Checked \d+ files? in \S+\. (?:No fixes applied|Fixed \d+ files?)\.$",
+        {
+            " were emitted": r" *\u00d7 Some (?:errors|warnings) were emitted",
+            "Found ": r"Found [1-9]\d* errors?\.$",
+        },
+        {"Checked ": r"Checked \d+ files? in \S+\. (?:No fixes applied|Fixed \d+ files?)\.$"},
     ),
-    "prettier": (r"\[warn\] Code style issues found", r"All matched files use Prettier code style"),
+    "prettier": (
+        {"Code style": r"\[warn\] Code style issues found"},
+        {"All matched": r"All matched files use Prettier code style"},
+    ),
     "golangci-lint": (
-        r"[1-9]\d* issues?:$|\S+\.go:\d+(?::\d+)?: .* \([a-z]\w+\)$|Error: can't load config",
-        r"0 issues\.$",
+        {
+            " issue": r"[1-9]\d* issues?:$",
+            ".go:": r"\S+\.go:\d+(?::\d+)?: .* \([a-z]\w+\)$",
+            "load config": r"Error: can't load config",
+        },
+        {"0 issues": r"0 issues\.$"},
     ),
     "markdownlint": (
-        r"Summary: [1-9]\d* error|\S+\.mdx?:\d+(?::\d+)? (?:error )?MD\d{3}/",
-        r"Summary: 0 error",
+        {
+            "Summary: ": r"Summary: [1-9]\d* error",
+            "MD": r"\S+\.mdx?:\d+(?::\d+)? (?:error )?MD\d{3}/",
+        },
+        {"Summary: 0": r"Summary: 0 error"},
     ),
-    "gradle": (r"BUILD FAILED in ", r"BUILD SUCCESSFUL in "),
-    "mvn": (r"\[INFO\] BUILD FAILURE|\[ERROR\] Failed to execute goal", r"\[INFO\] BUILD SUCCESS"),
-    "dotnet": (r"Build FAILED\.|Failed! +- Failed:", r"Build succeeded\.|Passed! +- Failed: +0,"),
+    "gradle": ({"BUILD FAILED": r"BUILD FAILED in "}, {"BUILD SUCCESS": r"BUILD SUCCESSFUL in "}),
+    "mvn": (
+        {"BUILD FAILURE": r"\[INFO\] BUILD FAILURE", " goal": r"\[ERROR\] Failed to execute goal"},
+        {"BUILD SUCCESS": r"\[INFO\] BUILD SUCCESS"},
+    ),
+    "dotnet": (
+        {"Build FAILED": r"Build FAILED\.", "Failed!": r"Failed! +- Failed:"},
+        {"Build succeeded": r"Build succeeded\.", "Passed!": r"Passed! +- Failed: +0,"},
+    ),
     "rspec": (
-        r"\d+ examples?, [1-9]\d* failures?",
-        r"\d+ examples?, 0 failures(?:, \d+ pending)?$",
+        {" failure": r"\d+ examples?, [1-9]\d* failures?"},
+        {" 0 failures": r"\d+ examples?, 0 failures(?:, \d+ pending)?$"},
     ),
-    "vite": (r"error during build:", r"\u2713 built in [\d.]+m?s"),
+    "vite": ({"during build": r"error during build:"}, {"built in": r"\u2713 built in [\d.]+m?s"}),
     "tox": (
-        r"  evaluation failed :\( |ERROR: +\S+: commands failed$",
-        r"  congratulations :\)",
+        {" failed": r"  evaluation failed :\( |ERROR: +\S+: commands failed$"},
+        {"congratulations": r"  congratulations :\)"},
     ),
     "nox": (
-        r"nox > (?:Session \S+ failed\b|\* \S+: failed\b)",
-        r"nox > (?:Session \S+ was successful|\* \S+: success)",
+        {"nox > ": r"nox > (?:Session \S+ failed\b|\* \S+: failed\b)"},
+        {"nox > ": r"nox > (?:Session \S+ was successful|\* \S+: success)"},
     ),
     # A make that another one started may yet be ignored. It says `make[1]: ***`, but of a Makefile
     # that does not parse, every make says `Makefile:2: ***`, so neither is a verdict.
-    "make": (r"g?make: (?:\*\*\* |Target .* not remade because of errors)", NEVER),
-    "just": (r"error: [Rr]ecipe `.*` failed", NEVER),
-    "mise": (r"(?:mise )?ERROR task failed", NEVER),
-    "npm": (r"npm (?:error|ERR!)(?: |$)", NEVER),
-    "pnpm": (r"[^\w\n]{0,3}(?:ELIFECYCLE\b|ERR_PNPM_)", NEVER),
-    "yarn": (r"error Command failed with exit code", NEVER),
-    "bun": (r'error: (?:script )?".*" exited with code', NEVER),
+    "make": ({"make: ": r"g?make: (?:\*\*\* |Target .* not remade because of errors)"}, NEVER),
+    "just": ({"` failed": r"error: [Rr]ecipe `.*` failed"}, NEVER),
+    "mise": ({"task failed": r"(?:mise )?ERROR task failed"}, NEVER),
+    "npm": ({"npm error": r"npm error(?: |$)", "npm ERR!": r"npm ERR!(?: |$)"}, NEVER),
+    "pnpm": (
+        {"ELIFECYCLE": r"[^\w\n]{0,3}ELIFECYCLE\b", "ERR_PNPM_": r"[^\w\n]{0,3}ERR_PNPM_"},
+        NEVER,
+    ),
+    "yarn": ({"Command failed": r"error Command failed with exit code"}, NEVER),
+    "bun": ({" exited with": r'error: (?:script )?".*" exited with code'}, NEVER),
 }
 OTHER_NAMES = {
     **dict.fromkeys(("cargo build", "cargo check", "cargo clippy", "cargo doc"), "cargo build"),
@@ -106,8 +204,8 @@ OTHER_NAMES = {
     "markdownlint-cli2": "markdownlint",
 }
 # A runner such as npm may run any of the tools.
-ANY_FAILURE = "|".join(failed for failed, _ in TOOLS.values())
-ANY_PASS = "|".join(passed for _, passed in TOOLS.values())
+ANY_FAILURE = any_of(failed for failed, _ in TOOLS.values())
+ANY_PASS = any_of(passed for _, passed in TOOLS.values())
 
 # These runners never fail without a word of their own, so the words of what they ran do not count.
 ALWAYS_ANNOUNCE_FAILURE = ("gradle", "just", "make", "mise", "mvn", "turbo")
@@ -120,8 +218,8 @@ LAST_WORD_COUNTS = (
 PASS_IN_PARTS = ("biome", "cargo", "dotnet", "go test", "nox")
 
 # pytest counts its passes after Ctrl-C or `pytest.exit` too. A make may report a part that broke.
-STOPPED_EARLY = r"!{3,} |\S+: \*\*\* "
-EXIT_CODE_WAIVED = r"\|\||--exit-zero\b|--issues-exit-code[= ]0\b"
+STOPPED_EARLY = {"!!! ": r"!*!!! ", ": *** ": r"\S+: \*\*\* "}
+EXIT_CODE_WAIVED = r"--exit-zero\b|--issues-exit-code[= ]0\b"
 # What a tool or its runner prints after a summary: details, which are indented, and closing lines.
 TRAILER = (
     r"$|\s|[#\u2139\u2716] |test at |(?:Tests|Snapshots|Time|Cached):|Ran (?:all|\d+) test"

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from ..base import durations
+from ..base.values import word_set
 from . import names, options, programs, shell
 
-WRAPPERS = (
+WRAPPERS = word_set(
     "arch bunx caffeinate corepack cross-env env exec gtimeout ionice nice nohup npx pnpx rtk "
     "setsid stdbuf sudo time timeout unbuffer uvx wsl xcrun xvfb-run"
 )
@@ -29,7 +30,10 @@ WRAPPING_SUBCOMMANDS = {
 CONTAINERS = ("docker", "docker-compose", "podman", "podman-compose")
 TAKES_A_PACKAGE = ("bun", "bunx", "npm", "npx", "pipx", "pnpm", "pnpx", "uvx", "yarn")
 # Any other module's name is an argument like another.
-MODULES = "black build coverage flake8 mypy nox pip pylint pyright pytest ruff tox unittest venv"
+MODULES = word_set(
+    "black build coverage flake8 mypy nox pip pylint pyright pytest ruff tox unittest venv"
+)
+RUN_SOURCE = ("bun", "deno", "go")  # as an interpreter does
 SHELLS = ("bash", "dash", "sh", "zsh")
 SCRIPT_FOLLOWS = {
     "cmd": ("/c", "//c"),
@@ -85,7 +89,7 @@ def length_of(word: str) -> float | None:
 
 
 def _or_its_script(program: str, arguments: list[str], folder: str) -> tuple[str, list[str]]:
-    if folder and arguments and program in f"{programs.INTERPRETERS} bun deno go".split():
+    if folder and arguments and (program in programs.INTERPRETERS or program in RUN_SOURCE):
         from . import scripts
 
         return scripts.given_to(program, arguments, folder) or (program, arguments)
@@ -102,7 +106,7 @@ def _wrapped(program: str, arguments: list[str]) -> list[str] | None:
     """The command that a wrapper starts, or None if this is no wrapper."""
     words = arguments[options.skip(program, arguments) :]
     if program == "python":
-        is_known = len(words) > 1 and words[0] == "-m" and words[1] in MODULES.split()
+        is_known = len(words) > 1 and words[0] == "-m" and words[1] in MODULES
         return words[1:] if is_known else None
     if words and words[0] in WRAPPING_SUBCOMMANDS.get(program, "").split():
         if program == "mise":  # Tools and their versions come first.
@@ -111,7 +115,7 @@ def _wrapped(program: str, arguments: list[str]) -> list[str] | None:
         return _wrapped("python", words) or [] if words[:1] == ["-m"] else _past_options(words)
     if program in CONTAINERS:
         return _in_container(words)
-    if program not in WRAPPERS.split():
+    if program not in WRAPPERS:
         return _after_unknown_wrapper(program, arguments)
     if program in ("timeout", "gtimeout"):
         return words[1:] if words and not words[0].startswith("-") else []
@@ -155,7 +159,7 @@ def _program_of_package(package: str) -> str:
 
 def _is_known(word: str) -> bool:
     program = _usual_name(names.name_in(word) or "")
-    return program in WRAPPERS.split() or programs.is_known(program)
+    return program in WRAPPERS or programs.is_known(program)
 
 
 def _after_unknown_wrapper(program: str, arguments: list[str]) -> list[str] | None:

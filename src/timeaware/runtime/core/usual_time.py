@@ -6,8 +6,7 @@ is a form's name: a folder of the project, single files, or the whole task.
 
 from __future__ import annotations
 
-import re
-
+from ..base.values import word_set
 from .event import QUICKEST_FAILURE, SINGLE_FILES
 from .figure import Run, Usual, are_alike, of_runs
 
@@ -17,7 +16,9 @@ WHOLE = ""  # the form, and the scope, of a task that was not narrowed
 OTHER = "in other forms"  # the scope of unnamed forms that are unlike the whole task; never told
 EARLY = 1 / 4  # A failure within this share of the quickest pass stopped early.
 EARLY_WITH_NO_PASS = 1 / 10  # the same, as a share of the third longest run: two may have stalled
-CHECK_WORDS = "check ci clippy e2e jest lint mocha mypy rspec spec test tests tsc verify vet"
+CHECK_WORDS = word_set(
+    "check ci clippy e2e jest lint mocha mypy rspec spec test tests tsc verify vet"
+)
 
 
 def by_scope(task: str, forms: Forms) -> dict[str, Usual]:
@@ -68,8 +69,8 @@ def scope_of(form_key: str) -> str:
 
 def is_check(task: str) -> bool:
     """By its name, as in `pytest` or `npm run test:unit`."""
-    words = re.split(r"[\W_]+", task)
-    return any(word in CHECK_WORDS.split() or word.endswith(("test", "check")) for word in words)
+    words = "".join([character if character.isalnum() else " " for character in task]).split()
+    return any(word in CHECK_WORDS or word.endswith(("test", "check")) for word in words)
 
 
 def real(runs: list[Run]) -> list[Run]:
