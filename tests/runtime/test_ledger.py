@@ -7,7 +7,10 @@ import pytest
 
 from tests.support.sandbox import MONDAY
 from timeaware.runtime import calls
+from timeaware.runtime.base import files
+from timeaware.runtime.base.clock import utc
 from timeaware.runtime.store.formats.key import Key
+from timeaware.runtime.store.formats.ledger import Ledger
 
 
 def record(
@@ -96,6 +99,16 @@ def test_a_torn_line_costs_only_itself(box):
     assert len(query(box)) == 1
     record(box, at=MONDAY + 1)
     assert len(query(box)) == 2
+
+
+@pytest.mark.parametrize("damage", [b"", b"1", b"[]", b"{},{}", b'{"a": [', b"]}", b"\xff", b"\0"])
+def test_a_damaged_line_costs_only_itself_among_many(box, damage):
+    ledger = Ledger(str(box.folder / "s"), Key(str(box.state)))
+    rows = [{"v": 1, "kind": "note", "at": utc(at), "text": '},{"v":1,\n'} for at in range(250)]
+    ledger.append(rows[:150])
+    files.append(ledger.file, damage + b"\n")
+    ledger.append(rows[150:])
+    assert list(ledger.read()) == rows
 
 
 def test_a_table_keeps_outside_text_as_text(box):

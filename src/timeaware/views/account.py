@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
+from operator import attrgetter
 from typing import Literal, NamedTuple, TypeVar, get_args
 
 from timeaware.runtime.base.durations import HOUR, MINUTE
@@ -12,6 +13,7 @@ from .entries import Entry
 
 Use = Literal["model", "tools", "approvals", "questions", "waiting", "unknown", "away"]
 MARKS = ("prompt", "call", "wait", "turn_end", "session_end")  # these show a turn's course
+BY_START = attrgetter("start")
 DEFAULT_GAP = 30 * MINUTE
 LONGEST_APPROVAL = 2 * HOUR  # After a longer wait for approval, the person counts as away.
 
@@ -136,17 +138,18 @@ def _stacked(layers: list[list[Span]]) -> list[Span]:
     taken: list[Span] = []
     for layer in layers:
         apart, covered = [], 0.0
-        for use, start, end, cause in sorted(layer, key=lambda span: span.start):
-            apart.append(Span(use, max(start, covered), end, cause))
-            covered = max(covered, end)
-        taken = sorted([*taken, *_outside(apart, taken)], key=lambda span: span.start)
+        for span in sorted(layer, key=BY_START):
+            apart.append(span if span.start >= covered else span._replace(start=covered))
+            covered = max(covered, span.end)
+        taken = sorted([*taken, *_outside(apart, taken)], key=BY_START)
     return taken
 
 
 def _outside(wanted: list[Span], taken: list[Span]) -> Iterator[Span]:
     """The parts of `wanted` that `taken` leaves free. Each list is in order, with no overlap."""
     ends = [span.end for span in taken]
-    for use, start, end, cause in wanted:
+    for span in wanted:
+        use, start, end, cause = span
         place = bisect_right(ends, start)
         while place < len(taken) and taken[place].start < end:
             if start < taken[place].start:
@@ -154,4 +157,4 @@ def _outside(wanted: list[Span], taken: list[Span]) -> Iterator[Span]:
             start = max(start, taken[place].end)
             place += 1
         if start < end:
-            yield Span(use, start, end, cause)
+            yield span if start == span.start else Span(use, start, end, cause)

@@ -160,6 +160,9 @@ def _by_day(spans: list[Span], report: Report) -> Iterator[tuple[str, Span]]:
     for span in spans:
         if span.use == "away":
             continue
+        if report.start <= span.start < span.end <= min(midnight, report.end):
+            yield date, span  # Most spans need no cut.
+            continue
         start, end = max(span.start, report.start), min(span.end, report.end)
         while start < end:
             if start >= midnight:

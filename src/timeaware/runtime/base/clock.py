@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 import time
+from functools import lru_cache
 
 from .durations import DAY, HOUR
 from .errors import usage_error
@@ -40,10 +41,17 @@ def slept() -> float:
 
 
 def utc(moment: float) -> str:
-    seconds, milliseconds = divmod(round(moment * 1000), 1000)
-    return time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(seconds)) + f".{milliseconds:03}Z"
+    minute, milliseconds = divmod(round(moment * 1000), 60_000)
+    digits = str(milliseconds).zfill(5)
+    return f"{_utc_minute(minute)}:{digits[:2]}.{digits[2:]}Z"
 
 
+@lru_cache(8)  # `learn` words many times in each minute.
+def _utc_minute(minute: int) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M", time.gmtime(minute * 60))
+
+
+@lru_cache(8)  # A row's times are checked, and then used.
 def from_utc(text: str) -> float:
     import datetime  # A `from` here would take longer than the parsing.
 

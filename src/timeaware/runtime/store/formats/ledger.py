@@ -9,11 +9,12 @@ import io
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 
 from ...base import files
 from ...base.clock import from_utc, utc
 from ...base.errors import TimeawareError, TooNew
-from ...base.values import is_newer, json_object
+from ...base.values import is_newer, json_object, members
 from ...core.event import NOT_FOUND
 from . import ledger_rows
 from .key import Key
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 
 END_TIME = rb'"(?:finished_)?at": ?"([^"]*)"'
 PLAIN_HASH = rb'("(?:args_hash|part)": ?")([0-9a-f]{12})(?![0-9a-f])'
+LINES_AT_ONCE = 100
 GZIP_TRAILER = 8  # bytes: the checksum and the length of what was compressed last
 
 
@@ -44,7 +46,7 @@ class Ledger:
 
     def append(self, rows: list[Row]) -> None:
         if rows:
-            files.append(self.file, b"".join(map(ledger_rows.as_line, rows)))
+            files.append(self.file, ledger_rows.as_lines(rows))
 
     def read(self, since: float = 0, until: float = ledger_rows.LAST_TIME) -> Iterator[Row]:
         """Yields the rows. A background call is merged with its end, and keeps its own place."""
@@ -94,13 +96,10 @@ class Ledger:
         """Inserts past rows in order of time. Either all are written or none."""
         from heapq import merge
 
-        new = [
-            (ledger_rows.ended_at(row), ledger_rows.as_line(row))
-            for row in sorted(rows, key=ledger_rows.ended_at)
-        ]
+        new = ledger_rows.as_lines(sorted(rows, key=ledger_rows.ended_at)).splitlines(keepends=True)
 
         def with_new_rows(lines: Iterator[bytes]) -> Iterable[bytes]:
-            return (line for _, line in merge(_with_times(lines), new, key=lambda timed: timed[0]))
+            return merge((line.rstrip(b"\n") + b"\n" for line in lines), new, key=_end_time)
 
         self._rewrite(with_new_rows)
 
@@ -159,20 +158,20 @@ class Ledger:
             self._rewrite(change)
         elif is_compressed:
             files.replace(self.compressed_file, gzip.compress(content, 3), careful=True)
-        else:
-            files.replace(self.file, content, careful=True)
+        else:  # Waiting for the disk guards the old rows, and a new ledger has none.
+            files.replace(self.file, content, careful=size > 0)
 
     def _plain_size(self) -> int:
         return os.path.getsize(self.file) if os.path.exists(self.file) else 0
 
     def _rows(self, lines: Iterable[bytes]) -> Iterator[Row]:
-        for line in lines:
-            row: Any = json_object(line)  # Empty if it was torn by a crash or a full disk.
+        for row in _objects(iter(lines)):
             if is_newer(row, ledger_rows.VERSION):
                 raise TooNew(self.existing_files()[-1])
             if ledger_rows.is_sound(row):
-                for field in filter(row.get, ("args_hash", "part")):
-                    row[field] = self._key.keyed(row[field])
+                for field in "args_hash", "part":
+                    if row.get(field):
+                        row[field] = self._key.keyed(row[field])
                 yield ledger_rows.upgraded(row)
 
     def _lines(self) -> Iterator[bytes]:
@@ -190,6 +189,14 @@ class Ledger:
                 compressed.seek(max(0, compressed.tell() - GZIP_TRAILER))
                 _skip_compressed(plain, compressed.read())
             yield from plain or ()
+
+
+def _objects(lines: Iterator[bytes]) -> Iterator[Any]:
+    """Each line's object, which is empty if a crash or a full disk tore the line."""
+    while some := list(islice(lines, LINES_AT_ONCE)):
+        # One list is parsed in half the time of its lines.
+        listed = json_object(b'{"rows":[%s]}' % b",".join(some)).get("rows", ())
+        yield from map(members, listed) if len(listed) == len(some) else map(json_object, some)
 
 
 def _uncompressed(file: BinaryIO, path: str) -> Iterator[bytes]:
@@ -224,8 +231,7 @@ def _lines_between(earliest: str, latest: str, lines: Iterator[bytes]) -> Iterat
             yield line
 
 
-def _with_times(lines: Iterator[bytes]) -> Iterator[tuple[str, bytes]]:
-    """Pairs each line with its end time. A torn line gets "", and so stays where it is."""
-    for line in lines:
-        found = re.search(END_TIME, line)
-        yield found[1].decode(errors="replace") if found else "", line.rstrip(b"\n") + b"\n"
+def _end_time(line: bytes) -> bytes:
+    """A torn line has none, and so stays where it is when others are merged in."""
+    found = re.search(END_TIME, line)
+    return found[1] if found else b""

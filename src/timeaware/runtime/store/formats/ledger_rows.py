@@ -76,7 +76,13 @@ def ended_at(row: Row) -> str:
 
 
 def as_line(row: Row) -> bytes:
-    return json_bytes({"v": VERSION, **row}) + b"\n"
+    return as_lines([row])
+
+
+def as_lines(rows: list[Row]) -> bytes:
+    """One list is encoded quicker than its rows. No text holds the seam: its quotes are escaped."""
+    listed = json_bytes([{"v": VERSION, **row} for row in rows])
+    return listed[1:-1].replace(b'},{"v":', b'}\n{"v":') + b"\n" if rows else b""
 
 
 def upgraded(row: Row) -> Row:
@@ -156,7 +162,7 @@ def is_sound(row: dict[str, Any]) -> bool:
         return False
     if row["kind"] == "note" and not row.get("text"):
         return False
-    return all(_is_time(row.get(name)) for name in TIMES.get(row["kind"], ("at",)))
+    return all(map(_is_time, map(row.get, TIMES.get(row["kind"], ("at",)))))
 
 
 @lru_cache(256)  # A ledger's rows have only a few shapes.
