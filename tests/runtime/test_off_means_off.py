@@ -1,12 +1,15 @@
 """Nothing of a project or a session with `ledger` off is recorded, by any road."""
 
 import json
+import random
 
 import pytest
 
 from tests.learning import stored, transcripts
 from tests.runtime.claude_session import begun
 from tests.support.sandbox import MONDAY
+from timeaware.runtime import settings
+from timeaware.runtime.handling.permission import Permission
 
 NAMES = ("acme-deploy", "acme-plan")
 
@@ -35,13 +38,30 @@ def leaks(box):
     ]
 
 
-def repository_with_a_worktree(box, settings):
+def repository_with_a_worktree(box, team):
     shop, worktree = box.home / "src/shop", box.home / "worktrees/fix"
     box.git("init", "-q", shop)
     box.git("-C", shop, "commit", "-qm", "first", "--allow-empty")
     box.git("-C", shop, "worktree", "add", "-q", worktree)
-    box.write(shop / ".timeaware.json", settings)
+    box.write(shop / ".timeaware.json", team)
     return shop, worktree
+
+
+def test_a_folders_answer_does_not_depend_on_what_was_asked_before(box):
+    shop, worktree = repository_with_a_worktree(box, {"ledger": False})
+    box.write(box.home / "src/open/client/.timeaware.json", {"ledger": False})
+    box.write(box.home / ".timeaware.json", {"ledger": False})  # A home is no project.
+    (shop / "docs").mkdir()
+    (box.home / "src/open/link").symlink_to(shop / "docs")
+    allowed = {
+        **dict.fromkeys((shop, shop / "a/b", worktree, worktree / "a"), False),
+        **{box.home / "src/open" / name: False for name in ("client", "client/a", "link/a")},
+        **{box.home / name: True for name in ("", "src", "src/open", "src/open/a", "worktrees")},
+    }
+    for seed in range(20):
+        permission = Permission("claude", str(box.install), settings.load())
+        order = random.Random(seed).sample(list(allowed), len(allowed))
+        assert {folder: permission.in_folder(str(folder)) for folder in order} == allowed
 
 
 def test_a_session_that_moves_in_leaves_nothing_of_it_and_goes_on_afterwards(box, client):

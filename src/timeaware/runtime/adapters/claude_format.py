@@ -99,7 +99,10 @@ def describe(
     cut_short: Outcome | None,
     job: object = "",
 ) -> Call:
-    """Describes a finished call. The keywords are the parts that each agent words differently."""
+    """Describes a finished call. The keywords are the parts that each agent words differently.
+
+    A subagent's output is not hashed, since only the main model is watched for polling.
+    """
     call = calls.describe(
         payload.get("tool_name"),
         payload.get("tool_input"),
@@ -111,7 +114,7 @@ def describe(
         cut_short=cut_short,
         job=job,
     )
-    return with_answer(call, output)
+    return call if payload.get("agent_id") else with_answer(call, output)
 
 
 def _command(dialect: Dialect, prompt: str) -> str | None:

@@ -105,8 +105,7 @@ def record(event: Event, state: State, now: float, closed: list[Wait]) -> None:
     if not event.is_activity or now < (state.last_activity or now):
         return  # An event that arrives out of order says nothing of the present.
     state.last_activity, state.was_learnt = now, False
-    inputs = [wait.ended for wait in closed if wait.was_input]
-    if inputs:
+    if closed and (inputs := [wait.ended for wait in closed if wait.was_input]):
         state.last_prompt = max(inputs)
     attention.keep_track(event, state, now, closed)
     if event.subagent != MAIN:
@@ -135,6 +134,8 @@ def _follow_turn(event: Event, state: State, now: float) -> None:
 def _notice_reinstall(state: State, surroundings: Surroundings) -> None:
     memory = memory_in(state, Memory)
     install, installed_at = surroundings.install, surroundings.installed_at
-    if memory.installs.get(install, installed_at) != installed_at:
+    if memory.installs.get(install) == installed_at:
+        return
+    if install in memory.installs:
         state.forget_activity()
     memory.installs = {**memory.installs, install: installed_at}

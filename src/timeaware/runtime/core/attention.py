@@ -24,7 +24,7 @@ def of(state: State) -> Memory:
 def keep_track(event: Event, state: State, now: float, closed: list[Wait]) -> None:
     """Work goes on over several turns, if the end of a job starts each of the later ones."""
     memory = of(state)
-    if memory.work_began is not None:
+    if closed and memory.work_began is not None:
         memory.work_began += sum(wait.ended - wait.began for wait in closed if wait.is_exact)
     if event.subagent != MAIN:
         return

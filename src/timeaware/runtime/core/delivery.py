@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..base.record import copy_of, with_newest, without
-from ..base.values import digest
+from ..base.values import digest_of_bytes
 from .event import Call, Event
 from .state import SessionFields, State, memory_in
 
@@ -53,7 +53,5 @@ def with_duration(call: Call, event: Event, state: State, now: float) -> Call:
 
 
 def _key(event: Event, payload_hash: str) -> str:
-    if not event.id:
-        return digest(event.kind, event.subagent, payload_hash)
-    args_hash = event.call.args_hash if event.call else None
-    return digest(event.kind, event.subagent, [event.id, args_hash])
+    content = f"{event.id} {event.call and event.call.args_hash}" if event.id else payload_hash
+    return digest_of_bytes(f"{event.kind} {event.subagent} {content}".encode(errors="replace"))

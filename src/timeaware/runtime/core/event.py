@@ -216,6 +216,7 @@ class Event(Record):
 
     def paths(self, project: str) -> list[str]:
         """The absolute paths of the files that the call read or edited."""
-        names = self.call.files if self.call and self.kind == "call" else ()
-        joined = (os.path.join(self.folder or project, name) for name in names)
+        if not (self.call and self.call.files and self.kind == "call"):
+            return []
+        joined = [os.path.join(self.folder or project, name) for name in self.call.files]
         return [os.path.normpath(path) for path in joined if os.path.isabs(path)]

@@ -43,10 +43,12 @@ class Note:
         self._beside_stamp.append(sentence)
 
     def text(self) -> str:
+        if not self.is_heard:
+            return ""
         sentences = self._leading + self._following
         if self.introduction and not sentences:
             sentences = [self.introduction]
-        if not self.is_heard or not (self.stamp or sentences):
+        if not (self.stamp or sentences):
             return ""
         if self.stamp:
             sentences = [self.stamp, *sentences, *self._beside_stamp]

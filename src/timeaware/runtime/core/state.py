@@ -29,25 +29,27 @@ MODEL_CONTEXT_FIELDS: set[str] = set()
 
 class SessionFields(Record):
     def __init_subclass__(cls) -> None:
-        _declare(cls, SESSION_FIELDS)
+        _declare(cls, SessionFields, SESSION_FIELDS)
 
 
 class ModelContextFields(Record):
     def __init_subclass__(cls) -> None:
-        _declare(cls, MODEL_CONTEXT_FIELDS)
+        _declare(cls, ModelContextFields, MODEL_CONTEXT_FIELDS)
 
 
-def _declare(record: type, declared: set[str]) -> None:
-    if taken := declared & record.__annotations__.keys():
+def _declare(record: type, base: type, declared: set[str]) -> None:
+    """Puts a record's defaults on the base that it shares with the whole, which then has them."""
+    fields = record.__annotations__.keys()
+    if taken := declared & fields:
         raise TypeError(f"{record.__module__} declares a stored field again: {taken}")
-    declared.update(record.__annotations__)
+    declared.update(fields)
+    for name in fields & vars(record).keys():
+        setattr(base, name, getattr(record, name))
 
 
 def memory_in(whole: State | ModelContext, kind: type[Fields]) -> Fields:
-    """One module's view of the fields. A change to the view is a change to the whole."""
-    share = object.__new__(kind)
-    share.__dict__ = whole.__dict__
-    return share
+    """The whole itself, with the type of one module's fields."""
+    return whole  # type: ignore[return-value]
 
 
 class ModelContext(ModelContextFields):
@@ -82,12 +84,13 @@ class State(SessionFields):
     model_contexts: dict[str, ModelContext] = {}
 
     def model_context(self, name: str, now: float) -> ModelContext:
-        main = self.model_contexts.get(MAIN) or ModelContext(started=now)
-        subagents = without(self.model_contexts, MAIN)
+        if MAIN not in self.model_contexts:
+            self.model_contexts = {**self.model_contexts, MAIN: ModelContext(started=now)}
         if name != MAIN:
+            subagents = without(self.model_contexts, MAIN)
             subagent = subagents.get(name) or ModelContext(started=now)
             subagents = with_newest(subagents, name, subagent, MOST_SUBAGENTS)
-        self.model_contexts = {**subagents, MAIN: main}
+            self.model_contexts = {**subagents, MAIN: self.model_contexts[MAIN]}
         self.model_contexts[name].last_seen = now
         return self.model_contexts[name]
 

@@ -81,13 +81,16 @@ def close(event: Event, state: State, now: float) -> list[Wait]:
 
 def without_waits(call: Call, event: Event, state: State, now: float) -> Call:
     """The call, with what is known of the waits that fell inside it."""
+    recent = memory_in(state, Memory).recent_waits
+    if not recent or call.duration is None:
+        return call
     start = event.began(now)
     inside = [
         (began, ended, whose)
-        for began, ended, whose in memory_in(state, Memory).recent_waits
+        for began, ended, whose in recent
         if start - SIDE_BY_SIDE <= began and start < ended <= now
     ]
-    if not inside or call.duration is None:
+    if not inside:
         return call
     call = copy_of(call)
     if call.includes_wait and not call.delegates:

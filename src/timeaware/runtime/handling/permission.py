@@ -21,9 +21,7 @@ class Permission:
 
     def in_folder(self, folder: str) -> bool:
         if folder not in self._by_folder:
-            found = _team_files(folder)
-            chosen = (settings.with_team_file(self._agent, self._install, file) for file in found)
-            self._by_folder[folder] = all(each.ledger for each in chosen)
+            self._look_up(folder)
         return is_on(self._own) and self._by_folder[folder]
 
     def in_session(self, folder: str, repository: str) -> bool:
@@ -33,9 +31,27 @@ class Permission:
     def to_learn(self, session_name: str) -> bool:
         return not unrecorded.is_marked(self._own.state_folder, session_name)
 
+    def _look_up(self, folder: str) -> None:
+        below = []
+        while folder not in self._by_folder and _is_like_its_parent(folder):
+            below.append(folder)
+            folder = os.path.dirname(folder)
+        if folder not in self._by_folder:
+            found = _team_files(folder)
+            chosen = (settings.with_team_file(self._agent, self._install, file) for file in found)
+            self._by_folder[folder] = all(each.ledger for each in chosen)
+        self._by_folder |= dict.fromkeys(below, self._by_folder[folder])
+
 
 def is_on(chosen: Settings) -> bool:
     return chosen.enabled and chosen.ledger
+
+
+def _is_like_its_parent(folder: str) -> bool:
+    """Whether the folder brings no settings of its own: by a file, a repository or a link."""
+    own = (f"{folder}{os.sep}{name}" for name in (".git", paths.TEAM_SETTINGS))
+    has_parent = os.path.isabs(folder) and folder != os.path.dirname(folder)
+    return has_parent and not (any(map(os.path.lexists, own)) or os.path.islink(folder))
 
 
 def _team_files(folder: str) -> list[str]:

@@ -22,6 +22,10 @@ class ErasedNames:
         self._path, self._key = os.path.join(state_folder, names.ERASED), key
         self._hashes = self._load()
 
+    @property
+    def has_any(self) -> bool:
+        return bool(self._hashes)
+
     def is_part_of(self, name: str | None) -> bool:
         """Whether an erased name is one of this name's words or folders, or several in a row."""
         if not (name and self._hashes):

@@ -37,7 +37,7 @@ class Key:
                 files.replace(self._path, json.dumps(content).encode(), careful=True)
 
     def hash(self, private: str) -> str:
-        secret = self._load() or THROWAWAY
+        secret = self._secret or self._load() or THROWAWAY
         content = private.encode(errors="replace")
         return hashlib.blake2b(content, key=secret, digest_size=HASH_BYTES).hexdigest()
 
@@ -47,7 +47,7 @@ class Key:
 
     def keyed_failure(self, failure: str) -> str:
         """Keys each of a failure's short hashes, one for each line, and keeps their length."""
-        if failure == "timed-out":
+        if failure in ("", "timed-out"):
             return failure
         return " ".join(self.hash(each)[: len(each)] for each in failure.split())
 
