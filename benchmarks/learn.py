@@ -18,7 +18,7 @@ import psutil
 from tests.learning.transcripts import Claude
 from timeaware.runtime.base.durations import DAY
 
-from .measure import GIVEN, medians, seconds
+from .measure import GIVEN, NUMBERS, medians, seconds
 
 MEGABYTES = int(GIVEN.get("LEARN_MEGABYTES", "200"))  # 1000 is a heavy month.
 RECORDINGS = GIVEN.get("LEARN_RECORDINGS")
@@ -83,7 +83,8 @@ def against(earlier, box, transcripts):
         return usage.ru_utime + usage.ru_stime
 
     def afresh(**environ):
-        shutil.rmtree(box.state, ignore_errors=True)
+        # A new folder, since ext4 is slow to make files where many have just been deleted.
+        environ["TIMEAWARE_STATE_DIR"] = str(box.folder / f"state{next(NUMBERS)}")
         before = used()
         environ |= {"CLAUDE_CONFIG_DIR": str(transcripts), "TIMEAWARE_RETENTION": "3650d"}
         seconds(box.command("learn", "claude"), **environ)

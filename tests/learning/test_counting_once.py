@@ -166,10 +166,12 @@ def test_after_a_stop_at_any_write_the_next_run_ends_the_same(box, monkeypatch):
     assert last > 5
 
 
-def test_several_processes_learn_what_one_does(box, monkeypatch):
+@pytest.mark.parametrize("threads", [1, 2], ids=["forked on Linux", "spawned"])
+def test_several_processes_learn_what_one_does(box, monkeypatch, threads):
     for number in range(12):
         Claude(box, str(number), now=MONDAY - 9000 + number * 500).turn(took=10 + number)
-    monkeypatch.setattr(workers, "BYTES_FOR_A_WORKER", 1)
+    monkeypatch.setattr(workers, "BYTES_FOR_A_PROCESS", 1)
+    monkeypatch.setattr(workers.threading, "active_count", lambda: threads)
     monkeypatch.setattr(os, "cpu_count", lambda: 2)
     learn(box)
     assert runs(box) == list(range(10, 22))

@@ -181,11 +181,12 @@ def test_no_value_of_another_shape_stops_the_reading(box, opencode):
     reply, chance = opencode_rows(), random.Random(1)
     write_opencode(opencode, box.project, reply)
     found = sources.transcripts("opencode", Machine.current())
-    assert [len(playing.read(each, str(box.install)).sessions) for each in found] == [1, 1]
+    screen = playing.screen_for("opencode", str(box.install))
+    assert [len(playing.read(each, screen).sessions) for each in found] == [1, 1]
     for holder, key in places(reply):
         kept = holder[key]
         for holder[key] in chance.sample(ODD, 4):
             write_opencode(opencode, box.project, reply)
             for each in found:
-                assert playing.UNREADABLE not in playing.read(each, str(box.install)).passed_over
+                assert playing.UNREADABLE not in playing.read(each, screen).passed_over
         holder[key] = kept

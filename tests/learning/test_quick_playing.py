@@ -5,7 +5,7 @@ import json
 import pytest
 
 from timeaware.learning import playing, sources
-from timeaware.learning.readers import logs
+from timeaware.learning.readers import claude_fields, logs
 from timeaware.runtime.base.values import json_object
 
 from .transcripts import Claude
@@ -29,7 +29,12 @@ def test_a_line_is_parsed_as_the_hook_would(line):
     assert json.dumps(logs.parsed(line)) == json.dumps(json_object(line))
 
 
-def test_the_facts_that_are_skipped_shape_no_row(box, monkeypatch):
+@pytest.mark.parametrize(
+    ("module", "shortcut", "everything"),
+    [(playing, "SHAPE_ROWS", ()), (claude_fields, "ROW", dict)],
+    ids=["facts", "fields"],
+)
+def test_what_is_skipped_shapes_no_row(box, monkeypatch, module, shortcut, everything):
     claude = Claude(box)
     for took in 100, 100, 900:
         claude.turn(took=took)
@@ -42,8 +47,8 @@ def test_the_facts_that_are_skipped_shape_no_row(box, monkeypatch):
 
     def lessons():
         transcript = sources.Transcript("claude", str(claude.path), 0, 0)
-        return playing.read(transcript, str(box.install)).sessions[0].lessons
+        return playing.read(transcript, playing.screen_for("claude", "")).sessions[0].lessons
 
     quick = lessons()
-    monkeypatch.setattr(playing, "SHAPE_ROWS", ())
+    monkeypatch.setattr(module, shortcut, everything)
     assert quick == lessons() and any(lesson.row.get("repeats") for lesson in quick)

@@ -215,17 +215,13 @@ def places(value):
 @pytest.mark.parametrize("agent", ["claude", "codex", "pi", "copilot"])
 def test_no_value_of_another_shape_stops_the_reading(box, agent):
     path, original = sample(box, agent)
-    chance = random.Random(1)
-    assert (
-        playing.read(sources.Transcript(agent, str(path), 0, 0), str(box.install))
-        .sessions[0]
-        .lessons
-    )
+    chance, screen = random.Random(1), playing.screen_for(agent, str(box.install))
+    assert playing.read(sources.Transcript(agent, str(path), 0, 0), screen).sessions[0].lessons
     for holder, key in places(original):
         kept = holder[key]
         for holder[key] in chance.sample(ODD, 5):
             path.write_text("".join(json.dumps(row) + "\n" for row in original))
-            playing.read(sources.Transcript(agent, str(path), 0, 0), str(box.install))
+            playing.read(sources.Transcript(agent, str(path), 0, 0), screen)
         holder[key] = kept
 
 

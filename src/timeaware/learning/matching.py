@@ -121,6 +121,7 @@ class Relatives:
 
 def _marks(row: "Row") -> list[tuple[Hashable, float]]:
     """Keys that no two sessions share by chance, each with the most seconds between matches."""
-    if row["kind"] == "call" and row.get("tool_use_id"):
-        return [(_same_call(row), HOOK_DELAY), ((_same_run(row), row.get("task")), 1)]
+    if row["kind"] == "call" and (call := _same_id(row)):
+        run = call, row.get("tool"), row.get("exit_code"), row.get("task")
+        return [((call, row.get("args_hash")), HOOK_DELAY), (run, 1)]
     return [(row["at"], 0)] if row["kind"] == "prompt" else []

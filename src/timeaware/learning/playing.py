@@ -2,7 +2,6 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from math import inf
 from typing import TYPE_CHECKING, NamedTuple
@@ -15,7 +14,7 @@ from timeaware.runtime.core.context import Surroundings
 from timeaware.runtime.core.event import Event
 from timeaware.runtime.core.facts import repeat
 from timeaware.runtime.core.state import State
-from timeaware.runtime.core.step import Decision, HandledEvent, step
+from timeaware.runtime.core.step import HandledEvent, step
 from timeaware.runtime.core.waits import QUICKEST_PERSON, Wait
 from timeaware.runtime.handling import projects, recording
 from timeaware.runtime.handling.screening import Screen
@@ -55,20 +54,24 @@ class Reading:
     passed_over: Counter[str] = field(default_factory=Counter)
 
 
-def read(transcript: Transcript, install: str) -> Reading:
+def screen_for(agent: str, install: str) -> Screen:
+    """One screen serves all of an agent's transcripts, so that each folder is looked up once."""
+    return Screen(agent, install, settings.load(agent, install))
+
+
+def read(transcript: Transcript, screen: Screen) -> Reading:
     """Plays one transcript. An unreadable file is counted as passed over, and raises nothing."""
     try:
-        return _read(transcript, install)
+        return _read(transcript, screen)
     except logs.LineTooLong:
         return Reading(transcript, passed_over=Counter([logs.TOO_LONG]))
     except (OSError, MemoryError, RecursionError):
         return Reading(transcript, passed_over=Counter([UNREADABLE]))
 
 
-def _read(transcript: Transcript, install: str) -> Reading:
+def _read(transcript: Transcript, screen: Screen) -> Reading:
     reading = Reading(transcript)
     events = sources.events(transcript, reading.passed_over)
-    screen = Screen(transcript.agent, install, settings.load(transcript.agent, install))
     by_session: dict[str, list[Event]] = {}
     for event in events:
         if event.agent == transcript.agent:  # Pi and oh-my-pi may share a folder.
@@ -121,38 +124,40 @@ class _Player:
         self.state, self._screen = State(), screen
         self._settings = settings.resolve([])  # Settings only shape notes, and none is sent.
         self._zone = clock.Zone("UTC")
-        self._trees: dict[str, str] = {}
+        self._trees: dict[tuple[str, str], str] = {}  # by the event's folder and the session's
         self._count = 0
 
-    def play(self, event: Event) -> Iterator[Lesson]:
+    def play(self, event: Event) -> list[Lesson]:
+        at = event.at or 0
         if logs.is_unexplained(event):
-            at = event.at or 0
-            yield from _lessons(
+            return _lessons(
                 HandledEvent(at=at, event=event, ended_waits=[_inexact_wait(event, at)])
             )
-            return
         self._count += 1
         event.can_speak = False
-        surroundings = Surroundings(
-            now=event.at or 0, zone=self._zone, payload_hash=str(self._count)
-        )
-        if not paths.could_be_one(event.folder):
+        if event.folder != self.state.folder and not paths.could_be_one(event.folder):
             event.folder = ""
-        self._locate(event, surroundings)
-        self._screen.admit(event, self.state.folder_after(event), surroundings.tree)
-        decision = step(event, self.state, self._settings, surroundings, only=SHAPE_ROWS)
-        for handled in decision.events if decision else ():
-            yield from _lessons(handled)
-
-    def _locate(self, event: Event, surroundings: Surroundings) -> None:
         folder = self.state.folder_after(event)
-        if not os.path.isabs(folder):  # The folder is another operating system's.
-            surroundings.repository = folder
-            return
-        if event.folder not in self._trees:
-            self._trees[event.folder] = projects.tree_of(event, self.state)
-        surroundings.tree = self._trees[event.folder]
-        surroundings.repository = self.state.repository or project.repository(folder)
+        tree, repository = self._place(event, folder)
+        self._screen.admit(event, folder, tree)
+        surroundings = Surroundings(
+            now=at, zone=self._zone, payload_hash=str(self._count), tree=tree, repository=repository
+        )
+        decision = step(event, self.state, self._settings, surroundings, only=SHAPE_ROWS)
+        lessons = []
+        for handled in decision.events if decision else ():
+            lessons += _lessons(handled)
+        return lessons
+
+    def _place(self, event: Event, folder: str) -> tuple[str, str]:
+        """The working tree that the event is in, and the repository of the session's `folder`."""
+        if (event.folder, folder) not in self._trees:
+            is_of_this_system = os.path.isabs(folder)
+            tree = projects.tree_of(event, self.state) if is_of_this_system else ""
+            self._trees[event.folder, folder] = tree
+        if tree := self._trees[event.folder, folder]:
+            return tree, self.state.repository or project.repository(folder)
+        return "", folder
 
 
 def _inexact_wait(event: Event, now: float) -> Wait:
@@ -160,19 +165,19 @@ def _inexact_wait(event: Event, now: float) -> Wait:
     return Wait(subagent=event.subagent, began=event.began(now), ended=now, is_exact=False)
 
 
-def _lessons(handled: HandledEvent) -> Iterator[Lesson]:
+def _lessons(handled: HandledEvent) -> list[Lesson]:
     call, now = handled.event.finished_call, handled.at
     is_unaccounted = (
         call and call.duration_unreliable and not (call.delegates or handled.ended_waits)
     )
     if is_unaccounted and now - handled.event.began(now) >= QUICKEST_PERSON:
         handled.ended_waits = [_inexact_wait(handled.event, now)]
-    decision = Decision(events=[handled], note="")
-    rows, runs = recording.rows(decision), projects.runs_in(decision)
-    waits = [row for row in rows if row["kind"] == "wait"]
-    others = [row for row in rows if row["kind"] != "wait"]
+    rows, runs = recording.rows_of(handled), projects.runs_of(handled)
+    waits, others = rows[: len(handled.ended_waits)], rows[len(handled.ended_waits) :]
+    if not others:
+        return [Lesson(wait, [], None) for wait in waits]
+    lessons = []
     for row in others:
         run = next(runs, None) if row.get("counts") else None
-        yield Lesson(row, waits if row is others[-1] else [], run)
-    if not others:
-        yield from (Lesson(wait, [], None) for wait in waits)
+        lessons.append(Lesson(row, waits if row is others[-1] else [], run))
+    return lessons

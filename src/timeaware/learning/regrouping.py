@@ -5,6 +5,7 @@ The runs move before the session does, and moving them again changes nothing, so
 
 import os
 from contextlib import suppress
+from functools import cache
 
 from timeaware.runtime.base import clock, files
 from timeaware.runtime.base.errors import TimeawareError
@@ -16,24 +17,30 @@ from timeaware.runtime.store.history import History
 from timeaware.runtime.store.sessions import Session
 
 from .keeping import LOCK_WAIT
-from .removed_folders import KnownProjects, is_removed, own_project
+from .removed_folders import KnownProjects, own_project
 
 
 def regroup(agent: str, chosen: Settings, known: KnownProjects, permission: Permission) -> None:
+    @cache
+    def move_runs(folder: str) -> tuple[str, str]:
+        """Returns the folder's own project, and the repository that takes its place, if any."""
+        own = own_project(folder)
+        repository = known.repository_of(folder) if known.is_removed(folder) else None
+        if not repository or repository == own or not permission.in_folder(repository):
+            return own, ""
+        # A session that began in a subfolder ran only that folder's part of each task.
+        if not os.path.isdir(os.path.join(repository, os.path.basename(folder))):
+            _move_runs(own, repository, chosen)
+        return own, repository
+
     for used, session in sessions.newest_first(chosen.state_folder):
         if session.agent != agent:
             continue
         # `learn` reports a damaged session when it reads that session's transcript.
         with suppress(TimeawareError):
             state = session.load()
-            folder, own = state.folder, own_project(state.folder)
-            repository = known.repository_of(folder) if is_removed(folder) else None
-            if not repository or repository == own or not permission.in_folder(repository):
-                continue
-            # A session that began in a subfolder ran only that folder's part of each task.
-            if not os.path.isdir(os.path.join(repository, os.path.basename(folder))):
-                _move_runs(own, repository, chosen)
-            if state.repository == own:
+            own, repository = move_runs(state.folder)
+            if repository and state.repository == own:
                 _move_session(session, repository, used)
 
 

@@ -8,7 +8,7 @@ ledger off, such a folder's sessions are not learnt.
 import os
 import re
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from timeaware.runtime.base import files, paths, project
@@ -27,7 +27,7 @@ WORKSPACES = r".*/conductor/workspaces/[^/]+(?=/.)"  # Conductor has one for eac
 ORIGIN = r'\[remote "origin"\][^[]*?\burl *= *(\S+)'
 
 
-def is_removed(folder: str) -> bool:
+def _is_removed(folder: str) -> bool:
     """Whether a folder is gone or another system's, and in no checkout that names its project."""
     return not os.path.isdir(folder) and not (os.path.isabs(folder) and project.checkout(folder))
 
@@ -41,6 +41,7 @@ class KnownProjects:
 
     def __init__(self, install: str) -> None:
         self._install = install
+        self.is_removed = cache(_is_removed)
         self._in_transcripts: dict[str, set[str]] = {}  # by folder: the origins recorded for it
         self._by_parent: dict[Path, list[str]] = {}
         self._placed: dict[str, str | None] = {}

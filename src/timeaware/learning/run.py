@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
+from functools import cache, partial
 
 from timeaware.install.agents import manifest
 from timeaware.install.machine import Machine
@@ -22,7 +23,7 @@ from timeaware.runtime.store.formats.key import Key
 from . import playing, regrouping, sources, workers
 from .keeping import Keeper
 from .playing import Lesson, Played, Reading
-from .removed_folders import KnownProjects, is_removed
+from .removed_folders import KnownProjects
 from .sources import Transcript
 
 Progress = Callable[[Sequence[Transcript], str], Iterable[Transcript]]
@@ -116,6 +117,7 @@ class _AgentRun:
         self._keeper = Keeper(agent, self._settings, now)
         self._present = sources.transcripts(agent, Machine.current())
         self._bookmarks = sources.Bookmarks(self._settings.state_folder, agent, self._present)
+        self._settings_in = cache(partial(settings.load, agent, install))
         self._sessions: set[str] = set()
         self._in_removed_folders: list[Reading] = []
         if since and self._settings.retention and since > self._settings.retention:
@@ -151,7 +153,7 @@ class _AgentRun:
         any_understood = False
         name = manifest.load(self._agent).name
         shown = progress(unread, f"Reading sessions of {name}")
-        for reading in _readings(unread, self._install, shown):
+        for reading in _readings(unread, self._agent, self._install, shown):
             self.result.files_read += 1
             self.result.passed_over += reading.passed_over
             any_understood |= bool(reading.sessions)
@@ -175,7 +177,7 @@ class _AgentRun:
     def _add_projects(self, reading: Reading) -> bool:
         """Makes the reading's folders known. Returns whether any of them is removed."""
         folders = {played.state.folder for played in reading.sessions}
-        removed = set(filter(is_removed, folders))
+        removed = set(filter(self._projects.is_removed, folders))
         for folder in folders:
             origin = sources.origin(reading.transcript, folder) if folder in removed else ""
             self._projects.add(folder, origin)
@@ -189,7 +191,7 @@ class _AgentRun:
     def _take_session(self, played: Played) -> float | None:
         """Returns the time from which the session is wholly learnt, or None to read it again."""
         result = self.result
-        chosen = settings.load(self._agent, self._install, played.state.folder)
+        chosen = self._settings_in(played.state.folder)
         for error in chosen.unreadable:
             self._fail(error)
         if reason := self._why_not_learnt(played.state):
@@ -209,7 +211,7 @@ class _AgentRun:
         return self._earliest if news.has_earlier else 0
 
     def _why_not_learnt(self, state: State) -> str | None:
-        is_gone = is_removed(state.folder)
+        is_gone = self._projects.is_removed(state.folder)
         placed = (self._projects.repository_of(state.folder) if is_gone else None) or ""
         if not self._permission.in_session(state.folder, placed or state.repository):
             return NOT_RECORDED
@@ -238,10 +240,11 @@ class _AgentRun:
 
 
 def _readings(
-    unread: list[Transcript], install: str, shown: Iterable[Transcript]
+    unread: list[Transcript], agent: str, install: str, shown: Iterable[Transcript]
 ) -> Iterator[Reading]:
     try:
-        for _, reading in zip(shown, workers.readings(unread, install), strict=True):
+        # In this order, the workers start before the progress bar's thread does.
+        for reading, _ in zip(workers.readings(unread, agent, install), shown, strict=True):
             yield reading
     except BrokenProcessPool:
         problem = "a process that read transcripts was killed, perhaps for want of memory"

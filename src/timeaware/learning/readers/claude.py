@@ -9,7 +9,7 @@ from timeaware.runtime.base import files
 from timeaware.runtime.base.values import identifier, members, text
 from timeaware.runtime.core.event import Event
 
-from . import logs
+from . import claude_fields, logs
 from .claude_calls import Calls, event_of
 
 FILES = ("projects/*/*.jsonl",)
@@ -20,7 +20,6 @@ OF_NO_USE = """
     file-history-snapshot last-prompt mode pr-link summary tag tools-used worktree-state
 """
 KINDS = frozenset(f"{READ} {OF_NO_USE}".split())
-USEFUL_PROGRESS = ("bash_progress", "agent_progress")
 NOT_A_PROMPT = ("<local-command", "<bash-", "<command-name>")
 
 
@@ -34,7 +33,7 @@ def events(path: str, passed_over: Counter[str] | None = None) -> list[Event]:
     """A session's events in time order. Those that a fork copied keep their first session's id."""
     reading = _Reading(Counter() if passed_over is None else passed_over)
     for part in parts(path):
-        for row in logs.every(part, KINDS, reading.passed_over):
+        for row in logs.every(part, KINDS, reading.passed_over, claude_fields.ROW):
             reading.take(row)
     return reading.finish()
 
@@ -57,20 +56,23 @@ class _Reading:
         self._modes: list[tuple[float, str]] = []
         self._seen: set[tuple[str, float]] = set()
         self._session = self._folder = ""
+        self._subagent = ""  # the subagent whose row is being read
         self._unanswered: list[Event] = []  # The model's next answer names their session.
-        self._answer: Event | None = None  # the turn's end, unless a call follows
+        # The turn's end, unless a call follows: a hook's name for it, its fields and its time.
+        self._ending: tuple[str, Payload, float] | None = None
 
     def take(self, row: Payload) -> None:
-        kind = row.get("type")
-        if kind == "progress" and members(row.get("data")).get("type") not in USEFUL_PROGRESS:
+        kind = row["type"]
+        if kind == "progress" and not self._is_useful_progress(row):
             return  # Over a third of all rows, in some versions.
         at = transcripts.time_of(row)
-        if mode := text(row.get("permissionMode")):
+        if "permissionMode" in row and (mode := text(row["permissionMode"])):
             self._calls.permission_mode = mode
             self._modes += [(at, mode)] if at else []
-        if at is None and kind in ("user", "assistant"):
+        is_message = kind in ("user", "assistant")
+        if at is None and is_message:
             self.passed_over[logs.UNDATED] += 1
-        if at is None or self._is_repeated(row, at):
+        if at is None or (is_message and self._is_repeated(row, at)):
             return
         self._track_context(row, at)
         if kind == "assistant":
@@ -81,8 +83,8 @@ class _Reading:
             self._take_progress(row, at)
         elif kind == "attachment":
             self._take_attachment(row, at)
-        elif row.get("subtype") == "compact_boundary" and not rows.subagent(row):
-            self._add_unanswered(event_of("SessionStart", self._about(row), at, source="compact"))
+        elif row.get("subtype") == "compact_boundary" and not self._subagent:
+            self._add_unanswered(event_of("SessionStart", self._about(), at, source="compact"))
         elif call_id := rows.started_call(row):
             self._calls.start(call_id, at)
         elif notification := rows.queued(row):
@@ -95,62 +97,66 @@ class _Reading:
         found = [event for event in self._calls.finish() + self._events if event.session]
         return sorted(found, key=lambda event: (event.at, event.kind == "turn_end"))
 
-    def _is_repeated(self, row: Payload, at: float) -> bool:
+    def _is_useful_progress(self, row: Payload) -> bool:
+        kind = members(row.get("data")).get("type")
+        return kind == "agent_progress" or (kind == "bash_progress" and self._calls.is_news(row))
+
+    def _is_repeated(self, message: Payload, at: float) -> bool:
         """A subagent's rows may be in two files, and a compaction writes some again."""
-        if row.get("type") not in ("user", "assistant") or not text(row.get("uuid")):
+        if not (name := text(message.get("uuid"))):
             return False
-        known = len(self._seen)
-        self._seen.add((row["uuid"], at))
-        return len(self._seen) == known
+        is_known = (name, at) in self._seen
+        self._seen.add((name, at))
+        return is_known
 
     def _track_context(self, row: Payload, at: float) -> None:
         self._folder = text(row.get("cwd")) or self._folder
-        if row.get("type") == "assistant" or not self._session:
+        self._subagent = rows.subagent(row)
+        if row["type"] == "assistant" or not self._session:
             self._session = rows.first_session(row)
-        if rows.subagent(row) and self._modes:  # A subagent's file is read after the main one.
+        if self._subagent and self._modes:  # A subagent's file is read after the main one.
             earlier = (mode for since, mode in reversed(self._modes) if since <= at)
             self._calls.permission_mode = next(earlier, "")
 
-    def _about(self, row: Payload) -> Payload:
-        return {"session_id": self._session, "agent_id": rows.subagent(row), "cwd": self._folder}
+    def _about(self) -> Payload:
+        return {"session_id": self._session, "agent_id": self._subagent, "cwd": self._folder}
 
     def _take_answer(self, row: Payload, at: float) -> None:
-        about, message = self._about(row), members(row.get("message"))
-        uses = [block for block in rows.blocks(row) if block.get("type") == "tool_use"]
+        about, message = self._about(), members(row.get("message"))
+        uses = logs.blocks(message, "tool_use")
         for use in uses:
             self._calls.ask(use, row, about, at)
-        if rows.subagent(row):
+        if self._subagent:
             return
-        for event in self._unanswered:
-            event.session = self._session
-        self._unanswered = []
+        while self._unanswered:
+            self._unanswered.pop().session = self._session
         if row.get("isApiErrorMessage"):
-            self._answer = event_of("StopFailure", about, at)
+            self._ending = "StopFailure", about, at
         elif uses or message.get("stop_reason") == "tool_use":
-            self._answer = None
+            self._ending = None
         elif message.get("model") != "<synthetic>":  # A resume writes one, maybe days later.
-            self._answer = event_of("Stop", about, at)
+            self._ending = "Stop", about, at
 
     def _take_input(self, row: Payload, at: float) -> None:
-        results = [block for block in rows.blocks(row) if block.get("type") == "tool_result"]
+        message = members(row.get("message"))
+        results = logs.blocks(message, "tool_result")
         for result in results:
             if not self._calls.answer(result, row, at):
                 self.passed_over[logs.UNPAIRED] += 1
-        if rows.subagent(row):
+        if self._subagent:
             return
-        said = rows.words(members(row.get("message")).get("content"))
         if results:
-            self._answer = None
+            self._ending = None
         elif rows.is_interruption(row):
-            self._answer = event_of("Interrupt", self._about(row), at)
-        elif is_prompt(row, said):
+            self._ending = "Interrupt", self._about(), at
+        elif is_prompt(row, said := rows.words(message.get("content"))):
             self._end_turn()
-            self._add_unanswered(self._prompt(said, row, row, at))
+            self._add_unanswered(self._prompt(said, row, at))
 
     def _take_attachment(self, row: Payload, at: float) -> None:
         attached = members(row.get("attachment"))
-        if attached.get("type") == "queued_command" and not rows.subagent(row):
-            prompt = self._prompt(rows.words(attached.get("prompt")), attached, row, at)
+        if attached.get("type") == "queued_command" and not self._subagent:
+            prompt = self._prompt(rows.words(attached.get("prompt")), attached, at)
             prompt.joins_turn = True
             self._events.append(prompt)
 
@@ -166,10 +172,10 @@ class _Reading:
                 self.take({"sessionId": self._session, **inner, **whose})
                 self._calls.permission_mode = mode
 
-    def _prompt(self, said: str, sent: Payload, row: Payload, at: float) -> Event:
+    def _prompt(self, said: str, sent: Payload, at: float) -> Event:
         origin = members(sent.get("origin")).get("kind", "human")
         source = "user" if origin == "human" and not sent.get("isMeta") else "system"
-        return event_of("UserPromptSubmit", self._about(row), at, prompt=said, source=source)
+        return event_of("UserPromptSubmit", self._about(), at, prompt=said, source=source)
 
     def _end_jobs(self, notification: str, row: Payload, at: float) -> None:
         if notification.lstrip().startswith("<task-notification>"):
@@ -183,9 +189,9 @@ class _Reading:
         self._unanswered.append(event)
 
     def _end_turn(self) -> None:
-        if self._answer:
-            self._events.append(self._answer)
-        self._answer = None
+        if self._ending:
+            self._events.append(event_of(*self._ending))
+        self._ending = None
 
 
 def is_prompt(row: Payload, said: str) -> bool:

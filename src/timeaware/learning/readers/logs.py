@@ -2,14 +2,15 @@
 
 import io
 from collections import Counter
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import BinaryIO
 
 from timeaware.runtime.adapters import Payload
 from timeaware.runtime.adapters.transcripts import SEARCHED, time_of
 from timeaware.runtime.base import files
-from timeaware.runtime.base.values import json_object, members, text
+from timeaware.runtime.base.values import json_object, text
 from timeaware.runtime.core.event import Call, Event
 from timeaware.runtime.core.waits import QUICKEST_PERSON
 
@@ -31,9 +32,9 @@ class LineTooLong(Exception):
 
 @contextmanager
 def opened(path: str) -> Iterator[BinaryIO]:
-    with files.open_to_read(path) as file:
+    with files.open_to_read(path, BUFFER) as file:
         if not path.endswith(".zst"):
-            yield io.BufferedReader(file, BUFFER)  # type: ignore[type-var]
+            yield file
             return
         import zstandard  # Late, since only Codex compresses its logs, and only if asked to.
 
@@ -49,28 +50,41 @@ def first(path: str) -> Payload:
         return parsed(file.readline(SEARCHED))
 
 
-def every(path: str, kinds: Container[str], passed_over: Counter[str]) -> Iterator[Payload]:
+def every(
+    path: str, kinds: Container[str], passed_over: Counter[str], shape: type = dict
+) -> Iterator[Payload]:
     """Yields each row whose `type` is in `kinds`, and counts the others in `passed_over`."""
+    parse = _parser(shape)
     with opened(path) as file:
         while line := file.readline(LONGEST_LINE + 1):
             if len(line) > LONGEST_LINE:
                 raise LineTooLong
-            row = parsed(line)
+            row = parse(line)
             if text(row.get("type")) in kinds:
                 yield row
             elif line.strip():
-                passed_over[UNKNOWN_KIND if row else NOT_JSON] += 1
+                passed_over[UNKNOWN_KIND if parsed(line) else NOT_JSON] += 1
 
 
 def parsed(written: bytes | str) -> Payload:
     """The same as `json_object`, in less than half its time."""
+    return _parser(dict)(written)
+
+
+@cache
+def _parser(shape: type) -> Callable[[bytes | str], Payload]:
     import msgspec  # Late, since many commands only look for transcripts.
 
-    try:
-        return members(msgspec.json.decode(written))
-    except (msgspec.DecodeError, ValueError, RecursionError):
-        # Only the hook's own parser takes half of a surrogate pair, as in a text that was cut.
-        return json_object(written)
+    decode: Callable[[bytes | str], Payload] = msgspec.json.Decoder(shape).decode
+
+    def parse(written: bytes | str) -> Payload:
+        try:
+            return decode(written)
+        except (msgspec.DecodeError, ValueError, RecursionError):
+            # The hook's own parser takes any shape, and a text that was cut in a surrogate pair.
+            return json_object(written)
+
+    return parse
 
 
 def dated(
@@ -87,7 +101,7 @@ def dated(
 def blocks(message: Payload, kind: str) -> list[Payload]:
     content = message.get("content")
     listed = content if isinstance(content, list) else [{"text": content}]
-    return [block for block in map(members, listed) if block.get("type", "text") == kind]
+    return [each for each in listed if isinstance(each, dict) and each.get("type", "text") == kind]
 
 
 def words(message: Payload) -> str:

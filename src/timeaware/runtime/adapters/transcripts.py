@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ..base import clock, files
-from ..base.values import json_object, seconds, text
+from ..base.values import MOST_SECONDS, json_object, text
 from . import Payload
 
 SEARCHED = 4 * 2**20
@@ -37,6 +37,7 @@ def last_time(path: str, *marks: bytes) -> float | None:
 
 def time_of(row: Payload) -> float | None:
     try:
-        return seconds(clock.from_utc(text(row.get("timestamp"))))
+        at = clock.from_utc(text(row.get("timestamp")))
     except ValueError:
         return None
+    return at if 0 <= at < MOST_SECONDS else None

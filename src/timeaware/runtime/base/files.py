@@ -87,8 +87,8 @@ def patiently(action: Callable[..., Result], *arguments: object) -> Result:
     return action(*arguments)
 
 
-def open_to_read(path: str) -> BinaryIO:
-    file = open(path, "rb", opener=lambda name, flags: os.open(name, flags | NO_WAIT))  # noqa: SIM115
+def open_to_read(path: str, buffer: int = 2**13) -> BinaryIO:
+    file = open(path, "rb", buffer, opener=lambda name, flags: os.open(name, flags | NO_WAIT))  # noqa: SIM115
     if not stat.S_ISREG(os.fstat(file.fileno()).st_mode):
         file.close()
         raise OSError(errno.EINVAL, "is not a regular file", path)

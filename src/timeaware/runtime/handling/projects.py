@@ -15,7 +15,7 @@ from ..core.facts import other_sessions, usual
 from ..core.figure import Run
 from ..core.note import plain
 from ..core.state import State
-from ..core.step import Decision
+from ..core.step import Decision, HandledEvent
 from ..settings import Settings
 from ..store.formats import project as project_format
 from ..store.history import History
@@ -68,9 +68,9 @@ def recall(
         if settings.other_sessions and event.can_speak:
             since = other_sessions.told_until(event, state, now)
             surroundings.edits = edits_by_others(settings.state_folder, tree, session, since)
-        if settings.usual and event.can_speak and usual.is_due(event, state):
-            surroundings.notable = history(tree, settings, now).notable()
         if settings.usual and event.can_speak:
+            if usual.is_due(event, state):
+                surroundings.notable = history(tree, settings, now).notable()
             is_known = tree == state.tree and state.repository and not surroundings.repository
             repository = state.repository if is_known else project.repository(tree)
             surroundings.hangs = hangs.of_others(repository, settings, session, now)
@@ -85,11 +85,11 @@ def recall(
 
 def remember(decision: Decision, state: State, settings: Settings, session: str) -> None:
     try:
-        for repository, task, form, run in runs_in(decision):
-            History(repository, settings, run[0]).add(task, form, run)
-        for ended, at in _ended_calls(decision):
-            hangs.keep_track(ended, settings, session, at)
         for handled in decision.events:
+            for repository, task, form, run in runs_of(handled):
+                History(repository, settings, run[0]).add(task, form, run)
+            for ended in _ended_calls(handled):
+                hangs.keep_track(ended, settings, session, handled.at)
             call = handled.event.finished_call
             if call and call.edits and call.outcome == "ok":
                 _remember_edits(handled.event, state, settings, session, handled.at)
@@ -97,19 +97,17 @@ def remember(decision: Decision, state: State, settings: Settings, session: str)
         return
 
 
-def runs_in(decision: Decision) -> Iterator[tuple[str, str, str, Run]]:
+def runs_of(handled: HandledEvent) -> Iterator[tuple[str, str, str, Run]]:
     """Yields (repository, task, form's key, run) for each run to remember."""
-    for call, at in _ended_calls(decision):
+    for call in _ended_calls(handled):
         if call.counts:
-            yield call.repository, call.task or "", call.form_key, call.as_run(at)
+            yield call.repository, call.task or "", call.form_key, call.as_run(handled.at)
 
 
-def _ended_calls(decision: Decision) -> Iterator[tuple[Call, float]]:
-    """Yields (call, time of its result) for each call with a place in a project's history."""
-    for handled in decision.events:
-        for call in [*(call for _, call in handled.ended_jobs), handled.event.finished_call]:
-            if call and call.task and call.repository:
-                yield call, handled.at
+def _ended_calls(handled: HandledEvent) -> list[Call]:
+    """The calls that this event ends, and that have a place in a project's history."""
+    ended = [*(call for _, call in handled.ended_jobs), handled.event.finished_call]
+    return [call for call in ended if call and call.task and call.repository]
 
 
 def history(folder: str, settings: Settings, now: float) -> History:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def rows(decision: Decision) -> list[Row]:
-    found = [row for handled in decision.events for row in _rows(handled)]
+    found = [row for handled in decision.events for row in rows_of(handled)]
     last = decision.events[-1]
     if decision.note and not last.event.is_off_record:
         note: Row = {"kind": "note", "at": utc(last.at), "text": decision.note}
@@ -22,9 +22,12 @@ def rows(decision: Decision) -> list[Row]:
     return found
 
 
-def _rows(handled: HandledEvent) -> list[Row]:
+def rows_of(handled: HandledEvent) -> list[Row]:
+    """The waits come first."""
     event, now = handled.event, handled.at
-    found = [_with_owner(_wait_row(wait), event, wait.subagent) for wait in handled.ended_waits]
+    found = []
+    for wait in handled.ended_waits:
+        found.append(_with_owner(_wait_row(wait), event, wait.subagent))
     for job, call in handled.ended_jobs:
         if not call.is_off_record:
             found.append(_with_owner(_job_row(job, call, now), event, job.subagent))
@@ -95,9 +98,6 @@ def _wait_row(wait: Wait) -> Row:
 
 
 def _with_owner(row: Row, event: Event, subagent: str) -> Row:
-    whose: Row = {
-        "agent": event.agent,
-        "session": event.session[:200],
-        "subagent": subagent or None,
-    }
-    return {**row, **whose}
+    row["agent"], row["session"] = event.agent, event.session[:200]
+    row["subagent"] = subagent or None
+    return row
