@@ -137,7 +137,9 @@ def _compile(source: str) -> CodeType:
 
     with open(os.path.join(FOLDER, source), "rb") as file:
         text = file.read().replace(b"\nfrom __future__ import annotations", b"\n")
-    code: CodeType = compile(text, source, "exec", __future__.annotations.compiler_flag)
+    flag = __future__.annotations.compiler_flag
+    level = 0 if source.startswith("commands") else 2  # Only a command's docstring is ever read.
+    code: CodeType = compile(text, source, "exec", flag, optimize=level)
     return code
 
 
