@@ -57,6 +57,17 @@ def test_on_the_path_the_name_is_enough_unless_uv_put_it_there(box):
     assert "`~/tool/bin/timeaware config`" in by_uv.err
 
 
+@posix_only
+def test_the_launcher_advises_itself_where_the_package_is_off_the_path(box):
+    box.timeaware("setup", "claude", "--yes")
+    launcher = box.install / "timeaware-hook"
+    advised = re.search("`(.*)`", box.run([launcher, "config", "gpa"], code=2).err)[1]
+    assert "retention" in box.run(["sh", "-c", advised]).out
+    assert "run: timeaware uninstall" in box.run([launcher, "uninstall"], code=1).err
+    box.program("timeaware", "exit 0")
+    assert "`timeaware config`" in box.run([launcher, "config", "gpa"], code=2).err
+
+
 def test_a_module_is_advised_as_it_was_started(box):
     assert " -m timeaware config`" in box.spawn("config", "gpa", code=2).err
 

@@ -9,6 +9,7 @@ import shutil
 import sys
 from functools import cache
 
+from .. import LAUNCHER_COMMANDS
 from . import paths
 
 NAME = "timeaware"
@@ -19,12 +20,20 @@ COMMANDS = (
 # Advice for another person, or for another release's program, keeps the plain name.
 ADVISED = (
     r"(?:(?<=: )|(?<=`)|(?<=Run )|(?<=^  ))(?<!runs: )(?<!can run: )(?<!must run: )(?<!first run `)"
-    rf"{NAME}(?= (?:{'|'.join(COMMANDS.split())})\b)"
+    rf"{NAME}(?= ({'|'.join(COMMANDS.split())})\b)"
 )
 
 
-def runnable(text: str) -> str:
-    return re.sub(ADVISED, lambda _: program(), text, flags=re.M)
+def runnable(text: str, launcher: str = "") -> str:
+    """A `launcher` that gives advice names itself, for the commands that it has too."""
+
+    def advised(found: re.Match[str]) -> str:
+        is_its_own = found[1] in LAUNCHER_COMMANDS and found[1] != "uninstall"
+        if is_its_own and os.path.exists(launcher) and not shutil.which(NAME):
+            return _typed(launcher)
+        return program()
+
+    return re.sub(ADVISED, advised, text, flags=re.M)
 
 
 @cache

@@ -43,7 +43,9 @@ def parse(parser: argparse.ArgumentParser, arguments: Sequence[str] | None) -> a
     return options
 
 
-def run(parser: argparse.ArgumentParser, arguments: Sequence[str] | None) -> int:
+def run(
+    parser: argparse.ArgumentParser, arguments: Sequence[str] | None, launcher: str = ""
+) -> int:
     """Run the chosen command, and turn what goes wrong into a message and an exit code."""
     with output.forgiving():
         try:
@@ -53,7 +55,7 @@ def run(parser: argparse.ArgumentParser, arguments: Sequence[str] | None) -> int
             return 130
         except (TimeawareError, OSError) as caught:
             error = explained(caught)
-            print(f"timeaware: {printable(advice.runnable(str(error)))}", file=sys.stderr)
+            print(f"timeaware: {printable(advice.runnable(str(error), launcher))}", file=sys.stderr)
             return error.exit_code
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import os
 from contextlib import redirect_stderr, redirect_stdout, suppress
 
 from .. import LAUNCHER_COMMANDS
@@ -13,7 +14,8 @@ def main(arguments: list[str], install: str) -> int:
     commands = {name: __import__(name, globals(), level=1) for name in LAUNCHER_COMMANDS}
     parser = command_line.parser_for(commands, "timeaware-hook", "The hook that agents call.")
     parser.set_defaults(install=install, with_learn_advice=str)  # The launcher cannot learn.
-    return command_line.run(parser, arguments)
+    launcher = os.path.join(install, parser.prog + (".cmd" if os.name == "nt" else ""))
+    return command_line.run(parser, arguments, launcher)
 
 
 def capture(arguments: list[str], install: str) -> str:
