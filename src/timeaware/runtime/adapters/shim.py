@@ -9,6 +9,8 @@ from . import Adapter, Payload, Reply, with_answer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from ..core.event import Ending, Kind, Outcome
 
 KINDS: tuple[Kind, ...] = (
@@ -25,7 +27,7 @@ KINDS: tuple[Kind, ...] = (
     "rewind",
 )
 ENDINGS: dict[str, Ending] = {"interrupted": "interrupted", "error": "error"}
-# For these agents the shim sends a call's raw `result`, and this module reads it.
+# For these agents the shim sends a call's raw `result`, and the module named here reads it.
 RESULTS = {
     "hermes": "hermes_results",
     "kilo": "opencode_results",
@@ -77,8 +79,8 @@ def read(payload: Payload, arguments: list[str]) -> Event | None:
             tells_running=payload.get("tells_running") is True,
         ),
     )
-    if agent == "hermes" and kind in ("prompt", "call"):
-        _add_hermes_jobs(event, payload)
+    if kind in ("prompt", "call") and hasattr(results := _results_of(agent), "job_ends"):
+        _add_job_ends(event, payload, results)
     return event
 
 
@@ -86,22 +88,25 @@ def answer(_: Payload, reply: Reply) -> Payload:
     return {"text": reply.note, "visible": reply.visible}
 
 
-def _add_hermes_jobs(event: Event, payload: Payload) -> None:
-    """Hermes tells of a job's end only inside another call's result, or in a prompt of its own."""
-    from . import hermes_results
+def _results_of(agent: str) -> Any:
+    """The agent's module in `RESULTS`, or None."""
+    name = RESULTS.get(agent)
+    return name and __import__(name, globals(), fromlist=["of_call"], level=1)
 
-    event.human = event.human and not hermes_results.is_notice(text(payload.get("notice")))
+
+def _add_job_ends(event: Event, payload: Payload, results: Any) -> None:
+    """For an agent that tells of a job's end inside another call's result, or in a prompt."""
+    event.human = event.human and not results.is_notice(text(payload.get("notice")))
     about = {**payload, "kind": "job_end", "id": "", "can_speak": False, "last_activity": None}
-    ends = (read({**about, "call": end}, ["hermes"]) for end in hermes_results.job_ends(payload))
+    ends = (read({**about, "call": end}, [event.agent]) for end in results.job_ends(payload))
     event.earlier = tuple(filter(None, ends))
 
 
 def _with_ending(payload: Payload, agent: str) -> Payload:
     """The call with the ending that its `result` shows. What the shim itself says counts first."""
     sent = members(payload.get("call"))
-    if agent not in RESULTS or "result" not in sent:
+    if "result" not in sent or not (results := _results_of(agent)):
         return sent
-    results = __import__(RESULTS[agent], globals(), fromlist=["of_call"], level=1)
     is_job = payload["kind"] == "job_end"
     return {**(results.of_job(sent) if is_job else results.of_call(agent, sent)), **sent}
 
