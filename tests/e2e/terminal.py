@@ -1,6 +1,5 @@
 """A real agent in a pseudo-terminal: a test types, presses keys and reads the screen."""
 
-import json
 import os
 import signal
 import time
@@ -145,7 +144,4 @@ def skip_first_questions(agent):
     if agent.name == "copilot":
         box.write(".copilot/config.json", {"trustedFolders": [str(box.project)]})
     if agent.name == "codex":
-        config = box.home / ".codex/config.toml"
-        table = f"[projects.{json.dumps(str(box.project))}]"
-        if table not in config.read_text():
-            config.write_text(f'{config.read_text()}\n{table}\ntrust_level = "trusted"\n')
+        agent.trust_project()

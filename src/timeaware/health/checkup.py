@@ -87,7 +87,7 @@ def _live_checks(
 
 def _is_project_only(wiring: Wiring, health: AgentHealth) -> bool:
     plugin = code.of(health.id).plugin(wiring) if health.by_plugin else None
-    return plugin.is_project_only if plugin else health.scope == "project"
+    return silence.is_project_only(wiring.target, plugin)
 
 
 def _requests(request: Request) -> list[Request]:

@@ -36,7 +36,7 @@ def unheard_session(manifest: Manifest, target: Target, plugin: Plugin | None) -
     except (OSError, ImportError) as error:
         problem = f"{manifest.name}'s sessions cannot be read ({error})"
         raise TimeawareError(problem, "Mend that, and run doctor again.") from None
-    if plugin.is_project_only if plugin else target.scope == "project":
+    if is_project_only(target, plugin):
         found = [each for each in found if _is_in_project(each.folder, target.machine.project)]
     # A session dated in the future is left out, since no run of the hook could be later.
     newest = max((each for each in found if each.began <= time.time()), default=None)
@@ -45,6 +45,10 @@ def unheard_session(manifest: Manifest, target: Target, plugin: Plugin | None) -
     # An agent may date a session only after our hook has run for its first prompt.
     ours = sessions.Session(state_folder, sessions.session_name(manifest.id, newest.id))
     return None if os.path.exists(ours.state_file) else newest
+
+
+def is_project_only(target: Target, plugin: Plugin | None) -> bool:
+    return plugin.is_project_only if plugin else target.scope == "project"
 
 
 def finding(manifest: Manifest, session: Prompted) -> Finding:
