@@ -90,7 +90,7 @@ def against(earlier, box, transcripts):
         seconds(box.command("learn", "claude"), **environ)
         return used() - before
 
-    took = medians(3, now=afresh, earlier=lambda: afresh(PYTHONPATH=earlier))
+    took = medians(7, now=afresh, earlier=lambda: afresh(PYTHONPATH=earlier))
     return took["now"] / took["earlier"]
 
 

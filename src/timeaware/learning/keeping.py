@@ -57,7 +57,8 @@ class Keeper:
         rows = matching.unmatched(rows, stored, matching.IN_ITS_SESSION)
         latest = min(played.unsettled_from, _left_to_the_hook_from(state, self._now))
         times = list(map(matching.time_of, rows))
-        new = [row for row, at in zip(rows, times, strict=True) if earliest <= at < latest]
+        timed = [(at, row) for at, row in zip(times, rows, strict=True) if earliest <= at < latest]
+        new = [row for _, row in timed]
         ends = _ends_of_jobs(played, [*stored, *new], state)
         wanted = set(map(id, [*new, *(end for end in ends if from_utc(end["at"]) < latest)]))
         lessons = [lesson for lesson in played.lessons if id(lesson.row) in wanted]
@@ -66,9 +67,9 @@ class Keeper:
             states.append(played.state)
             earlier += lessons
             self.rows_pending += len(lessons)
-            self._relatives.add(session.name, new)
-        has_later = len(wanted) < len(new) + len(ends) or any(at >= latest for at in times)
-        return News(lessons, any(at < earliest for at in times), has_later)
+            self._relatives.add(session.name, timed)
+        has_later = len(wanted) < len(new) + len(ends) or max(times, default=0) >= latest
+        return News(lessons, min(times, default=inf) < earliest, has_later)
 
     def store(self) -> Iterator[list[Lesson]]:
         """Yields each session's lessons once they are on disk."""
@@ -113,7 +114,8 @@ class Keeper:
             if session.agent == self._agent:
                 # An error is reported when that session's own transcript is read.
                 with suppress(OSError, TimeawareError):
-                    relatives.add(session.name, list(session.ledger.read()))
+                    rows = session.ledger.read()
+                    relatives.add(session.name, [(matching.time_of(row), row) for row in rows])
         return relatives
 
 

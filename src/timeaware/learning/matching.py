@@ -102,9 +102,9 @@ class Relatives:
     def __init__(self) -> None:
         self._holders: dict[int, list[tuple[float, str]]] = {}  # by a mark's hash, to save memory
 
-    def add(self, session: str, rows: Iterable["Row"]) -> None:
-        for row in rows:
-            held = time_of(row), session
+    def add(self, session: str, timed_rows: Iterable[tuple[float, "Row"]]) -> None:
+        for at, row in timed_rows:
+            held = at, session
             for mark, _ in _marks(row):
                 self._holders.setdefault(hash(mark), []).append(held)
 

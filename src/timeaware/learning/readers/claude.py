@@ -1,32 +1,38 @@
 """Reads a Claude Code transcript as the events that a hook would have seen."""
 
 import glob
+import os
 from collections import Counter
 
 from timeaware.runtime.adapters import Payload, transcripts
 from timeaware.runtime.adapters.claude import job_ends, rows
 from timeaware.runtime.base import files
-from timeaware.runtime.base.values import identifier, members, text
+from timeaware.runtime.base.values import identifier, members, text, word_set
 from timeaware.runtime.core.event import Event
 
 from . import claude_fields, logs
 from .claude_calls import Calls, event_of
 
 FILES = ("projects/*/*.jsonl",)
-READ = "user assistant attachment call-started progress queue-operation system permission-mode"
+READ = word_set(
+    "user assistant attachment call-started progress queue-operation system permission-mode"
+)
 OF_NO_USE = """
     agent-color agent-name agent-setting ai-title api-request api-request-blob api-request-route
     api-request-shape atis-latch cost-state custom-title declined-call file-history-delta
     file-history-snapshot last-prompt mode pr-link summary tag tools-used worktree-state
 """
-KINDS = frozenset(f"{READ} {OF_NO_USE}".split())
+KINDS = READ | word_set(OF_NO_USE)
 NOT_A_PROMPT = ("<local-command", "<bash-", "<command-name>")
 
 
 def parts(path: str) -> list[str]:
     """The session's own file, and then its subagents'."""
-    folder = glob.escape(path.removesuffix(".jsonl"))
-    return [path, *sorted(glob.glob(f"{folder}/subagents/**/agent-*.jsonl", recursive=True))]
+    folder = path.removesuffix(".jsonl")
+    if not os.path.isdir(folder):
+        return [path]
+    pattern = f"{glob.escape(folder)}/subagents/**/agent-*.jsonl"
+    return [path, *sorted(glob.glob(pattern, recursive=True))]
 
 
 def events(path: str, passed_over: Counter[str] | None = None) -> list[Event]:
@@ -63,13 +69,13 @@ class _Reading:
 
     def take(self, row: Payload) -> None:
         kind = row["type"]
-        if kind == "progress" and not self._is_useful_progress(row):
-            return  # Over a third of all rows, in some versions.
+        is_message = kind in ("user", "assistant")
+        if not (is_message or self._may_be_of_use(row)):
+            return  # Over a third of all rows, in most versions.
         at = transcripts.time_of(row)
         if "permissionMode" in row and (mode := text(row["permissionMode"])):
             self._calls.permission_mode = mode
             self._modes += [(at, mode)] if at else []
-        is_message = kind in ("user", "assistant")
         if at is None and is_message:
             self.passed_over[logs.UNDATED] += 1
         if at is None or (is_message and self._is_repeated(row, at)):
@@ -82,7 +88,7 @@ class _Reading:
         elif kind == "progress":
             self._take_progress(row, at)
         elif kind == "attachment":
-            self._take_attachment(row, at)
+            self._take_queued_prompt(members(row["attachment"]), at)
         elif row.get("subtype") == "compact_boundary" and not self._subagent:
             self._add_unanswered(event_of("SessionStart", self._about(), at, source="compact"))
         elif call_id := rows.started_call(row):
@@ -97,9 +103,13 @@ class _Reading:
         found = [event for event in self._calls.finish() + self._events if event.session]
         return sorted(found, key=lambda event: (event.at, event.kind == "turn_end"))
 
-    def _is_useful_progress(self, row: Payload) -> bool:
-        kind = members(row.get("data")).get("type")
-        return kind == "agent_progress" or (kind == "bash_progress" and self._calls.is_news(row))
+    def _may_be_of_use(self, row: Payload) -> bool:
+        if row["type"] == "progress":
+            kind = members(row.get("data")).get("type")
+            return self._calls.is_news(row) if kind == "bash_progress" else kind == "agent_progress"
+        if row["type"] == "attachment":
+            return members(row.get("attachment")).get("type") == "queued_command"
+        return row["type"] in READ
 
     def _is_repeated(self, message: Payload, at: float) -> bool:
         """A subagent's rows may be in two files, and a compaction writes some again."""
@@ -153,9 +163,8 @@ class _Reading:
             self._end_turn()
             self._add_unanswered(self._prompt(said, row, at))
 
-    def _take_attachment(self, row: Payload, at: float) -> None:
-        attached = members(row.get("attachment"))
-        if attached.get("type") == "queued_command" and not self._subagent:
+    def _take_queued_prompt(self, attached: Payload, at: float) -> None:
+        if not self._subagent:
             prompt = self._prompt(rows.words(attached.get("prompt")), attached, at)
             prompt.joins_turn = True
             self._events.append(prompt)

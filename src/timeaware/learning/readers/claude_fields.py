@@ -16,7 +16,7 @@ def _content(block: Any) -> object:
 
 
 OF_A_ROW = """
-    agentId attachment content cwd forkedFrom isApiErrorMessage isCompactSummary isMeta isSidechain
+    agentId content cwd forkedFrom isApiErrorMessage isCompactSummary isMeta isSidechain
     operation origin parentToolUseID permissionDecision permissionMode requestSessionId sessionId
     subtype timestamp toolCallEnded toolDenialByPerson toolDenialKind toolUseId type uuid version
 """
@@ -28,4 +28,4 @@ PARTS = {
 }
 # A row of progress may hold a subagent's row.
 PROGRESS = _only("agentId elapsedTimeSeconds type", message=_only(OF_A_ROW, **PARTS))
-ROW = _only(OF_A_ROW, data=PROGRESS, **PARTS)
+ROW = _only(OF_A_ROW, attachment=_only("isMeta origin prompt type"), data=PROGRESS, **PARTS)

@@ -51,7 +51,6 @@ def _utc_minute(minute: int) -> str:
     return time.strftime("%Y-%m-%dT%H:%M", time.gmtime(minute * 60))
 
 
-@lru_cache(8)  # A row's times are checked, and then used.
 def from_utc(text: str) -> float:
     import datetime  # A `from` here would take longer than the parsing.
 
