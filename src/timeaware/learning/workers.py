@@ -21,7 +21,7 @@ QUEUED = 4  # transcripts for each worker
 MOST_AHEAD = 32  # readings that wait for an earlier one
 SWITCH_INTERVAL = 0.0005  # seconds
 
-_workers_screen = cache(playing.screen_for)
+_workers_screen = cache(playing.screen_for)  # A worker lasts for one run, so nothing goes stale.
 
 
 def readings(transcripts: list[Transcript], agent: str, install: str) -> Iterator[Reading]:

@@ -46,7 +46,7 @@ def utc(moment: float) -> str:
     return f"{_utc_minute(minute)}:{digits[:2]}.{digits[2:]}Z"
 
 
-@lru_cache(8)  # `learn` words many times in each minute.
+@lru_cache(8)  # A transcript's rows come many to a minute.
 def _utc_minute(minute: int) -> str:
     return time.strftime("%Y-%m-%dT%H:%M", time.gmtime(minute * 60))
 

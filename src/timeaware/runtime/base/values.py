@@ -19,7 +19,7 @@ COMPACT = json.JSONEncoder(separators=(",", ":"), default=vars, check_circular=F
 
 def digest(*values: object) -> str:
     """A plain hash, which can confirm a guess. A hash of anything private must then be keyed."""
-    # The values as a JSON list. One by one is quicker, since most are texts.
+    # What is hashed is a JSON list. Encoding its values one by one is quicker, as most are texts.
     return digest_of_bytes(f"[{', '.join(map(SORTED.encode, values))}]".encode())
 
 

@@ -66,7 +66,7 @@ def describe(
     if kind in SHELLS:
         from . import commands  # Imported late, so that other tools' calls do not pay for it.
 
-        folders = [text(folder), *[text(named[key]) for key in FOLDER_ARGUMENTS if key in named]]
+        folders = [text(folder), *map(text, map(named.get, FOLDER_ARGUMENTS))]
         commands.describe(
             call, text(named.get("command")), folders, output if isinstance(output, str) else None
         )

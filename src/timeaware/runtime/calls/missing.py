@@ -16,7 +16,7 @@ from .steps import Step
 MOST_CHARACTERS = 8000  # at each end of the output
 TASK_FILES = "Makefile makefile GNUmakefile justfile package.json deno.json composer.json"
 LARGEST_TASK_FILE = 2**18
-# Under a text that they all hold, which spares most outputs a search for each.
+# Phrases are grouped under a text that they share, which spares most outputs a search for each.
 NOT_FOUND_WORDS = {
     "not ": "not found|not recognized|not contain recipe|not find|does not exist|is not defined",
     "no ": "no such file|no such command|no such subcommand|no rule to make|no task",

@@ -19,7 +19,7 @@ COUNTER = (
 )
 TEMPORARY_FOLDER = r"(?:/tmp|/var/folders|\\Temp)[/\\](?:[\w.-]{1,100}[/\\]{1,2}){0,8}"
 RANDOM_NAME = r"(?<=[/\\])tmp(?:\.[A-Za-z0-9]{10}|[a-z0-9_]{8})\b"  # mktemp's and Python's
-TEMPORARY_MARKS = ("tmp", "/var/folders", "\\Temp")  # Without these, neither is compiled.
+TEMPORARY_MARKS = ("tmp", "/var/folders", "\\Temp")  # Every temporary path holds one.
 LONGEST = 32_000
 LINES_KEPT = 40
 

@@ -199,7 +199,7 @@ class _Reader:
         """Reads in one go the words that have no special character, as most arguments are."""
         words = self.until(ENDS_PLAIN_WORDS).split(" ")
         if not (self.at == len(self.text) or self.sees(("\n",))):
-            self.at -= len(words.pop())  # It may go on, or open a redirection.
+            self.at -= len(words.pop())  # The last word may go on, or open a redirection.
         return list(filter(None, words))
 
     def word_and_what_it_runs(self) -> tuple[str, list[Pipeline]]:
@@ -212,7 +212,7 @@ class _Reader:
         start = self.at
         parts = [self.until(SPECIAL)]
         if parts[0] and self.text[self.at : self.at + 1] in ("", " ", "\n", ";"):
-            return parts[0]  # Most words are no more than this.
+            return parts[0]  # Most words have no special character.
         if self.text.startswith(HERE_STRINGS, start):
             raise _UnsureError
         if not parts[0] and self.take(("<(", ">(")):

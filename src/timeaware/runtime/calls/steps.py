@@ -75,9 +75,10 @@ class _Walk:
                 return
             feeds_another = command is not pipeline.commands[-1]
             self.command(command, hidden or (feeds_another and not self.pipefail), place > 0)
-        for step in self.steps[first:] if self.loops or pipeline.then == "&" else ():
-            step.background |= pipeline.then == "&"
-            step.looped |= self.loops > 0
+        if self.loops or pipeline.then == "&":
+            for step in self.steps[first:]:
+                step.background |= pipeline.then == "&"
+                step.looped |= self.loops > 0
 
     def command(self, command: Command, hidden: bool, piped: bool) -> None:
         # After a loop or an `if`, a redirection is taken to hold for all that came before.
@@ -94,8 +95,9 @@ class _Walk:
             self.variables.update(word.partition("=")[::2] for word in command.assignments)
             if command.captured:
                 self.captured(command.captured, hidden)
-        for step in self.steps[first:] if self.writes or command.redirections else ():
-            step.writes += self.writes + _written_to(command)
+        if self.writes or command.redirections:
+            for step in self.steps[first:]:
+                step.writes += self.writes + _written_to(command)
 
     def subshell(self, pipelines: list[Pipeline], hidden: bool) -> None:
         outside = self.pipefail, self.errexit, self.folder
@@ -127,7 +129,7 @@ class _Walk:
             self.steps[first].hidden = hidden or _may_hide_status(program, command)
             self.steps[first].piped = piped
         self.steps[first].written = written
-        for step in self.steps[first:] if limit else ():
+        for step in self.steps[first:]:
             step.limit = step.limit or limit
 
     def add(self, command: Command, program: str, arguments: list[str]) -> None:

@@ -33,7 +33,7 @@ TAKES_A_PACKAGE = ("bun", "bunx", "npm", "npx", "pipx", "pnpm", "pnpx", "uvx", "
 MODULES = word_set(
     "black build coverage flake8 mypy nox pip pylint pyright pytest ruff tox unittest venv"
 )
-RUN_SOURCE = ("bun", "deno", "go")  # as an interpreter does
+RUN_SOURCE = ("bun", "deno", "go")  # These can run a script, as an interpreter does.
 SHELLS = ("bash", "dash", "sh", "zsh")
 SCRIPT_FOLLOWS = {
     "cmd": ("/c", "//c"),
