@@ -7,6 +7,7 @@ from datetime import datetime
 import pytest
 
 from tests import homes
+from tests.learning.transcripts import Claude
 from tests.runtime.claude_session import begun
 from tests.support import week
 from tests.support.sandbox import MONDAY, ZONE, payload, posix_only
@@ -100,6 +101,42 @@ def test_a_long_run_shows_progress_at_a_terminal(box, monkeypatch):
     )
     assert b"Reading sessions" in pexpect.spawn(box.python, ["-c", impatient], timeout=120).read()
     assert box.run([box.python, "-c", impatient]).err == ""
+
+
+STOPPED_MIDWAY = """
+import sys, time
+from timeaware import cli
+from timeaware.learning import playing
+from timeaware.ui import progress
+from timeaware.views import entries
+
+def stop(*_):
+    while "rich.progress" not in sys.modules:  # The bar is then sure to be drawn.
+        time.sleep(0.01)
+    raise KeyboardInterrupt
+
+def stop_at_the_second(transcript, _):
+    playing.read = stop
+    return playing.Reading(transcript)
+
+progress.PATIENCE, entries.of, playing.read = 0, stop, stop_at_the_second
+cli.main([{!r}])
+"""
+
+
+@posix_only
+@pytest.mark.parametrize("command", ["report", "learn"])
+def test_a_run_that_stops_midway_takes_its_bar_away_first(box, monkeypatch, command):
+    import pexpect
+
+    week.fill(box.state, [box.project], 3)
+    for name in "ab":
+        Claude(box, name).turn()
+    monkeypatch.setenv("TERM", "xterm")
+    printed = pexpect.spawn(box.python, ["-c", STOPPED_MIDWAY.format(command)], timeout=120).read()
+    before, stopped, after = printed.partition(b"Stopped.")
+    assert stopped and b"Reading sessions" not in after
+    assert before.count(b"\x1b[?25l") == before.count(b"\x1b[?25h") == 1  # the cursor, off and on
 
 
 def test_purge_takes_the_projects_memory_too(box):

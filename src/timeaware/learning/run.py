@@ -4,7 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import cache, partial
 
@@ -26,7 +26,7 @@ from .playing import Lesson, Played, Reading
 from .removed_folders import KnownProjects
 from .sources import Transcript
 
-Progress = Callable[[Sequence[Transcript], str], Iterable[Transcript]]
+Progress = Callable[[Sequence[Transcript], str], AbstractContextManager[Iterable[Transcript]]]
 ROWS_AT_ONCE = 10_000
 NOT_UNDERSTOOD = "files in which nothing was understood"
 NOT_RECORDED = "sessions where the settings forbid a ledger"
@@ -138,7 +138,9 @@ class _AgentRun:
                 _lock_out_other_runs(locks, self._settings.state_folder, self._agent)
                 Key(self._settings.state_folder).create_if_missing()
                 upkeep.finish_migration(self._settings.state_folder)
-            self._learn(unread, progress)
+            label = f"Reading sessions of {manifest.load(self._agent).name}"
+            with progress(unread, label) as shown:
+                self._learn(unread, shown)
 
     def learn_removed_folders(self) -> None:
         for reading in self._in_removed_folders:
@@ -148,11 +150,9 @@ class _AgentRun:
         if not self._dry_run:
             regrouping.regroup(self._agent, self._settings, self._projects, self._permission)
 
-    def _learn(self, unread: list[Transcript], progress: Progress) -> None:
+    def _learn(self, unread: list[Transcript], shown: Iterable[Transcript]) -> None:
         not_understood: list[Transcript] = []
         any_understood = False
-        name = manifest.load(self._agent).name
-        shown = progress(unread, f"Reading sessions of {name}")
         for reading in _readings(unread, self._agent, self._install, shown):
             self.result.files_read += 1
             self.result.passed_over += reading.passed_over

@@ -2,15 +2,20 @@
 
 import sys
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterable, Sequence
+from contextlib import AbstractContextManager, closing
 from typing import TypeVar
 
 Item = TypeVar("Item")
 PATIENCE = 0.5  # seconds
 
 
-def with_progress(items: Sequence[Item], label: str) -> Iterator[Item]:
-    """Yields the items. At a terminal, a slow run shows a bar on stderr and then erases it."""
+def with_progress(items: Sequence[Item], label: str) -> AbstractContextManager[Iterable[Item]]:
+    """Gives the items. At a terminal, a slow run shows a bar on stderr until the block ends."""
+    return closing(_counted(items, label))
+
+
+def _counted(items: Sequence[Item], label: str) -> Generator[Item, None, None]:
     if not sys.stderr.isatty():
         yield from items
         return

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from math import ceil
 
@@ -17,7 +18,7 @@ from .account import Span, Use
 from .entries import Entry
 from .report_tasks import Task
 
-Progress = Callable[[Sequence[Session], str], Iterable[Session]]
+Progress = Callable[[Sequence[Session], str], AbstractContextManager[Iterable[Session]]]
 ACTIVE: tuple[Use, ...] = ("model", "tools", "approvals", "questions")
 MOST_TASKS = 10
 WEEK = 7 * DAY
@@ -97,7 +98,8 @@ def build(install: str, length: float, now: float, agent: str | None, progress: 
     def read(end: float) -> Report:
         report = Report(max(0, end - length), end, Zone(chosen.timezone), agent)
         sessions = [session for used, session in known if used >= report.start]
-        report.projects = _projects(progress(sessions, "Reading sessions"), report, chosen.gap)
+        with progress(sessions, "Reading sessions") as shown:
+            report.projects = _projects(shown, report, chosen.gap)
         return report
 
     report = read(now)
