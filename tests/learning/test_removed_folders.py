@@ -10,6 +10,7 @@ from timeaware.learning import regrouping, run
 from timeaware.runtime import settings
 from timeaware.runtime.handling import projects
 from timeaware.runtime.store import sessions
+from timeaware.ui.progress import with_progress
 
 from .stored import forget_what_was_read, learn
 from .transcripts import Claude, Codex
@@ -145,7 +146,7 @@ def test_what_was_learnt_apart_moves_once_unless_the_project_forbids(box, monkey
     earlier.turn()
     with monkeypatch.context() as earlier_release:
         earlier_release.setattr(regrouping, "regroup", lambda *_: None)
-        run.learn(["claude"], str(box.install), None, lambda all, _: all, dry_run=False)
+        run.learn(["claude"], str(box.install), None, with_progress, dry_run=False)
     earlier.path.unlink()
     shop = repository(box)
     (shop / ".timeaware.json").write_text(json.dumps({"ledger": ledger}))
