@@ -7,7 +7,7 @@ from timeaware.runtime import calls
 from timeaware.runtime.adapters import Payload, transcripts
 from timeaware.runtime.adapters.codex import rows
 from timeaware.runtime.base.record import Record
-from timeaware.runtime.base.values import identifier, json_object, members, seconds, text
+from timeaware.runtime.base.values import identifier, json_object, members, seconds, text, word_set
 from timeaware.runtime.core import counting
 from timeaware.runtime.core.event import Call, Event
 from timeaware.runtime.core.waits import QUICKEST_PERSON
@@ -24,7 +24,7 @@ FILES = tuple(
 )
 READ = "session_meta turn_context event_msg response_item compacted"
 OF_NO_USE = "world_state token_usage_record inter_agent_communication_metadata"
-KINDS = frozenset(f"{READ} {OF_NO_USE}".split())
+KINDS = word_set(f"{READ} {OF_NO_USE}")
 OTHER_TOOLS = ("request_user_input", "spawn_agent", "wait_agent")  # Codex writes no item for these.
 
 

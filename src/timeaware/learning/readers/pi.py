@@ -10,7 +10,7 @@ from pathlib import Path
 from timeaware.install.machine import Machine
 from timeaware.runtime.adapters import Payload, shim, transcripts
 from timeaware.runtime.base import files, paths
-from timeaware.runtime.base.values import json_object, members, seconds, text
+from timeaware.runtime.base.values import json_object, members, seconds, text, word_set
 from timeaware.runtime.core.event import Event
 
 from . import logs
@@ -21,7 +21,7 @@ OF_NO_USE = """
     branch_summary label mode_change model_change service_tier_change session_info session_init
     thinking_level_change title title_change ttsr_injection usage
 """
-KINDS = frozenset(f"{READ} {OF_NO_USE}".split())
+KINDS = word_set(f"{READ} {OF_NO_USE}")
 ENDINGS = {"stop": "done", "length": "done", "aborted": "interrupted", "error": "error"}
 JOB_HEADING = re.compile(r"(?m)^── Job ")
 AT_ONCE = 5  # seconds after a result within which a prompt joined the turn
